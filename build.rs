@@ -1,0 +1,25 @@
+//! Embeds `problems/` in the binary.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::{env, error, fs};
+
+fn main() -> Result<(), Box<dyn error::Error>> {
+    println!("cargo::rerun-if-changed=problems");
+    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("problems");
+    let (mut files, mut digest) = (String::new(), blake3::Hasher::new());
+    let is_litter = |name: &str| name.starts_with('.') || name == "__pycache__";
+    let walk = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
+        let path = entry?.into_path();
+        if path.is_file() {
+            let name = path.strip_prefix(&root)?;
+            writeln!(files, "({name:?}, include_bytes!({path:?})),")?;
+            digest.update(format!("{name:?} {}", blake3::hash(&fs::read(&path)?)).as_bytes());
+        }
+    }
+    let digest = &digest.finalize().to_hex()[..16];
+    let code =
+        format!("const DIGEST: &str = {digest:?};\nconst FILES: &[(&str, &[u8])] = &[{files}];");
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("bundled.rs"), code)?)
+}

@@ -1,0 +1,173 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::model::units::{parse_duration, parse_size};
+use crate::problem::Selection;
+
+const AFTER_HELP: &str = "\
+PROBLEM is a folder, a YAML file, or an id such as `maze`; `ojudge list` shows the ids.
+
+Exit codes: 0 accepted or verified, 1 rejected, 2 bad usage or an invalid problem,
+3 the judge failed, 130 interrupted.";
+
+/// An online-judge grader and test harness
+#[derive(Parser)]
+#[command(name = "ojudge", version, after_help = AFTER_HELP)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Common {
+    /// Print one JSON document, and nothing else, on stdout
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Parallel runs [default: the physical cores available]
+    #[arg(short, long, global = true, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Where ids are looked up [default: ./problems]
+    #[arg(long = "problems", id = "library", global = true, value_name = "DIR")]
+    pub library: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Judge a source file, an executable or a command
+    Run(Run),
+    /// Write expected outputs with the reference
+    Generate(Generate),
+    /// Regression-test references, tests and labelled solutions
+    Verify(Verify),
+    /// Run the reference on standard input
+    Solve(Solve),
+    /// Judge one output file
+    Check(Check),
+    /// List the problems
+    List,
+    /// Show a problem's statement, limits and samples
+    Show { problem: PathBuf },
+}
+
+#[derive(Args)]
+pub struct Run {
+    pub problem: PathBuf,
+    /// A source file or an executable
+    #[arg(required_unless_present = "command", conflicts_with = "command")]
+    pub submission: Option<PathBuf>,
+    /// A command to judge, such as: python3 sol.py
+    #[arg(last = true)]
+    pub command: Vec<OsString>,
+    /// The submission's language, when its extension does not tell
+    #[arg(long, value_name = "ID", conflicts_with = "command")]
+    pub language: Option<String>,
+    /// Run on this input alone (`-` for stdin), with the answer from the reference
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["patterns", "samples"])]
+    pub input: Option<PathBuf>,
+    /// Take every answer from the reference, and show both times
+    #[arg(long)]
+    pub live: bool,
+    /// Stop at the first failure
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// Show every test, and all that the compiler said
+    #[arg(short, long)]
+    pub verbose: bool,
+    #[command(flatten)]
+    pub choice: Choice,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Generate {
+    /// [default: the current folder if it is a problem, else all under --problems]
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<PathBuf>,
+    /// Write nothing, and fail if an answer is missing or out of date
+    #[arg(long)]
+    pub check: bool,
+    #[command(flatten)]
+    pub choice: Choice,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// [default: the current folder if it is a problem, else all under --problems]
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<PathBuf>,
+    /// Stop each solution once its label is decided
+    #[arg(long)]
+    pub fail_fast: bool,
+    #[command(flatten)]
+    pub choice: Choice,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Solve {
+    pub problem: PathBuf,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Check {
+    pub problem: PathBuf,
+    #[arg(long, value_name = "FILE")]
+    pub input: PathBuf,
+    /// The output to judge (`-` for stdin)
+    #[arg(long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// [default: the answer of the test with this input, else the reference's]
+    #[arg(long, value_name = "FILE")]
+    pub answer: Option<PathBuf>,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Choosing tests")]
+pub struct Choice {
+    /// Only the tests whose names match; may be repeated
+    #[arg(long = "test", value_name = "GLOB")]
+    patterns: Vec<String>,
+    /// Only the samples
+    #[arg(long)]
+    samples: bool,
+}
+
+impl Choice {
+    pub fn selection(&self) -> Selection {
+        Selection { patterns: self.patterns.clone(), samples_only: self.samples }
+    }
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "Overriding the problem")]
+pub struct Overrides {
+    /// The CPU time limit, such as 1.5s
+    #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
+    pub time: Option<Duration>,
+    /// The memory limit, such as 256MiB
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    pub memory: Option<u64>,
+    /// tokens, lines, exact, unordered-lines, float, or a map such as '{kind: float, abs: 1e-4}'
+    #[arg(long, value_name = "KIND")]
+    pub checker: Option<String>,
+    /// The program that gives the answers
+    #[arg(long, value_name = "FILE")]
+    pub reference: Option<PathBuf>,
+}

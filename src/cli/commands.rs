@@ -1,0 +1,202 @@
+//! Wires each command's arguments to its work and its report.
+
+use std::path::{Path, PathBuf};
+
+use super::Exit;
+use super::arguments::{Arguments, Check, Command, Generate, Overrides, Run, Solve, Verify};
+use super::console::Console;
+use super::environment::{Environment, named_data, named_program};
+use crate::check::Comparison;
+use crate::judge::{Judge, Jury, Plan};
+use crate::model::{Context, Error, Event, Result, Source, SubmissionResult, Verdict};
+use crate::problem::{Located, Problem, Test};
+use crate::report::terminal::Detail;
+use crate::report::{PerProblem, json, terminal};
+use crate::storage::{Cache, Shelf, create_file};
+use crate::workflow::generate::Change;
+use crate::workflow::{generate, one_input, verify};
+
+pub fn dispatch(arguments: Arguments, console: &Console) -> Result<Exit> {
+    let sink = |event| console.observe(event);
+    let environment =
+        Environment { common: &arguments.common, console, sink: &sink, cache: Cache::default() };
+    match arguments.command {
+        Command::Run(arguments) => environment.run(arguments),
+        Command::Generate(arguments) => environment.generate(&arguments),
+        Command::Verify(arguments) => environment.verify(&arguments),
+        Command::Solve(arguments) => environment.solve(&arguments),
+        Command::Check(arguments) => environment.check(&arguments),
+        Command::List => environment.list(),
+        Command::Show { problem } => environment.show(&problem),
+    }
+}
+
+impl Environment<'_> {
+    fn run(&self, arguments: Run) -> Result<Exit> {
+        let problem = self.problem(&arguments.problem, &arguments.overrides)?;
+        let source = match &arguments.submission {
+            Some(path) => named_program(path, arguments.language)?,
+            None => Source::Command(arguments.command),
+        };
+        let outside = |path: &PathBuf| -> Result<Test> {
+            problem.require_reference("to give the answer for --input")?;
+            Ok(Test::outside(path.to_string_lossy(), named_data(path, !problem.binary)?))
+        };
+        let outside = arguments.input.as_ref().map(outside).transpose()?;
+        let tests = outside
+            .as_ref()
+            .map_or_else(|| arguments.choice.selection().apply(&problem), |test| Ok(vec![test]))?;
+        let complete = outside.is_none() && tests.len() == problem.tests.len();
+        let plan =
+            Plan { tests: &tests, complete, fail_fast: arguments.fail_fast, live: arguments.live };
+        let result = self.with_judge(|judge| {
+            Jury::new(judge, &problem).judge(&source.to_string(), &source, plan)
+        })?;
+
+        let saved = self.save_output(&result).unwrap_or_else(|error| {
+            (self.sink)(Event::Note(format!("the output was not saved: {error}")));
+            None
+        });
+        let detail = if arguments.verbose || arguments.live { Detail::Full } else { Detail::Brief };
+        let saved = saved.as_deref();
+        self.console.report(
+            || terminal::submission(&result, saved, detail),
+            || json::submission(&result, saved),
+        )?;
+        Ok(result.verdict.into())
+    }
+
+    /// Keeps the output of the test that decided the verdict where the user can look at it.
+    fn save_output(&self, result: &SubmissionResult) -> Result<Option<PathBuf>> {
+        let output =
+            result.deciding_test().and_then(|test| test.evidence.as_ref()?.output.as_ref());
+        let Some(output) =
+            output.filter(|output| output.size() > 0 || result.verdict == Verdict::WrongAnswer)
+        else {
+            return Ok(None);
+        };
+        let writing = || "cannot write to the cache";
+        let key = output.digest().or_fault(writing)?;
+        let fill =
+            |folder: &Path| create_file(&folder.join("output.txt"), output).or_fault(writing);
+        Ok(Some(self.cache.store(Shelf::Outputs, &key[..12], fill)?.path().join("output.txt")))
+    }
+
+    /// Works on each problem in turn. One that is broken does not stop the others.
+    fn each_problem<T>(
+        &self,
+        names: &[PathBuf],
+        overrides: &Overrides,
+        work: impl Fn(&Judge, &Problem) -> Result<T>,
+        describe: impl Fn(&str, &T) -> String,
+    ) -> Result<(Vec<PerProblem<T>>, &'static str)> {
+        let problems = self.library().find_all(names)?;
+        self.with_judge(|judge| {
+            let one = |located: &Located| {
+                let outcome = overrides.load(located).and_then(|problem| work(judge, &problem));
+                match &outcome {
+                    Ok(done) => self.console.text(&describe(&located.id, done))?,
+                    Err(Error::Interrupted) => return Err(Error::Interrupted),
+                    Err(error) if problems.len() == 1 => return Err(error.clone()),
+                    Err(error) => self.console.error(&error.clone().about(&located.id)),
+                }
+                Ok(PerProblem { id: located.id.clone(), outcome })
+            };
+            Ok((problems.iter().map(one).collect::<Result<_>>()?, judge.sandbox.level().name()))
+        })
+    }
+
+    fn generate(&self, arguments: &Generate) -> Result<Exit> {
+        let (selection, only_check) = (arguments.choice.selection(), arguments.check);
+        let (problems, _) = self.each_problem(
+            &arguments.problems,
+            &arguments.overrides,
+            |judge, problem| {
+                self.warn_about(problem);
+                generate::generate(judge, problem, &selection, only_check)
+            },
+            |id, generated| terminal::generated(id, generated, only_check),
+        )?;
+        self.console.report(String::new, || json::generated(&problems, only_check))?;
+        Ok(highest(&problems, |generated| {
+            let exits = generated.changes.iter().map(|(_, change)| match change {
+                Change::Kept => Exit::Success,
+                Change::Added | Change::Replaced(_) => Exit::unless(only_check),
+                Change::Failed(_) => Exit::JudgeFailed,
+            });
+            exits.max().unwrap_or(Exit::Success)
+        }))
+    }
+
+    fn verify(&self, arguments: &Verify) -> Result<Exit> {
+        let selection = arguments.choice.selection();
+        let (problems, sandbox) = self.each_problem(
+            &arguments.problems,
+            &arguments.overrides,
+            |judge, problem| verify::verify(judge, problem, &selection, arguments.fail_fast),
+            terminal::verified,
+        )?;
+        self.console.report(
+            || terminal::verified_summary(&problems, sandbox),
+            || json::verified(&problems, sandbox),
+        )?;
+        Ok(highest(&problems, |verified| Exit::unless(!verified.is_ok())))
+    }
+
+    fn solve(&self, arguments: &Solve) -> Result<Exit> {
+        let problem = self.problem(&arguments.problem, &arguments.overrides)?;
+        problem.require_reference("to run")?;
+        let input = named_data("-".as_ref(), !problem.binary)?;
+        let answer =
+            self.with_judge(|judge| one_input::solve(&Jury::new(judge, &problem), &input))?;
+        if self.console.json {
+            self.console.document(json::solved(&answer)?)
+        } else {
+            self.console.bytes(&answer)
+        }?;
+        Ok(Exit::Success)
+    }
+
+    fn check(&self, arguments: &Check) -> Result<Exit> {
+        let problem = self.problem(&arguments.problem, &arguments.overrides)?;
+        let text = !problem.binary;
+        let input = named_data(&arguments.input, text)?;
+        let output = named_data(&arguments.output, text && problem.checker != Comparison::Exact)?;
+        let answer = arguments.answer.as_ref().map(|path| named_data(path, text)).transpose()?;
+        let checked = self.with_judge(|judge| {
+            one_input::check(&Jury::new(judge, &problem), &input, &output, answer)
+        })?;
+        self.console.report(|| terminal::checked(&checked), || json::checked(&checked))?;
+        Ok(checked.verdict.into())
+    }
+
+    fn list(&self) -> Result<Exit> {
+        let load = |located: Located| {
+            let loaded = located.load();
+            (located, loaded)
+        };
+        let problems: Vec<_> = self.library().everything()?.into_iter().map(load).collect();
+        self.console.report(|| terminal::listing(&problems), || json::listing(&problems))?;
+        let errors = problems.iter().filter_map(|(_, loaded)| loaded.as_ref().err());
+        Ok(errors
+            .inspect(|error| self.console.error(error))
+            .map(Exit::from)
+            .max()
+            .unwrap_or(Exit::Success))
+    }
+
+    fn show(&self, name: &Path) -> Result<Exit> {
+        let problem = self.problem(name, &Overrides::default())?;
+        match self.console.json {
+            true => self.console.document(json::problem(&problem)?)?,
+            false => self.console.text(&terminal::problem(&problem)?)?,
+        }
+        Ok(Exit::Success)
+    }
+}
+
+fn highest<T>(problems: &[PerProblem<T>], exit: impl Fn(&T) -> Exit) -> Exit {
+    let exits =
+        problems.iter().map(|problem| problem.outcome.as_ref().map_or_else(Exit::from, &exit));
+    exits.max().unwrap_or(Exit::Success)
+}

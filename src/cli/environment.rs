@@ -1,0 +1,115 @@
+//! What every command works with: the cache, the problems and a judge.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use super::arguments::{Common, Overrides};
+use super::console::Console;
+use crate::judge::Judge;
+use crate::model::units::GIB;
+use crate::model::{
+    Context, Data, Error, Event, Files, Interrupt, Result, Sink, Source, decode_text,
+};
+use crate::problem::{Library, Located, Problem, builtin_solver, parse_checker};
+use crate::program::Builder;
+use crate::sandbox::{Level, Sandbox};
+use crate::storage::Cache;
+
+/// Stops an endless device from filling the disk.
+const LONGEST_STREAM: u64 = 4 * GIB;
+
+pub struct Environment<'a> {
+    pub common: &'a Common,
+    pub console: &'a Console,
+    pub sink: Sink<'a>,
+    pub cache: Cache,
+}
+
+impl Environment<'_> {
+    pub fn library(&self) -> Library<'_> {
+        Library { folder: self.common.library.as_deref(), cache: &self.cache, sink: self.sink }
+    }
+
+    /// The one problem that `name` means, with its warnings shown.
+    pub fn problem(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
+        let problem = overrides.load(&self.library().find_one(name)?)?;
+        self.warn_about(&problem);
+        Ok(problem)
+    }
+
+    pub fn warn_about(&self, problem: &Problem) {
+        problem.warnings.iter().cloned().map(Event::Warning).for_each(self.sink);
+    }
+
+    /// Until here there is nothing to clean up, so Ctrl-C may simply end the process.
+    pub fn with_judge<T>(&self, work: impl FnOnce(&Judge) -> Result<T>) -> Result<T> {
+        let interrupt = Interrupt::on_signals(&[SIGINT, SIGTERM, SIGHUP])
+            .or_fault(|| "cannot catch signals")?;
+        let sandbox = Sandbox::new(Level::None, interrupt.clone());
+        let builder = Builder::new(&self.cache, &sandbox, self.sink);
+        let jobs = self.common.jobs.map_or_else(default_jobs, usize::from);
+        let result = work(&Judge::new(&sandbox, &builder, self.sink, &interrupt, jobs));
+        interrupt.check().and(result)
+    }
+}
+
+/// Two runs on the threads of one core slow each other down, and their times swing.
+fn default_jobs() -> usize {
+    let available = std::thread::available_parallelism().map_or(1, usize::from);
+    available.min(num_cpus::get_physical())
+}
+
+impl Overrides {
+    pub fn load(&self, located: &Located) -> Result<Problem> {
+        let mut problem = located.load()?;
+        let (limits, reference_limits) = (&mut problem.limits, &mut problem.reference_limits);
+        if let Some(time) = self.time {
+            limits.set_time(time);
+            reference_limits.set_time(time.max(reference_limits.time));
+        }
+        if let Some(memory) = self.memory {
+            limits.memory = memory;
+            reference_limits.memory = memory.max(reference_limits.memory);
+        }
+        if let Some(checker) = &self.checker {
+            problem.checker = parse_checker(checker, &mut problem.warnings)?;
+        }
+        if let Some(reference) = &self.reference {
+            problem.reference =
+                Some(match reference.to_str().and_then(|name| name.strip_prefix("builtin:")) {
+                    Some(id) => builtin_solver(id)?,
+                    None => named_program(reference, None)?,
+                });
+        }
+        Ok(problem)
+    }
+}
+
+pub fn named_program(path: &Path, language: Option<String>) -> Result<Source> {
+    path.metadata().or_invalid(|| format!("cannot open {}", path.display()))?;
+    Ok(Source::Files(Files::named(path.into(), language)))
+}
+
+/// A file that the user names, which may be `-` or a pipe, and so readable only once.
+pub fn named_data(path: &Path, text: bool) -> Result<Data> {
+    let reading = || format!("cannot read {}", path.display());
+    let source: Box<dyn Read> = if path == "-" {
+        Box::new(io::stdin())
+    } else if path.is_dir() {
+        return Err(Error::invalid(format!("{} is a folder, not a file", path.display())));
+    } else {
+        Box::new(File::open(path).or_invalid(reading)?)
+    };
+    if path != "-" && path.is_file() {
+        return Ok(Data::File { path: path.into(), text });
+    }
+    let source = if text { decode_text(source).or_invalid(reading)? } else { source };
+    let data = Data::read_from(&mut source.take(LONGEST_STREAM)).or_invalid(reading)?;
+    if data.size() == LONGEST_STREAM {
+        return Err(Error::invalid(format!("{} does not end within 4 GiB", path.display())));
+    }
+    Ok(data)
+}

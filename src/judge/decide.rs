@@ -1,0 +1,180 @@
+//! Measurements and a check become a verdict. Nothing here has any effect.
+
+use std::time::Duration;
+
+use crate::model::units::{show_duration, show_size};
+use crate::model::{Checked, Verdict};
+use crate::sandbox::{Bound, Bounds, Ending, Measurements};
+
+/// Beside other jobs, a program may run this much longer than the limit before it is stopped.
+const CROWDED_ALLOWANCE: f64 = 1.2;
+
+/// A run that did not end well, whatever it printed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+pub fn cut_off(limits: Bounds, crowded: bool) -> Bounds {
+    Bounds {
+        cpu: if crowded { limits.cpu.mul_f64(CROWDED_ALLOWANCE) } else { limits.cpu },
+        ..limits
+    }
+}
+
+/// Whether other jobs may be what made this run too slow.
+pub fn deserves_a_run_alone(run: &Measurements, limits: &Bounds) -> bool {
+    match run.stopped_by {
+        None => run.cpu > limits.cpu && run.memory <= limits.memory,
+        Some(Bound::Wall) => run.starved > run.wall / 10,
+        Some(_) => false,
+    }
+}
+
+/// `gave_up_on_memory` says that the runtime reported a failed allocation.
+pub fn failure(run: &Measurements, limits: &Bounds, gave_up_on_memory: bool) -> Option<Failure> {
+    let crashed = run.ending != Ending::Exited(0);
+    let passed = run
+        .stopped_by
+        .or((run.memory > limits.memory || crashed && gave_up_on_memory).then_some(Bound::Memory))
+        .or((run.cpu > limits.cpu).then_some(Bound::Cpu))
+        .or(run.overflowed);
+    let (cpu, time_limit) = (show_duration(run.cpu), show_duration(limits.cpu));
+    let (verdict, message) = match passed {
+        Some(Bound::Cpu) if run.stopped_by.is_some() => (
+            Verdict::TimeLimit,
+            format!("stopped after {cpu} of CPU time; the limit is {time_limit}"),
+        ),
+        Some(Bound::Cpu) => {
+            (Verdict::TimeLimit, format!("took {cpu} of CPU time; the limit is {time_limit}"))
+        }
+        Some(Bound::Wall) => (Verdict::TimeLimit, describe_wall(run, limits.wall)),
+        Some(Bound::Memory) if run.memory > limits.memory => {
+            let (used, limit) = (show_size(run.memory), show_size(limits.memory));
+            (Verdict::MemoryLimit, format!("reached {used} of memory; the limit is {limit}"))
+        }
+        Some(Bound::Memory) => (
+            Verdict::MemoryLimit,
+            format!("asked for more memory than the limit of {}", show_size(limits.memory)),
+        ),
+        Some(Bound::Output) => (
+            Verdict::OutputLimit,
+            format!("printed more than the limit of {}", show_size(limits.output)),
+        ),
+        Some(Bound::Scratch) => (
+            Verdict::OutputLimit,
+            format!("wrote more than the limit of {} to files", show_size(limits.scratch)),
+        ),
+        None if crashed => (Verdict::RuntimeError, describe_ending(run.ending)),
+        None => return None,
+    };
+    Some(Failure { verdict, message })
+}
+
+/// The word on one test.
+pub fn verdict(failure: Option<Failure>, checked: Checked) -> Checked {
+    match failure {
+        Some(failure) if checked.verdict != Verdict::JudgeError => {
+            Checked::new(failure.verdict, failure.message)
+        }
+        _ => checked,
+    }
+}
+
+fn describe_wall(run: &Measurements, limit: Duration) -> String {
+    let cause = if run.starved > run.wall / 2 {
+        "; the machine was busy with other work"
+    } else if run.cpu < run.wall / 2 {
+        "; it was asleep or waiting"
+    } else {
+        ""
+    };
+    format!(
+        "stopped at the wall limit of {}, after {} of CPU time{cause}",
+        show_duration(limit),
+        show_duration(run.cpu)
+    )
+}
+
+fn describe_ending(ending: Ending) -> String {
+    match ending {
+        Ending::Exited(code) => format!("exited with code {code}"),
+        Ending::Signalled(signal) => {
+            let meaning = match signal {
+                libc::SIGSEGV | libc::SIGBUS => " (a bad memory access)",
+                libc::SIGABRT => " (an abort, as from a failed assertion or an uncaught exception)",
+                libc::SIGFPE => " (an arithmetic error, such as division by zero)",
+                libc::SIGILL | libc::SIGTRAP => {
+                    " (an illegal instruction, as from a missing return)"
+                }
+                _ => "",
+            };
+            let name = signal_hook::low_level::signal_name(signal);
+            format!(
+                "killed by {}{meaning}",
+                name.map_or_else(|| format!("signal {signal}"), Into::into)
+            )
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SECOND: Duration = Duration::from_secs(1);
+    const LIMITS: Bounds = Bounds {
+        cpu: SECOND,
+        wall: Duration::from_secs(3),
+        memory: 100,
+        output: 100,
+        scratch: 100,
+    };
+
+    fn run(change: impl FnOnce(&mut Measurements)) -> Measurements {
+        let mut run =
+            Measurements { cpu: SECOND, wall: SECOND, memory: 100, ..Measurements::default() };
+        change(&mut run);
+        run
+    }
+
+    fn verdict_of(run: &Measurements) -> Verdict {
+        verdict(failure(run, &LIMITS, false), Checked::new(Verdict::WrongAnswer, "")).verdict
+    }
+
+    #[test]
+    fn each_fault_outranks_those_before_it() {
+        let mut run = run(|_| {});
+        assert_eq!(verdict_of(&run), Verdict::WrongAnswer, "exactly at the limits is within them");
+        run.ending = Ending::Exited(137);
+        assert_eq!(verdict_of(&run), Verdict::RuntimeError);
+        run.overflowed = Some(Bound::Output);
+        assert_eq!(verdict_of(&run), Verdict::OutputLimit);
+        run.cpu += Duration::from_micros(1);
+        assert_eq!(verdict_of(&run), Verdict::TimeLimit);
+        run.memory += 1;
+        assert_eq!(verdict_of(&run), Verdict::MemoryLimit);
+        run.stopped_by = Some(Bound::Output);
+        assert_eq!(verdict_of(&run), Verdict::OutputLimit);
+        let broken = Checked::new(Verdict::JudgeError, "");
+        assert_eq!(verdict(failure(&run, &LIMITS, false), broken).verdict, Verdict::JudgeError);
+    }
+
+    #[test]
+    fn a_failed_allocation_counts_only_when_the_program_crashed() {
+        assert_eq!(failure(&run(|_| {}), &LIMITS, true), None);
+        let crashed = run(|run| run.ending = Ending::Signalled(libc::SIGABRT));
+        assert_eq!(failure(&crashed, &LIMITS, true).unwrap().verdict, Verdict::MemoryLimit);
+    }
+
+    #[test]
+    fn only_doubtful_timeouts_run_again() {
+        let again = |change: fn(&mut Measurements)| deserves_a_run_alone(&run(change), &LIMITS);
+        assert!(!again(|_| {}));
+        assert!(again(|run| run.cpu = SECOND.mul_f64(1.1)));
+        assert!(!again(|run| (run.cpu, run.stopped_by) = (SECOND.mul_f64(1.2), Some(Bound::Cpu))));
+        assert!(!again(|run| run.stopped_by = Some(Bound::Wall)), "it slept");
+        assert!(again(|run| (run.starved, run.stopped_by) = (SECOND / 2, Some(Bound::Wall))));
+    }
+}

@@ -1,0 +1,39 @@
+//! Runs a submission on a problem's tests, decides the verdicts and scores them.
+
+mod decide;
+mod jury;
+mod pool;
+mod runner;
+mod score;
+mod submission;
+
+use std::sync::RwLock;
+
+use crate::model::{Interrupt, Sink};
+use crate::program::Builder;
+use crate::sandbox::Sandbox;
+pub use jury::{Juror, Jury};
+pub use submission::Plan;
+
+/// What judging needs, whatever the problem.
+pub struct Judge<'a> {
+    pub sandbox: &'a Sandbox,
+    pub builder: &'a Builder<'a>,
+    pub sink: Sink<'a>,
+    interrupt: &'a Interrupt,
+    jobs: usize,
+    /// Every run holds this shared, but for a run that must have the machine to itself.
+    floor: RwLock<()>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(
+        sandbox: &'a Sandbox,
+        builder: &'a Builder<'a>,
+        sink: Sink<'a>,
+        interrupt: &'a Interrupt,
+        jobs: usize,
+    ) -> Self {
+        Self { sandbox, builder, sink, interrupt, jobs, floor: RwLock::default() }
+    }
+}

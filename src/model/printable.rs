@@ -1,0 +1,75 @@
+//! Makes bytes that nobody has checked safe to show.
+
+use std::fmt::Write;
+
+/// `bytes` as one line of text, with control characters, invisible characters and invalid UTF-8
+/// written as escapes.
+pub fn printable(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '\\' | '\'' | '"' => text.push(character),
+                '\0' | '\t' | '\n' | '\r' => text.extend(character.escape_debug()),
+                _ if character.is_ascii_control() => _ = write!(text, "\\x{:02x}", character as u8),
+                _ if is_invisible(character) => text.extend(character.escape_unicode()),
+                _ => text.push(character),
+            }
+        }
+        for byte in chunk.invalid() {
+            _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}
+
+/// Like `printable`, for text of many lines: each ends in a line feed, and tabs become spaces.
+pub fn printable_lines(bytes: &[u8]) -> String {
+    let show = |line: &[u8]| {
+        let pieces: Vec<String> =
+            line.trim_ascii_end().split(|&byte| byte == b'\t').map(printable).collect();
+        pieces.join("    ") + "\n"
+    };
+    bytes.split_inclusive(|&byte| byte == b'\n').map(show).collect()
+}
+
+/// Characters that look like nothing or like a space, or that reorder the text around them.
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || (character.is_whitespace() && character != ' ')
+        || matches!(character, '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{206f}' | '\u{feff}')
+}
+
+/// `text` cut to `width` characters, with an ellipsis if it was longer.
+pub fn clipped(text: &str, width: usize) -> String {
+    match text.char_indices().nth(width.saturating_sub(1)) {
+        Some((end, _)) if text[end..].chars().nth(1).is_some() => format!("{}…", &text[..end]),
+        _ => text.to_owned(),
+    }
+}
+
+/// `1 test`, `2 tests`.
+pub fn quantity(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_reaches_the_terminal_unescaped() {
+        assert_eq!(printable(b"a\0\x1b[2J\xff\r\x7f"), r"a\0\x1b[2J\xff\r\x7f");
+        assert_eq!(
+            printable("é漢 \u{a0}\u{9b}\u{202e}\u{feff}"),
+            r"é漢 \u{a0}\u{9b}\u{202e}\u{feff}"
+        );
+    }
+
+    #[test]
+    fn clipping_counts_characters() {
+        assert_eq!(clipped("ééé", 3), "ééé");
+        assert_eq!(clipped("éééé", 3), "éé…");
+    }
+}

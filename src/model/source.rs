@@ -1,0 +1,41 @@
+//! How a program is named, before it is built.
+
+use std::ffi::OsString;
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// The id of a built-in solver.
+    Builtin(&'static str),
+    Files(Files),
+    Command(Vec<OsString>),
+}
+
+/// A source file, a folder of them, or an executable.
+#[derive(Clone, Debug, Default)]
+pub struct Files {
+    pub path: PathBuf,
+    /// Overrides detection.
+    pub language: Option<String>,
+    /// The folder within which a source file's own headers are found.
+    pub header_root: Option<PathBuf>,
+}
+
+impl Files {
+    /// A program that a user names, which brings the headers in and below its own folder.
+    pub fn named(path: PathBuf, language: Option<String>) -> Self {
+        let header_root = path.canonicalize().ok().and_then(|path| Some(path.parent()?.to_owned()));
+        Self { path, language, header_root }
+    }
+}
+
+impl Display for Source {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Builtin(id) => write!(out, "builtin:{id}"),
+            Self::Files(files) => files.path.display().fmt(out),
+            Self::Command(words) => words.join(" ".as_ref()).display().fmt(out),
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The verdicts.
+
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
+use serde::{Serialize, Serializer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Verdict {
+    Accepted,
+    Partial,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+    JudgeError,
+    Skipped,
+}
+
+impl Verdict {
+    const NAMES: [(Self, &str, &str); 10] = [
+        (Self::Accepted, "AC", "accepted"),
+        (Self::Partial, "PA", "partly accepted"),
+        (Self::WrongAnswer, "WA", "wrong answer"),
+        (Self::TimeLimit, "TLE", "time limit exceeded"),
+        (Self::MemoryLimit, "MLE", "memory limit exceeded"),
+        (Self::OutputLimit, "OLE", "output limit exceeded"),
+        (Self::RuntimeError, "RTE", "run-time error"),
+        (Self::CompileError, "CE", "compile error"),
+        (Self::JudgeError, "JE", "judge error"),
+        (Self::Skipped, "SKIP", "skipped"),
+    ];
+
+    pub fn code(self) -> &'static str {
+        Self::NAMES[self as usize].1
+    }
+
+    pub fn meaning(self) -> &'static str {
+        Self::NAMES[self as usize].2
+    }
+
+    /// Whether a test that got this verdict ran and fell short.
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Accepted | Self::Skipped)
+    }
+}
+
+impl Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(self.code())
+    }
+}
+
+impl FromStr for Verdict {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let known = Self::NAMES.iter().find(|(_, code, _)| code.eq_ignore_ascii_case(text));
+        known.map(|(verdict, ..)| *verdict).ok_or_else(|| {
+            format!("`{text}` is not a verdict; use AC, PA, WA, TLE, MLE, OLE, RTE or CE")
+        })
+    }
+}
+
+impl Serialize for Verdict {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.code())
+    }
+}

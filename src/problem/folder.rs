@@ -1,0 +1,146 @@
+//! A problem's folder. Every path that a problem names goes through here, and stays inside.
+
+use std::cmp::Ordering;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use globset::GlobBuilder;
+use walkdir::WalkDir;
+
+use crate::model::{Context, Error, Result};
+
+const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "sol", "a"];
+
+#[derive(Clone, Debug)]
+pub struct Folder {
+    root: PathBuf,
+}
+
+impl Folder {
+    pub fn new(path: &Path) -> Result<Self> {
+        let root = Path::new(".").join(path).canonicalize();
+        Ok(Self { root: root.or_invalid(|| format!("cannot open {}", path.display()))? })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The real path of something that exists in the folder.
+    pub fn resolve(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        let name = name.as_ref();
+        let shown = name.display();
+        let real = self.root.join(name).canonicalize().or_else(|error| {
+            // A path typed on Windows.
+            self.root
+                .join(name.to_string_lossy().replace('\\', "/"))
+                .canonicalize()
+                .map_err(|_| error)
+        });
+        match real {
+            Ok(real) if real.starts_with(&self.root) && !name.as_os_str().is_empty() => Ok(real),
+            Ok(_) => Err(Error::invalid(format!("`{shown}` leads outside the problem's folder"))
+                .help("move it into the folder; links must stay inside too")),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                let beside = self.files_under(name.parent().unwrap_or(name), 1).unwrap_or_default();
+                let beside = beside.iter().filter_map(|path| path.to_str());
+                let fallback = "paths start from the problem's folder";
+                Err(Error::invalid(format!("`{shown}` does not exist")).suggest(
+                    &name.to_string_lossy(),
+                    beside,
+                    fallback,
+                ))
+            }
+            Err(error) => Err(error).or_invalid(|| format!("cannot open `{shown}`")),
+        }
+    }
+
+    pub fn file(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        let path = self.resolve(&name)?;
+        if !path.is_file() {
+            return Err(Error::invalid(format!(
+                "`{}` is not a regular file",
+                name.as_ref().display()
+            )));
+        }
+        Ok(path)
+    }
+
+    /// Like `file`, for one that need not exist.
+    pub fn optional_file(&self, name: impl AsRef<Path>) -> Result<Option<PathBuf>> {
+        self.root.join(&name).symlink_metadata().is_ok().then(|| self.file(name)).transpose()
+    }
+
+    /// The files up to `depth` levels below `base`, named from the root, in natural order. Hidden
+    /// files and backups are left out.
+    pub fn files_under(&self, base: &Path, depth: usize) -> Result<Vec<PathBuf>> {
+        let start = self.root.join(base);
+        if !start.is_dir() {
+            return Ok(Vec::new());
+        }
+        self.resolve(Path::new(".").join(base))?;
+        let walk = WalkDir::new(&start).min_depth(1).max_depth(depth).into_iter();
+        let mut files = Vec::new();
+        for entry in walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
+            let path = entry.or_invalid(|| format!("cannot list {}", start.display()))?.into_path();
+            if !path.is_dir() {
+                files.extend(path.strip_prefix(&self.root).map(Path::to_owned));
+            }
+        }
+        files.sort_by(|a, b| {
+            natural_order(a.as_os_str().as_encoded_bytes(), b.as_os_str().as_encoded_bytes())
+        });
+        Ok(files)
+    }
+
+    pub fn matching(&self, pattern: &str) -> Result<Vec<PathBuf>> {
+        let pattern = pattern.replace('\\', "/");
+        let pattern = pattern.trim_start_matches("./");
+        let glob = GlobBuilder::new(pattern).literal_separator(true).build();
+        let glob = glob.map_err(|error| Error::invalid(error.to_string()))?.compile_matcher();
+        let literal = &pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())];
+        let base = &literal[..literal.rfind('/').map_or(0, |slash| slash + 1)];
+        let depth = if pattern.contains("**") {
+            usize::MAX
+        } else {
+            pattern[base.len()..].split('/').count()
+        };
+        let mut files = self.files_under(base.as_ref(), depth)?;
+        files.retain(|file| glob.is_match(file));
+        Ok(files)
+    }
+
+    /// The answer file beside `input`.
+    pub fn answer_for(&self, input: &Path) -> Result<Option<PathBuf>> {
+        let spellings =
+            ANSWER_EXTENSIONS.iter().flat_map(|lower| [lower.to_string(), lower.to_uppercase()]);
+        spellings
+            .filter_map(|extension| self.optional_file(input.with_extension(extension)).transpose())
+            .next()
+            .transpose()
+    }
+}
+
+pub fn is_answer_file(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        ANSWER_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    })
+}
+
+fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || name.ends_with('~') || name.ends_with(".bak") || name == "__MACOSX"
+}
+
+/// Orders runs of digits by their value, so that 2 comes before 10.
+fn natural_order(left: &[u8], right: &[u8]) -> Ordering {
+    fn pieces(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|piece| match piece[0] {
+            b'0'..=b'9' => {
+                let value = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
+                (b'0', value.len(), value)
+            }
+            other => (other, 0, piece),
+        })
+    }
+    pieces(left).cmp(pieces(right)).then_with(|| left.cmp(right))
+}

@@ -1,0 +1,158 @@
+//! Loads ojudge's own format.
+
+mod checker;
+mod file;
+mod tests_key;
+
+use std::path::Path;
+
+use super::expected::Store;
+use super::folder::Folder;
+use super::{Problem, Solution};
+use crate::model::units::{MIB, show_duration, show_size};
+use crate::model::{Data, Diagnostic, Error, Files, Limits, Result, Source, Verdict};
+use crate::reference::{SOLVERS, Solver};
+use crate::yaml::{Document, Node};
+pub use checker::parse_checker;
+use file::{LimitsEntry, ProblemFile, SolutionEntry};
+
+const FORMAT: u32 = 1;
+
+pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
+    let folder = Folder::new(path.parent().unwrap_or(path))?;
+    let document = Document::read(path)?;
+    let root = &document.root;
+    if !root.is_map() {
+        return Err(document
+            .invalid(root, "this is not a problem: it has no keys")
+            .help("the smallest problem is `tests: [{input: 1 2, output: 3}]`"));
+    }
+    document.require_format(FORMAT)?;
+    tests_key::require_verbatim(&document)?;
+    let file: ProblemFile = document.deserialize()?;
+    let binary = file.binary.is_some_and(|binary| binary.0);
+    let mut loader = Loader { document: &document, folder, binary, warnings: Vec::new() };
+
+    let limits = loader.limits(file.limits.unwrap_or_default(), root.key("limits"));
+    let reference =
+        file.reference.map(|name| loader.reference(&name, root.key("reference"))).transpose()?;
+    let checker = file.checker.map(checker::comparison).transpose();
+    let checker = loader.at(root.key("checker"), checker)?.unwrap_or_default();
+    if let Some(doubt) = checker::doubt(checker) {
+        loader.warn(root.key("checker"), doubt);
+    }
+    let solutions = file.solutions.into_iter().enumerate();
+    let solutions = solutions
+        .map(|(index, entry)| loader.solution(entry, root.key("solutions").item(index)))
+        .collect::<Result<_>>()?;
+    let mut tests = loader.tests(file.tests, prefix)?;
+    let store = Store::open(&loader.folder, prefix)?;
+    store.supply(&mut tests, &mut loader.warnings)?;
+    let statement = loader.folder.optional_file("statement.md")?;
+    Ok(Problem {
+        id: id.to_owned(),
+        title: file.title,
+        statement: statement.map(|path| Data::File { path, text: true }),
+        limits,
+        reference_limits: limits,
+        reference,
+        checker,
+        binary,
+        tests,
+        solutions,
+        store,
+        warnings: loader.warnings,
+        unpacked: None,
+    })
+}
+
+struct Loader<'a> {
+    document: &'a Document,
+    folder: Folder,
+    binary: bool,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Loader<'_> {
+    /// Makes an error point at `node`.
+    fn at<T>(&self, node: &Node, result: Result<T>) -> Result<T> {
+        result.map_err(|error| error.at(self.document.locate(node)))
+    }
+
+    fn warn(&mut self, node: &Node, message: String) {
+        self.warnings.push(Diagnostic {
+            location: Some(self.document.locate(node)),
+            ..Diagnostic::new(message)
+        });
+    }
+
+    fn limits(&mut self, entry: LimitsEntry, node: &Node) -> Limits {
+        let usual = Limits::default();
+        let limits = Limits {
+            time: entry.time.map_or(usual.time, |time| time.0),
+            memory: entry.memory.map_or(usual.memory, |size| size.0.0),
+            wall: entry.wall.map(|time| time.0),
+            output: entry.output.map(|size| size.0.0),
+            processes: entry.processes.map(|count| count.0),
+        };
+        if limits.time.as_secs() >= 250 {
+            let time = show_duration(limits.time);
+            self.warn(
+                node.key("time"),
+                format!("the time limit is {time}; a bare number means seconds"),
+            );
+        }
+        if !(4 * MIB..=32 * 1024 * MIB).contains(&limits.memory) {
+            let memory = show_size(limits.memory);
+            self.warn(
+                node.key("memory"),
+                format!("the memory limit is {memory}; a bare number means MiB"),
+            );
+        }
+        if limits.wall() < limits.time {
+            self.warn(
+                node.key("wall"),
+                "the wall limit is below the time limit, so it decides".into(),
+            );
+        }
+        limits
+    }
+
+    fn program(&self, name: &str, language: Option<String>, node: &Node) -> Result<Source> {
+        let path = self.at(node, self.folder.resolve(name))?;
+        Ok(Source::Files(Files {
+            path,
+            language,
+            header_root: Some(self.folder.root().to_owned()),
+        }))
+    }
+
+    fn reference(&self, name: &str, node: &Node) -> Result<Source> {
+        match name.strip_prefix("builtin:") {
+            Some(id) => self.at(node, builtin_solver(id)),
+            None => self.program(name, None, node),
+        }
+    }
+
+    fn solution(&self, entry: SolutionEntry, node: &Node) -> Result<Solution> {
+        let score = entry.score.map(|score| score.0);
+        let expect = match entry.expect {
+            Some(verdicts) if verdicts.0.is_empty() => {
+                return Err(self.document.invalid(node.key("expect"), "`expect` lists no verdict"));
+            }
+            Some(verdicts) => verdicts.0.into_iter().map(|verdict| verdict.0).collect(),
+            None if score.is_some() => Vec::new(),
+            None => vec![Verdict::Accepted],
+        };
+        let source = self.program(&entry.file, entry.language, node.key("file"))?;
+        Ok(Solution { file: entry.file, source, expect, score })
+    }
+}
+
+pub fn builtin_solver(id: &str) -> Result<Source> {
+    Solver::find(id).map(|solver| Source::Builtin(solver.id)).ok_or_else(|| {
+        let ids = SOLVERS.each_ref().map(|solver| solver.id);
+        let choices = format!("the built-in solvers are {}", ids.join(", "));
+        Error::invalid(format!("there is no built-in solver `{id}`")).suggest(id, ids, choices)
+    })
+}

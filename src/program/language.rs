@@ -1,0 +1,157 @@
+//! The table of languages: the built-in ones, with the user's changes on top.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::model::{Error, Result};
+use crate::storage::user_folder;
+use crate::yaml::Document;
+
+const FORMAT: u32 = 1;
+const BUILT_IN: &str = include_str!("languages.yaml");
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "the keys `format` and `languages`")]
+struct File {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    languages: BTreeMap<String, Changes>,
+}
+
+/// Declares `Language`, and `Changes` with the same keys, all optional.
+macro_rules! language_keys {
+    ($($(#[$doc:meta])* $key:ident: $kind:ty,)*) => {
+        #[derive(Clone, Debug, Default)]
+        pub struct Language {
+            pub id: String,
+            $($(#[$doc])* pub $key: $kind,)*
+        }
+
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields, expecting = "the keys of a language")]
+        struct Changes {
+            $($key: Option<$kind>,)*
+        }
+
+        impl Language {
+            fn apply(&mut self, changes: Changes) {
+                $(if let Some(value) = changes.$key {
+                    self.$key = value;
+                })*
+            }
+        }
+    };
+}
+
+language_keys! {
+    name: String,
+    extensions: Vec<String>,
+    /// Extensions of the files that a lone source may bring along by `#include`.
+    headers: Vec<String>,
+    /// The compiler or interpreter: the first of these that is found.
+    tools: Vec<String>,
+    /// Arguments that make the tool, or a shim in its place, print where it really is.
+    probe: Vec<String>,
+    /// Other languages, whose toolchains this one uses.
+    needs: Vec<String>,
+    /// The name under which a lone source is built.
+    single_file: String,
+    /// Files that are added to every program.
+    files: BTreeMap<String, String>,
+    compile: Vec<String>,
+    /// Patterns for the files that the program needs once it is built.
+    keep: Vec<String>,
+    run: Vec<String>,
+    environment: BTreeMap<String, String>,
+    /// What the runtime writes to stderr when it gives up for lack of memory.
+    out_of_memory: Vec<String>,
+    /// A program that prints `hello`.
+    hello: String,
+}
+
+impl Language {
+    pub fn is_source(&self, path: &Path) -> bool {
+        has_extension(path, &self.extensions)
+    }
+}
+
+pub fn has_extension(path: &Path, extensions: &[String]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|known| found == known.as_str()))
+}
+
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub fn load() -> Result<Self> {
+        let mut languages = Self(Vec::new());
+        languages.merge(
+            serde_yaml::from_str(BUILT_IN).map_err(|error| Error::fault(error.to_string()))?,
+        );
+        let users =
+            user_folder("XDG_CONFIG_HOME", ".config").map(|folder| folder.join("languages.yaml"));
+        if let Some(path) = users.filter(|path| path.exists()) {
+            let document = Document::read(&path)?;
+            document.require_format(FORMAT)?;
+            languages.merge(document.deserialize()?);
+            for language in &languages.0 {
+                let place = || document.locate(document.root.key("languages").key(&language.id));
+                languages.validate(language).map_err(|error| error.at(place()))?;
+            }
+        }
+        Ok(languages)
+    }
+
+    /// Later languages come first, so that a user's own win an extension.
+    fn merge(&mut self, file: File) {
+        for (id, changes) in file.languages {
+            let position = self.0.iter().position(|known| known.id == id);
+            let new = || Language {
+                name: id.clone(),
+                id: id.clone(),
+                keep: vec!["**".into()],
+                ..Language::default()
+            };
+            let mut language = position.map_or_else(new, |position| self.0.remove(position));
+            let claims = changes.extensions.is_some();
+            language.apply(changes);
+            self.0.insert(position.filter(|_| !claims).unwrap_or(0), language);
+        }
+    }
+
+    fn validate(&self, language: &Language) -> Result<()> {
+        for (key, words) in [("tools", &language.tools), ("run", &language.run)] {
+            if words.is_empty() {
+                return Err(Error::invalid(format!(
+                    "the language `{}` has no `{key}`",
+                    language.id
+                )));
+            }
+        }
+        language.needs.iter().try_for_each(|id| self.named(id).map(drop))
+    }
+
+    pub fn all(&self) -> Vec<&Language> {
+        let mut all: Vec<&Language> = self.0.iter().collect();
+        all.sort_by_key(|language| &language.id);
+        all
+    }
+
+    pub fn named(&self, id: &str) -> Result<&Language> {
+        let is_meant = |language: &&Language| {
+            [&language.id, &language.name].iter().any(|name| name.eq_ignore_ascii_case(id))
+        };
+        self.0.iter().find(is_meant).ok_or_else(|| {
+            let ids: Vec<&str> = self.all().iter().map(|language| language.id.as_str()).collect();
+            Error::invalid(format!("unknown language `{id}`"))
+                .help(format!("the languages are {}", ids.join(", ")))
+        })
+    }
+
+    /// Letter case decides only between languages that differ in nothing else, as `.c` and `.C` do.
+    pub fn detect(&self, path: &Path) -> Option<&Language> {
+        let find = |path: &Path| self.0.iter().find(|language| language.is_source(path));
+        find(path).or_else(|| find(path.to_string_lossy().to_lowercase().as_ref()))
+    }
+}

@@ -1,0 +1,190 @@
+//! The documents that `--json` prints. A field that has been released is never removed or retyped.
+
+use std::path::Path;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::PerProblem;
+use crate::model::units::KIB;
+use crate::model::{Checked, Context, Data, Limits, Result, SubmissionResult, TestResult};
+use crate::problem::{Located, Problem};
+use crate::workflow::generate::{Change, Generated};
+use crate::workflow::verify::{Labelled, Outcome, Verified};
+
+const FORMAT: u32 = 1;
+
+/// `body` with the format version at its head.
+pub fn document(body: Value) -> String {
+    let mut document = json!({"format": FORMAT});
+    if let (Some(document), Value::Object(body)) = (document.as_object_mut(), body) {
+        document.extend(body);
+    }
+    format!("{document}\n")
+}
+
+/// A whole number prints as one: `100`, not `100.0`.
+fn number(value: f64) -> Value {
+    let value = (value * 1e9).round() / 1e9;
+    if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
+}
+
+fn milliseconds(duration: Duration) -> Value {
+    number(duration.as_micros() as f64 / 1000.0)
+}
+
+fn text(data: &Data) -> Result<String> {
+    Ok(String::from_utf8_lossy(&data.head(u64::MAX).or_fault(|| "cannot read a file")?).into())
+}
+
+pub fn error(message: &str) -> Value {
+    json!({"error": message})
+}
+
+pub fn submission(result: &SubmissionResult, saved_output: Option<&Path>) -> Value {
+    json!({
+        "problem": result.problem,
+        "submission": result.submission,
+        "language": result.language,
+        "verdict": result.verdict,
+        "score": result.score.map(number),
+        "max_score": number(result.max_score),
+        "sandbox": result.sandbox,
+        "compile_log": result.compile_log,
+        "groups": [],
+        "tests": result.tests.iter().map(test).collect::<Value>(),
+        "saved_output": saved_output.map(Path::to_string_lossy),
+    })
+}
+
+fn test(result: &TestResult) -> Value {
+    let usage = result.usage;
+    let mut test = json!({
+        "name": result.name,
+        "verdict": result.verdict,
+        "score": number(result.score),
+        "cpu_ms": usage.map(|usage| milliseconds(usage.cpu)),
+        "wall_ms": usage.map(|usage| milliseconds(usage.wall)),
+        "memory_kib": usage.map(|usage| usage.memory / KIB),
+        "exit_code": usage.and_then(|usage| usage.exit_code),
+        "signal": usage.and_then(|usage| usage.signal),
+        "message": result.message,
+    });
+    for (key, usage) in
+        [("reference_cpu_ms", result.reference_usage), ("first_try_cpu_ms", result.crowded_usage)]
+    {
+        if let Some(usage) = usage {
+            test[key] = milliseconds(usage.cpu);
+        }
+    }
+    test
+}
+
+pub fn checked(checked: &Checked) -> Value {
+    json!({"verdict": checked.verdict, "score": number(checked.score), "message": checked.message})
+}
+
+pub fn solved(answer: &Data) -> Result<Value> {
+    Ok(json!({"output": text(answer)?}))
+}
+
+fn all_problems(problems: Vec<Value>) -> Value {
+    json!({"ok": problems.iter().all(|problem| problem["ok"] == true), "problems": problems})
+}
+
+pub fn generated(problems: &[PerProblem<Generated>], only_check: bool) -> Value {
+    let one = |problem: &PerProblem<Generated>| {
+        let changes = problem.outcome.as_ref().map_or(&[][..], |generated| &generated.changes);
+        let (mut added, mut replaced, mut kept) = (Vec::new(), Vec::new(), 0);
+        let mut errors: Vec<String> =
+            problem.outcome.as_ref().err().iter().map(ToString::to_string).collect();
+        for (name, change) in changes {
+            match change {
+                Change::Kept => kept += 1,
+                Change::Added => added.push(name),
+                Change::Replaced(_) => replaced.push(name),
+                Change::Failed(cause) => errors.push(format!("test {name}: {cause}")),
+            }
+        }
+        let ok = errors.is_empty() && (!only_check || kept == changes.len());
+        json!({"problem": problem.id, "ok": ok, "kept": kept, "added": added, "replaced": replaced, "errors": errors})
+    };
+    all_problems(problems.iter().map(one).collect())
+}
+
+pub fn verified(problems: &[PerProblem<Verified>], sandbox: &str) -> Value {
+    let one = |problem: &PerProblem<Verified>| match &problem.outcome {
+        Ok(verified) => json!({
+            "problem": problem.id,
+            "ok": verified.is_ok(),
+            "time_limit_ms": milliseconds(verified.time_limit),
+            "errors": verified.errors,
+            "warnings": verified.warnings,
+            "solutions": verified.solutions.iter().map(labelled).collect::<Value>(),
+        }),
+        Err(error) => json!({
+            "problem": problem.id,
+            "ok": false,
+            "time_limit_ms": null,
+            "errors": [error.to_string()],
+            "warnings": [],
+            "solutions": [],
+        }),
+    };
+    let mut document = all_problems(problems.iter().map(one).collect());
+    document["sandbox"] = sandbox.into();
+    document
+}
+
+fn labelled(labelled: &Labelled) -> Value {
+    let (result, ok, skipped) = match &labelled.outcome {
+        Outcome::Skipped(reason) => (None, None, Some(reason)),
+        Outcome::Judged { result, as_labelled } => (Some(result), Some(as_labelled), None),
+    };
+    json!({
+        "file": labelled.solution.file,
+        "expect": labelled.solution.expect,
+        "verdict": result.map(|result| result.verdict),
+        "score": result.and_then(|result| result.score).map(number),
+        "ok": ok,
+        "skipped": skipped,
+    })
+}
+
+fn summary(id: &str, problem: Option<&Problem>) -> Value {
+    let limits: Option<Limits> = problem.map(|problem| problem.limits);
+    json!({
+        "problem": id,
+        "title": problem.map(|problem| &problem.title),
+        "time_limit_ms": limits.map(|limits| milliseconds(limits.time)),
+        "memory_limit_kib": limits.map(|limits| limits.memory / KIB),
+    })
+}
+
+pub fn listing(problems: &[(Located, Result<Problem>)]) -> Value {
+    let one = |(located, loaded): &(Located, Result<Problem>)| {
+        let mut entry = summary(&located.id, loaded.as_ref().ok());
+        entry["path"] = json!((!located.is_bundled()).then(|| located.file.to_string_lossy()));
+        entry["tests"] = json!(loaded.as_ref().ok().map(|problem| problem.tests.len()));
+        entry["error"] = json!(loaded.as_ref().err().map(ToString::to_string));
+        entry
+    };
+    json!({"problems": problems.iter().map(one).collect::<Value>()})
+}
+
+pub fn problem(problem: &Problem) -> Result<Value> {
+    let mut tests = Vec::new();
+    for test in &problem.tests {
+        let mut entry = json!({"name": test.name, "sample": test.sample});
+        if test.sample {
+            entry["input"] = text(&test.input)?.into();
+            entry["output"] = test.answer.data().map(text).transpose()?.into();
+        }
+        tests.push(entry);
+    }
+    let mut document = summary(&problem.id, Some(problem));
+    document["statement"] = problem.statement.as_ref().map(text).transpose()?.into();
+    document["checker"] = problem.checker.to_string().into();
+    document["tests"] = tests.into();
+    Ok(document)
+}

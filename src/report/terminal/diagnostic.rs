@@ -1,0 +1,47 @@
+//! Errors, warnings and notes.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::model::{Diagnostic, Error, Location, clipped, printable, printable_lines};
+
+/// Characters of the source line that are shown on either side of the fault.
+const REACH: usize = 70;
+
+pub fn error(error: &Error) -> String {
+    match error {
+        Error::Invalid(diagnostic) | Error::Fault(diagnostic) => render(Level::ERROR, diagnostic),
+        Error::Interrupted => render(Level::ERROR, &Diagnostic::new(error.to_string())),
+    }
+}
+
+pub fn warning(diagnostic: &Diagnostic) -> String {
+    render(Level::WARNING, diagnostic)
+}
+
+pub fn note(message: &str) -> String {
+    render(Level::NOTE, &Diagnostic::new(message))
+}
+
+/// The printable text before, at and after the fault.
+fn source_line(location: &Location) -> [String; 3] {
+    let (text, span) = (&location.line_text, &location.span);
+    let reversed = |text: &str| text.chars().rev().collect::<String>();
+    let before = reversed(&clipped(&reversed(&text[..span.start]), REACH));
+    [before, clipped(&text[span.clone()], REACH), clipped(&text[span.end..], REACH)].map(printable)
+}
+
+fn render(level: Level, diagnostic: &Diagnostic) -> String {
+    let message = printable_lines(clipped(&diagnostic.message, 4000).as_bytes());
+    let mut group = Group::with_title(level.primary_title(message.trim_end()));
+    if let Some(location) = &diagnostic.location {
+        let [before, fault, after] = source_line(location);
+        let mark = AnnotationKind::Primary.span(before.len()..before.len() + fault.len());
+        let path = printable(location.file.as_os_str().as_encoded_bytes());
+        let snippet = Snippet::source([before, fault, after].concat()).line_start(location.line);
+        group = group.element(snippet.path(path).annotation(mark));
+    }
+    if let Some(help) = &diagnostic.help {
+        group = group.element(Level::HELP.message(printable(help)));
+    }
+    Renderer::styled().render(&[group]) + "\n"
+}

@@ -1,0 +1,51 @@
+//! The reports of `list` and `show`.
+
+use super::{BOLD, DIM, Page, RED, limits, paint, table};
+use crate::check::head_excerpt;
+use crate::model::{Context, Data, Result, printable, printable_lines, quantity};
+use crate::problem::{Located, Problem};
+
+const SAMPLE_LINES: usize = 30;
+
+pub fn listing(problems: &[(Located, Result<Problem>)]) -> String {
+    let row = |(located, loaded): &(Located, Result<Problem>)| {
+        let id = paint(BOLD, printable(&located.id));
+        let Ok(problem) = loaded else { return vec![id, paint(RED, "invalid")] };
+        let title = printable(problem.title.as_deref().unwrap_or_default());
+        let origin = paint(DIM, if located.is_bundled() { "bundled" } else { "" });
+        vec![id, title, quantity(problem.tests.len(), "test"), limits(&problem.limits), origin]
+    };
+    let mut page = Page::default();
+    page.lines("", table::align("<<>", &problems.iter().map(row).collect::<Vec<_>>()));
+    page.0
+}
+
+pub fn problem(problem: &Problem) -> Result<String> {
+    let mut page = Page::default();
+    let title = problem.title.iter().map(|title| format!(": {title}")).collect::<String>();
+    page.line(paint(BOLD, printable(format!("{}{title}", problem.id))));
+    let tests = quantity(problem.tests.len(), "test");
+    page.line(format!("{}; {tests}; checker: {}", limits(&problem.limits), problem.checker));
+    if let Some(statement) = &problem.statement {
+        page.line("");
+        page.lines(
+            "",
+            printable_lines(&statement.head(u64::MAX).or_invalid(|| "cannot read the statement")?)
+                .lines(),
+        );
+    }
+    for test in problem.tests.iter().filter(|test| test.sample) {
+        page.line("");
+        page.line(paint(BOLD, format!("Sample {}", printable(&test.name))));
+        sample(&mut page, "input", &test.input)?;
+        test.answer.data().map(|answer| sample(&mut page, "output", answer)).transpose()?;
+    }
+    Ok(page.0)
+}
+
+fn sample(page: &mut Page, label: &str, data: &Data) -> Result<()> {
+    let excerpt = head_excerpt(data, SAMPLE_LINES).or_invalid(|| "cannot read a sample")?;
+    page.line(paint(DIM, format!("  {label}")));
+    page.lines("    ", excerpt.lines.into_iter().chain((!excerpt.complete).then(|| "…".into())));
+    Ok(())
+}

@@ -1,0 +1,146 @@
+//! The reports of `generate` and `verify`, one problem at a time.
+
+use super::{BOLD, DIM, GREEN, Page, RED, YELLOW, failure, paint, table, verdict};
+use crate::model::units::{rounded, show_duration};
+use crate::model::{Verdict, printable, printable_lines, quantity};
+use crate::problem::Solution;
+use crate::report::PerProblem;
+use crate::workflow::generate::{Change, Generated};
+use crate::workflow::verify::{Labelled, Outcome, Verified};
+
+const MOST_FINDINGS: usize = 10;
+
+pub fn generated(id: &str, generated: &Generated, only_check: bool) -> String {
+    let words = if only_check {
+        ["up to date", "missing", "out of date"]
+    } else {
+        ["kept", "added", "replaced"]
+    };
+    let counts = [
+        (generated.count(|change| matches!(change, Change::Kept)), words[0]),
+        (generated.count(|change| matches!(change, Change::Added)), words[1]),
+        (generated.count(|change| matches!(change, Change::Replaced(_))), words[2]),
+        (generated.count(|change| matches!(change, Change::Failed(_))), "failed"),
+    ];
+    let counts: Vec<String> = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, word)| format!("{count} {word}"))
+        .collect();
+    let summary = if counts.is_empty() {
+        "nothing to generate".into()
+    } else {
+        format!("{} in {}", counts.join(", "), generated.file)
+    };
+    let mut page = Page::default();
+    page.line(format!("{}: {summary}", paint(BOLD, printable(id))));
+    let listed = |(name, change): &(String, Change)| {
+        let name = printable(name);
+        match change {
+            Change::Added if only_check => Some(format!("{} {name}", paint(YELLOW, words[1]))),
+            Change::Kept | Change::Added => None,
+            Change::Replaced(cause) => Some(format!("{} {name}: {cause}", paint(YELLOW, words[2]))),
+            Change::Failed(cause) => Some(format!("{} {name}: {cause}", paint(RED, "failed"))),
+        }
+    };
+    let most = if only_check { MOST_FINDINGS } else { generated.changes.len() };
+    page.some_lines("  ", generated.changes.iter().filter_map(listed).collect(), most);
+    page.0
+}
+
+fn status(ok: bool) -> String {
+    if ok { paint(GREEN, "ok") } else { paint(RED.bold(), "FAILED") }
+}
+
+fn label(solution: &Solution) -> String {
+    let verdicts: Vec<&str> = solution.expect.iter().map(|verdict| verdict.code()).collect();
+    let verdicts = Some(verdicts.join(" or ")).filter(|verdicts| !verdicts.is_empty());
+    let score = solution.score.map(|score| format!("score {}", rounded(score, 2)));
+    verdicts.into_iter().chain(score).collect::<Vec<_>>().join(", ")
+}
+
+fn solution_row(labelled: &Labelled) -> Vec<String> {
+    let file = printable(&labelled.solution.file);
+    match &labelled.outcome {
+        Outcome::Skipped(reason) => {
+            let blank = String::new;
+            vec![paint(YELLOW, "skipped"), file, blank(), blank(), blank(), printable(reason)]
+        }
+        Outcome::Judged { result, as_labelled } => vec![
+            status(*as_labelled),
+            file,
+            verdict(result.verdict),
+            result.score.map(|score| rounded(score, 2)).unwrap_or_default(),
+            result.peak_usage().map(|(cpu, _)| show_duration(cpu)).unwrap_or_default(),
+            match (as_labelled, result.deciding_test()) {
+                (false, _) => format!("expected {}", label(&labelled.solution)),
+                (true, Some(test)) => paint(DIM, format!("on test {}", printable(&test.name))),
+                (true, None) => String::new(),
+            },
+        ],
+    }
+}
+
+pub fn verified(id: &str, verified: &Verified) -> String {
+    let mut page = Page::default();
+    let setting = format!(
+        "({}, time limit {})",
+        quantity(verified.tests, "test"),
+        show_duration(verified.time_limit)
+    );
+    page.line(format!(
+        "{}: {} {}",
+        paint(BOLD, printable(id)),
+        status(verified.is_ok()),
+        paint(DIM, setting)
+    ));
+    for (findings, heading) in
+        [(&verified.errors, paint(RED, "error:")), (&verified.warnings, paint(YELLOW, "warning:"))]
+    {
+        let show = |finding: &String| {
+            format!(
+                "{heading} {}",
+                printable_lines(finding.as_bytes()).trim_end().replace('\n', "\n    ")
+            )
+        };
+        page.some_lines("  ", findings.iter().map(show).collect(), MOST_FINDINGS);
+    }
+    page.lines(
+        "  ",
+        table::align("<<<>>", &verified.solutions.iter().map(solution_row).collect::<Vec<_>>()),
+    );
+    for labelled in &verified.solutions {
+        let Outcome::Judged { result, as_labelled: false } = &labelled.outcome else { continue };
+        let mut detail = Page::default();
+        match result.deciding_test() {
+            Some(test) => failure::explain(&mut detail, test),
+            None if result.verdict == Verdict::CompileError => {
+                detail.lines("", result.compile_log.lines().take(MOST_FINDINGS))
+            }
+            None => continue,
+        }
+        page.line(format!("  {}:", printable(&labelled.solution.file)));
+        page.lines("    ", detail.0.lines());
+    }
+    page.0
+}
+
+pub fn verified_summary(problems: &[PerProblem<Verified>], sandbox: &str) -> String {
+    let passed = problems
+        .iter()
+        .filter(|problem| problem.outcome.as_ref().is_ok_and(Verified::is_ok))
+        .count();
+    let solutions = problems
+        .iter()
+        .flat_map(|problem| &problem.outcome)
+        .flat_map(|verified| &verified.solutions);
+    let skipped = match solutions
+        .filter(|labelled| matches!(labelled.outcome, Outcome::Skipped(_)))
+        .count()
+    {
+        0 => String::new(),
+        count => format!(", with {} skipped", quantity(count, "solution")),
+    };
+    let sandbox = paint(DIM, format!("(sandbox: {sandbox})"));
+    format!("{passed} of {} verified{skipped} {sandbox}\n", quantity(problems.len(), "problem"))
+}

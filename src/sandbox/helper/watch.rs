@@ -1,0 +1,134 @@
+//! Watches one run until it ends or passes a bound.
+
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::scratch::Scratch;
+use super::tree::Tree;
+use crate::sandbox::channel::Channel;
+use crate::sandbox::protocol::Order;
+use crate::sandbox::{Bound, Bounds, Captured, Ending, Measurements};
+
+const SAMPLE_EVERY: Duration = Duration::from_millis(5);
+
+/// Which of `descriptors` are ready to read within `timeout`. A signal ends the wait early.
+pub fn wait_for<const COUNT: usize>(
+    descriptors: [Option<BorrowedFd>; COUNT],
+    timeout: Duration,
+) -> [bool; COUNT] {
+    let mut watched: Vec<PollFd> =
+        descriptors.iter().flatten().map(|fd| PollFd::new(fd, PollFlags::IN)).collect();
+    _ = poll(&mut watched, Timespec::try_from(timeout).ok().as_ref());
+    let mut ready = watched.iter().map(|fd| !fd.revents().is_empty());
+    descriptors.map(|fd| fd.is_some() && ready.next() == Some(true))
+}
+
+pub struct Watch<'a> {
+    pub tree: &'a mut Tree,
+    pub scratch: &'a Scratch,
+    pub channel: &'a Channel,
+    pub started: Instant,
+}
+
+impl Watch<'_> {
+    pub fn until_the_end(
+        mut self,
+        bounds: &Bounds,
+        stderr: PipeReader,
+    ) -> io::Result<Measurements> {
+        rustix::io::ioctl_fionbio(&stderr, true)?;
+        let mut stderr = Stderr { pipe: Some(stderr), captured: Captured::default() };
+        let mut stopped_by = self.until_stop(bounds, &mut stderr)?;
+        let wall = self.started.elapsed();
+        let starved = match stopped_by {
+            Some(Bound::Wall) => self.tree.starvation(),
+            _ => Duration::ZERO,
+        };
+        self.tree.fell();
+        // Bounded, because without a sandbox a process may have slipped away with the pipe.
+        (0..256).take_while(|_| stderr.read_some()).count();
+
+        let account = &self.tree.account;
+        let ending = account.ending.ok_or_else(|| io::Error::other("lost track of the program"))?;
+        if ending == Ending::Signalled(libc::SIGXCPU) && account.cpu() > bounds.cpu {
+            stopped_by = Some(Bound::Cpu);
+        }
+        Ok(Measurements {
+            ending,
+            stopped_by,
+            overflowed: (self.scratch.used() > bounds.scratch).then_some(Bound::Scratch),
+            cpu: account.cpu(),
+            wall,
+            starved,
+            memory: account.peak_memory,
+            stderr: stderr.captured,
+        })
+    }
+
+    fn until_stop(&mut self, bounds: &Bounds, stderr: &mut Stderr) -> io::Result<Option<Bound>> {
+        let mut next_sample = self.started + SAMPLE_EVERY;
+        loop {
+            let watched = [self.tree.as_fd(), self.channel.as_fd()].map(Some);
+            let [_, ordered, wrote] = wait_for(
+                [watched[0], watched[1], stderr.pipe.as_ref().map(AsFd::as_fd)],
+                next_sample.saturating_duration_since(Instant::now()),
+            );
+            if wrote {
+                stderr.read_some();
+            }
+            self.tree.reap();
+            if self.tree.account.ending.is_some() {
+                return Ok(None);
+            }
+            if ordered {
+                return match self.channel.receive()? {
+                    Some((Order::Stop(bound), _)) => Ok(Some(bound)),
+                    _ => Err(io::Error::other("the judge left during a run")),
+                };
+            }
+            if Instant::now() >= next_sample {
+                if let Some(bound) = self.passed_bound(bounds) {
+                    return Ok(Some(bound));
+                }
+                next_sample = Instant::now() + SAMPLE_EVERY;
+            }
+        }
+    }
+
+    fn passed_bound(&mut self, bounds: &Bounds) -> Option<Bound> {
+        self.tree.sample(bounds.memory);
+        let account = &self.tree.account;
+        [
+            (Bound::Memory, account.peak_memory > bounds.memory),
+            (Bound::Cpu, account.cpu() > bounds.cpu),
+            (Bound::Scratch, self.scratch.used() > bounds.scratch),
+            (Bound::Wall, self.started.elapsed() > bounds.wall),
+        ]
+        .into_iter()
+        .find_map(|(bound, passed)| passed.then_some(bound))
+    }
+}
+
+struct Stderr {
+    pipe: Option<PipeReader>,
+    captured: Captured,
+}
+
+impl Stderr {
+    /// Takes in what is waiting, and tells whether there was anything.
+    fn read_some(&mut self) -> bool {
+        let mut buffer = [0; 16384];
+        match self.pipe.as_mut().map(|pipe| pipe.read(&mut buffer)) {
+            Some(Ok(0)) => self.pipe = None,
+            Some(Ok(length)) => {
+                self.captured.push(&buffer[..length]);
+                return true;
+            }
+            _ => {}
+        }
+        false
+    }
+}

@@ -1,0 +1,203 @@
+//! The judge's end of a helper.
+
+use std::ffi::OsString;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::net::Shutdown;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::retry_on_intr;
+
+use super::channel::Channel;
+use super::protocol::{Order, Reply, Setup};
+use super::{Bound, HELPER_COMMAND, Launch, Level, Measurements, Request, stdin};
+use crate::model::{Context, Data, Error, Interrupt, Result, Spool};
+
+/// Runs one program any number of times, one run at a time.
+pub struct Session {
+    helper: Child,
+    channel: Channel,
+    interrupt: Interrupt,
+    executable: OsString,
+}
+
+impl Session {
+    pub(super) fn open(level: Level, launch: &Launch, interrupt: Interrupt) -> Result<Self> {
+        let starting = || "cannot start a helper process";
+        let (ours, theirs) = UnixStream::pair().or_fault(starting)?;
+        // On Linux this name stays good even if the binary is replaced during a run.
+        let binary = match cfg!(target_os = "linux") {
+            true => PathBuf::from("/proc/self/exe"),
+            false => std::env::current_exe().or_fault(starting)?,
+        };
+        let helper = Command::new(binary)
+            .arg0("ojudge")
+            .arg(HELPER_COMMAND)
+            .env_clear()
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .or_fault(starting)?;
+        let executable = launch.command.first().cloned().unwrap_or_default();
+        let session = Self { helper, channel: Channel(ours), interrupt, executable };
+        let temporary_folder = std::path::absolute(std::env::temp_dir()).or_fault(starting)?.into();
+        session.send(&Setup { level, launch: launch.clone(), temporary_folder }, &[])?;
+        Ok(session)
+    }
+
+    /// An empty scratch folder. The next run starts in it, and it lasts until the one after that.
+    pub fn scratch(&mut self) -> Result<PathBuf> {
+        self.send(&Order::Scratch, &[])?;
+        match self.reply()? {
+            Reply::Scratch(path) => Ok(path.into()),
+            _ => Err(Error::fault("the helper process answered out of turn")),
+        }
+    }
+
+    /// Starts a run, whose stdout is read from the returned value.
+    pub fn run(&mut self, request: Request, input: &Data) -> Result<Run<'_>> {
+        let stdin = stdin::private_copy(input).or_fault(|| "cannot prepare the input")?;
+        let piping = || "cannot create a pipe";
+        let (stdout, writer) = io::pipe().or_fault(piping)?;
+        rustix::io::ioctl_fionbio(&stdout, true).or_fault(piping)?;
+        let limit = request.bounds.output;
+        self.send(&Order::Run(request), &[stdin.as_fd(), writer.as_fd()])?;
+        Ok(Run {
+            session: self,
+            stdout,
+            _writer: writer,
+            kept: Spool::default(),
+            length: 0,
+            limit,
+            drained: true,
+            measurements: None,
+        })
+    }
+
+    fn send(&self, message: &impl serde::Serialize, descriptors: &[BorrowedFd]) -> Result<()> {
+        match self.channel.send(message, descriptors) {
+            // A helper that has gone may have said why, and the next read finds that.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            sent => sent.or_fault(|| "cannot reach the helper process"),
+        }
+    }
+
+    /// Waits until the helper or `other` has something to read, and tells whether the helper has.
+    fn wait(&self, other: Option<BorrowedFd>) -> Result<bool> {
+        let watched =
+            [self.channel.as_fd(), self.interrupt.as_fd(), other.unwrap_or(self.channel.as_fd())];
+        let mut watched = watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        retry_on_intr(|| poll(&mut watched, None)).or_fault(|| "cannot wait for the program")?;
+        self.interrupt.check()?;
+        Ok(!watched[0].revents().is_empty())
+    }
+
+    fn reply(&self) -> Result<Reply> {
+        self.wait(None)?;
+        match self.channel.receive().or_fault(|| "cannot hear the helper process")? {
+            None => Err(Error::fault("the helper process ended unexpectedly")),
+            Some((Reply::Failed(cause), _)) => Err(Error::fault(cause)),
+            Some((Reply::NotStarted(errno), _)) => Err(Error::fault(format!(
+                "cannot execute {}: {}",
+                self.executable.display(),
+                io::Error::from_raw_os_error(errno)
+            ))),
+            Some((reply, _)) => Ok(reply),
+        }
+    }
+
+    fn measurements(&self) -> Result<Measurements> {
+        match self.reply()? {
+            Reply::Finished(measurements) => Ok(measurements),
+            _ => Err(Error::fault("the helper process answered out of turn")),
+        }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        _ = self.channel.0.shutdown(Shutdown::Both);
+        _ = self.helper.wait();
+    }
+}
+
+/// A program that is running. Reading gives its stdout, up to the output bound.
+///
+/// The session is out of step with its helper until `finish` succeeds.
+pub struct Run<'a> {
+    session: &'a mut Session,
+    stdout: PipeReader,
+    /// Held open, so that only the helper's reply ends the stream.
+    _writer: PipeWriter,
+    kept: Spool,
+    length: u64,
+    limit: u64,
+    /// The last read left the pipe empty, so another would be wasted.
+    drained: bool,
+    measurements: Option<Measurements>,
+}
+
+impl Run<'_> {
+    const DEFAULT_PIPE_SIZE: u64 = 1 << 16;
+
+    /// Waits for the end of the run, and gives all of its output, read already or not.
+    pub fn finish(mut self) -> Result<(Measurements, Data)> {
+        let mut buffer = vec![0; 512];
+        while self.read(&mut buffer).or_fault(|| "cannot keep the program's output")? > 0 {
+            buffer.resize(Self::DEFAULT_PIPE_SIZE as usize, 0);
+        }
+        let mut measurements = match self.measurements {
+            Some(measurements) => measurements,
+            None => self.session.measurements()?,
+        };
+        if self.length > self.limit {
+            measurements.overflowed = Some(Bound::Output);
+        }
+        Ok((measurements, self.kept.finish()))
+    }
+
+    /// Accounts for `bytes` of output, and tells how many of them are within the bound.
+    fn admit(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let before = self.length;
+        self.length += bytes.len() as u64;
+        #[cfg(target_os = "linux")]
+        if (before..self.length).contains(&Self::DEFAULT_PIPE_SIZE) {
+            // A larger pipe saves the program from waiting on us; it is fine to be refused one.
+            _ = rustix::pipe::fcntl_setpipe_size(&self.stdout, 1 << 20);
+        }
+        if self.length > self.limit {
+            self.session.send(&Order::Stop(Bound::Output), &[]).map_err(io::Error::other)?;
+        }
+        let admitted = (self.length.min(self.limit) - before) as usize;
+        self.kept.write_all(&bytes[..admitted])?;
+        Ok(admitted)
+    }
+}
+
+impl Read for Run<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while self.length <= self.limit && !buffer.is_empty() {
+            if self.drained
+                && self.measurements.is_none()
+                && self.session.wait(Some(self.stdout.as_fd())).map_err(io::Error::other)?
+            {
+                self.measurements = Some(self.session.measurements().map_err(io::Error::other)?);
+            }
+            match self.stdout.read(buffer) {
+                Ok(length) => {
+                    self.drained = length < buffer.len();
+                    return self.admit(&buffer[..length]);
+                }
+                Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
+                Err(_) if self.measurements.is_some() => break,
+                Err(_) => self.drained = true,
+            }
+        }
+        Ok(0)
+    }
+}

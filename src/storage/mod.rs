@@ -1,0 +1,40 @@
+//! Files that ojudge writes and reads back.
+
+mod cache;
+
+use std::fs::{self, File, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use crate::model::{Context, Data, Result};
+pub use cache::{Cache, Entry, Shelf};
+
+/// Replaces `path` in one step, so that a reader sees the old content or the new, never a part.
+pub fn write_atomically(path: &Path, content: &Data) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new()
+            .prefix(".ojudge-")
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder)?;
+        content.copy_to(&mut file)?;
+        file.as_file().sync_data()?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().or_fault(|| format!("cannot write {}", path.display()))
+}
+
+/// Creates `path` and the folders above it.
+pub fn create_file(path: &Path, content: &Data) -> io::Result<()> {
+    path.parent().map(fs::create_dir_all).transpose()?;
+    content.copy_to(&mut File::create(path)?)
+}
+
+/// The folder that an XDG `variable` names, or `fallback` under the home folder.
+pub fn user_folder(variable: &str, fallback: &str) -> Option<PathBuf> {
+    let named = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+    named.or_else(|| Some(std::env::home_dir()?.join(fallback))).map(|base| base.join("ojudge"))
+}

@@ -1,0 +1,5 @@
+//! The jobs that are built on judging.
+
+pub mod generate;
+pub mod one_input;
+pub mod verify;
