@@ -32,7 +32,10 @@ pub fn comparison(entry: ScalarOrMap<CheckerEntry>) -> Result<Comparison> {
         "lines" => Comparison::Lines { ignore_case },
         "unordered-lines" => Comparison::UnorderedLines { ignore_case },
         "float" => {
-            return Ok(Comparison::Float { tolerance: tolerance(absolute, relative)?, ignore_case });
+            return Ok(Comparison::Float {
+                tolerance: tolerance(absolute, relative)?,
+                ignore_case,
+            });
         }
         "exact" | "builtin:queens-coverage" if ignore_case => {
             return Err(Error::invalid(format!("`ignore_case` does not go with `{kind}`")));

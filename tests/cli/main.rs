@@ -1,0 +1,14 @@
+//! The binary, driven as a user drives it.
+
+mod bad_input;
+mod bundled;
+mod commands;
+mod display;
+mod docs;
+mod generate;
+mod problem_files;
+mod processes;
+mod programs;
+mod support;
+mod verdicts;
+mod verify;
