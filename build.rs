@@ -1,4 +1,4 @@
-//! Embeds `problems/` in the binary.
+//! Embeds `problems/` in the binary, and says whether the target has the sandboxed levels.
 
 use std::fmt::Write;
 use std::path::Path;
@@ -6,6 +6,13 @@ use std::{env, error, fs};
 
 fn main() -> Result<(), Box<dyn error::Error>> {
     println!("cargo::rerun-if-changed=problems");
+    println!("cargo::rustc-check-cfg=cfg(confinable)");
+    let architecture = env::var("CARGO_CFG_TARGET_ARCH")?;
+    if env::var("CARGO_CFG_TARGET_OS")? == "linux"
+        && ["x86_64", "aarch64"].contains(&&*architecture)
+    {
+        println!("cargo::rustc-cfg=confinable");
+    }
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("problems");
     let (mut files, mut digest) = (String::new(), blake3::Hasher::new());
     let is_litter = |name: &str| name.starts_with('.') || name == "__pycache__";

@@ -5,10 +5,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::model::units::{parse_duration, parse_size};
 use crate::problem::Selection;
+use crate::sandbox::Level;
 
 const AFTER_HELP: &str = "\
 PROBLEM is a folder, a YAML file, or an id such as `maze`; `ojudge list` shows the ids.
@@ -35,14 +36,44 @@ pub struct Common {
     /// Parallel runs [default: the physical cores available]
     #[arg(short, long, global = true, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
+    /// How programs are isolated; `auto` takes the strongest level that works, and never `none`
+    #[arg(
+        long,
+        global = true,
+        value_name = "LEVEL",
+        env = "OJUDGE_SANDBOX",
+        default_value = "auto",
+        ignore_case = true
+    )]
+    pub sandbox: SandboxChoice,
     /// Where ids are looked up [default: ./problems]
     #[arg(long = "problems", id = "library", global = true, value_name = "DIR")]
     pub library: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SandboxChoice {
+    #[value(alias = "")]
+    Auto,
+    Namespaces,
+    Landlock,
+    None,
+}
+
+impl SandboxChoice {
+    pub fn level(self) -> Option<Level> {
+        match self {
+            Self::Auto => None,
+            Self::Namespaces => Some(Level::Namespaces),
+            Self::Landlock => Some(Level::Landlock),
+            Self::None => Some(Level::None),
+        }
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
-    /// Judge a source file, an executable or a command
+    /// Judge a source file or folder, an executable or a command
     Run(Run),
     /// Write expected outputs with the reference
     Generate(Generate),
@@ -56,12 +87,14 @@ pub enum Command {
     List,
     /// Show a problem's statement, limits and samples
     Show { problem: PathBuf },
+    /// Try each sandbox level and each language, and say how to fix what fails
+    Doctor,
 }
 
 #[derive(Args)]
 pub struct Run {
     pub problem: PathBuf,
-    /// A source file or an executable
+    /// A source file, a folder of them, or an executable
     #[arg(required_unless_present = "command", conflicts_with = "command")]
     pub submission: Option<PathBuf>,
     /// A command to judge, such as: python3 sol.py

@@ -9,12 +9,12 @@ use super::environment::{Environment, named_data, named_program};
 use crate::check::Comparison;
 use crate::judge::{Judge, Jury, Plan};
 use crate::model::{Context, Error, Event, Result, Source, SubmissionResult, Verdict};
-use crate::problem::{Located, Problem, Test};
+use crate::problem::{Answer, Located, Problem, Test};
 use crate::report::terminal::Detail;
 use crate::report::{PerProblem, json, terminal};
 use crate::storage::{Cache, Shelf, create_file};
 use crate::workflow::generate::Change;
-use crate::workflow::{generate, one_input, verify};
+use crate::workflow::{doctor, generate, one_input, verify};
 
 pub fn dispatch(arguments: Arguments, console: &Console) -> Result<Exit> {
     let sink = |event| console.observe(event);
@@ -26,6 +26,7 @@ pub fn dispatch(arguments: Arguments, console: &Console) -> Result<Exit> {
         Command::Verify(arguments) => environment.verify(&arguments),
         Command::Solve(arguments) => environment.solve(&arguments),
         Command::Check(arguments) => environment.check(&arguments),
+        Command::Doctor => environment.doctor(),
         Command::List => environment.list(),
         Command::Show { problem } => environment.show(&problem),
     }
@@ -42,15 +43,25 @@ impl Environment<'_> {
             problem.require_reference("to give the answer for --input")?;
             Ok(Test::outside(path.to_string_lossy(), named_data(path, !problem.binary)?))
         };
-        let outside = arguments.input.as_ref().map(outside).transpose()?;
-        let tests = outside
-            .as_ref()
-            .map_or_else(|| arguments.choice.selection().apply(&problem), |test| Ok(vec![test]))?;
-        let complete = outside.is_none() && tests.len() == problem.tests.len();
-        let plan =
-            Plan { tests: &tests, complete, fail_fast: arguments.fail_fast, live: arguments.live };
+        let mut outside = arguments.input.as_ref().map(outside).transpose()?;
         let result = self.with_judge(|judge| {
-            Jury::new(judge, &problem).judge(&source.to_string(), &source, plan)
+            let jury = Jury::new(judge, &problem);
+            // An input that the reference rejects is the user's slip, and gets no verdict.
+            if let Some(test) = &mut outside {
+                test.answer = Answer::Generated(one_input::solve(&jury, &test.input)?);
+            }
+            let tests = outside.as_ref().map_or_else(
+                || arguments.choice.selection().apply(&problem),
+                |test| Ok(vec![test]),
+            )?;
+            let complete = outside.is_none() && tests.len() == problem.tests.len();
+            let plan = Plan {
+                tests: &tests,
+                complete,
+                fail_fast: arguments.fail_fast,
+                live: arguments.live,
+            };
+            jury.judge(&source.to_string(), &source, plan)
         })?;
 
         let saved = self.save_output(&result).unwrap_or_else(|error| {
@@ -92,6 +103,7 @@ impl Environment<'_> {
     ) -> Result<(Vec<PerProblem<T>>, &'static str)> {
         let problems = self.library().find_all(names)?;
         self.with_judge(|judge| {
+            let level = judge.sandbox.level()?.name();
             let one = |located: &Located| {
                 let outcome = overrides.load(located).and_then(|problem| work(judge, &problem));
                 match &outcome {
@@ -102,7 +114,7 @@ impl Environment<'_> {
                 }
                 Ok(PerProblem { id: located.id.clone(), outcome })
             };
-            Ok((problems.iter().map(one).collect::<Result<_>>()?, judge.sandbox.level().name()))
+            Ok((problems.iter().map(one).collect::<Result<_>>()?, level))
         })
     }
 
@@ -133,7 +145,10 @@ impl Environment<'_> {
         let (problems, sandbox) = self.each_problem(
             &arguments.problems,
             &arguments.overrides,
-            |judge, problem| verify::verify(judge, problem, &selection, arguments.fail_fast),
+            |judge, problem| {
+                self.warn_about_stack(problem);
+                verify::verify(judge, problem, &selection, arguments.fail_fast)
+            },
             terminal::verified,
         )?;
         self.console.report(
@@ -159,6 +174,17 @@ impl Environment<'_> {
 
     fn check(&self, arguments: &Check) -> Result<Exit> {
         let problem = self.problem(&arguments.problem, &arguments.overrides)?;
+        if [&arguments.input, &arguments.output]
+            .into_iter()
+            .chain(&arguments.answer)
+            .filter(|path| *path == "-")
+            .count()
+            > 1
+        {
+            return Err(Error::invalid(
+                "only one of the files can be `-`, which is standard input",
+            ));
+        }
         let text = !problem.binary;
         let input = named_data(&arguments.input, text)?;
         let output = named_data(&arguments.output, text && problem.checker != Comparison::Exact)?;
@@ -168,6 +194,12 @@ impl Environment<'_> {
         })?;
         self.console.report(|| terminal::checked(&checked), || json::checked(&checked))?;
         Ok(checked.verdict.into())
+    }
+
+    fn doctor(&self) -> Result<Exit> {
+        let diagnosis = self.with_judge(|judge| doctor::diagnose(judge, &self.cache))?;
+        self.console.report(|| terminal::diagnosis(&diagnosis), || json::diagnosis(&diagnosis))?;
+        Ok(if diagnosis.is_ok() { Exit::Success } else { Exit::JudgeFailed })
     }
 
     fn list(&self) -> Result<Exit> {

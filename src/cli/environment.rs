@@ -9,13 +9,13 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use super::arguments::{Common, Overrides};
 use super::console::Console;
 use crate::judge::Judge;
-use crate::model::units::GIB;
+use crate::model::units::{GIB, show_size};
 use crate::model::{
-    Context, Data, Error, Event, Files, Interrupt, Result, Sink, Source, decode_text,
+    Context, Data, Diagnostic, Error, Event, Files, Interrupt, Result, Sink, Source, decode_text,
 };
 use crate::problem::{Library, Located, Problem, builtin_solver, parse_checker};
 use crate::program::Builder;
-use crate::sandbox::{Level, Sandbox};
+use crate::sandbox::{Sandbox, largest_stack};
 use crate::storage::Cache;
 
 /// Stops an endless device from filling the disk.
@@ -42,13 +42,27 @@ impl Environment<'_> {
 
     pub fn warn_about(&self, problem: &Problem) {
         problem.warnings.iter().cloned().map(Event::Warning).for_each(self.sink);
+        self.warn_about_stack(problem);
+    }
+
+    pub fn warn_about_stack(&self, problem: &Problem) {
+        if largest_stack() < problem.limits.memory {
+            let message = format!(
+                "stacks get only {}, the hard limit here, so deep recursion may crash",
+                show_size(largest_stack())
+            );
+            (self.sink)(Event::Warning(Diagnostic {
+                help: Some("see `ulimit -Hs`".into()),
+                ..Diagnostic::new(message)
+            }));
+        }
     }
 
     /// Until here there is nothing to clean up, so Ctrl-C may simply end the process.
     pub fn with_judge<T>(&self, work: impl FnOnce(&Judge) -> Result<T>) -> Result<T> {
         let interrupt = Interrupt::on_signals(&[SIGINT, SIGTERM, SIGHUP])
             .or_fault(|| "cannot catch signals")?;
-        let sandbox = Sandbox::new(Level::None, interrupt.clone());
+        let sandbox = Sandbox::new(self.common.sandbox.level(), interrupt.clone());
         let builder = Builder::new(&self.cache, &sandbox, self.sink);
         let jobs = self.common.jobs.map_or_else(default_jobs, usize::from);
         let result = work(&Judge::new(&sandbox, &builder, self.sink, &interrupt, jobs));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::model::units::{show_duration, show_size};
 use crate::model::{Checked, Verdict};
-use crate::sandbox::{Bound, Bounds, Ending, Measurements};
+use crate::sandbox::{Bound, Bounds, Ending, Measurements, Refusal};
 
 /// Beside other jobs, a program may run this much longer than the limit before it is stopped.
 const CROWDED_ALLOWANCE: f64 = 1.2;
@@ -66,7 +66,7 @@ pub fn failure(run: &Measurements, limits: &Bounds, gave_up_on_memory: bool) -> 
             Verdict::OutputLimit,
             format!("wrote more than the limit of {} to files", show_size(limits.scratch)),
         ),
-        None if crashed => (Verdict::RuntimeError, describe_ending(run.ending)),
+        None if crashed => (Verdict::RuntimeError, describe_ending(run.ending) + &hint(run)),
         None => return None,
     };
     Some(Failure { verdict, message })
@@ -80,6 +80,42 @@ pub fn verdict(failure: Option<Failure>, checked: Checked) -> Checked {
         }
         _ => checked,
     }
+}
+
+/// What the sandbox may have to do with a failure, ready to follow a message.
+pub fn hint(run: &Measurements) -> String {
+    let complains = |text: &str| memchr::memmem::find(&run.stderr.tail, text.as_bytes()).is_some();
+    let file_errors = [
+        "No such file or directory",
+        "no such file or directory",
+        "Permission denied",
+        "Read-only file system",
+    ];
+    let refused = match run.refusal {
+        Some(Refusal::Process(1)) => {
+            "start a process; threads are allowed, and `limits.processes` allows more".into()
+        }
+        Some(Refusal::Process(most)) => {
+            format!("have more than {most} processes; `limits.processes` sets that")
+        }
+        Some(Refusal::Thread(most)) => format!("have more than {most} threads"),
+        Some(Refusal::Socket) => "open a socket".into(),
+        Some(Refusal::OtherProcess) => "signal, trace or change another process".into(),
+        Some(Refusal::SharedObject) => {
+            "create shared memory or a queue outside its own process".into()
+        }
+        Some(Refusal::Attributes) => "change a file's mode or times".into(),
+        Some(Refusal::SystemCall(number)) => format!("make system call {number}"),
+        None if run.ending == Ending::Signalled(libc::SIGSYS) => {
+            "make system calls of another architecture".into()
+        }
+        None if file_errors.into_iter().any(complains) => {
+            return "; a program has only its own files, and an empty scratch folder to write in"
+                .into();
+        }
+        None => return String::new(),
+    };
+    format!("; the sandbox did not let it {refused}")
 }
 
 fn describe_wall(run: &Measurements, limit: Duration) -> String {

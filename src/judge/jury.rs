@@ -5,10 +5,9 @@ use std::sync::OnceLock;
 
 use super::Judge;
 use super::runner::{Runner, usage};
-use crate::check::tail_excerpt;
 use crate::model::{Checked, Context, Data, Error, Result, Source, Usage, Verdict};
 use crate::problem::Problem;
-use crate::program::{Program, SOLVER_REJECTS_INPUT};
+use crate::program::{Build, Program, SOLVER_REJECTS_INPUT};
 use crate::sandbox::Ending;
 
 /// Builds the problem's programs when they are first needed.
@@ -52,10 +51,15 @@ impl<'a> Jury<'a> {
         Self { judge, problem, reference: OnceLock::new() }
     }
 
+    /// Builds a program that cannot read the problem's files.
+    pub fn build(&self, source: &Source) -> Result<Build> {
+        self.judge.builder.build(source, std::slice::from_ref(&self.problem.folder))
+    }
+
     pub fn reference(&self) -> Result<&Program> {
         let build = || {
             let source = self.problem.require_reference("to give the answer")?;
-            let build = self.judge.builder.build(source)?;
+            let build = self.build(source)?;
             let said: Vec<&str> = build.log.lines().take(20).collect();
             build.program.ok_or_else(|| {
                 Error::fault(format!(
@@ -97,20 +101,18 @@ impl Juror<'_> {
             )),
         };
         let run = runner.run(input, known.map_or(0, Data::size), |_| Ok(()))?;
-        let stderr = &run.measured.stderr;
-        let last_words = tail_excerpt(&stderr.tail, stderr.length, 1).lines.concat();
         let rejected_input = matches!(problem.reference, Some(Source::Builtin(_)))
             && run.measured.ending == Ending::Exited(SOLVER_REJECTS_INPUT.into());
-        let message = match run.failure {
-            Some(_) if rejected_input => format!("the reference says: {last_words}"),
-            Some(failure) => {
-                let said = if last_words.is_empty() {
-                    last_words
-                } else {
-                    format!("; it said: {last_words}")
-                };
-                format!("the reference failed with {}: {}{said}", failure.verdict, failure.message)
+        let message = match &run.failure {
+            Some(_) if rejected_input => {
+                format!("the reference rejects the input{}", run.last_words())
             }
+            Some(failure) => format!(
+                "the reference failed with {}: {}{}",
+                failure.verdict,
+                failure.message,
+                run.last_words()
+            ),
             None => match self.flaw(input, &run.output)? {
                 Some(flaw) => format!("the checker rejects the reference's own output: {flaw}"),
                 None => return Ok(Ok(Solved { answer: run.output, usage: usage(&run.measured) })),

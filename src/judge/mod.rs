@@ -13,6 +13,7 @@ use crate::model::{Interrupt, Sink};
 use crate::program::Builder;
 use crate::sandbox::Sandbox;
 pub use jury::{Juror, Jury};
+pub use runner::Runner;
 pub use submission::Plan;
 
 /// What judging needs, whatever the problem.
@@ -20,7 +21,7 @@ pub struct Judge<'a> {
     pub sandbox: &'a Sandbox,
     pub builder: &'a Builder<'a>,
     pub sink: Sink<'a>,
-    interrupt: &'a Interrupt,
+    pub interrupt: &'a Interrupt,
     jobs: usize,
     /// Every run holds this shared, but for a run that must have the machine to itself.
     floor: RwLock<()>,

@@ -5,6 +5,7 @@ use std::sync::PoisonError;
 
 use super::Judge;
 use super::decide::{self, Failure};
+use crate::check::tail_excerpt;
 use crate::model::units::MIB;
 use crate::model::{Context, Data, Limits, Result, Usage};
 use crate::program::Program;
@@ -26,6 +27,18 @@ pub struct Execution<Reading> {
     /// The first try, if that was too close to call beside other jobs.
     pub crowded: Option<Measurements>,
     pub failure: Option<Failure>,
+}
+
+impl<Reading> Execution<Reading> {
+    /// The last line of stderr, ready to follow a message.
+    pub fn last_words(&self) -> String {
+        let stderr = &self.measured.stderr;
+        tail_excerpt(&stderr.tail, stderr.length, 1)
+            .lines
+            .iter()
+            .map(|line| format!("; it said: {line}"))
+            .collect()
+    }
 }
 
 impl<'a> Runner<'a> {
@@ -58,8 +71,8 @@ impl<'a> Runner<'a> {
             let (measured, output) = run.finish()?;
             self.session = Some(session);
             let stderr = [&measured.stderr.head, &measured.stderr.tail];
-            let gave_up_on_memory =
-                stderr.iter().any(|part| self.program.reports_out_of_memory(part));
+            let gave_up_on_memory = measured.ending != Ending::Exited(0)
+                && stderr.iter().any(|part| self.judge.builder.reports_out_of_memory(part));
             let failure = decide::failure(&measured, &limits, gave_up_on_memory);
             Ok(Execution { reading, output, measured, crowded: None, failure })
         };

@@ -29,7 +29,7 @@ pub struct Plan<'a> {
 impl<'a> Jury<'a> {
     pub fn judge(&'a self, name: &str, source: &Source, plan: Plan) -> Result<SubmissionResult> {
         self.require_answers(plan)?;
-        let build = self.judge.builder.build(source)?;
+        let build = self.build(source)?;
         let mut results = match &build.program {
             Some(program) => self.run_tests(name, program, plan)?,
             None => Vec::new(),
@@ -49,7 +49,7 @@ impl<'a> Jury<'a> {
             score: is_scored.then(|| score::points(plan.tests, &results)),
             max_score: score::FULL_SCORE,
             limits: self.problem.limits,
-            sandbox: self.judge.sandbox.level().name(),
+            sandbox: self.judge.sandbox.level()?.name(),
             compile_log: build.log,
             tests: results,
         })
@@ -65,9 +65,9 @@ impl<'a> Jury<'a> {
                     "test {} of {} has no answer, and there is no reference",
                     test.name, self.problem.id
                 );
-                return Err(
-                    Error::invalid(message).help("give the test an output, or name a `reference`")
-                );
+                return Err(test.place.mark(
+                    Error::invalid(message).help("give the test an output, or name a `reference`"),
+                ));
             }
         } else {
             return Ok(());
@@ -137,8 +137,12 @@ impl<'a> Jury<'a> {
         })?;
         let checked =
             run.reading.explain(&run.output, &answer).or_fault(|| "cannot check the output")?;
-        let Checked { verdict, score, message, diff, details } =
+        let crashed = run.failure.is_some();
+        let Checked { verdict, score, mut message, diff, details } =
             decide::verdict(run.failure, checked);
+        if verdict.is_failure() && !crashed && run.measured.refusal.is_some() {
+            message += &decide::hint(&run.measured);
+        }
         let evidence = || -> Result<Box<Evidence>> {
             let input =
                 head_excerpt(&test.input, INPUT_LINES).or_fault(|| "cannot read the input")?;

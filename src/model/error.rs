@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -52,6 +53,24 @@ impl Location {
             line: memchr::memchr_iter(b'\n', &text.as_bytes()[..start]).count() + 1,
             line_text: text[line_start..line_end].to_owned(),
             span: start - line_start..boundary(span.end.clamp(start, line_end)) - line_start,
+        }
+    }
+}
+
+/// Where something was declared, if in a file. It is cheap to keep until an error needs it.
+#[derive(Clone, Debug, Default)]
+pub struct Place(Option<(Arc<Path>, Arc<str>, Range<usize>)>);
+
+impl Place {
+    pub fn new(file: Arc<Path>, text: Arc<str>, span: Range<usize>) -> Self {
+        Self(Some((file, text, span)))
+    }
+
+    /// Makes `error` point here.
+    pub fn mark(&self, error: Error) -> Error {
+        match &self.0 {
+            Some((file, text, span)) => error.at(Location::within(&**file, text, span.clone())),
+            None => error,
         }
     }
 }

@@ -13,7 +13,7 @@ pub mod units;
 mod verdict;
 
 pub use data::{Data, Spool};
-pub use error::{Context, Diagnostic, Error, Location, Result};
+pub use error::{Context, Diagnostic, Error, Location, Place, Result};
 pub use event::{Event, Sink};
 pub use interrupt::Interrupt;
 pub use limits::Limits;

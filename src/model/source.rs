@@ -18,15 +18,16 @@ pub struct Files {
     pub path: PathBuf,
     /// Overrides detection.
     pub language: Option<String>,
-    /// The folder within which a source file's own headers are found.
-    pub header_root: Option<PathBuf>,
+    /// The folder that its own headers and links must stay in.
+    pub root: Option<PathBuf>,
 }
 
 impl Files {
     /// A program that a user names, which brings the headers in and below its own folder.
     pub fn named(path: PathBuf, language: Option<String>) -> Self {
-        let header_root = path.canonicalize().ok().and_then(|path| Some(path.parent()?.to_owned()));
-        Self { path, language, header_root }
+        let real = path.canonicalize().ok().filter(|real| real.is_file());
+        let root = real.and_then(|real| Some(real.parent()?.to_owned()));
+        Self { path, language, root }
     }
 }
 

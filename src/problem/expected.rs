@@ -43,6 +43,8 @@ pub struct Store {
     /// Goes before the names of the file and of its folder.
     prefix: String,
     records: Vec<Record>,
+    /// How many of those no test needs.
+    pub unused: usize,
 }
 
 fn digest(data: &Data) -> Result<String> {
@@ -51,7 +53,8 @@ fn digest(data: &Data) -> Result<String> {
 
 impl Store {
     pub(super) fn open(folder: &Folder, prefix: &str) -> Result<Self> {
-        let mut store = Self { folder: folder.clone(), prefix: prefix.into(), records: Vec::new() };
+        let mut store =
+            Self { folder: folder.clone(), prefix: prefix.into(), records: Vec::new(), unused: 0 };
         if let Some(path) = folder.optional_file(store.file_name())? {
             let remedy = |error: Error| {
                 error.help("restore the file, or delete it and run `ojudge generate`")
@@ -72,13 +75,19 @@ impl Store {
     }
 
     /// Gives each test that lacks an answer the one that is stored for its input.
-    pub(super) fn supply(&self, tests: &mut [Test], warnings: &mut Vec<Diagnostic>) -> Result<()> {
+    pub(super) fn supply(
+        &mut self,
+        tests: &mut [Test],
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<()> {
         let by_input: HashMap<&str, &Record> =
             self.records.iter().map(|record| (&*record.input, record)).collect();
+        let mut used = HashSet::new();
         for test in
             tests.iter_mut().filter(|test| test.answer.data().is_none() && !by_input.is_empty())
         {
             let Some(record) = by_input.get(&*digest(&test.input)?) else { continue };
+            used.insert(&record.input);
             let file = record.output_file.as_ref().map(|name| self.folder.optional_file(name));
             match (&record.output, file.transpose()?.flatten()) {
                 (Some(text), _) => test.answer = Answer::Generated(text.as_str().into()),
@@ -91,6 +100,7 @@ impl Store {
                 ))),
             }
         }
+        self.unused = self.records.len() - used.len();
         Ok(())
     }
 

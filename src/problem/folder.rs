@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use globset::GlobBuilder;
 use walkdir::WalkDir;
 
+use super::pairing::answer_paths;
 use crate::model::{Context, Error, Result};
-
-const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "sol", "a"];
+use crate::storage::is_litter;
 
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -112,23 +112,11 @@ impl Folder {
 
     /// The answer file beside `input`.
     pub fn answer_for(&self, input: &Path) -> Result<Option<PathBuf>> {
-        let spellings =
-            ANSWER_EXTENSIONS.iter().flat_map(|lower| [lower.to_string(), lower.to_uppercase()]);
-        spellings
-            .filter_map(|extension| self.optional_file(input.with_extension(extension)).transpose())
-            .next()
+        answer_paths(input)
+            .into_iter()
+            .find_map(|path| self.optional_file(path).transpose())
             .transpose()
     }
-}
-
-pub fn is_answer_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| {
-        ANSWER_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-    })
-}
-
-fn is_litter(name: &str) -> bool {
-    name.starts_with('.') || name.ends_with('~') || name.ends_with(".bak") || name == "__MACOSX"
 }
 
 /// Orders runs of digits by their value, so that 2 comes before 10.

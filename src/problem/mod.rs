@@ -5,12 +5,14 @@ pub mod expected;
 mod folder;
 mod locate;
 mod native;
+mod pairing;
 mod selection;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::check::Comparison;
-use crate::model::{Data, Diagnostic, Error, Limits, Result, Source, Verdict};
+use crate::model::{Data, Diagnostic, Error, Limits, Place, Result, Source, Verdict};
 use crate::storage::Entry;
 pub use locate::{Library, Located};
 pub use native::{builtin_solver, parse_checker};
@@ -21,6 +23,8 @@ pub struct Problem {
     pub id: String,
     pub title: Option<String>,
     pub statement: Option<Data>,
+    /// Everything of the problem is in here.
+    pub folder: PathBuf,
     pub limits: Limits,
     /// What the reference gets. A flag that tightens `limits` leaves these alone.
     pub reference_limits: Limits,
@@ -45,6 +49,7 @@ pub struct Test {
     pub scored: bool,
     pub input: Data,
     pub answer: Answer,
+    pub place: Place,
 }
 
 #[derive(Clone, Debug)]
@@ -73,12 +78,20 @@ pub struct Solution {
     pub source: Source,
     pub expect: Vec<Verdict>,
     pub score: Option<f64>,
+    pub place: Place,
 }
 
 impl Test {
     /// A test that is not one of the problem's own.
     pub fn outside(name: impl Into<String>, input: Data) -> Self {
-        Self { name: name.into(), sample: true, scored: false, input, answer: Answer::Missing }
+        Self {
+            name: name.into(),
+            sample: true,
+            scored: false,
+            input,
+            answer: Answer::Missing,
+            place: Place::default(),
+        }
     }
 }
 

@@ -1,11 +1,11 @@
 //! Programs that need no building: executables, scripts and commands.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::toolchain::{Toolchain, find_on_path, is_executable};
 use super::{Builder, Program, Start};
-use crate::model::{Context, Data, Error, Result};
+use crate::model::{Context, Data, Error, Event, Result};
 
 fn first_bytes(path: &Path) -> Vec<u8> {
     Data::File { path: path.into(), text: false }.head(256).unwrap_or_default()
@@ -50,10 +50,7 @@ impl Builder<'_> {
                 return Err(Error::invalid(format!("{shown} is not executable"))
                     .help("run `chmod +x` on it"));
             }
-            return Ok(Program {
-                start: Start::Command(vec![path.into()]),
-                toolchains: Vec::new(),
-            });
+            return Ok(Program::ready(vec![path.clone().into()], None, Some(path)));
         }
         let Some(interpreter) = interpreter(&path) else {
             return Err(Error::invalid(format!("cannot tell what kind of program {shown} is"))
@@ -65,44 +62,61 @@ impl Builder<'_> {
                 interpreter[0].display()
             ))
         })?;
-        let words = [&[toolchain.tool.clone().into()], &interpreter[1..], &[path.into()]].concat();
-        Ok(Program { start: Start::Command(words), toolchains: vec![toolchain] })
+        let words =
+            [&[toolchain.tool.clone().into()], &interpreter[1..], &[path.clone().into()]].concat();
+        Ok(Program::ready(words, Some(toolchain), Some(path)))
     }
 
     pub(super) fn command(&self, words: &[OsString]) -> Result<Program> {
         let (name, arguments) =
             words.split_first().ok_or_else(|| Error::invalid("the command is empty"))?;
-        let mut program = match self.tool(name)? {
-            Some(toolchain)
-                if toolchain.prefixes.is_empty() && interpreter(&toolchain.tool).is_some() =>
-            {
-                self.executable(&toolchain.tool)?
-            }
-            Some(toolchain) => Program {
-                start: Start::Command(vec![toolchain.tool.clone().into()]),
-                toolchains: vec![toolchain],
-            },
-            None => {
-                let help = match Path::new(name).is_file() {
-                    true => "to judge this file, name it without the `--`",
-                    false => "check its spelling, and that it is on PATH",
-                };
-                return Err(Error::invalid(format!(
-                    "cannot find the command `{}`",
-                    name.display()
-                ))
-                .help(help));
-            }
+        let Some(toolchain) = self.tool(name)? else {
+            let help = match Path::new(name).is_file() {
+                true => "to judge this file, name it without the `--`",
+                false => "check its spelling, and that it is on PATH",
+            };
+            return Err(
+                Error::invalid(format!("cannot find the command `{}`", name.display())).help(help)
+            );
         };
-        // The program starts in a scratch folder, where relative paths would lead nowhere.
-        let anchored = |argument: &OsString| match std::path::absolute(argument) {
-            Ok(path) if path.exists() => path.into(),
-            _ => argument.clone(),
+        let mut program = if interpreter(&toolchain.tool).is_some() {
+            let mut script = self.executable(&toolchain.tool)?;
+            script.toolchains.push(toolchain);
+            script
+        } else {
+            Program::ready(vec![toolchain.tool.clone().into()], Some(toolchain), None)
         };
+        let arguments: Vec<OsString> =
+            arguments.iter().map(|argument| self.anchor(argument, &mut program.files)).collect();
         if let Start::Command(words) = &mut program.start {
-            words.extend(arguments.iter().map(anchored));
+            words.extend(arguments);
         }
         Ok(program)
+    }
+
+    /// The program starts in a scratch folder, where a relative path would lead nowhere. So an
+    /// argument that names a file becomes absolute, and joins the `files` that it may read.
+    fn anchor(&self, argument: &OsString, files: &mut Vec<PathBuf>) -> OsString {
+        let Some(path) = std::path::absolute(argument).ok().filter(|path| path.exists()) else {
+            return argument.clone();
+        };
+        let shown = argument.display();
+        if path.is_file() {
+            files.push(path.clone());
+            if !argument.as_encoded_bytes().iter().any(|byte| b"./".contains(byte)) {
+                (self.sink)(Event::Note(format!(
+                    "`{shown}` names a file, so the command gets {}",
+                    path.display()
+                )));
+            }
+        } else if path.is_dir() && self.sandbox.isolates() {
+            let message = format!(
+                "`{shown}` names a folder, but the sandbox shows only the files that a command names"
+            );
+            (self.sink)(Event::Note(message));
+            return argument.clone();
+        }
+        path.into()
     }
 
     /// The real program behind a command's name, which may be a version manager's shim.
@@ -115,7 +129,7 @@ impl Builder<'_> {
         });
         language
             .map_or_else(
-                || Ok(Toolchain::plain(&found)),
+                || Ok(Toolchain::new(&found, &[], &[])),
                 |language| Toolchain::behind(&found, language, self.cache),
             )
             .map(Some)

@@ -1,13 +1,15 @@
 //! The table of languages: the built-in ones, with the user's changes on top.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::Deserialize;
 
 use crate::model::{Error, Result};
 use crate::storage::user_folder;
-use crate::yaml::Document;
+use crate::yaml::{Document, Parsed};
 
 const FORMAT: u32 = 1;
 const BUILT_IN: &str = include_str!("languages.yaml");
@@ -48,6 +50,8 @@ macro_rules! language_keys {
 language_keys! {
     name: String,
     extensions: Vec<String>,
+    /// Extensions of its sources, for a language that leaves `extensions` to another.
+    sources: Vec<String>,
     /// Extensions of the files that a lone source may bring along by `#include`.
     headers: Vec<String>,
     /// The compiler or interpreter: the first of these that is found.
@@ -56,24 +60,63 @@ language_keys! {
     probe: Vec<String>,
     /// Other languages, whose toolchains this one uses.
     needs: Vec<String>,
+    /// What the toolchain reads beside the usual folders: absolute, or within its prefix.
+    reads: Vec<String>,
+    /// Text that marks the file that starts a program of several.
+    main_marker: String,
+    /// Sources are named after their public classes, and `{class}` is the one that has `main`.
+    class_files: bool,
     /// The name under which a lone source is built.
     single_file: String,
     /// Files that are added to every program.
     files: BTreeMap<String, String>,
     compile: Vec<String>,
+    compile_environment: BTreeMap<String, String>,
+    compile_time: Parsed<Duration>,
+    prepare: Option<Preparation>,
     /// Patterns for the files that the program needs once it is built.
     keep: Vec<String>,
     run: Vec<String>,
+    /// What `{options}` stands for in `run`.
+    options: Vec<String>,
+    /// The most that a program may have at once, unless the problem says otherwise.
+    processes: u32,
     environment: BTreeMap<String, String>,
-    /// What the runtime writes to stderr when it gives up for lack of memory.
+    /// How a line of stderr starts when the runtime gives up for lack of memory.
     out_of_memory: Vec<String>,
     /// A program that prints `hello`.
     hello: String,
 }
 
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Preparation {
+    /// Only sources that include this header have a use for it.
+    pub header: Option<String>,
+    /// It is done when it is wanted for this time.
+    #[serde(default)]
+    pub at_use: u32,
+    pub files: BTreeMap<String, String>,
+    pub command: Vec<String>,
+}
+
 impl Language {
+    fn new(id: &str) -> Self {
+        let (keep, compile_time) = (vec!["**".into()], Parsed(Duration::from_secs(20)));
+        Self { id: id.into(), name: id.into(), keep, compile_time, processes: 1, ..Self::default() }
+    }
+
+    pub fn source_extensions(&self) -> &[String] {
+        if self.sources.is_empty() { &self.extensions } else { &self.sources }
+    }
+
     pub fn is_source(&self, path: &Path) -> bool {
-        has_extension(path, &self.extensions)
+        has_extension(path, self.source_extensions())
+    }
+
+    /// Whether it matters which of several files is the main one.
+    pub fn starts_from_one_file(&self) -> bool {
+        self.compile.iter().chain(&self.run).any(|word| word.contains("{main}"))
     }
 }
 
@@ -107,13 +150,8 @@ impl Languages {
     fn merge(&mut self, file: File) {
         for (id, changes) in file.languages {
             let position = self.0.iter().position(|known| known.id == id);
-            let new = || Language {
-                name: id.clone(),
-                id: id.clone(),
-                keep: vec!["**".into()],
-                ..Language::default()
-            };
-            let mut language = position.map_or_else(new, |position| self.0.remove(position));
+            let mut language =
+                position.map_or_else(|| Language::new(&id), |position| self.0.remove(position));
             let claims = changes.extensions.is_some();
             language.apply(changes);
             self.0.insert(position.filter(|_| !claims).unwrap_or(0), language);
@@ -149,9 +187,32 @@ impl Languages {
         })
     }
 
+    /// The language of most of the files.
+    pub fn detect_among(&self, paths: &[PathBuf]) -> Result<&Language> {
+        let count = |language: &Language| {
+            paths
+                .iter()
+                .filter(|path| self.detect(path).is_some_and(|found| found.id == language.id))
+                .count()
+        };
+        let mut counted: Vec<(usize, &Language)> =
+            self.all().into_iter().map(|language| (count(language), language)).collect();
+        counted.sort_by_key(|(count, _)| Reverse(*count));
+        match counted[..] {
+            [(most, first), (next, _), ..] if most > next => Ok(first),
+            [(1.., first), (_, second), ..] => {
+                let error =
+                    Error::invalid(format!("it has as much {} as {}", first.name, second.name));
+                Err(error.help("choose with --language"))
+            }
+            _ => Err(Error::invalid("it has no source file in a known language")),
+        }
+    }
+
     /// Letter case decides only between languages that differ in nothing else, as `.c` and `.C` do.
     pub fn detect(&self, path: &Path) -> Option<&Language> {
-        let find = |path: &Path| self.0.iter().find(|language| language.is_source(path));
+        let find =
+            |path: &Path| self.0.iter().find(|language| has_extension(path, &language.extensions));
         find(path).or_else(|| find(path.to_string_lossy().to_lowercase().as_ref()))
     }
 }

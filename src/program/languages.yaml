@@ -6,7 +6,7 @@ languages:
     extensions: [c]
     headers: [h, inc]
     tools: [gcc, cc, clang]
-    compile: ["{tool}", -O2, -std=gnu17, -pipe, -pthread, -idirafter, "{folder}", -o, program, "{sources}", -lm]
+    compile: ["{tool}", -O2, -std=gnu17, -DONLINE_JUDGE, -pipe, -pthread, -idirafter, "{folder}", -o, program, "{sources}", -lm]
     keep: [program]
     run: ["{build}/program"]
     hello: |
@@ -18,10 +18,18 @@ languages:
     extensions: [cpp, cc, cxx, c++, C]
     headers: [h, hpp, hh, hxx, inc, tcc]
     tools: [g++, c++, clang++]
-    compile: ["{tool}", -O2, -std=gnu++20, -pipe, -pthread, -idirafter, "{folder}", -o, program, "{sources}"]
+    compile: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pipe, -pthread, "-I{prepared}", -idirafter, "{folder}", -o, program, "{sources}"]
+    prepare:
+      # The header takes about as long as five compilations.
+      header: bits/stdc++.h
+      at_use: 4
+      files: {all.h: "#include <bits/stdc++.h>\n", bits/.keep: ""}
+      command: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pthread, -x, c++-header, all.h, -o, bits/stdc++.h.gch]
     keep: [program]
     run: ["{build}/program"]
-    out_of_memory: ["std::bad_alloc"]
+    out_of_memory:
+      - terminate called after throwing an instance of 'std::bad_alloc'
+      - "libc++abi: terminating due to uncaught exception of type std::bad_alloc"
     hello: |
       #include <iostream>
       int main() { std::cout << "hello\n"; }
@@ -32,29 +40,143 @@ languages:
     tools: [rustc]
     probe: [--print, sysroot]
     needs: [c]
+    main_marker: fn main
     compile: ["{tool}", -O, --edition=2021, --crate-name=program, "-Clinker={c.tool}", -Cstrip=debuginfo, -o, program, "{main}"]
     keep: [program]
     run: ["{build}/program"]
     environment: {RUST_MIN_STACK: "{memory_bytes}"}
-    out_of_memory: ["memory allocation of"]
+    out_of_memory: [memory allocation of]
     hello: |
       fn main() { println!("hello"); }
 
-  python: &python
+  python:
     name: Python
     extensions: [py, py3]
-    tools: [python3, python]
-    probe: [-c, "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')"]
+    tools: [python3]
+    probe: &python_probe [-c, "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')"]
     # A file named like a standard module would hide that module from itself.
     single_file: solution.py
-    compile: ["{tool}", -I, -m, py_compile, "{sources}"]
-    keep: ["**"]
-    run: ["{tool}", -B, "{build}/{main}"]
-    environment: {PYTHONPATH: "{build}/.startup", PYTHONUTF8: "1", PYTHONHASHSEED: "0", OPENBLAS_NUM_THREADS: "1"}
-    files:
+    main_marker: __main__
+    compile: &python_compile ["{tool}", -I, -S, -m, py_compile, "{sources}"]
+    run: &python_run ["{tool}", -B, "{build}/{main}"]
+    environment: &python_environment
+      PYTHONPATH: "{build}/.startup"
+      PYTHONUTF8: "1"
+      PYTHONHASHSEED: "0"
+      # PyPy sizes these from the processor's cache, which can pass the memory limit by itself.
+      PYPY_GC_NURSERY: 4MB
+      PYPY_GC_MAX_DELTA: "{memory_mib/8}MB"
+    files: &python_files
       .startup/sitecustomize.py: |
         import sys
         sys.setrecursionlimit(2**31 - 1)
-    out_of_memory: [MemoryError]
-    hello: |
+    out_of_memory: [MemoryError, numpy.core._exceptions._ArrayMemoryError, numpy._core._exceptions._ArrayMemoryError]
+    hello: &python_hello |
       print("hello")
+
+  pypy:
+    name: PyPy
+    tools: [pypy3]
+    probe: *python_probe
+    reads: [lib-python, lib_pypy, site-packages]
+    sources: [py, py3]
+    single_file: solution.py
+    main_marker: __main__
+    compile: *python_compile
+    run: *python_run
+    environment: *python_environment
+    files: *python_files
+    hello: *python_hello
+
+  java:
+    name: Java
+    extensions: [java]
+    tools: [java]
+    probe: [-XshowSettings:properties, -version]
+    reads: [conf, release, /etc/java*, /etc/crypto-policies]
+    class_files: true
+    compile:
+      ["{bin}/javac", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xss64m, -J-Xmx1g,
+       -encoding, UTF-8, -proc:none, -d, classes, "{sources}"]
+    keep: [classes/**]
+    run: ["{tool}", "{options}", -cp, "{build}/classes", "{class}"]
+    # Garbage is collected before it passes the initial heap; only live data grows it further.
+    options: &jvm_options
+      [-XX:+UseSerialGC, "-Xms{heap_mib}m", "-Xmx{memory_mib}m", "-Xmn{memory_mib/8}m", -XX:MinHeapFreeRatio=5,
+       "-Xss{stack_kib}k", -XX:ActiveProcessorCount=1, -XX:-UsePerfData, -XX:+ExitOnOutOfMemoryError,
+       -XX:+DisplayVMOutputToStderr, -Xlog:disable, -Dfile.encoding=UTF-8, -Dstdout.encoding=UTF-8,
+       -Djava.io.tmpdir=., -DONLINE_JUDGE=true]
+    out_of_memory:
+      - Terminating due to java.lang.OutOfMemoryError
+      - Exception in thread "main" java.lang.OutOfMemoryError
+    hello: |
+      class Hello { public static void main(String[] arguments) { System.out.println("hello"); } }
+
+  kotlin:
+    name: Kotlin
+    extensions: [kt]
+    tools: [kotlinc]
+    needs: [java]
+    reads: [build.txt]
+    compile: ["{tool}", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xmx1g, -J-Djava.io.tmpdir=., "{sources}", -include-runtime, -d, program.jar]
+    # The launcher that conda installs finds the compiler by this.
+    compile_environment: {CONDA_PREFIX: "{bin}/.."}
+    compile_time: 90s
+    keep: [program.jar]
+    run: ["{java.tool}", "{options}", -jar, "{build}/program.jar"]
+    options: *jvm_options
+    hello: |
+      fun main() { println("hello") }
+
+  go:
+    name: Go
+    extensions: [go]
+    tools: [go]
+    probe: [env, GOROOT]
+    reads: [src, pkg, VERSION, go.env]
+    # Some names, such as a_test.go, would keep the file out of the build.
+    single_file: main.go
+    compile:
+      - /bin/sh
+      - -c
+      - 'cp -rs "$1/cache" . 2>/dev/null; shift; GOCACHE="$PWD/cache" exec "$@"'
+      - sh
+      - "{prepared}"
+      - "{tool}"
+      - build
+      - -o
+      - program
+      - "{sources}"
+    prepare:
+      # Go compiles its standard library on first use, so that is done once, from a program of ours.
+      files:
+        all.go: |
+          package main
+          import (_ "bufio"; _ "bytes"; _ "container/heap"; _ "container/list"; _ "fmt"; _ "io/ioutil"
+          	_ "log"; _ "math/big"; _ "math/rand"; _ "os"; _ "sort"; _ "strconv"; _ "strings")
+          func main() {}
+      command: [/bin/sh, -c, 'GOCACHE="$PWD/cache" exec "$0" build -o /dev/null all.go', "{tool}"]
+    compile_time: 90s
+    compile_environment: {CGO_ENABLED: "0", GOTOOLCHAIN: local, GOPROXY: "off", GOFLAGS: -p=2, GO111MODULE: auto}
+    keep: [program]
+    run: ["{build}/program"]
+    environment: {GOMEMLIMIT: "{heap_mib}MiB"}
+    out_of_memory: ["fatal error: runtime: out of memory", "fatal error: out of memory", "fatal error: stack overflow"]
+    hello: |
+      package main
+      import "fmt"
+      func main() { fmt.Println("hello") }
+
+  javascript:
+    name: JavaScript
+    extensions: [js, mjs, cjs]
+    tools: [node, nodejs]
+    probe: [-p, process.execPath]
+    reads: [/etc/ssl/openssl.cnf, ssl]
+    # Node would otherwise look for one in every folder above.
+    files: {package.json: "{}\n"}
+    compile: ["{tool}", --check, "{main}"]
+    run: ["{tool}", "--stack-size={stack_kib}", "--max-old-space-size={heap_mib}", "--max-semi-space-size={memory_mib/32}", "{build}/{main}"]
+    out_of_memory: ["FATAL ERROR: ", "RangeError: Array buffer allocation failed"]
+    hello: |
+      console.log("hello");

@@ -2,21 +2,24 @@
 
 mod command;
 mod compile;
+mod jvm;
 mod language;
+mod prepare;
 mod sources;
 mod template;
 mod toolchain;
+mod workshop;
 
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::model::units::MIB;
 use crate::model::{Context, Error, Files, Limits, Result, Sink, Source};
 use crate::sandbox::{Launch, Sandbox};
 use crate::storage::{Cache, Entry};
-use language::{Language, Languages};
+pub use language::Language;
+use language::Languages;
 use sources::Sources;
 use template::Placeholders;
 use toolchain::Toolchain;
@@ -27,7 +30,21 @@ pub const SOLVER_COMMAND: &str = "__solve";
 /// How a built-in solver exits on input outside the constraints.
 pub const SOLVER_REJECTS_INPUT: u8 = 2;
 
+/// For an executable or a command, which may be a wrapper around the real program.
+const WRAPPER_PROCESSES: u32 = 64;
+
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
+
+/// The same on every machine, so that no verdict depends on its settings or its number of cores.
+const ENVIRONMENT: [(&str, &str); 5] = [
+    ("LANG", "C.UTF-8"),
+    ("OPENBLAS_NUM_THREADS", "1"),
+    ("GOMAXPROCS", "2"),
+    // Its own check for leaks needs to trace the program, which the sandbox forbids.
+    ("ASAN_OPTIONS", "detect_leaks=0"),
+    // Without it, shells look the user up over a socket.
+    ("SHELL", "/bin/sh"),
+];
 
 /// Something that is ready to run.
 #[derive(Clone, Debug)]
@@ -35,6 +52,9 @@ pub struct Program {
     start: Start,
     /// The first is the program's own, and the rest are what that needs.
     toolchains: Vec<Toolchain>,
+    /// What it may read beside those.
+    files: Vec<PathBuf>,
+    hidden: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,38 +74,61 @@ pub struct Build {
 }
 
 impl Program {
-    pub fn launch(&self, limits: &Limits) -> Launch {
-        let mut environment = base_environment(&self.toolchains);
-        let command = match &self.start {
-            Start::Command(words) => words.clone(),
-            Start::Built { language, placeholders, .. } => {
-                let mut placeholders = placeholders.clone();
-                placeholders.set("memory_bytes", limits.memory.to_string());
-                placeholders.set("memory_mib", limits.memory.div_ceil(MIB).to_string());
-                let variables = language.environment.iter();
-                environment
-                    .extend(variables.map(|(name, value)| (name.into(), placeholders.word(value))));
-                placeholders.command(&language.run)
-            }
-        };
-        Launch { command, environment }
+    fn ready(words: Vec<OsString>, toolchain: Option<Toolchain>, file: Option<PathBuf>) -> Self {
+        let (toolchains, files) = (toolchain.into_iter().collect(), file.into_iter().collect());
+        Self { start: Start::Command(words), toolchains, files, hidden: Vec::new() }
     }
 
-    /// Whether a crash that wrote this was the runtime giving up for lack of memory.
-    pub fn reports_out_of_memory(&self, stderr: &[u8]) -> bool {
-        let Start::Built { language, .. } = &self.start else { return false };
-        language
-            .out_of_memory
-            .iter()
-            .any(|sign| memchr::memmem::find(stderr, sign.as_bytes()).is_some())
+    pub fn launch(&self, limits: &Limits) -> Launch {
+        let (command, variables, processes) = match &self.start {
+            Start::Command(words) => (words.clone(), Vec::new(), WRAPPER_PROCESSES),
+            Start::Built { language, placeholders, .. } => {
+                let mut placeholders = placeholders.clone();
+                placeholders.set_memory(limits.memory);
+                placeholders.set_words("options", placeholders.command(&language.options));
+                (
+                    placeholders.command(&language.run),
+                    placeholders.variables(&language.environment),
+                    language.processes,
+                )
+            }
+        };
+        let mut launch = launch(
+            command,
+            &self.toolchains,
+            self.files.iter().map(PathBuf::as_path),
+            &self.hidden,
+        );
+        launch.environment.retain(|(name, _)| variables.iter().all(|(own, _)| own != name));
+        launch.environment.extend(variables);
+        Launch { processes: limits.processes.unwrap_or(processes), ..launch }
     }
 }
 
-/// The same on every machine, so that no verdict depends on the user's settings.
-fn base_environment(toolchains: &[Toolchain]) -> Vec<(OsString, OsString)> {
-    let folders = toolchains.iter().map(Toolchain::bin).chain(SYSTEM_PATH.map(Path::new));
+fn launch<'a>(
+    mut command: Vec<OsString>,
+    toolchains: &'a [Toolchain],
+    files: impl IntoIterator<Item = &'a Path>,
+    hidden: &[PathBuf],
+) -> Launch {
+    let folders: Vec<&Path> =
+        toolchains.iter().map(Toolchain::bin).chain(SYSTEM_PATH.map(Path::new)).collect();
+    if let Some(name) = command.first_mut().filter(|name| !name.as_encoded_bytes().contains(&b'/'))
+    {
+        let found = folders.iter().map(|folder| folder.join(&*name)).find(|path| path.is_file());
+        *name = found.map_or_else(|| name.clone(), Into::into);
+    }
     let path = std::env::join_paths(folders).unwrap_or_else(|_| SYSTEM_PATH.join(":").into());
-    vec![("PATH".into(), path), ("LANG".into(), "C.UTF-8".into())]
+    let environment = ENVIRONMENT.iter().map(|(name, value)| (name.into(), value.into()));
+    let readable =
+        toolchains.iter().flat_map(|toolchain| &toolchain.readable).map(PathBuf::as_path);
+    Launch {
+        command,
+        environment: environment.chain([("PATH".into(), path)]).collect(),
+        readable: readable.chain(files).map(Into::into).collect(),
+        hidden: hidden.iter().map(Into::into).collect(),
+        ..Launch::default()
+    }
 }
 
 pub struct Builder<'a> {
@@ -94,34 +137,79 @@ pub struct Builder<'a> {
     sink: Sink<'a>,
     languages: OnceLock<Result<Languages>>,
     toolchains: Mutex<HashMap<String, Result<Toolchain>>>,
+    preparing: Mutex<()>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(cache: &'a Cache, sandbox: &'a Sandbox, sink: Sink<'a>) -> Self {
-        Self { cache, sandbox, sink, languages: OnceLock::new(), toolchains: Mutex::default() }
+        Self {
+            cache,
+            sandbox,
+            sink,
+            languages: OnceLock::new(),
+            toolchains: Mutex::default(),
+            preparing: Mutex::default(),
+        }
     }
 
     fn languages(&self) -> Result<&Languages> {
         self.languages.get_or_init(Languages::load).as_ref().map_err(Error::clone)
     }
 
-    pub fn build(&self, source: &Source) -> Result<Build> {
+    pub fn all_languages(&self) -> Result<Vec<&Language>> {
+        Ok(self.languages()?.all())
+    }
+
+    /// Neither the compiler nor the program can read `secrets`, the user's home, the cache, or
+    /// what lies beside the source, even where these are inside a toolchain.
+    pub fn build(&self, source: &Source, secrets: &[PathBuf]) -> Result<Build> {
+        let mut hidden = secrets.to_vec();
+        hidden.extend(
+            std::env::home_dir().into_iter().chain(self.cache.root().ok().map(PathBuf::from)),
+        );
         let program = match source {
             Source::Builtin(id) => {
                 let binary =
                     std::env::current_exe().or_fault(|| "cannot find ojudge's own binary")?;
-                let words = vec![binary.into(), SOLVER_COMMAND.into(), id.into()];
-                Program { start: Start::Command(words), toolchains: Vec::new() }
+                Program::ready(
+                    vec![binary.clone().into(), SOLVER_COMMAND.into(), id.into()],
+                    None,
+                    Some(binary),
+                )
             }
             Source::Command(words) => self.command(words)?,
             Source::Files(files) => match self.language_of(files)? {
                 Some(language) => {
-                    return self.compile(language, &Sources::gather(files, language)?);
+                    hidden.extend(folder_of(&files.path));
+                    return self.compile(language, &Sources::gather(files, language)?, hidden);
                 }
                 None => self.executable(&files.path)?,
             },
         };
-        Ok(Build { language: None, log: String::new(), program: Some(program) })
+        hidden.extend(program.files.iter().filter_map(|file| folder_of(file)));
+        Ok(Build {
+            language: None,
+            log: String::new(),
+            program: Some(Program { hidden, ..program }),
+        })
+    }
+
+    /// Builds a language's own trial program, and gives the tool that it found.
+    pub fn build_hello(&self, language: &Language) -> Result<(PathBuf, Build)> {
+        let tool = self.toolchains(language)?.swap_remove(0).tool;
+        Ok((
+            tool,
+            self.compile(language, &Sources::from_text(&language.hello, language), Vec::new())?,
+        ))
+    }
+
+    /// Whether a crash that wrote this was a runtime giving up for lack of memory.
+    pub fn reports_out_of_memory(&self, stderr: &[u8]) -> bool {
+        let languages = self.all_languages().unwrap_or_default();
+        let signs = || languages.iter().flat_map(|language| &language.out_of_memory);
+        stderr
+            .split(|&byte| byte == b'\n')
+            .any(|line| signs().any(|sign| line.starts_with(sign.as_bytes())))
     }
 
     /// Why this machine cannot build `source`, if the cause is a toolchain that it lacks.
@@ -132,13 +220,20 @@ impl<'a> Builder<'a> {
 
     /// `None` for an executable.
     fn language_of(&self, files: &Files) -> Result<Option<&Language>> {
-        let path: &PathBuf = &files.path;
+        let path = &files.path;
         let metadata = path.metadata().or_invalid(|| format!("cannot open {}", path.display()))?;
-        if !metadata.is_file() {
-            return Err(Error::invalid(format!("{} is not a regular file", path.display())));
-        }
         match &files.language {
+            _ if !metadata.is_file() && !metadata.is_dir() => {
+                Err(Error::invalid(format!("{} is neither a file nor a folder", path.display())))
+            }
             Some(id) => self.languages()?.named(id).map(Some),
+            None if metadata.is_dir() => {
+                let names = sources::files_in(path, files.root.as_deref())?;
+                self.languages()?
+                    .detect_among(&names)
+                    .map(Some)
+                    .map_err(|error| error.about(path.display()))
+            }
             None if command::is_native(path) => Ok(None),
             None => Ok(self.languages()?.detect(path)),
         }
@@ -157,4 +252,8 @@ impl<'a> Builder<'a> {
         };
         std::iter::once(Ok(language)).chain(needed).map(find).collect()
     }
+}
+
+fn folder_of(path: &Path) -> Option<PathBuf> {
+    Some(path.canonicalize().ok()?.parent()?.to_owned())
 }

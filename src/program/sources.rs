@@ -3,58 +3,174 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::jvm;
 use super::language::{Language, has_extension};
 use crate::model::units::{MIB, show_size};
 use crate::model::{Context, Data, Error, Files, Result};
+use crate::storage::is_litter;
 
 const LARGEST_PROGRAM: u64 = 64 * MIB;
+const MOST_FILES: usize = 2000;
+/// What tools leave in a project's folder.
+const BUILD_FOLDERS: [&str; 4] = ["target", "__pycache__", "venv", "cmake-build-debug"];
+/// The usual names of the file that starts a program, the likeliest first.
+const MAIN_NAMES: [&str; 5] = ["__main__", "main", "index", "solution", "sol"];
 
 /// A snapshot, so that what is compiled is what was hashed.
+#[derive(Default)]
 pub struct Sources {
     pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// Those of the files that the compiler is given.
+    pub compiled: Vec<PathBuf>,
     pub main: PathBuf,
+}
+
+/// The files of a program that is a folder, named from there. Links count only if they stay in `root`.
+pub fn files_in(folder: &Path, root: Option<&Path>) -> Result<Vec<PathBuf>> {
+    let listing = || format!("cannot list {}", folder.display());
+    let real = folder.canonicalize().or_invalid(listing)?;
+    let is_wanted = |name: &str| !is_litter(name) && !BUILD_FOLDERS.contains(&name);
+    let walk = walkdir::WalkDir::new(&real).min_depth(1).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| is_wanted(&entry.file_name().to_string_lossy())) {
+        let path = entry.or_invalid(listing)?.into_path();
+        if path.is_file()
+            && path.canonicalize().is_ok_and(|target| target.starts_with(root.unwrap_or(&real)))
+        {
+            files.extend(path.strip_prefix(&real).map(PathBuf::from));
+        }
+        if files.len() > MOST_FILES {
+            return Err(Error::invalid(format!(
+                "{} has more than {MOST_FILES} files",
+                folder.display()
+            )));
+        }
+    }
+    Ok(files)
 }
 
 impl Sources {
     pub fn gather(program: &Files, language: &Language) -> Result<Self> {
-        let mut sources = Self { files: BTreeMap::new(), main: PathBuf::new() };
         let path = program
             .path
             .canonicalize()
             .or_invalid(|| format!("cannot open {}", program.path.display()))?;
-        let root = program.header_root.as_deref().filter(|root| path.starts_with(root));
-        let content = sources.read(&path)?;
-        let name = root
-            .and_then(|root| path.strip_prefix(root).ok())
-            .or(path.file_name().map(Path::new))
-            .unwrap_or(&path);
-        if let Some(root) = root {
-            sources.add_headers(root, &path, &content, language)?;
+        let root = program.root.as_deref().filter(|root| path.starts_with(root));
+        let mut sources = Self::default();
+        if path.is_dir() {
+            sources.add_folder(&path, root, language)?;
+        } else {
+            sources.add_lone_file(&path, root, language)?;
         }
-        let name =
-            if sources.files.is_empty() { name.file_name().map_or(name, Path::new) } else { name };
-        sources.main = match language.single_file.as_str() {
-            "" if language.is_source(name) => name.into(),
-            "" => name.with_extension(language.extensions.first().map_or("", String::as_str)),
-            fixed => fixed.into(),
-        };
-        sources.files.insert(sources.main.clone(), content);
         Ok(sources)
     }
 
     pub fn from_text(text: &str, language: &Language) -> Self {
-        let main = match language.single_file.as_str() {
-            "" => Path::new("hello")
-                .with_extension(language.extensions.first().map_or("", String::as_str)),
-            fixed => fixed.into(),
-        };
-        Self { files: [(main.clone(), text.into())].into(), main }
+        let mut sources = Self::default();
+        sources.add_main("hello".as_ref(), text.into(), language);
+        sources
     }
 
-    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+    fn add_lone_file(
+        &mut self,
+        path: &Path,
+        root: Option<&Path>,
+        language: &Language,
+    ) -> Result<()> {
+        let content = self.read(path, true)?;
+        let mut name = Path::new(path.file_name().unwrap_or_default());
+        if let Some(root) = root {
+            self.add_headers(root, path, &content, language)?;
+            name = path.strip_prefix(root).ok().filter(|_| !self.files.is_empty()).unwrap_or(name);
+        }
+        self.add_main(name, content, language);
+        Ok(())
+    }
+
+    fn add_main(&mut self, name: &Path, content: Vec<u8>, language: &Language) {
+        let name =
+            if language.single_file.is_empty() { name } else { language.single_file.as_ref() };
+        self.main = self.add_source(name, content, language);
+    }
+
+    /// Under a name that the compiler accepts, which it gives.
+    fn add_source(&mut self, name: &Path, content: Vec<u8>, language: &Language) -> PathBuf {
+        let usual_extension = language.source_extensions().first().map_or("", String::as_str);
+        let mut name = if language.is_source(name) {
+            name.into()
+        } else {
+            name.with_extension(usual_extension)
+        };
+        if language.class_files {
+            name = jvm::required_name(&name, &content);
+        }
+        // Two copies of one class are for the compiler to complain of, not for us to drop.
+        while self.files.contains_key(&name) && self.compiled.contains(&name) {
+            name = Path::new("again").join(name);
+        }
+        self.files.insert(name.clone(), content);
+        self.compiled.push(name.clone());
+        name
+    }
+
+    fn add_folder(
+        &mut self,
+        folder: &Path,
+        root: Option<&Path>,
+        language: &Language,
+    ) -> Result<()> {
+        for name in files_in(folder, root)? {
+            let is_source = language.is_source(&name)
+                || language.is_source(name.to_string_lossy().to_lowercase().as_ref());
+            let content = self
+                .read(&folder.join(&name), is_source || has_extension(&name, &language.headers))?;
+            if is_source {
+                self.add_source(&name, content, language);
+            } else {
+                self.files.insert(name, content);
+            }
+        }
+        self.main = self.choose_main(folder, language)?;
+        Ok(())
+    }
+
+    fn choose_main(&self, folder: &Path, language: &Language) -> Result<PathBuf> {
+        let rank = |name: &PathBuf| {
+            let stem = name.file_stem().unwrap_or_default();
+            let usual = MAIN_NAMES.iter().position(|usual| stem.eq_ignore_ascii_case(usual));
+            let marker = language.main_marker.as_bytes();
+            let is_marked = memchr::memmem::find(&self.files[name], marker).is_some();
+            (
+                usual.unwrap_or(MAIN_NAMES.len()),
+                !is_marked,
+                Some(stem) != folder.file_name(),
+                name.components().count(),
+            )
+        };
+        let mut ranked: Vec<&PathBuf> = self.compiled.iter().collect();
+        ranked.sort_by_key(|name| rank(name));
+        match ranked[..] {
+            [] => {
+                Err(Error::invalid(format!("{} has no {} source", folder.display(), language.name)))
+            }
+            [first, second, ..]
+                if rank(first) == rank(second) && language.starts_from_one_file() =>
+            {
+                let (first, second) = (first.display(), second.display());
+                Err(Error::invalid(format!(
+                    "cannot tell whether {first} or {second} starts the program in {}",
+                    folder.display()
+                ))
+                .help("name that file `main`, with its extension"))
+            }
+            [first, ..] => Ok(first.clone()),
+        }
+    }
+
+    fn read(&self, path: &Path, text: bool) -> Result<Vec<u8>> {
         let room =
             LARGEST_PROGRAM - self.files.values().map(|content| content.len() as u64).sum::<u64>();
-        let content = Data::File { path: path.into(), text: true }
+        let content = Data::File { path: path.into(), text }
             .head(room + 1)
             .or_invalid(|| "cannot read the source")?;
         if content.len() as u64 > room {
@@ -82,7 +198,7 @@ impl Sources {
                 && header.is_file()
                 && !self.files.contains_key(name)
             {
-                let content = self.read(&header)?;
+                let content = self.read(&header, true)?;
                 pending.extend(included_by(&header, &content));
                 self.files.insert(name.into(), content);
             }
@@ -91,11 +207,24 @@ impl Sources {
     }
 }
 
+/// What follows the `#` on each line that starts with one.
+pub fn directives(source: &str) -> impl Iterator<Item = &str> {
+    source.lines().filter_map(|line| Some(line.trim_start().strip_prefix('#')?.trim_start()))
+}
+
+pub fn included(directive: &str) -> Option<&str> {
+    directive
+        .strip_prefix("include")?
+        .trim_start()
+        .strip_prefix(['"', '<'])?
+        .split(['"', '>'])
+        .next()
+}
+
 fn included_by(source: &Path, content: &[u8]) -> Vec<PathBuf> {
-    let included = |line: &str| {
-        let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
-        let name = rest.trim_start().strip_prefix(['"', '<'])?.split(['"', '>']).next()?;
-        Some(source.parent()?.join(name))
-    };
-    String::from_utf8_lossy(content).lines().filter_map(included).collect()
+    let folder = source.parent().unwrap_or(source);
+    directives(&String::from_utf8_lossy(content))
+        .filter_map(included)
+        .map(|name| folder.join(name))
+        .collect()
 }

@@ -3,6 +3,11 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 
+use crate::model::units::{GIB, KIB, MIB};
+
+/// What a managed runtime needs beside its heap.
+const RUNTIME_MIB: u64 = 64;
+
 /// A placeholder that is a whole word may stand for any number of words.
 #[derive(Clone, Debug, Default)]
 pub struct Placeholders(BTreeMap<String, Vec<OsString>>);
@@ -13,26 +18,57 @@ impl Placeholders {
     }
 
     pub fn set_words(&mut self, name: &str, words: Vec<OsString>) {
-        self.0.insert(format!("{{{name}}}"), words);
+        self.0.insert(name.into(), words);
+    }
+
+    pub fn set_memory(&mut self, bytes: u64) {
+        let mib = bytes.div_ceil(MIB);
+        let heap = mib.saturating_sub(RUNTIME_MIB).max(mib.div_ceil(4));
+        // Java refuses a stack of more than 1 GiB.
+        let sizes = [
+            ("memory_bytes", bytes),
+            ("memory_mib", mib),
+            ("heap_mib", heap),
+            ("stack_kib", bytes.min(GIB) / KIB),
+        ];
+        sizes.into_iter().for_each(|(name, size)| self.set(name, size.to_string()));
     }
 
     pub fn command(&self, words: &[String]) -> Vec<OsString> {
         words
             .iter()
-            .flat_map(|word| self.0.get(word).cloned().unwrap_or_else(|| vec![self.word(word)]))
+            .flat_map(|word| self.value(word).unwrap_or_else(|| vec![self.word(word)]))
             .collect()
     }
 
+    pub fn variables(&self, variables: &BTreeMap<String, String>) -> Vec<(OsString, OsString)> {
+        variables.iter().map(|(name, value)| (name.into(), self.word(value))).collect()
+    }
+
     /// Braces around anything else are left as they are, for scripts that have their own.
-    pub fn word(&self, template: &str) -> OsString {
+    fn word(&self, template: &str) -> OsString {
         let mut word = OsString::new();
         for piece in template.split_inclusive('}') {
-            let (before, name) = piece.split_at(piece.rfind('{').unwrap_or(0));
+            let (before, placeholder) = piece.split_at(piece.rfind('{').unwrap_or(0));
             word.push(before);
             word.push(
-                self.0.get(name).map_or_else(|| name.into(), |words| words.join(" ".as_ref())),
+                self.value(placeholder)
+                    .map_or_else(|| placeholder.into(), |words| words.join(" ".as_ref())),
             );
         }
         word
+    }
+
+    /// `{name}`, or `{name/8}` for a part of a number, rounded up.
+    fn value(&self, placeholder: &str) -> Option<Vec<OsString>> {
+        let name = placeholder.strip_prefix('{')?.strip_suffix('}')?;
+        let Some((name, divisor)) = name.split_once('/') else { return self.0.get(name).cloned() };
+        let number: u64 = self.0.get(name)?.first()?.to_str()?.parse().ok()?;
+        Some(vec![
+            number
+                .div_ceil(divisor.parse().ok().filter(|&divisor| divisor > 0)?)
+                .to_string()
+                .into(),
+        ])
     }
 }

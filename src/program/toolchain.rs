@@ -50,11 +50,15 @@ const STEERING_FILES: [&str; 10] = [
     ".jenv/version",
 ];
 
+/// What a program may read of a toolchain's prefix. People keep other things there too.
+const PREFIX_PARTS: [&str; 8] =
+    ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg", "x86_64-*", "aarch64-*"];
+
 #[derive(Clone, Debug)]
 pub struct Toolchain {
     pub tool: PathBuf,
-    /// The folders that it is installed in.
-    pub prefixes: Vec<PathBuf>,
+    /// The tool, and the parts of the folders that it is installed in.
+    pub readable: Vec<PathBuf>,
 }
 
 impl Toolchain {
@@ -75,7 +79,7 @@ impl Toolchain {
     /// The toolchain that running `found` leads to.
     pub fn behind(found: &Path, language: &Language, cache: &Cache) -> Result<Self> {
         if language.probe.is_empty() {
-            return Ok(Self::plain(found));
+            return Ok(Self::new(found, &[], &language.reads));
         }
         let broken = |error: Error| {
             error
@@ -91,7 +95,7 @@ impl Toolchain {
                 })?;
             let printed =
                 fs::read(entry.path().join("printed")).or_fault(|| "cannot read the cache")?;
-            Ok(Self::from_printed(found, &printed))
+            Ok(Self::from_printed(found, &printed, &language.reads))
         };
         let toolchain = remembered("")?;
         if toolchain.tool.exists() {
@@ -101,20 +105,36 @@ impl Toolchain {
         }
     }
 
-    /// A program that is what it seems.
-    pub fn plain(tool: &Path) -> Self {
+    /// `tool` is the real program, installed in `prefixes` or in the folder above its `bin`.
+    pub fn new(tool: &Path, prefixes: &[&Path], reads: &[String]) -> Self {
         let real = tool.canonicalize().unwrap_or_else(|_| tool.into());
-        let prefix = |tool: &Path| {
-            Some(tool.parent().filter(|folder| folder.ends_with("bin"))?.parent()?.to_owned())
-        };
-        Self { tool: tool.into(), prefixes: prefix(&real).into_iter().collect() }
+        let own_prefix =
+            real.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
+        let (absolute, relative): (Vec<&str>, Vec<&str>) = PREFIX_PARTS
+            .into_iter()
+            .chain(reads.iter().map(String::as_str))
+            .partition(|part| part.starts_with('/'));
+        // The system's own programs and libraries are readable in any case.
+        let prefixes = prefixes
+            .iter()
+            .copied()
+            .chain(own_prefix)
+            .filter(|&prefix| prefix != "/usr" && prefix != "/");
+        let parts = prefixes.flat_map(|prefix| relative.iter().map(|part| prefix.join(part)));
+        let mut readable: Vec<PathBuf> =
+            parts.chain(absolute.into_iter().map(Into::into)).flat_map(expand).collect();
+        readable.push(tool.into());
+        readable.sort();
+        readable.dedup();
+        Self { tool: tool.into(), readable }
     }
 
     /// Each line that is a path names the real tool, or a folder that it is installed in.
-    fn from_printed(found: &Path, printed: &[u8]) -> Self {
-        let lines = printed.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    fn from_printed(found: &Path, printed: &[u8], reads: &[String]) -> Self {
+        // Java prints all its settings, and indents the paths that are none of our concern.
+        let lines = printed.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
         let paths = lines.map(|line| {
-            Path::new(OsStr::from_bytes(line.strip_prefix(b"java.home = ").unwrap_or(line)))
+            Path::new(OsStr::from_bytes(line.strip_prefix(b"    java.home = ").unwrap_or(line)))
         });
         let (folders, files): (Vec<&Path>, Vec<&Path>) =
             paths.filter(|path| path.is_absolute()).partition(|path| path.is_dir());
@@ -122,9 +142,7 @@ impl Toolchain {
             .first()
             .map(|prefix| prefix.join("bin").join(found.file_name().unwrap_or_default()));
         let tool = files.first().map(PathBuf::from).or(installed.filter(|tool| tool.exists()));
-        let mut toolchain = Self::plain(&tool.unwrap_or_else(|| found.into()));
-        toolchain.prefixes.extend(folders.into_iter().map(Into::into));
-        toolchain
+        Self::new(tool.as_deref().unwrap_or(found), &folders, reads)
     }
 
     pub fn bin(&self) -> &Path {
@@ -135,6 +153,20 @@ impl Toolchain {
     pub fn identity(&self) -> String {
         file_identity(&self.tool)
     }
+}
+
+/// What exists of a path whose last part may end in `*`.
+fn expand(pattern: PathBuf) -> Vec<PathBuf> {
+    let Some(start) = pattern.file_name().and_then(|name| name.as_bytes().strip_suffix(b"*"))
+    else {
+        return if pattern.exists() { vec![pattern] } else { Vec::new() };
+    };
+    let entries =
+        pattern.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().as_bytes().starts_with(start))
+        .map(|entry| entry.path())
+        .collect()
 }
 
 fn file_identity(path: &Path) -> String {

@@ -9,6 +9,7 @@ use super::PerProblem;
 use crate::model::units::KIB;
 use crate::model::{Checked, Context, Data, Limits, Result, SubmissionResult, TestResult};
 use crate::problem::{Located, Problem};
+use crate::workflow::doctor::Diagnosis;
 use crate::workflow::generate::{Change, Generated};
 use crate::workflow::verify::{Labelled, Outcome, Verified};
 
@@ -187,4 +188,32 @@ pub fn problem(problem: &Problem) -> Result<Value> {
     document["checker"] = problem.checker.to_string().into();
     document["tests"] = tests.into();
     Ok(document)
+}
+
+pub fn diagnosis(diagnosis: &Diagnosis) -> Value {
+    let levels = diagnosis.levels.iter().map(|(level, outcome)| {
+        let found = outcome.as_ref().ok();
+        json!({
+            "level": level.name(),
+            "ok": outcome.is_ok(),
+            "landlock_abi": found.and_then(|found| found.landlock_abi),
+            "traced": found.map(|found| found.traced),
+            "error": outcome.as_ref().err().map(ToString::to_string),
+        })
+    });
+    let languages = diagnosis.languages.iter().map(|(id, outcome)| {
+        json!({
+            "language": id,
+            "ok": outcome.is_ok(),
+            "tool": outcome.as_ref().ok().map(|tool| tool.to_string_lossy()),
+            "error": outcome.as_ref().err().map(ToString::to_string),
+        })
+    });
+    json!({
+        "ok": diagnosis.is_ok(),
+        "sandbox": diagnosis.chosen.map(|level| level.name()),
+        "levels": levels.collect::<Value>(),
+        "languages": languages.collect::<Value>(),
+        "cache": diagnosis.cache.as_ref().ok().map(|path| path.to_string_lossy()),
+    })
 }

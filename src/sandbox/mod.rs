@@ -14,6 +14,7 @@
 
 mod channel;
 pub mod helper;
+mod level;
 mod protocol;
 mod session;
 mod stdin;
@@ -23,46 +24,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Interrupt, Result};
-pub use session::Session;
+pub use level::{Level, Protections, Sandbox, largest_stack};
+pub use session::{ScratchFolder, Session};
 
 /// The hidden subcommand that makes this binary a helper.
 pub const HELPER_COMMAND: &str = "__helper";
 
-/// How far a program is kept from the machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Level {
-    /// Portable process calls and limits only.
-    None,
-}
-
-impl Level {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Sandbox {
-    level: Level,
-    interrupt: Interrupt,
-}
-
-impl Sandbox {
-    pub fn new(level: Level, interrupt: Interrupt) -> Self {
-        Self { level, interrupt }
-    }
-
-    pub fn level(&self) -> Level {
-        self.level
-    }
-
-    pub fn open(&self, launch: &Launch) -> Result<Session> {
-        Session::open(self.level, launch, self.interrupt.clone())
-    }
-}
+/// Threads that any program may have, in all its processes together.
+#[cfg(confinable)]
+const THREADS: u32 = 256;
 
 /// What stays the same for every run of a program.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -71,6 +41,21 @@ pub struct Launch {
     pub command: Vec<OsString>,
     /// The whole environment, but for `HOME` and `TMPDIR`, which name the scratch folder.
     pub environment: Vec<(OsString, OsString)>,
+    /// Files and folders that the program may read, beside the system's programs and libraries.
+    pub readable: Vec<OsString>,
+    /// Folders that it may not read, even where they lie inside those.
+    pub hidden: Vec<OsString>,
+    /// The most that may be alive at once, the first one included.
+    pub processes: u32,
+    /// Where a change of a file's mode or times cannot be allowed, it is ignored, not refused.
+    pub is_compiler: bool,
+}
+
+impl Launch {
+    #[cfg(confinable)]
+    fn threads(&self) -> u32 {
+        THREADS.max(self.processes.saturating_mul(2))
+    }
 }
 
 /// One run.
@@ -81,11 +66,13 @@ pub struct Request {
     pub bounds: Bounds,
     /// Sends stderr to the same pipe as stdout.
     pub merge_stderr: bool,
+    /// The judge reads stdout, so time spent waiting for room there is not the program's.
+    pub judge_reads: bool,
 }
 
 impl Request {
     pub fn new(bounds: Bounds) -> Self {
-        Self { arguments: Vec::new(), bounds, merge_stderr: false }
+        Self { arguments: Vec::new(), bounds, merge_stderr: false, judge_reads: true }
     }
 }
 
@@ -114,6 +101,21 @@ pub enum Ending {
     Signalled(i32),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Refusal {
+    /// A process beyond this many.
+    Process(u32),
+    /// A thread beyond this many.
+    Thread(u32),
+    Socket,
+    OtherProcess,
+    /// Memory, a queue or a semaphore that lives apart from any process.
+    SharedObject,
+    /// A change of a file's mode or times.
+    Attributes,
+    SystemCall(i64),
+}
+
 impl Default for Ending {
     fn default() -> Self {
         Self::Exited(0)
@@ -127,6 +129,8 @@ pub struct Measurements {
     pub stopped_by: Option<Bound>,
     /// `Output` or `Scratch`, if the program passed it, even when it ended by itself.
     pub overflowed: Option<Bound>,
+    /// The last thing that the sandbox did not let it do.
+    pub refusal: Option<Refusal>,
     pub cpu: Duration,
     pub wall: Duration,
     /// Time spent ready to run, waiting for a core. Only measured at the wall bound.

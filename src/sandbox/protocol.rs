@@ -4,10 +4,9 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bound, Launch, Level, Measurements, Request};
+use super::{Bound, Launch, Level, Measurements, Protections, Request};
 
-/// The judge's first message. It has no reply of its own, so the judge need not wait for one: a
-/// helper that cannot set itself up answers the first order with `Failed`.
+/// The judge's first message. The helper answers `Ready` or `Failed`.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub level: Level,
@@ -28,6 +27,8 @@ pub enum Order {
 
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
+    Ready(Protections),
+    /// The path as the program sees it. It comes with a descriptor of the folder.
     Scratch(OsString),
     Finished(Measurements),
     /// The program could not be executed, for this `errno`.

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::net::Shutdown;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
@@ -14,7 +14,7 @@ use rustix::io::retry_on_intr;
 
 use super::channel::Channel;
 use super::protocol::{Order, Reply, Setup};
-use super::{Bound, HELPER_COMMAND, Launch, Level, Measurements, Request, stdin};
+use super::{Bound, HELPER_COMMAND, Launch, Level, Measurements, Protections, Request, stdin};
 use crate::model::{Context, Data, Error, Interrupt, Result, Spool};
 
 /// Runs one program any number of times, one run at a time.
@@ -23,6 +23,17 @@ pub struct Session {
     channel: Channel,
     interrupt: Interrupt,
     executable: OsString,
+    pub(super) protections: Protections,
+}
+
+/// The judge's way into a scratch folder. A program may have left links there, so follow none.
+pub struct ScratchFolder {
+    pub path: PathBuf,
+    _folder: OwnedFd,
+}
+
+fn out_of_turn() -> Error {
+    Error::fault("the helper process answered out of turn")
 }
 
 impl Session {
@@ -44,19 +55,34 @@ impl Session {
             .spawn()
             .or_fault(starting)?;
         let executable = launch.command.first().cloned().unwrap_or_default();
-        let session = Self { helper, channel: Channel(ours), interrupt, executable };
+        let mut session = Self {
+            helper,
+            channel: Channel(ours),
+            interrupt,
+            executable,
+            protections: Protections::default(),
+        };
         let temporary_folder = std::path::absolute(std::env::temp_dir()).or_fault(starting)?.into();
         session.send(&Setup { level, launch: launch.clone(), temporary_folder }, &[])?;
+        let (Reply::Ready(protections), _) = session.reply()? else { return Err(out_of_turn()) };
+        session.protections = protections;
         Ok(session)
     }
 
     /// An empty scratch folder. The next run starts in it, and it lasts until the one after that.
-    pub fn scratch(&mut self) -> Result<PathBuf> {
+    pub fn scratch(&mut self) -> Result<ScratchFolder> {
         self.send(&Order::Scratch, &[])?;
-        match self.reply()? {
-            Reply::Scratch(path) => Ok(path.into()),
-            _ => Err(Error::fault("the helper process answered out of turn")),
-        }
+        let (Reply::Scratch(path), mut descriptors) = self.reply()? else {
+            return Err(out_of_turn());
+        };
+        let folder = descriptors.pop().ok_or_else(out_of_turn)?;
+        // The folder may be on a mount that only the sandbox has.
+        let path = if cfg!(target_os = "linux") {
+            format!("/proc/self/fd/{}/.", folder.as_raw_fd()).into()
+        } else {
+            path
+        };
+        Ok(ScratchFolder { path: path.into(), _folder: folder })
     }
 
     /// Starts a run, whose stdout is read from the returned value.
@@ -97,7 +123,7 @@ impl Session {
         Ok(!watched[0].revents().is_empty())
     }
 
-    fn reply(&self) -> Result<Reply> {
+    fn reply(&self) -> Result<(Reply, Vec<OwnedFd>)> {
         self.wait(None)?;
         match self.channel.receive().or_fault(|| "cannot hear the helper process")? {
             None => Err(Error::fault("the helper process ended unexpectedly")),
@@ -107,14 +133,14 @@ impl Session {
                 self.executable.display(),
                 io::Error::from_raw_os_error(errno)
             ))),
-            Some((reply, _)) => Ok(reply),
+            Some(reply) => Ok(reply),
         }
     }
 
     fn measurements(&self) -> Result<Measurements> {
         match self.reply()? {
-            Reply::Finished(measurements) => Ok(measurements),
-            _ => Err(Error::fault("the helper process answered out of turn")),
+            (Reply::Finished(measurements), _) => Ok(measurements),
+            _ => Err(out_of_turn()),
         }
     }
 }

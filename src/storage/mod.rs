@@ -38,3 +38,12 @@ pub fn user_folder(variable: &str, fallback: &str) -> Option<PathBuf> {
     let named = std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
     named.or_else(|| Some(std::env::home_dir()?.join(fallback))).map(|base| base.join("ojudge"))
 }
+
+/// Whether a file of this name is hidden, a backup, or something that an archiver or editor left.
+pub fn is_litter(name: &str) -> bool {
+    let is_system = ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name);
+    is_system
+        || name.starts_with(['.', '#'])
+        || name.starts_with("~$")
+        || ["~", ".bak", ".swp", ".orig"].iter().any(|end| name.ends_with(end))
+}

@@ -21,6 +21,8 @@ pub struct Generated {
     /// The file that holds the answers.
     pub file: String,
     pub changes: Vec<(String, Change)>,
+    /// Stored answers for inputs that no test has any more.
+    pub unused: usize,
 }
 
 impl Generated {
@@ -69,7 +71,11 @@ pub fn generate(
         problem.store.save(&problem.tests.iter().map(updated).collect::<Vec<_>>())?;
     }
     let changes = tests.iter().zip(outcomes).map(|(test, (change, _))| (test.name.clone(), change));
-    Ok(Generated { file: problem.store.file_name(), changes: changes.collect() })
+    Ok(Generated {
+        file: problem.store.file_name(),
+        changes: changes.collect(),
+        unused: problem.store.unused,
+    })
 }
 
 /// Holds the reference against the test's answer, and gives the answer that should stand.

@@ -68,7 +68,10 @@ pub fn verify(
         live: false,
     };
     for solution in &problem.solutions {
-        let outcome = verify_solution(&jury, solution, plan)?;
+        let outcome = verify_solution(&jury, solution, plan).map_err(|error| match error {
+            Error::Invalid(_) => solution.place.mark(error),
+            other => other,
+        })?;
         verified.solutions.push(Labelled { solution: solution.clone(), outcome });
     }
     if problem.reference.is_none() && problem.solutions.is_empty() {
@@ -135,9 +138,11 @@ fn verify_solution<'a>(jury: &'a Jury<'a>, solution: &Solution, plan: Plan) -> R
         .score
         .zip(result.score)
         .is_none_or(|(label, score)| (label - score).abs() <= SCORE_TOLERANCE);
-    if !verdict_holds && !plan.complete && result.verdict == Verdict::Accepted {
+    let is_open =
+        if verdict_holds { solution.score.is_some() } else { result.verdict == Verdict::Accepted };
+    if is_open && !plan.complete {
         return Ok(Outcome::Skipped(
-            "it passes these tests, and its label is for all of them".into(),
+            "its label is for all the tests, and these do not decide it".into(),
         ));
     }
     Ok(Outcome::Judged { result: result.into(), as_labelled: verdict_holds && score_holds })

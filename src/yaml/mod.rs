@@ -7,12 +7,13 @@ mod outline;
 mod scalar;
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
 use crate::model::units::{MIB, show_size};
-use crate::model::{Context, Data, Error, Location, Result};
+use crate::model::{Context, Data, Error, Location, Place, Result};
 pub use outline::Node;
 pub use scalar::{OneOrMany, Parsed, Scalar, ScalarOrMap, present};
 
@@ -20,8 +21,8 @@ pub use scalar::{OneOrMany, Parsed, Scalar, ScalarOrMap, present};
 pub const LARGEST_FILE: u64 = 16 * MIB;
 
 pub struct Document {
-    path: PathBuf,
-    text: String,
+    path: Arc<Path>,
+    text: Arc<str>,
     pub root: Node,
 }
 
@@ -59,15 +60,19 @@ impl Document {
 
     pub fn parse(path: &Path, text: String) -> Result<Self> {
         let root = outline::build(path, &text)?;
-        Ok(Self { path: path.into(), text, root })
+        Ok(Self { path: path.into(), text: text.into(), root })
     }
 
     pub fn locate(&self, node: &Node) -> Location {
         self.locate_span(node.span.clone())
     }
 
+    pub fn place(&self, node: &Node) -> Place {
+        Place::new(self.path.clone(), self.text.clone(), node.span.clone())
+    }
+
     fn locate_span(&self, span: Range<usize>) -> Location {
-        Location::within(&self.path, &self.text, span)
+        Location::within(&*self.path, &self.text, span)
     }
 
     /// An error that points at `node`.

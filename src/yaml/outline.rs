@@ -23,7 +23,7 @@ pub struct Node {
 #[derive(Debug, Default)]
 enum Kind {
     Plain {
-        /// It has a tag, or it is nothing but an anchor.
+        /// It has a tag, or an anchor that nothing refers to.
         marked: bool,
     },
     /// Quoted, a block, or an alias.
@@ -148,11 +148,16 @@ impl Builder<'_> {
             let mark = unclosed.or(error.problem_mark());
             let at = mark.map(|mark| mark.index as usize).or(unreadable).unwrap_or(0);
             let location = Location::within(self.path, self.text, at..at + 1);
-            let indentation = location.line_text.chars().take_while(|c| c.is_whitespace());
-            let help = match indentation.max_by_key(|&c| c != ' ') {
-                Some('\t') => "indent with spaces; YAML allows no tabs there",
-                Some(other) if other != ' ' => "this line is indented with a no-break space; use plain spaces",
-                _ => "check the indentation and the brackets; text with special characters goes in quotes, or below a `|`",
+            let (line, above) = (&location.line_text, self.text.lines().nth(location.line.saturating_sub(2)));
+            let opens_block = |line: &str| line.trim_end().trim_end_matches(['-', '+']).ends_with('|');
+            let help = if line.trim_start_matches(' ').starts_with('\t') {
+                "indent with spaces; YAML allows no tabs there"
+            } else if [line, above.unwrap_or_default()].iter().any(|line| line.contains('\u{a0}')) {
+                "this line or the one above has a no-break space; use plain spaces"
+            } else if location.line.checked_sub(3).and_then(|line| self.text.lines().nth(line)).is_some_and(opens_block) {
+                "if the first line below `|` starts with spaces of its own, write `|2`"
+            } else {
+                "check the indentation and the brackets; text with special characters goes in quotes, or below a `|`"
             };
             Error::invalid(format!("invalid YAML: {}", error.problem())).at(location).help(help)
         })
@@ -182,7 +187,9 @@ impl Builder<'_> {
             EventData::Scalar { anchor, tag, value, style, .. } => {
                 self.load(Size { bytes: value.len() as u64, values: 0 }, &span)?;
                 let is_custom = tag.is_some_and(|tag| !tag.starts_with("tag:yaml.org"));
-                let marked = is_custom || anchor.is_some() && value.is_empty();
+                let is_unused =
+                    |anchor: &String| !self.text[span.end..].contains(&format!("*{anchor}"));
+                let marked = is_custom || anchor.as_ref().is_some_and(is_unused);
                 (
                     anchor,
                     if style == ScalarStyle::Plain { Kind::Plain { marked } } else { Kind::Other },

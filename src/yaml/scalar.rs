@@ -5,9 +5,12 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::time::Duration;
 
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use crate::model::units::parse_duration;
 
 /// A type that is read from the text of a scalar.
 pub trait Scalar: Sized {
@@ -25,6 +28,14 @@ impl Scalar for bool {
             "false" | "no" | "off" => Ok(false),
             _ => Err(format!("`{text}` is neither true nor false")),
         }
+    }
+}
+
+impl Scalar for Duration {
+    const EXPECTED: &str = "a duration such as 1.5s";
+
+    fn parse(text: &str) -> Result<Self, String> {
+        parse_duration(text)
     }
 }
 

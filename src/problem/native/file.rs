@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use crate::model::Verdict;
-use crate::model::units::{parse_duration, parse_size};
+use crate::model::units::parse_size;
 use crate::yaml::{self, OneOrMany, Parsed, Scalar, ScalarOrMap};
 
 #[derive(Deserialize)]
@@ -75,14 +75,6 @@ impl Scalar for Size {
 
     fn parse(text: &str) -> Result<Self, String> {
         parse_size(text).map(Self)
-    }
-}
-
-impl Scalar for Duration {
-    const EXPECTED: &str = "a duration such as 1.5s";
-
-    fn parse(text: &str) -> Result<Self, String> {
-        parse_duration(text)
     }
 }
 

@@ -45,14 +45,18 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
     let solutions = solutions
         .map(|(index, entry)| loader.solution(entry, root.key("solutions").item(index)))
         .collect::<Result<_>>()?;
+    if reference.is_some() {
+        loader.warn_of_bare_outputs();
+    }
     let mut tests = loader.tests(file.tests, prefix)?;
-    let store = Store::open(&loader.folder, prefix)?;
+    let mut store = Store::open(&loader.folder, prefix)?;
     store.supply(&mut tests, &mut loader.warnings)?;
     let statement = loader.folder.optional_file("statement.md")?;
     Ok(Problem {
         id: id.to_owned(),
         title: file.title,
         statement: statement.map(|path| Data::File { path, text: true }),
+        folder: loader.folder.root().to_owned(),
         limits,
         reference_limits: limits,
         reference,
@@ -120,11 +124,7 @@ impl Loader<'_> {
 
     fn program(&self, name: &str, language: Option<String>, node: &Node) -> Result<Source> {
         let path = self.at(node, self.folder.resolve(name))?;
-        Ok(Source::Files(Files {
-            path,
-            language,
-            header_root: Some(self.folder.root().to_owned()),
-        }))
+        Ok(Source::Files(Files { path, language, root: Some(self.folder.root().to_owned()) }))
     }
 
     fn reference(&self, name: &str, node: &Node) -> Result<Source> {
@@ -145,7 +145,7 @@ impl Loader<'_> {
             None => vec![Verdict::Accepted],
         };
         let source = self.program(&entry.file, entry.language, node.key("file"))?;
-        Ok(Solution { file: entry.file, source, expect, score })
+        Ok(Solution { file: entry.file, source, expect, score, place: self.document.place(node) })
     }
 }
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::Loader;
 use super::file::TestEntry;
-use crate::model::{Data, Diagnostic, Error, Result};
-use crate::problem::folder::is_answer_file;
+use crate::model::{Data, Diagnostic, Error, Place, Result};
+use crate::problem::pairing::{answer_paths, has_answer_extension, test_name};
 use crate::problem::{Answer, Test};
 use crate::yaml::{Document, Node};
 
@@ -23,11 +23,20 @@ struct Draft<'a> {
     node: &'a Node,
 }
 
-fn without_extension(path: &Path) -> String {
-    path.with_extension("").to_string_lossy().into()
-}
-
 impl<'a> Loader<'a> {
+    /// People type a bare `output:` to leave the answer to the reference, but it is an answer.
+    pub(super) fn warn_of_bare_outputs(&mut self) {
+        let outputs =
+            self.document.root.key("tests").items().iter().filter_map(|test| test.get("output"));
+        for bare in outputs.filter(|output| output.span.is_empty()).take(3) {
+            self.warn(
+                bare,
+                "this means an empty answer; remove the key to use the reference, or write `''`"
+                    .into(),
+            );
+        }
+    }
+
     pub(super) fn tests(&mut self, entries: Vec<TestEntry>, prefix: &str) -> Result<Vec<Test>> {
         let list = self.document.root.key("tests");
         if entries.is_empty() {
@@ -70,7 +79,18 @@ impl<'a> Loader<'a> {
         let sample = entry.sample.is_some_and(|sample| sample.0);
         let draft = |name: String, longer_name, input, answer: Option<Data>| {
             let answer = answer.map_or(Answer::Missing, Answer::Written);
-            Draft { test: Test { name, sample, scored: true, input, answer }, longer_name, node }
+            Draft {
+                test: Test {
+                    name,
+                    sample,
+                    scored: true,
+                    input,
+                    answer,
+                    place: self.document.place(node),
+                },
+                longer_name,
+                node,
+            }
         };
         if entry.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
             return Err(self.document.invalid(node.key("name"), "the name of the test is empty"));
@@ -87,10 +107,10 @@ impl<'a> Loader<'a> {
             (None, Some(pattern)) if answer.is_none() => {
                 let from_file = |path: PathBuf| {
                     let (input, answer) = self.pair(&path)?;
-                    let stem = without_extension(path.file_name().unwrap_or_default().as_ref());
+                    let stem = test_name(path.file_name().unwrap_or_default().as_ref());
                     let name =
                         entry.name.iter().chain([&stem]).cloned().collect::<Vec<_>>().join("/");
-                    Ok(draft(name, Some(without_extension(&path)), input, answer))
+                    Ok(draft(name, Some(test_name(&path)), input, answer))
                 };
                 let drafts = self
                     .inputs(&pattern)
@@ -152,7 +172,9 @@ impl<'a> Loader<'a> {
 
     fn inputs(&self, pattern: &str) -> Result<Vec<PathBuf>> {
         let mut inputs = self.folder.matching(pattern)?;
-        inputs.retain(|path| !is_answer_file(path));
+        let answers: HashSet<PathBuf> =
+            inputs.iter().flat_map(|input| answer_paths(input)).collect();
+        inputs.retain(|path| !has_answer_extension(path) && !answers.contains(path));
         if inputs.is_empty() {
             return Err(Error::invalid(format!("no input file matches `{pattern}`"))
                 .help("the pattern starts from the problem's folder, as in `data/*.in`"));
@@ -169,13 +191,14 @@ impl<'a> Loader<'a> {
                 let (input, answer) = self.pair(&path)?;
                 let answer = answer.map_or(Answer::Missing, Answer::Written);
                 tests.push(Test {
-                    name: without_extension(&path),
+                    name: test_name(&path),
                     sample: false,
                     scored: false,
                     input,
                     answer,
+                    place: Place::default(),
                 });
-            } else if !is_answer_file(&path) && path.extension() != Some("md".as_ref()) {
+            } else if !has_answer_extension(&path) && path.extension() != Some("md".as_ref()) {
                 let message =
                     format!("{} is not a test, as its name does not end in .in", path.display());
                 self.warnings.push(Diagnostic::new(message));

@@ -2,6 +2,7 @@
 //! are not wanted. Anything that a user or a program wrote goes through `printable` on its way in.
 
 mod diagnostic;
+mod doctor;
 mod failure;
 mod problems;
 mod submission;
@@ -15,6 +16,7 @@ use anstyle::{AnsiColor, Style};
 use crate::model::units::{show_duration, show_size};
 use crate::model::{Limits, Verdict};
 pub use diagnostic::{error, note, warning};
+pub use doctor::diagnosis;
 pub use failure::checked;
 pub use problems::{listing, problem};
 pub use submission::{Detail, submission};

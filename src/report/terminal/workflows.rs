@@ -21,6 +21,7 @@ pub fn generated(id: &str, generated: &Generated, only_check: bool) -> String {
         (generated.count(|change| matches!(change, Change::Added)), words[1]),
         (generated.count(|change| matches!(change, Change::Replaced(_))), words[2]),
         (generated.count(|change| matches!(change, Change::Failed(_))), "failed"),
+        (generated.unused, if only_check { "unused" } else { "dropped" }),
     ];
     let counts: Vec<String> = counts
         .iter()

@@ -36,7 +36,7 @@ fn numbered(folder: &str) -> impl Iterator<Item = (Pid, u64)> + use<> {
     })
 }
 
-fn threads(pid: Pid) -> impl Iterator<Item = Pid> {
+pub fn threads(pid: Pid) -> impl Iterator<Item = Pid> {
     numbered(&format!("/proc/{pid}/task")).map(|(thread, _)| thread)
 }
 
@@ -96,6 +96,8 @@ pub struct Memory {
     /// A living thread, through which the rest can be read.
     thread: Pid,
     pub resident: u64,
+    /// The part of that which is shared memory.
+    pub shared: u64,
 }
 
 impl Memory {
@@ -108,13 +110,18 @@ impl Memory {
         let status = read(format!("/proc/{thread}/status"))?;
         // Page tables are not resident memory, but a program can pile them up with little else.
         let resident = field(&status, "VmRSS:")?.max(field(&status, "VmPTE:").unwrap_or(0));
-        Some(Self { thread, resident: resident * KIB })
+        Some(Self {
+            thread,
+            resident: resident * KIB,
+            shared: field(&status, "RssShmem:").unwrap_or(0) * KIB,
+        })
     }
 
-    /// The resident bytes, with each shared page divided among its sharers. This is slow.
-    pub fn proportional(&self) -> u64 {
-        let rollup = read(format!("/proc/{}/smaps_rollup", self.thread));
-        rollup.and_then(|rollup| field(&rollup, "Pss:")).map_or(self.resident, |size| size * KIB)
+    /// `resident` and `shared`, with each page divided among its users. This is slow.
+    pub fn proportional(&self) -> (u64, u64) {
+        let rollup = read(format!("/proc/{}/smaps_rollup", self.thread)).unwrap_or_default();
+        let size = |key| field(&rollup, key).unwrap_or(0) * KIB;
+        (size("Pss:"), size("Pss_Shmem:"))
     }
 }
 

@@ -1,5 +1,6 @@
-//! Starts a program with portable calls, and says which resource limits any program gets.
+//! What any program starts with, and how one is started with portable calls.
 
+use std::ffi::OsStr;
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
@@ -17,25 +18,55 @@ pub struct Streams {
     pub stderr: OwnedFd,
 }
 
+/// Drops what the judge's own parent handed down, which would otherwise reach the programs:
+/// open files, and signals that are ignored or blocked.
+pub fn forget_inheritance() {
+    // SAFETY: this runs first in the helper, which owns no descriptor above stderr and has no
+    // handler that matters yet. The signal set is a local variable, emptied before it is used.
+    unsafe {
+        #[cfg(target_os = "linux")]
+        if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) != 0 {
+            (3..4096).for_each(|descriptor| _ = libc::close(descriptor));
+        }
+        (1..32)
+            .filter(|&signal| signal != libc::SIGPIPE)
+            .for_each(|signal| _ = libc::signal(signal, libc::SIG_DFL));
+        let mut none = std::mem::zeroed();
+        libc::sigemptyset(&mut none);
+        libc::sigprocmask(libc::SIG_SETMASK, &none, std::ptr::null_mut());
+    }
+}
+
+/// `wanted`, or as near to it as the hard limit allows.
+pub fn within_reach((resource, wanted): (Resource, u64)) -> (Resource, Rlimit) {
+    let limit = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+    (resource, Rlimit { current: limit, maximum: limit })
+}
+
 /// Address space is left unlimited: runtimes reserve far more than they use.
 pub fn resource_limits(bounds: &Bounds) -> [(Resource, Rlimit); 3] {
     // The kernel's CPU limit fires early under load, so it is only a distant backstop.
     let backstop = bounds.cpu.as_secs() * 2 + 2;
     // A little over the memory bound, so that runaway recursion passes that before it faults.
     let stack = bounds.memory + 4 * MIB;
-    [(Resource::Stack, stack), (Resource::Cpu, backstop), (Resource::Core, 0)].map(
-        |(resource, wanted)| {
-            let limit = Some(wanted.min(getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-            (resource, Rlimit { current: limit, maximum: limit })
-        },
-    )
+    // Linux hands a core to the crash reporter even at a limit of 0, but not at 1.
+    let core = cfg!(target_os = "linux").into();
+    [(Resource::Stack, stack), (Resource::Cpu, backstop), (Resource::Core, core)].map(within_reach)
+}
+
+pub fn environment<'a>(
+    launch: &'a Launch,
+    scratch: &'a Path,
+) -> impl Iterator<Item = (&'a OsStr, &'a OsStr)> {
+    let own = launch.environment.iter().map(|(name, value)| (name.as_os_str(), value.as_os_str()));
+    own.chain(["HOME", "TMPDIR"].map(|name| (name.as_ref(), scratch.as_os_str())))
 }
 
 pub fn portable(
     launch: &Launch,
     request: &Request,
     scratch: &Path,
-    streams: Streams,
+    streams: &Streams,
 ) -> io::Result<Pid> {
     let (executable, arguments) =
         launch.command.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
@@ -44,13 +75,12 @@ pub fn portable(
         .args(arguments)
         .args(&request.arguments)
         .env_clear()
-        .envs([("HOME", scratch), ("TMPDIR", scratch)])
-        .envs(launch.environment.iter().cloned())
+        .envs(environment(launch, scratch))
         .current_dir(scratch)
         .process_group(0)
-        .stdin(streams.stdin)
-        .stdout(streams.stdout)
-        .stderr(streams.stderr);
+        .stdin(streams.stdin.try_clone()?)
+        .stdout(streams.stdout.try_clone()?)
+        .stderr(streams.stderr.try_clone()?);
     let limits = resource_limits(&request.bounds);
     let prepare = move || {
         #[cfg(target_os = "linux")]

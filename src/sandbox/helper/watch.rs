@@ -1,11 +1,12 @@
 //! Watches one run until it ends or passes a bound.
 
 use std::io::{self, PipeReader, Read};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
+use super::proc;
 use super::scratch::Scratch;
 use super::tree::Tree;
 use crate::sandbox::channel::Channel;
@@ -26,11 +27,18 @@ pub fn wait_for<const COUNT: usize>(
     descriptors.map(|fd| fd.is_some() && ready.next() == Some(true))
 }
 
+fn is_full(pipe: &OwnedFd) -> bool {
+    poll(&mut [PollFd::new(pipe, PollFlags::OUT)], Some(&Timespec::default())) == Ok(0)
+}
+
 pub struct Watch<'a> {
     pub tree: &'a mut Tree,
     pub scratch: &'a Scratch,
     pub channel: &'a Channel,
+    /// Moves on by the time that the judge keeps the program waiting.
     pub started: Instant,
+    /// The pipe that the judge reads.
+    pub stdout: Option<OwnedFd>,
 }
 
 impl Watch<'_> {
@@ -44,7 +52,13 @@ impl Watch<'_> {
         let mut stopped_by = self.until_stop(bounds, &mut stderr)?;
         let wall = self.started.elapsed();
         let starved = match stopped_by {
-            Some(Bound::Wall) => self.tree.starvation(),
+            Some(Bound::Wall) => self
+                .tree
+                .sample(bounds.memory)
+                .into_iter()
+                .map(proc::starvation)
+                .max()
+                .unwrap_or_default(),
             _ => Duration::ZERO,
         };
         self.tree.fell();
@@ -56,10 +70,13 @@ impl Watch<'_> {
         if ending == Ending::Signalled(libc::SIGXCPU) && account.cpu() > bounds.cpu {
             stopped_by = Some(Bound::Cpu);
         }
+        let overflowed =
+            ending == Ending::Signalled(libc::SIGXFSZ) || self.scratch.used(&[]) > bounds.scratch;
         Ok(Measurements {
             ending,
             stopped_by,
-            overflowed: (self.scratch.used() > bounds.scratch).then_some(Bound::Scratch),
+            overflowed: overflowed.then_some(Bound::Scratch),
+            refusal: account.refusal,
             cpu: account.cpu(),
             wall,
             starved,
@@ -90,6 +107,9 @@ impl Watch<'_> {
                 };
             }
             if Instant::now() >= next_sample {
+                if self.stdout.as_ref().is_some_and(is_full) {
+                    self.started += SAMPLE_EVERY;
+                }
                 if let Some(bound) = self.passed_bound(bounds) {
                     return Ok(Some(bound));
                 }
@@ -99,12 +119,12 @@ impl Watch<'_> {
     }
 
     fn passed_bound(&mut self, bounds: &Bounds) -> Option<Bound> {
-        self.tree.sample(bounds.memory);
+        let processes = self.tree.sample(bounds.memory);
         let account = &self.tree.account;
         [
             (Bound::Memory, account.peak_memory > bounds.memory),
             (Bound::Cpu, account.cpu() > bounds.cpu),
-            (Bound::Scratch, self.scratch.used() > bounds.scratch),
+            (Bound::Scratch, self.scratch.used(&processes) > bounds.scratch),
             (Bound::Wall, self.started.elapsed() > bounds.wall),
         ]
         .into_iter()

@@ -1,0 +1,72 @@
+//! Work that a language does once for many compilations, such as precompiling a header.
+//!
+//! It is done from the language's own files, and submissions get the result read-only, so none
+//! can leave anything in it for another.
+
+use std::path::Path;
+use std::sync::PoisonError;
+use std::time::Duration;
+
+use super::Builder;
+use super::compile::{Job, as_files};
+use super::language::Preparation;
+use super::sources::{directives, included};
+use super::workshop::Workshop;
+use crate::model::{Event, Result};
+use crate::storage::{Entry, Shelf};
+
+const LONGEST: Duration = Duration::from_secs(120);
+
+impl Builder<'_> {
+    /// The prepared folder, if this compilation can use one and it is there or now worth making.
+    pub(super) fn prepared(&self, job: Job) -> Result<Option<Entry>> {
+        let Some(preparation) =
+            job.language.prepare.as_ref().filter(|preparation| serves(preparation, job))
+        else {
+            return Ok(None);
+        };
+        let key = format!("prepared-{}", &job.compiler_digest().finalize().to_hex()[..32]);
+        if let Some(entry) = self.cache.find(Shelf::Builds, &key)? {
+            return Ok(Some(entry));
+        }
+        // Each use leaves an empty entry, which counts them safely across processes.
+        for earlier_use in 1..preparation.at_use {
+            let mark = format!("{key}-use-{earlier_use}");
+            if self.cache.find(Shelf::Builds, &mark)?.is_none() {
+                return self.cache.store(Shelf::Builds, &mark, |_| Ok(())).map(|_| None);
+            }
+        }
+        let _one_at_a_time = self.preparing.lock().unwrap_or_else(PoisonError::into_inner);
+        let fill = |folder: &Path| {
+            let what = preparation
+                .header
+                .as_ref()
+                .map_or_else(|| job.language.name.clone(), |header| format!("<{header}>"));
+            (self.sink)(Event::Activity(format!(
+                "preparing {what} once, to make later builds faster"
+            )));
+            let files = as_files(&preparation.files).collect();
+            let workshop = Workshop::run(
+                self.sandbox,
+                &job.launch(&preparation.command, None),
+                &files,
+                LONGEST,
+            )?;
+            // A failure leaves the folder empty, which compilers cope with, and is not tried again.
+            if workshop.succeeded { workshop.take_out(&["*/**".into()], folder) } else { Ok(()) }
+        };
+        self.cache.store(Shelf::Builds, &key, fill).map(Some)
+    }
+}
+
+/// A `#pragma` before the header changes the code that is made of it, so then it must be compiled
+/// afresh.
+fn serves(preparation: &Preparation, job: Job) -> bool {
+    let Some(header) = &preparation.header else { return true };
+    job.sources.compiled.iter().all(|name| {
+        let source = String::from_utf8_lossy(&job.sources.files[name]);
+        let mut before_any_pragma =
+            directives(&source).take_while(|directive| !directive.starts_with("pragma"));
+        before_any_pragma.any(|directive| included(directive) == Some(header))
+    })
+}

@@ -1,0 +1,184 @@
+//! Follows every thread and process of a run, and answers the calls that the filter passes on.
+
+use std::collections::{HashMap, HashSet};
+
+use libc::{c_int, c_long};
+use rustix::process::{Pid, getpgid};
+
+use super::Pass;
+use super::policy::{Wish, classify};
+use super::ptrace::Tracee;
+use crate::sandbox::helper::proc;
+use crate::sandbox::{Launch, Refusal};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Thread,
+    Process,
+}
+
+pub struct Tracer {
+    pass: Pass,
+    most_processes: usize,
+    most_threads: usize,
+    is_compiler: bool,
+    living: HashMap<Pid, Kind>,
+    /// By who asked: starts that were allowed, and have not shown yet.
+    promised: HashMap<Pid, Kind>,
+    /// Processes that have ended, and may hold their ids until their parents wait for them.
+    ended: HashSet<Pid>,
+    /// Counted in full once it is mapped, because it can stay in use without being resident.
+    pub shared_memory: u64,
+    pub refusal: Option<Refusal>,
+}
+
+/// Looks for a change of state without consuming it. `Err` means that there is nobody to wait for.
+fn peek(kind: libc::idtype_t, id: libc::id_t) -> Result<Option<Pid>, ()> {
+    let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT | libc::__WALL;
+    // SAFETY: `siginfo_t` is plain integers; the call writes only to it, and sets the field that
+    // is read, or leaves it zero.
+    unsafe {
+        let mut info: libc::siginfo_t = std::mem::zeroed();
+        if libc::waitid(kind, id, &mut info, options) == 0 {
+            Ok(Pid::from_raw(info.si_pid()))
+        } else {
+            Err(())
+        }
+    }
+}
+
+/// The id of a tracee cannot be reused until we have waited for it, so this stays true until then.
+fn is_tracee(pid: Pid) -> bool {
+    peek(libc::P_PID, pid.as_raw_pid() as libc::id_t).is_ok()
+}
+
+impl Tracer {
+    pub(super) fn new(pass: Pass, launch: &Launch) -> Self {
+        Self {
+            pass,
+            most_processes: launch.processes as usize,
+            most_threads: launch.threads() as usize,
+            is_compiler: launch.is_compiler,
+            living: HashMap::new(),
+            promised: HashMap::new(),
+            ended: HashSet::new(),
+            shared_memory: 0,
+            refusal: None,
+        }
+    }
+
+    pub fn begin(&mut self, program: Pid) {
+        self.living = [(program, Kind::Process)].into();
+        self.promised.clear();
+        self.ended.clear();
+        (self.shared_memory, self.refusal) = (0, None);
+    }
+
+    /// Who has stopped or ended and is waiting for us. `Err` means that nobody is left.
+    pub fn next_event(&self) -> Result<Option<Pid>, ()> {
+        peek(libc::P_ALL, 0)
+    }
+
+    pub fn processes(&self) -> Vec<Pid> {
+        self.living
+            .iter()
+            .filter(|(_, kind)| **kind == Kind::Process)
+            .map(|(pid, _)| *pid)
+            .collect()
+    }
+
+    pub fn kill_all(&self) {
+        self.processes()
+            .into_iter()
+            .filter(|&pid| is_tracee(pid))
+            .for_each(|pid| self.pass.kill(pid.as_raw_pid()));
+    }
+
+    pub fn note_end(&mut self, pid: Pid) {
+        self.promised.remove(&pid);
+        if self.living.remove(&pid) == Some(Kind::Process) {
+            self.ended.insert(pid);
+        }
+    }
+
+    /// Deals with a stop, and lets the tracee go on unless the run is `ending`.
+    pub fn note_stop(&mut self, pid: Pid, status: c_int, ending: bool) {
+        let tracee = Tracee { pid, pass: self.pass };
+        let (signal, event) = (libc::WSTOPSIG(status), status >> 16);
+        self.promised.remove(&pid);
+        self.meet(pid);
+        match event {
+            _ if ending => self.pass.kill(pid.as_raw_pid()),
+            0 => tracee.resume(signal),
+            libc::PTRACE_EVENT_STOP if signal != libc::SIGTRAP => tracee.listen(),
+            libc::PTRACE_EVENT_SECCOMP => {
+                let answered = tracee.system_call().and_then(|(call, arguments)| {
+                    match self.answer(pid, classify(call, arguments)) {
+                        Some(result) => tracee.skip_call(result),
+                        None => Ok(()),
+                    }
+                });
+                // Resuming would carry out the call, so one that could not be refused is fatal.
+                answered.map_or_else(|_| self.pass.kill(pid.as_raw_pid()), |()| tracee.resume(0));
+            }
+            libc::PTRACE_EVENT_CLONE | libc::PTRACE_EVENT_FORK | libc::PTRACE_EVENT_VFORK => {
+                tracee
+                    .newborn()
+                    .filter(|&child| is_tracee(child))
+                    .into_iter()
+                    .for_each(|child| self.meet(child));
+                tracee.resume(0);
+            }
+            _ => tracee.resume(0),
+        }
+    }
+
+    fn meet(&mut self, pid: Pid) {
+        // Only the leader of a process has a CPU clock under its id.
+        self.living.entry(pid).or_insert_with(|| {
+            if proc::own_cpu(pid).is_some() { Kind::Process } else { Kind::Thread }
+        });
+    }
+
+    /// What the call returns in place of being carried out, or `None` to let it through.
+    fn answer(&mut self, asker: Pid, wish: Wish) -> Option<c_long> {
+        let (errno, refusal) = match wish {
+            Wish::Harmless => return None,
+            Wish::Thread | Wish::Process => {
+                let kind = if matches!(wish, Wish::Thread) { Kind::Thread } else { Kind::Process };
+                let Some(refusal) = self.objection_to(kind) else {
+                    self.promised.insert(asker, kind);
+                    return None;
+                };
+                (libc::EAGAIN, Some(refusal))
+            }
+            Wish::SharedMemory(bytes) => {
+                self.shared_memory = self.shared_memory.saturating_add(bytes);
+                return None;
+            }
+            Wish::Reach(target) => match Pid::from_raw(target.max(0)) {
+                Some(target) if is_tracee(target) => return None,
+                Some(target) if self.ended.contains(&target) => (libc::ESRCH, None),
+                _ => (libc::EPERM, Some(Refusal::OtherProcess)),
+            },
+            // Linkers and build scripts mark their output executable, which we do for them later.
+            Wish::Attributes if self.is_compiler => return Some(0),
+            Wish::Attributes => (libc::EPERM, Some(Refusal::Attributes)),
+            Wish::Forbidden(errno, refusal) => (errno, refusal),
+        };
+        self.refusal = refusal.or(self.refusal);
+        Some(-c_long::from(errno))
+    }
+
+    fn objection_to(&mut self, kind: Kind) -> Option<Refusal> {
+        self.ended.retain(|&pid| getpgid(Some(pid)).is_ok());
+        let all = || self.living.values().chain(self.promised.values());
+        let processes = all().filter(|kind| **kind == Kind::Process).count() + self.ended.len();
+        if kind == Kind::Process && processes >= self.most_processes {
+            Some(Refusal::Process(self.most_processes as u32))
+        } else {
+            (all().count() >= self.most_threads)
+                .then_some(Refusal::Thread(self.most_threads as u32))
+        }
+    }
+}
