@@ -12,14 +12,24 @@ use crate::model::{Context, Error, Event, Result, Source, SubmissionResult, Verd
 use crate::problem::{Answer, Located, Problem, Test};
 use crate::report::terminal::Detail;
 use crate::report::{PerProblem, json, terminal};
+use crate::sandbox::Helper;
 use crate::storage::{Cache, Shelf, create_file};
 use crate::workflow::generate::Change;
 use crate::workflow::{doctor, generate, one_input, verify};
 
 pub fn dispatch(arguments: Arguments, console: &Console) -> Result<Exit> {
     let sink = |event| console.observe(event);
-    let environment =
-        Environment { common: &arguments.common, console, sink: &sink, cache: Cache::default() };
+    let spare_helper = matches!(arguments.command, Command::Run(_))
+        .then(Helper::start)
+        .and_then(Result::ok)
+        .into();
+    let environment = Environment {
+        common: &arguments.common,
+        console,
+        sink: &sink,
+        cache: Cache::default(),
+        spare_helper,
+    };
     match arguments.command {
         Command::Run(arguments) => environment.run(arguments),
         Command::Generate(arguments) => environment.generate(&arguments),

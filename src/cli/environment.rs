@@ -1,5 +1,6 @@
 //! What every command works with: the cache, the problems and a judge.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -15,7 +16,7 @@ use crate::model::{
 };
 use crate::problem::{Library, Located, Problem, builtin_solver, parse_checker};
 use crate::program::Builder;
-use crate::sandbox::{Sandbox, largest_stack};
+use crate::sandbox::{Helper, Sandbox, largest_stack};
 use crate::storage::Cache;
 
 /// Stops an endless device from filling the disk.
@@ -26,6 +27,7 @@ pub struct Environment<'a> {
     pub console: &'a Console,
     pub sink: Sink<'a>,
     pub cache: Cache,
+    pub spare_helper: Cell<Option<Helper>>,
 }
 
 impl Environment<'_> {
@@ -62,18 +64,13 @@ impl Environment<'_> {
     pub fn with_judge<T>(&self, work: impl FnOnce(&Judge) -> Result<T>) -> Result<T> {
         let interrupt = Interrupt::on_signals(&[SIGINT, SIGTERM, SIGHUP])
             .or_fault(|| "cannot catch signals")?;
-        let sandbox = Sandbox::new(self.common.sandbox.level(), interrupt.clone());
+        let sandbox = Sandbox::new(self.common.sandbox.level(), interrupt.clone())
+            .with_spare(self.spare_helper.take());
         let builder = Builder::new(&self.cache, &sandbox, self.sink);
-        let jobs = self.common.jobs.map_or_else(default_jobs, usize::from);
+        let jobs = self.common.jobs.map(usize::from);
         let result = work(&Judge::new(&sandbox, &builder, self.sink, &interrupt, jobs));
         interrupt.check().and(result)
     }
-}
-
-/// Two runs on the threads of one core slow each other down, and their times swing.
-fn default_jobs() -> usize {
-    let available = std::thread::available_parallelism().map_or(1, usize::from);
-    available.min(num_cpus::get_physical())
 }
 
 impl Overrides {

@@ -7,7 +7,7 @@ mod runner;
 mod score;
 mod submission;
 
-use std::sync::RwLock;
+use std::sync::{OnceLock, RwLock};
 
 use crate::model::{Interrupt, Sink};
 use crate::program::Builder;
@@ -22,19 +22,27 @@ pub struct Judge<'a> {
     pub builder: &'a Builder<'a>,
     pub sink: Sink<'a>,
     pub interrupt: &'a Interrupt,
-    jobs: usize,
+    jobs: OnceLock<usize>,
     /// Every run holds this shared, but for a run that must have the machine to itself.
     floor: RwLock<()>,
 }
 
 impl<'a> Judge<'a> {
+    /// Without `jobs`, there is one for each physical core that is available.
     pub fn new(
         sandbox: &'a Sandbox,
         builder: &'a Builder<'a>,
         sink: Sink<'a>,
         interrupt: &'a Interrupt,
-        jobs: usize,
+        jobs: Option<usize>,
     ) -> Self {
-        Self { sandbox, builder, sink, interrupt, jobs, floor: RwLock::default() }
+        Self {
+            sandbox,
+            builder,
+            sink,
+            interrupt,
+            jobs: jobs.map(OnceLock::from).unwrap_or_default(),
+            floor: RwLock::default(),
+        }
     }
 }

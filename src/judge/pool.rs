@@ -7,9 +7,18 @@ use super::Judge;
 use crate::model::{Context, Event, Result};
 
 impl Judge<'_> {
+    /// How many workers share `count` pieces of work. Counting the cores takes long enough to
+    /// matter beside a single test, so it waits until there is a choice.
+    pub fn workers(&self, count: usize) -> usize {
+        // Two runs on the threads of one core slow each other down, and their times swing.
+        let cores =
+            || thread::available_parallelism().map_or(1, usize::from).min(num_cpus::get_physical());
+        if count < 2 { 1 } else { count.min(*self.jobs.get_or_init(cores)) }
+    }
+
     /// Whether `count` pieces of work will run beside each other.
     pub fn is_crowded(&self, count: usize) -> bool {
-        self.jobs.min(count) > 1
+        self.workers(count) > 1
     }
 
     /// Does `work` on the items in order, each worker with a state of its own from `prepare`.
@@ -43,7 +52,7 @@ impl Judge<'_> {
             }
         };
         let mut finished = thread::scope(|scope| -> Result<Vec<_>> {
-            let others = (1..self.jobs.min(items.len()))
+            let others = (1..self.workers(items.len()))
                 .map(|_| thread::Builder::new().spawn_scoped(scope, worker));
             let others: Vec<_> =
                 others.collect::<Result<_, _>>().or_fault(|| "cannot start a job")?;

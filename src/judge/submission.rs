@@ -7,9 +7,11 @@ use super::{Juror, Jury, decide, score};
 use crate::check::{head_excerpt, tail_excerpt};
 use crate::model::{
     Checked, Context, Data, Error, Evidence, Result, Source, SubmissionResult, TestResult, Verdict,
+    clipped, printable_lines,
 };
 use crate::problem::Test;
 use crate::program::Program;
+use crate::sandbox::Captured;
 
 const INPUT_LINES: usize = 5;
 const STDERR_LINES: usize = 8;
@@ -138,7 +140,7 @@ impl<'a> Jury<'a> {
         let checked =
             run.reading.explain(&run.output, &answer).or_fault(|| "cannot check the output")?;
         let crashed = run.failure.is_some();
-        let Checked { verdict, score, mut message, diff, details } =
+        let Checked { verdict, score, mut message, diff, mut details } =
             decide::verdict(run.failure, checked);
         if verdict.is_failure() && !crashed && run.measured.refusal.is_some() {
             message += &decide::hint(&run.measured);
@@ -148,6 +150,10 @@ impl<'a> Jury<'a> {
                 head_excerpt(&test.input, INPUT_LINES).or_fault(|| "cannot read the input")?;
             let stderr =
                 tail_excerpt(&run.measured.stderr.tail, run.measured.stderr.length, STDERR_LINES);
+            details.extend(
+                stated_cause(&run.measured.stderr)
+                    .filter(|cause| crashed && !stderr.lines.contains(cause)),
+            );
             Ok(Box::new(Evidence { input, diff, details, stderr, output: Some(run.output) }))
         };
         Ok(TestResult {
@@ -161,4 +167,12 @@ impl<'a> Jury<'a> {
             message,
         })
     }
+}
+
+/// Some runtimes name the cause of a crash first, and then push it out of sight with a long trace.
+fn stated_cause(stderr: &Captured) -> Option<String> {
+    let signs = ["SUMMARY: ", "Exception in thread ", "panic: ", "fatal error: "];
+    let text = printable_lines(&[&stderr.tail[..], b"\n", &stderr.head].concat());
+    let states_cause = |line: &&str| signs.iter().any(|sign| line.starts_with(sign));
+    text.lines().find(states_cause).map(|line| clipped(line, 132))
 }

@@ -173,10 +173,13 @@ languages:
     tools: [node, nodejs]
     probe: [-p, process.execPath]
     reads: [/etc/ssl/openssl.cnf, ssl]
-    # Node would otherwise look for one in every folder above.
-    files: {package.json: "{}\n"}
+    files:
+      # Node would otherwise look for one in every folder above.
+      package.json: "{}\n"
+      # Node would otherwise hold output in memory whenever the pipe is full, and lose it on exit.
+      .startup.cjs: "for (const stream of [process.stdout, process.stderr]) stream._handle?.setBlocking?.(true);\n"
     compile: ["{tool}", --check, "{main}"]
-    run: ["{tool}", "--stack-size={stack_kib}", "--max-old-space-size={heap_mib}", "--max-semi-space-size={memory_mib/32}", "{build}/{main}"]
+    run: ["{tool}", --require, "{build}/.startup.cjs", "--stack-size={stack_kib}", "--max-old-space-size={heap_mib}", "--max-semi-space-size={memory_mib/32}", "{build}/{main}"]
     out_of_memory: ["FATAL ERROR: ", "RangeError: Array buffer allocation failed"]
     hello: |
       console.log("hello");

@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use rustix::process::{Resource, getrlimit};
 use serde::{Deserialize, Serialize};
 
-use super::{Launch, Session};
+use super::{Helper, Launch, Session};
 use crate::model::{Error, Interrupt, Result};
 
 /// How far a program is kept from the machine.
@@ -56,6 +56,7 @@ pub struct Sandbox {
     candidates: Vec<Level>,
     settled: OnceLock<Result<(Level, Protections)>>,
     trying: Mutex<()>,
+    spare: Mutex<Option<Helper>>,
     interrupt: Interrupt,
 }
 
@@ -63,7 +64,18 @@ impl Sandbox {
     /// With no `level`, the strongest that works, which is never `Level::None`.
     pub fn new(level: Option<Level>, interrupt: Interrupt) -> Self {
         let candidates = level.map_or_else(|| Level::SANDBOXED.into(), |level| vec![level]);
-        Self { candidates, settled: OnceLock::new(), trying: Mutex::default(), interrupt }
+        Self {
+            candidates,
+            settled: OnceLock::new(),
+            trying: Mutex::default(),
+            spare: Mutex::default(),
+            interrupt,
+        }
+    }
+
+    /// Gives the first session a helper that has had a head start.
+    pub fn with_spare(self, spare: Option<Helper>) -> Self {
+        Self { spare: spare.into(), ..self }
     }
 
     /// Known without a trial, since no sandboxed level ever falls back to `Level::None`.
@@ -73,7 +85,7 @@ impl Sandbox {
 
     /// Sets up `level` with no program, and gives the bare cause if that fails.
     pub fn try_level(&self, level: Level) -> Result<()> {
-        Session::open(level, &Launch::default(), self.interrupt.clone()).map(drop)
+        self.open_at(level, &Launch::default()).map(drop)
     }
 
     pub fn level(&self) -> Result<Level> {
@@ -96,7 +108,7 @@ impl Sandbox {
         let trying = self.trying.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(settled) = self.settled.get() {
             drop(trying);
-            return Session::open(settled.clone()?.0, launch, self.interrupt.clone());
+            return self.open_at(settled.clone()?.0, launch);
         }
         let opened = self.try_each(launch);
         let outcome = opened.as_ref().map(|(level, session)| (*level, session.protections));
@@ -104,10 +116,15 @@ impl Sandbox {
         opened.map(|(_, session)| session)
     }
 
+    fn open_at(&self, level: Level, launch: &Launch) -> Result<Session> {
+        let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
+        Session::open(spare.map_or_else(Helper::start, Ok)?, level, launch, self.interrupt.clone())
+    }
+
     fn try_each(&self, launch: &Launch) -> Result<(Level, Session)> {
         let mut causes = Vec::new();
         for &level in &self.candidates {
-            match Session::open(level, launch, self.interrupt.clone()) {
+            match self.open_at(level, launch) {
                 Ok(session) => return Ok((level, session)),
                 Err(error) if level == Level::None || matches!(error, Error::Interrupted) => {
                     return Err(error);

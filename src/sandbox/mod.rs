@@ -25,7 +25,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use level::{Level, Protections, Sandbox, largest_stack};
-pub use session::{ScratchFolder, Session};
+pub use session::{Helper, ScratchFolder, Session};
 
 /// The hidden subcommand that makes this binary a helper.
 pub const HELPER_COMMAND: &str = "__helper";

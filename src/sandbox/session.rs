@@ -17,10 +17,46 @@ use super::protocol::{Order, Reply, Setup};
 use super::{Bound, HELPER_COMMAND, Launch, Level, Measurements, Protections, Request, stdin};
 use crate::model::{Context, Data, Error, Interrupt, Result, Spool};
 
+/// A helper that has not been told yet what to run.
+pub struct Helper {
+    process: Child,
+    channel: Channel,
+}
+
+impl Helper {
+    /// Returns at once, so the helper can load while the judge does something else.
+    pub fn start() -> Result<Self> {
+        let start = || -> io::Result<Self> {
+            let (ours, theirs) = UnixStream::pair()?;
+            // On Linux this name stays good even if the binary is replaced during a run.
+            let binary = if cfg!(target_os = "linux") {
+                "/proc/self/exe".into()
+            } else {
+                std::env::current_exe()?
+            };
+            let mut command = Command::new(binary);
+            command.arg0("ojudge").arg(HELPER_COMMAND).env_clear();
+            let process = command
+                .stdin(OwnedFd::from(theirs))
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()?;
+            Ok(Self { process, channel: Channel(ours) })
+        };
+        start().or_fault(|| "cannot start a helper process")
+    }
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        _ = self.channel.0.shutdown(Shutdown::Both);
+        _ = self.process.wait();
+    }
+}
+
 /// Runs one program any number of times, one run at a time.
 pub struct Session {
-    helper: Child,
-    channel: Channel,
+    helper: Helper,
     interrupt: Interrupt,
     executable: OsString,
     pub(super) protections: Protections,
@@ -37,32 +73,18 @@ fn out_of_turn() -> Error {
 }
 
 impl Session {
-    pub(super) fn open(level: Level, launch: &Launch, interrupt: Interrupt) -> Result<Self> {
-        let starting = || "cannot start a helper process";
-        let (ours, theirs) = UnixStream::pair().or_fault(starting)?;
-        // On Linux this name stays good even if the binary is replaced during a run.
-        let binary = match cfg!(target_os = "linux") {
-            true => PathBuf::from("/proc/self/exe"),
-            false => std::env::current_exe().or_fault(starting)?,
-        };
-        let helper = Command::new(binary)
-            .arg0("ojudge")
-            .arg(HELPER_COMMAND)
-            .env_clear()
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .or_fault(starting)?;
+    pub(super) fn open(
+        helper: Helper,
+        level: Level,
+        launch: &Launch,
+        interrupt: Interrupt,
+    ) -> Result<Self> {
         let executable = launch.command.first().cloned().unwrap_or_default();
-        let mut session = Self {
-            helper,
-            channel: Channel(ours),
-            interrupt,
-            executable,
-            protections: Protections::default(),
-        };
-        let temporary_folder = std::path::absolute(std::env::temp_dir()).or_fault(starting)?.into();
+        let mut session =
+            Self { helper, interrupt, executable, protections: Protections::default() };
+        let temporary_folder = std::path::absolute(std::env::temp_dir())
+            .or_fault(|| "cannot find the temporary folder")?
+            .into();
         session.send(&Setup { level, launch: launch.clone(), temporary_folder }, &[])?;
         let (Reply::Ready(protections), _) = session.reply()? else { return Err(out_of_turn()) };
         session.protections = protections;
@@ -106,7 +128,7 @@ impl Session {
     }
 
     fn send(&self, message: &impl serde::Serialize, descriptors: &[BorrowedFd]) -> Result<()> {
-        match self.channel.send(message, descriptors) {
+        match self.helper.channel.send(message, descriptors) {
             // A helper that has gone may have said why, and the next read finds that.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             sent => sent.or_fault(|| "cannot reach the helper process"),
@@ -115,8 +137,11 @@ impl Session {
 
     /// Waits until the helper or `other` has something to read, and tells whether the helper has.
     fn wait(&self, other: Option<BorrowedFd>) -> Result<bool> {
-        let watched =
-            [self.channel.as_fd(), self.interrupt.as_fd(), other.unwrap_or(self.channel.as_fd())];
+        let watched = [
+            self.helper.channel.as_fd(),
+            self.interrupt.as_fd(),
+            other.unwrap_or(self.helper.channel.as_fd()),
+        ];
         let mut watched = watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
         retry_on_intr(|| poll(&mut watched, None)).or_fault(|| "cannot wait for the program")?;
         self.interrupt.check()?;
@@ -125,7 +150,7 @@ impl Session {
 
     fn reply(&self) -> Result<(Reply, Vec<OwnedFd>)> {
         self.wait(None)?;
-        match self.channel.receive().or_fault(|| "cannot hear the helper process")? {
+        match self.helper.channel.receive().or_fault(|| "cannot hear the helper process")? {
             None => Err(Error::fault("the helper process ended unexpectedly")),
             Some((Reply::Failed(cause), _)) => Err(Error::fault(cause)),
             Some((Reply::NotStarted(errno), _)) => Err(Error::fault(format!(
@@ -142,13 +167,6 @@ impl Session {
             (Reply::Finished(measurements), _) => Ok(measurements),
             _ => Err(out_of_turn()),
         }
-    }
-}
-
-impl Drop for Session {
-    fn drop(&mut self) {
-        _ = self.channel.0.shutdown(Shutdown::Both);
-        _ = self.helper.wait();
     }
 }
 

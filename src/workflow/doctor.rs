@@ -59,7 +59,7 @@ fn try_level(
     let builder = Builder::new(cache, &sandbox, sink);
     let solver = builder.build(&Source::Builtin("all-queens"), &[])?;
     expect_output(
-        &Judge::new(&sandbox, &builder, sink, interrupt, 1),
+        &Judge::new(&sandbox, &builder, sink, interrupt, Some(1)),
         solver.program,
         "2",
         "none",

@@ -105,6 +105,7 @@ fn bad_usage_is_explained() {
         ("run p a.sh --live", "no reference"),
         ("run mase a.sh", "did you mean `maze`?"),
         ("verify --problems nowhere", "cannot read the folder nowhere"),
+        ("check p --input - --output -", "only one"),
         ("check p --input missing --output a.sh", "cannot read missing"),
     ] {
         assert_eq!(desk.ojudge(line).exits(2).says(cause).stdout, "");

@@ -58,6 +58,7 @@ fn input_and_live_take_the_answer_from_the_reference() {
         .ojudge("run p --input mine -- echo 2")
         .exits(1)
         .says("expected `12`");
+    assert_eq!(desk.piped("run p --input - -- echo 12", "9").exits(2).says("N is 9").stdout, "");
     desk.piped("run p --input - -- echo 12", "3 3 0 1 1 3 3").exits(0);
     desk.write("r.sh", "#!/bin/sh\necho 7")
         .ojudge("run p --live --reference r.sh -- echo 7")

@@ -6,6 +6,14 @@ mod commands;
 mod display;
 mod docs;
 mod generate;
+#[cfg(confinable)]
+mod guards;
+#[cfg(confinable)]
+mod hosts;
+#[cfg(confinable)]
+mod languages;
+#[cfg(confinable)]
+mod limits;
 mod problem_files;
 mod processes;
 mod programs;

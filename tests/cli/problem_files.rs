@@ -61,6 +61,7 @@ fn text_that_yaml_would_mangle_is_refused() {
         "input: !x 5",
         "input: &&",
         "input: &a",
+        "input: &a b",
         "input: *..*",
         "input: x\n    output: 1\n      2",
     ] {
@@ -167,4 +168,23 @@ fn a_tolerance_without_its_minus_sign_is_noticed() {
     };
     with("{kind: float, abs: 1e6}").exits(0).says("warning").says("minus sign");
     with("{kind: float, rel: 1e6}").exits(2).says("minus sign");
+}
+
+#[test]
+fn answers_under_other_naming_habits_are_found_and_are_not_inputs() {
+    let desk = Desk::with_problem("reference: builtin:maze\ntests: [{files: data/*}]");
+    for (input, answer) in [("t.1", "t.1.a"), ("2.in", "2.in.out"), ("input3.txt", "output3.txt")] {
+        desk.write(&format!("p/data/{input}"), input).write(&format!("p/data/{answer}"), input);
+    }
+    assert_eq!(
+        column(&desk.ojudge("run p --json -- cat").exits(0).json()["tests"], "name"),
+        "2 input3 t.1"
+    );
+}
+
+#[test]
+fn a_bare_output_beside_a_reference_is_questioned() {
+    Desk::with_problem("reference: builtin:maze\ntests:\n  - input: 1\n    output:\n")
+        .ojudge("show p")
+        .says("means an empty answer");
 }

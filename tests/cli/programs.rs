@@ -46,14 +46,7 @@ fn sources_may_have_any_name_and_encoding() {
 fn executables_scripts_and_commands_are_judged() {
     needs!("gcc", "python3");
     let desk = Desk::with_problem(SUM);
-    assert!(
-        desk.write("a.c", SUM_C)
-            .spawnable("gcc")
-            .args(["a.c", "-o", "a.out"])
-            .status()
-            .unwrap()
-            .success()
-    );
+    desk.compile("a.out", SUM_C, &[]);
     desk.write("sum.py", "print(3)").write("script", "#!/usr/bin/env python3\r\nprint(3)\r\n");
     for submission in ["a.out", "-- ./a.out", "-- python3 sum.py", "script", "-- ./script"] {
         assert!(

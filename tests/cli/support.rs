@@ -48,7 +48,8 @@ pub(crate) use needs;
 
 /// A C program with the usual headers, whose `main` is `body`.
 pub fn c_program(globals: &str, body: &str) -> String {
-    let headers = "errno fcntl pthread signal stdio stdlib string time unistd sys/mman sys/resource sys/stat sys/wait";
+    let headers = "errno fcntl pthread sched signal stdio stdlib string time unistd \
+ sys/mman sys/prctl sys/resource sys/stat sys/syscall sys/wait";
     let includes: String =
         headers.split(' ').map(|header| format!("#include <{header}.h>\n")).collect();
     format!(
@@ -164,6 +165,17 @@ impl Desk {
     /// Judges `source` on the problem `p`, and gives the JSON report.
     pub fn judge(&self, name: &str, source: &str) -> Value {
         self.write(name, source).ojudge(&format!("run p '{name}' --json")).json()
+    }
+
+    /// Builds an executable outside ojudge.
+    pub fn compile(&self, name: &str, source: &str, flags: &[&str]) {
+        self.write("source.c", source);
+        let built = self
+            .spawnable("gcc")
+            .args(["-w", "-pthread", "source.c", "-o", name])
+            .args(flags)
+            .status();
+        assert!(built.unwrap().success());
     }
 
     pub fn judge_c(&self, body: &str) -> Value {

@@ -154,7 +154,7 @@ fn a_borderline_timeout_beside_other_jobs_runs_again_alone() {
         desk.path("tried")
     );
     desk.write("a.c", c_program("", &body));
-    let report = desk.ojudge("run p a.c --json -j2").exits(0).json();
+    let report = desk.ojudge("run p a.c --json -j2 --sandbox none").exits(0).json();
     let test = &report["tests"][0];
     assert!(
         test["first_try_cpu_ms"].as_f64() > Some(1000.0) && test["cpu_ms"].as_f64() < Some(1000.0),

@@ -80,3 +80,9 @@ fn one_broken_problem_does_not_stop_the_others_and_the_highest_code_wins() {
         desk.command("verify").current_dir(desk.path("problems/c")).output().unwrap().into();
     inside.exits(0).says("c: ok");
 }
+
+#[test]
+fn a_label_that_the_chosen_tests_cannot_decide_is_skipped() {
+    let report = sound_problem().ojudge("verify p --json --test 2").exits(0).json();
+    assert_eq!(column(&report["problems"][0]["solutions"], "ok"), "true null");
+}

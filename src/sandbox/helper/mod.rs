@@ -31,8 +31,8 @@ pub fn serve() -> io::Result<()> {
     spawn::forget_inheritance();
     let channel = Channel(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
     let Some((setup, _)) = channel.receive()? else { return Ok(()) };
-    Helper::new(setup)
-        .and_then(|mut helper| helper.obey(&channel))
+    Server::new(setup)
+        .and_then(|mut server| server.obey(&channel))
         .or_else(|error| channel.send(&Reply::Failed(error.to_string()), &[]))
 }
 
@@ -50,7 +50,7 @@ impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
     }
 }
 
-struct Helper {
+struct Server {
     launch: Launch,
     protections: Protections,
     #[cfg(confinable)]
@@ -60,7 +60,7 @@ struct Helper {
     scratch: Scratch,
 }
 
-impl Helper {
+impl Server {
     fn new(setup: Setup) -> io::Result<Self> {
         // Away from the terminal, Ctrl-C reaches the judge alone, which winds things down in order.
         rustix::process::setsid().step("leave the terminal's session")?;

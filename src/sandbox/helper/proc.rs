@@ -62,6 +62,12 @@ pub fn own_cpu(_: Pid) -> Option<Duration> {
     None
 }
 
+/// The number of the system call that a stopped thread is in.
+#[cfg(confinable)]
+pub fn current_call(pid: Pid) -> Option<i64> {
+    read(format!("/proc/{pid}/syscall"))?.split(' ').next()?.parse().ok()
+}
+
 /// The CPU time of the children that a process has waited for.
 pub fn reaped_cpu(pid: Pid) -> Duration {
     let ticks: u64 = stat_fields::<2>(pid, 16).unwrap_or_default().iter().sum();
@@ -88,6 +94,11 @@ pub fn starvation(pid: Pid) -> Duration {
         read(format!("/proc/{pid}/task/{thread}/schedstat"))?.split(' ').nth(1)?.parse().ok()
     };
     Duration::from_nanos(threads(pid).filter_map(waited).max().unwrap_or(0))
+}
+
+/// The most resident bytes since the process last called `exec`.
+pub fn peak_memory(pid: Pid) -> Option<u64> {
+    Some(field(&read(format!("/proc/{pid}/status"))?, "VmHWM:")? * KIB)
 }
 
 /// The memory of a process, in bytes.

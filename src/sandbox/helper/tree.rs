@@ -12,6 +12,7 @@ use super::Step;
 #[cfg(confinable)]
 use super::confine::{Confinement, Pass, Tracer};
 use super::proc::{self, Census, Memory};
+use crate::model::units::KIB;
 use crate::sandbox::{Ending, Refusal};
 
 pub struct Tree {
@@ -26,6 +27,7 @@ pub struct Tree {
     pass: Option<Pass>,
     /// The most processes and threads, where they must be counted because they cannot be refused.
     head_count: Option<(u32, u32)>,
+    own_peak: u64,
     program: Option<Pid>,
     pub account: Account,
 }
@@ -40,6 +42,9 @@ pub struct Account {
     /// Each process's own time when last seen. A tracer sees every one at its end, so then this is
     /// exact. Otherwise it catches the children that nobody waits for.
     seen_cpu: HashMap<Pid, Duration>,
+    /// The program, once its figures have been read at its exit. Its clock runs on while the
+    /// kernel frees its memory, which it should not pay for.
+    closed: Option<Pid>,
     /// Of processes whose ids were used again.
     forgotten_cpu: Duration,
     /// Without a tracer: of the children that we reaped, with all that they reaped.
@@ -55,7 +60,9 @@ impl Account {
     }
 
     fn see(&mut self, pid: Pid) -> Duration {
-        let Some(own) = proc::own_cpu(pid) else { return Duration::ZERO };
+        let Some(own) = proc::own_cpu(pid).filter(|_| self.closed != Some(pid)) else {
+            return Duration::ZERO;
+        };
         self.forgotten_cpu +=
             self.seen_cpu.insert(pid, own).filter(|&before| before > own).unwrap_or_default();
         own
@@ -98,6 +105,7 @@ impl Tree {
             #[cfg(confinable)]
             pass: None,
             head_count: None,
+            own_peak: 0,
             program: None,
             account: Account::default(),
         })
@@ -147,7 +155,13 @@ impl Tree {
             self.account.see(pid);
             let Ok(Some(waited)) = wait(pid.as_raw_pid(), libc::__WALL) else { return Ok(true) };
             if libc::WIFSTOPPED(waited.status) {
+                let is_last = Some(pid) == self.program && tracer.is_last_stop(pid, waited.status);
+                let peak = is_last.then(|| proc::peak_memory(pid)).flatten();
                 tracer.note_stop(pid, waited.status, _ending);
+                if let Some(peak) = peak {
+                    self.account.closed = Some(pid);
+                    self.account.peak_memory = self.account.peak_memory.max(peak);
+                }
                 self.account.refusal = tracer.refusal;
                 self.account.peak_memory = self.account.peak_memory.max(tracer.shared_memory);
             } else {
@@ -166,13 +180,25 @@ impl Tree {
 
     fn note_end(&mut self, &Waited { pid, status, ref usage }: &Waited) {
         let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
-        self.account.peak_memory = self.account.peak_memory.max(usage.ru_maxrss as u64 * unit);
+        let peak = usage.ru_maxrss as u64 * unit;
+        if self.account.closed != Some(pid) || !self.may_be_inherited(peak) {
+            self.account.peak_memory = self.account.peak_memory.max(peak);
+        }
         if Some(pid) == self.program {
             self.account.ending.get_or_insert(match libc::WIFEXITED(status) {
                 true => Ending::Exited(libc::WEXITSTATUS(status)),
                 false => Ending::Signalled(libc::WTERMSIG(status)),
             });
         }
+    }
+
+    /// The kernel's figure is never below the peak of the process that started the program.
+    fn may_be_inherited(&mut self, peak: u64) -> bool {
+        const COUNTING_ERROR: u64 = 512 * KIB;
+        if peak > self.own_peak + COUNTING_ERROR {
+            self.own_peak = proc::peak_memory(getpid()).unwrap_or(0);
+        }
+        peak <= self.own_peak + COUNTING_ERROR
     }
 
     /// Brings the account up to date, and gives the processes that are still running.

@@ -1,17 +1,14 @@
 //! The seccomp filter: the system calls that a program makes without asking.
 
-use std::collections::BTreeMap;
 use std::io;
 
 use libc::*;
-use seccompiler::{
-    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
-    SeccompFilter, SeccompRule,
-};
 
 use super::Pass;
+use super::bpf::{Allowed, Bits};
 use super::landlock::{GUARDS_SIGNALS, GUARDS_TRUNCATION};
 use crate::sandbox::Protections;
+use crate::sandbox::helper::Step;
 
 /// These touch only the caller, its descriptors, or files that the mounts or Landlock allow.
 #[rustfmt::skip]
@@ -98,89 +95,33 @@ const OPENS: &[(c_long, u8)] = &[(SYS_openat, 2)];
 #[cfg(target_arch = "aarch64")]
 const MKDIRS: &[(c_long, u8)] = &[(SYS_mkdirat, 2)];
 
-/// A condition on the low half of an argument: its index, a mask, and the masked value.
-type Bits = (u8, c_int, c_int);
-
 fn equal(argument: u8, value: c_int) -> Bits {
     (argument, !0, value)
 }
 
-#[derive(Default)]
-struct Allowed(BTreeMap<i64, Vec<SeccompRule>>);
-
-impl Allowed {
-    fn always(&mut self, calls: &[c_long]) {
-        self.0.extend(calls.iter().map(|&call| (call, Vec::new())));
-    }
-
-    fn when(&mut self, call: c_long, conditions: &[Bits]) -> Result<(), BackendError> {
-        let condition = |&(argument, mask, value): &Bits| {
-            let masked = SeccompCmpOp::MaskedEq(u64::from(mask as u32));
-            SeccompCondition::new(
-                argument,
-                SeccompCmpArgLen::Dword,
-                masked,
-                u64::from(value as u32),
-            )
-        };
-        self.add(call, conditions.iter().map(condition).collect::<Result<_, _>>()?)
-    }
-
-    fn when_any(
-        &mut self,
-        call: c_long,
-        argument: u8,
-        values: &[c_int],
-    ) -> Result<(), BackendError> {
-        values.iter().try_for_each(|&value| self.when(call, &[equal(argument, value)]))
-    }
-
-    fn with_pass(&mut self, call: c_long, argument: u8, pass: Pass) -> Result<(), BackendError> {
-        self.add(
-            call,
-            vec![SeccompCondition::new(
-                argument,
-                SeccompCmpArgLen::Qword,
-                SeccompCmpOp::Eq,
-                pass.0,
-            )?],
-        )
-    }
-
-    fn add(&mut self, call: c_long, conditions: Vec<SeccompCondition>) -> Result<(), BackendError> {
-        self.0.entry(call).or_default().push(SeccompRule::new(conditions)?);
-        Ok(())
-    }
-}
-
-fn allowed(
-    pass: Pass,
-    isolated: bool,
-    protections: Protections,
-    may_fork: bool,
-) -> Result<Allowed, BackendError> {
+fn allowed(pass: Pass, isolated: bool, protections: Protections, may_fork: bool) -> Allowed {
     let mut allowed = Allowed::default();
     for call in [SYS_kill, SYS_ptrace, SYS_mount, SYS_umount2, SYS_setpgid] {
-        allowed.with_pass(call, Pass::ARGUMENT, pass)?;
+        allowed.when_whole(call, Pass::ARGUMENT, pass.0);
     }
-    allowed.with_pass(SYS_clone, Pass::CLONE_ARGUMENT, pass)?;
+    allowed.when_whole(SYS_clone, Pass::CLONE_ARGUMENT, pass.0);
     allowed.always(HARMLESS);
     allowed.always(HARMLESS_HERE);
-    CHANGE_A_PROCESS.iter().try_for_each(|&call| allowed.when(call, &[equal(0, 0)]))?;
-    allowed.when(SYS_setpriority, &[equal(0, PRIO_PROCESS as c_int), equal(1, 0)])?;
+    CHANGE_A_PROCESS.iter().for_each(|&call| allowed.when(call, &[equal(0, 0)]));
+    allowed.when(SYS_setpriority, &[equal(0, PRIO_PROCESS as c_int), equal(1, 0)]);
     // Shared anonymous memory and huge pages can be held without being resident.
-    allowed.when(SYS_mmap, &[(3, MAP_SHARED | MAP_HUGETLB, 0)])?;
-    allowed.when(SYS_mmap, &[(3, MAP_ANONYMOUS | MAP_HUGETLB, 0)])?;
+    allowed.when(SYS_mmap, &[(3, MAP_SHARED | MAP_HUGETLB, 0)]);
+    allowed.when(SYS_mmap, &[(3, MAP_ANONYMOUS | MAP_HUGETLB, 0)]);
     // A datagram socket could send to any address, even one that is half of a pair.
     for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
-        allowed.when(SYS_socketpair, &[equal(0, AF_UNIX), (1, 0xf, kind)])?;
+        allowed.when(SYS_socketpair, &[equal(0, AF_UNIX), (1, 0xf, kind)]);
     }
     // The commands from F_DUPFD to F_SETLKW. Those after them aim signals and take leases.
-    allowed.when(SYS_fcntl, &[(1, !7, 0)])?;
-    allowed.when_any(SYS_fcntl, 1, &[F_DUPFD_CLOEXEC, F_GETPIPE_SZ, F_GET_SEALS])?;
+    allowed.when(SYS_fcntl, &[(1, !7, 0)]);
+    allowed.when_any(SYS_fcntl, 1, &[F_DUPFD_CLOEXEC, F_GETPIPE_SZ, F_GET_SEALS]);
     let requests = [TCGETS, TCGETS2, TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
-    allowed.when_any(SYS_ioctl, 1, &requests.map(|request| request as c_int))?;
-    allowed.when_any(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_VMA, PR_CAPBSET_READ])?;
+    allowed.when_any(SYS_ioctl, 1, &requests.map(|request| request as c_int));
+    allowed.when_any(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME, PR_SET_VMA, PR_CAPBSET_READ]);
 
     let abi = protections.landlock_abi.unwrap_or(0);
     if isolated {
@@ -189,8 +130,8 @@ fn allowed(
         MKDIRS.iter().for_each(|&(call, _)| allowed.always(&[call]));
     } else {
         // A folder that its owner cannot list could be neither measured nor removed.
-        allowed.when(SYS_umask, &[(0, 0o700, 0)])?;
-        MKDIRS.iter().try_for_each(|&(call, mode)| allowed.when(call, &[(mode, 0o700, 0o700)]))?;
+        allowed.when(SYS_umask, &[(0, 0o700, 0)]);
+        MKDIRS.iter().for_each(|&(call, mode)| allowed.when(call, &[(mode, 0o700, 0o700)]));
     }
     if isolated || abi >= GUARDS_TRUNCATION {
         allowed.always(&[SYS_truncate]);
@@ -199,17 +140,17 @@ fn allowed(
         for &(call, flags) in OPENS {
             // O_TRUNC empties even a file that is opened only for reading.
             for condition in [(flags, O_TRUNC, 0), (flags, 3, O_WRONLY), (flags, 3, O_RDWR)] {
-                allowed.when(call, &[condition])?;
+                allowed.when(call, &[condition]);
             }
         }
     }
     if !protections.traced {
         let kind = if may_fork { 0 } else { CLONE_THREAD };
-        allowed.when(SYS_clone, &[(0, ESCAPING_CLONE | kind, kind)])?;
+        allowed.when(SYS_clone, &[(0, ESCAPING_CLONE | kind, kind)]);
         allowed.always(if may_fork { FORKS } else { &[] });
         allowed.always(if isolated || abi >= GUARDS_SIGNALS { &SEND_SIGNALS } else { &[] });
     }
-    Ok(allowed)
+    allowed
 }
 
 /// Any other call goes to the tracer, or without one fails with ENOSYS.
@@ -219,24 +160,9 @@ pub fn install(
     protections: Protections,
     may_fork: bool,
 ) -> io::Result<()> {
-    let compile = || -> Result<BpfProgram, BackendError> {
-        let Allowed(rules) = allowed(pass, isolated, protections, may_fork)?;
-        let otherwise = if protections.traced {
-            SeccompAction::Trace(0)
-        } else {
-            SeccompAction::Errno(ENOSYS as u32)
-        };
-        SeccompFilter::new(
-            rules,
-            otherwise,
-            SeccompAction::Allow,
-            std::env::consts::ARCH.try_into()?,
-        )?
-        .try_into()
-    };
-    let installed = compile()
-        .map_err(seccompiler::Error::Backend)
-        .and_then(|program| seccompiler::apply_filter(&program));
-    installed
-        .map_err(|error| io::Error::other(format!("cannot install the seccomp filter: {error}")))
+    let otherwise =
+        if protections.traced { SECCOMP_RET_TRACE } else { SECCOMP_RET_ERRNO | ENOSYS as u32 };
+    allowed(pass, isolated, protections, may_fork)
+        .install(otherwise)
+        .step("install the seccomp filter")
 }

@@ -8,6 +8,7 @@
 //! without cgroups and for root too, and how a refusal gets into the verdict's message. Where
 //! tracing is not allowed, those calls simply fail.
 
+mod bpf;
 mod filter;
 mod landlock;
 mod namespaces;
@@ -50,18 +51,18 @@ impl Confinement {
         let pass = Pass::new()?;
         let abi = landlock::abi();
         let isolated = setup.level == Level::Namespaces;
+        let (is_root, network) = match isolated {
+            true => namespaces::enter().map(|(is_root, network)| (is_root, Some(network)))?,
+            false => (rustix::process::geteuid().is_root(), None),
+        };
         let view = view::plan(&setup.launch, abi.is_ok());
-        let (readable, scratch, is_root) = if isolated {
-            let is_root = namespaces::enter(&view)?;
-            (vec!["/".into()], Scratch::on_tmpfs(Tmpfs::mount(pass)?)?, is_root)
+        let (readable, scratch) = if isolated {
+            namespaces::build_root(&view)?;
+            (vec!["/".into()], Scratch::on_tmpfs(Tmpfs::mount(pass)?)?)
         } else {
             abi.step("use Landlock")?;
             let readable = view.trees.into_iter().chain(["/proc".into()]).collect();
-            (
-                readable,
-                Scratch::in_folder(setup.temporary_folder.clone().into())?,
-                rustix::process::geteuid().is_root(),
-            )
+            (readable, Scratch::in_folder(setup.temporary_folder.clone().into())?)
         };
         rustix::thread::set_no_new_privs(true).step("give up gaining privileges")?;
         let protections = Protections { landlock_abi: abi.ok(), traced: false };
@@ -72,6 +73,7 @@ impl Confinement {
         // At the `landlock` level the rules are all that hides files, so see them do it.
         confinement.protections.traced =
             confinement.starter.rehearse(rules.filter(|_| !isolated))?;
+        network.map(namespaces::PendingNetwork::join).transpose()?;
         filter::install(pass, isolated, confinement.protections, setup.launch.processes > 1)?;
         Ok((confinement, scratch))
     }

@@ -2,14 +2,16 @@
 
 use std::ffi::{CStr, CString};
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, PipeReader, Read, Write};
+use std::os::fd::AsFd;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
 use libc::c_ulong;
+use rustix::fs::{Mode, OFlags};
 use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_bind_recursive, mount_change};
 use rustix::process::{Pid, Signal, WaitOptions, getegid, geteuid, waitpid};
-use rustix::thread::{UnshareFlags, unshare_unsafe};
+use rustix::thread::{LinkNameSpaceType, UnshareFlags, move_into_link_name_space, unshare_unsafe};
 
 use super::Pass;
 use super::view::View;
@@ -29,22 +31,48 @@ const STREAM_LINKS: [(&str, &str); 4] = [
     ("/dev/stderr", "/proc/self/fd/2"),
 ];
 
+/// The network namespace takes as long to make as all the rest, so the process that stays outside
+/// makes it meanwhile.
+pub struct PendingNetwork {
+    /// The folder `ns` of that process.
+    namespaces: File,
+    /// Gives one byte, which is 0 or an `errno`.
+    outcome: PipeReader,
+}
+
+impl PendingNetwork {
+    pub fn join(mut self) -> io::Result<()> {
+        let mut errno = [0];
+        self.outcome.read_exact(&mut errno)?;
+        if errno != [0] {
+            return Err(io::Error::from_raw_os_error(errno[0].into()))
+                .step("create a network namespace");
+        }
+        let network = rustix::fs::openat(&self.namespaces, "net", OFlags::CLOEXEC, Mode::empty());
+        network
+            .and_then(|network| {
+                move_into_link_name_space(network.as_fd(), Some(LinkNameSpaceType::Network))
+            })
+            .step("enter the network namespace")
+    }
+}
+
 /// Returns in a new process that is PID 1, and tells whether that is the machine's own root.
-pub fn enter(view: &View) -> io::Result<bool> {
+pub fn enter() -> io::Result<(bool, PendingNetwork)> {
     let is_root = unshare_all()?;
     // First of all, so that no mount below can reach the host.
     mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
         .step("make the mounts private")?;
-    become_init()?;
-    build_root(view)?;
-    Ok(is_root)
+    Ok((is_root, become_init()?))
+}
+
+fn unshare(spaces: UnshareFlags) -> rustix::io::Result<()> {
+    // SAFETY: the only hazard of `unshare` is splitting the descriptor table, which nothing here asks for.
+    unsafe { unshare_unsafe(spaces) }
 }
 
 fn unshare_all() -> io::Result<bool> {
-    let spaces =
-        UnshareFlags::NEWNS | UnshareFlags::NEWPID | UnshareFlags::NEWNET | UnshareFlags::NEWIPC;
-    // SAFETY: the only hazard of `unshare` is splitting the descriptor table, which these flags do not.
-    let unshare = |flags| unsafe { unshare_unsafe(flags) };
+    let spaces = UnshareFlags::NEWNS | UnshareFlags::NEWPID | UnshareFlags::NEWIPC;
     let (user, group) = (geteuid(), getegid());
     // In a user namespace, root would lose its way into other users' folders.
     if user.is_root() && unshare(spaces).is_ok() {
@@ -59,13 +87,19 @@ fn unshare_all() -> io::Result<bool> {
 }
 
 /// Only children enter a new PID namespace. The parent stays outside, and ends with its child.
-fn become_init() -> io::Result<()> {
+fn become_init() -> io::Result<PendingNetwork> {
+    let namespaces = File::open("/proc/self/ns").step("open /proc/self/ns")?;
+    let (outcome, mut report) = io::pipe()?;
     // SAFETY: the helper has one thread, so the child may do anything.
     match unsafe { libc::fork() } {
         -1 => Err(io::Error::last_os_error()).step("start the first process of the namespace"),
         0 => rustix::process::set_parent_process_death_signal(Some(Signal::KILL))
+            .map(|()| PendingNetwork { namespaces, outcome })
             .step("tie the helper to its parent"),
         child => {
+            _ = report.write(&[unshare(UnshareFlags::NEWNET)
+                .err()
+                .map_or(0, |errno| errno.raw_os_error() as u8)]);
             _ = rustix::io::retry_on_intr(|| waitpid(Pid::from_raw(child), WaitOptions::empty()));
             // SAFETY: `_exit` has no preconditions; the child did the cleaning up.
             unsafe { libc::_exit(0) }
@@ -73,7 +107,7 @@ fn become_init() -> io::Result<()> {
     }
 }
 
-fn build_root(view: &View) -> io::Result<()> {
+pub fn build_root(view: &View) -> io::Result<()> {
     let plain = MountFlags::NOSUID | MountFlags::NODEV;
     mount("tmpfs", WORKSHOP, "tmpfs", plain, c"mode=755").step("mount a tmpfs")?;
     rustix::process::chdir(WORKSHOP)?;

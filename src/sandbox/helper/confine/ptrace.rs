@@ -7,6 +7,13 @@ use rustix::process::Pid;
 
 use super::Pass;
 
+const OPTIONS: c_int = libc::PTRACE_O_TRACESECCOMP
+    | libc::PTRACE_O_TRACECLONE
+    | libc::PTRACE_O_TRACEFORK
+    | libc::PTRACE_O_TRACEVFORK
+    | libc::PTRACE_O_TRACEEXIT
+    | libc::PTRACE_O_EXITKILL;
+
 /// A process that is ours to trace.
 #[derive(Clone, Copy)]
 pub struct Tracee {
@@ -35,13 +42,8 @@ impl Tracee {
 
     /// Traces the process and all that it starts. They are killed if the helper dies.
     pub fn seize(self) -> io::Result<()> {
-        let options = libc::PTRACE_O_TRACESECCOMP
-            | libc::PTRACE_O_TRACECLONE
-            | libc::PTRACE_O_TRACEFORK
-            | libc::PTRACE_O_TRACEVFORK
-            | libc::PTRACE_O_EXITKILL;
         // SAFETY: the data is a number, not a pointer.
-        unsafe { self.request(libc::PTRACE_SEIZE as _, 0, options as usize) }
+        unsafe { self.request(libc::PTRACE_SEIZE as _, 0, OPTIONS as usize) }
     }
 
     /// This fails only for a process that was killed meanwhile, which needs no resuming.

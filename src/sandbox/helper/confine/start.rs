@@ -10,9 +10,10 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use rustix::fs::{Mode, OFlags};
+use rustix::io::{Errno, retry_on_intr};
 use rustix::process::{Pid, Resource, Rlimit, WaitOptions, setrlimit, waitpid};
 use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, futex, set_capabilities};
 
@@ -25,6 +26,7 @@ use crate::sandbox::{Launch, Request};
 const STACK_WORDS: usize = 4096;
 /// Few enough that pipes and socket pairs cannot hold much memory.
 const OPEN_FILES: u64 = 512;
+const PATIENCE: futex::Timespec = futex::Timespec { tv_sec: 1, tv_nsec: 0 };
 
 pub struct Starter {
     pass: Pass,
@@ -37,26 +39,31 @@ struct Handover<'a> {
     /// It may not allocate or panic, and its error must be a plain `errno`.
     task: &'a dyn Fn() -> io::Result<()>,
     released: AtomicU32,
-    /// The kernel clears this when the child stops using our memory.
+    /// The kernel clears this at `exec`. A child whose task returns does so itself, since it stops
+    /// for its tracer on the way out.
     sharing: AtomicU32,
+    returned: AtomicBool,
     errno: AtomicU32,
 }
 
-fn wait_while(word: &AtomicU32, value: u32) {
-    while word.load(Ordering::Acquire) == value {
-        _ = futex::wait(word, futex::Flags::empty(), value, None);
-    }
+fn set_and_wake(word: &AtomicU32, value: u32) {
+    word.store(value, Ordering::Release);
+    _ = futex::wake(word, futex::Flags::empty(), 1);
 }
 
 extern "C" fn child_main(handover: *mut c_void) -> c_int {
     // SAFETY: `in_child` passes a `Handover`, and does not return while we share its memory.
     let handover = unsafe { &*handover.cast::<Handover>() };
-    wait_while(&handover.released, 0);
+    while handover.released.load(Ordering::Acquire) == 0 {
+        _ = futex::wait(&handover.released, futex::Flags::empty(), 0, None);
+    }
     if let Err(error) = (handover.task)() {
         handover
             .errno
             .store(error.raw_os_error().unwrap_or(libc::EINVAL) as u32, Ordering::Release);
     }
+    handover.returned.store(true, Ordering::Release);
+    set_and_wake(&handover.sharing, 0);
     127
 }
 
@@ -74,6 +81,15 @@ fn c_strings<'a>(
     let strings: Vec<CString> = words.map(CString::new).collect::<Result<_, _>>()?;
     let pointers = strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect();
     Ok((strings, pointers))
+}
+
+fn bury(tracee: Tracee) -> io::Result<()> {
+    while retry_on_intr(|| waitpid(Some(tracee.pid), WaitOptions::empty()))?
+        .is_some_and(|(_, status)| status.stopped())
+    {
+        tracee.resume(0);
+    }
+    Ok(())
 }
 
 impl Starter {
@@ -94,13 +110,19 @@ impl Starter {
     }
 
     /// Runs `task` in a new process, until it calls `exec` or returns. Gives the process, whether
-    /// it could be traced, and how the task went.
+    /// it could be traced, and how the task went. A process whose task returned has been reaped.
     fn in_child(
         &mut self,
         trace: bool,
         task: &dyn Fn() -> io::Result<()>,
     ) -> io::Result<(Pid, io::Result<()>, io::Result<()>)> {
-        let handover = Handover { task, released: 0.into(), sharing: 1.into(), errno: 0.into() };
+        let handover = Handover {
+            task,
+            released: 0.into(),
+            sharing: 1.into(),
+            returned: false.into(),
+            errno: 0.into(),
+        };
         let flags = libc::CLONE_VM | libc::CLONE_CHILD_CLEARTID | libc::SIGCHLD;
         // SAFETY: the child runs on a stack of its own, and touches nothing but `handover` until we
         // are asleep below. Both outlive its use of them. Without CLONE_PARENT_SETTID, the kernel
@@ -121,10 +143,20 @@ impl Starter {
         let pid = Pid::from_raw(child.max(0))
             .ok_or_else(io::Error::last_os_error)
             .step("start a process")?;
-        let traced = if trace { Tracee { pid, pass: self.pass }.seize() } else { Ok(()) };
-        handover.released.store(1, Ordering::Release);
-        _ = futex::wake(&handover.released, futex::Flags::empty(), 1);
-        wait_while(&handover.sharing, 1);
+        let tracee = Tracee { pid, pass: self.pass };
+        let traced = if trace { tracee.seize() } else { Ok(()) };
+        set_and_wake(&handover.released, 1);
+        while handover.sharing.load(Ordering::Acquire) == 1 {
+            // A signal from outside would stop the child for us, while we wait for it.
+            if futex::wait(&handover.sharing, futex::Flags::empty(), 1, Some(&PATIENCE))
+                == Err(Errno::TIMEDOUT)
+            {
+                tracee.resume(0);
+            }
+        }
+        if handover.returned.load(Ordering::Acquire) {
+            bury(tracee)?;
+        }
         let outcome = match handover.errno.load(Ordering::Acquire) {
             0 => Ok(()),
             errno => Err(io::Error::from_raw_os_error(errno as i32)),
@@ -135,13 +167,12 @@ impl Starter {
     /// Tries a start without a program, and tells whether tracing works. With `rules`, it also
     /// requires that they hide the root folder.
     pub fn rehearse(&mut self, rules: Option<&OwnedFd>) -> io::Result<bool> {
-        let (pid, traced, outcome) = self.in_child(true, &|| {
+        let (_, traced, outcome) = self.in_child(true, &|| {
             let Some(rules) = rules else { return Ok(()) };
             restrict_self(rules)?;
             rustix::fs::open(c"/", OFlags::DIRECTORY, Mode::empty())
-                .map_or(Ok(()), |_| Err(rustix::io::Errno::NOTSUP.into()))
+                .map_or(Ok(()), |_| Err(Errno::NOTSUP.into()))
         })?;
-        rustix::io::retry_on_intr(|| waitpid(Some(pid), WaitOptions::empty()))?;
         outcome.step("enforce the Landlock rules")?;
         Ok(traced.is_ok())
     }
@@ -188,11 +219,10 @@ impl Starter {
             }
             Err(io::Error::last_os_error())
         })?;
-        let started = traced.step("trace the program").and(outcome);
-        if started.is_err() {
+        outcome?;
+        if traced.is_err() {
             pass.kill(pid.as_raw_pid());
-            rustix::io::retry_on_intr(|| waitpid(Some(pid), WaitOptions::empty()))?;
         }
-        started.map(|()| pid)
+        traced.step("trace the program").map(|()| pid)
     }
 }

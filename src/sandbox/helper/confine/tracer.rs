@@ -94,6 +94,14 @@ impl Tracer {
             .for_each(|pid| self.pass.kill(pid.as_raw_pid()));
     }
 
+    /// Whether this is the stop of a process that has run its last instruction, in every thread,
+    /// and still has its memory.
+    pub fn is_last_stop(&self, pid: Pid, status: c_int) -> bool {
+        status >> 16 == libc::PTRACE_EVENT_EXIT
+            && self.living.get(&pid) == Some(&Kind::Process)
+            && (self.living.len() == 1 || proc::current_call(pid) == Some(libc::SYS_exit_group))
+    }
+
     pub fn note_end(&mut self, pid: Pid) {
         self.promised.remove(&pid);
         if self.living.remove(&pid) == Some(Kind::Process) {
@@ -108,6 +116,7 @@ impl Tracer {
         self.promised.remove(&pid);
         self.meet(pid);
         match event {
+            libc::PTRACE_EVENT_EXIT => tracee.resume(0),
             _ if ending => self.pass.kill(pid.as_raw_pid()),
             0 => tracee.resume(signal),
             libc::PTRACE_EVENT_STOP if signal != libc::SIGTRAP => tracee.listen(),
