@@ -89,6 +89,7 @@ pub fn hint(run: &Measurements) -> String {
         "No such file or directory",
         "no such file or directory",
         "Permission denied",
+        ": not found",
         "Read-only file system",
     ];
     let refused = match run.refusal {

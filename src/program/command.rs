@@ -127,11 +127,22 @@ impl Builder<'_> {
         let language = languages.iter().find(|language| {
             language.tools.iter().any(|tool| without_version(tool.as_ref()) == family)
         });
-        language
-            .map_or_else(
-                || Ok(Toolchain::new(&found, &[], &[])),
-                |language| Toolchain::behind(&found, language, self.cache),
-            )
-            .map(Some)
+        if let Some(language) = language {
+            return Toolchain::behind(&found, language, self.cache).map(Some);
+        }
+        // A script may start any of the system's runtimes, which need their settings.
+        let reads: Vec<String> = languages
+            .iter()
+            .flat_map(|language| &language.reads)
+            .filter(|path| path.starts_with('/'))
+            .cloned()
+            .collect();
+        // What is named by its path is the submission itself, and brings no folders along.
+        let is_installed = !name.as_encoded_bytes().contains(&b'/');
+        Ok(Some(if is_installed {
+            Toolchain::new(&found, &[], &reads)
+        } else {
+            Toolchain::within(&found, &[], &reads)
+        }))
     }
 }

@@ -23,7 +23,8 @@ languages:
       # The header takes about as long as five compilations.
       header: bits/stdc++.h
       at_use: 4
-      files: {all.h: "#include <bits/stdc++.h>\n", bits/.keep: ""}
+      # A second include of the header looks for it beside the precompiled one.
+      files: {all.h: "#include <bits/stdc++.h>\n", bits/stdc++.h: "#include_next <bits/stdc++.h>\n"}
       command: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pthread, -x, c++-header, all.h, -o, bits/stdc++.h.gch]
     keep: [program]
     run: ["{build}/program"]
@@ -139,13 +140,13 @@ languages:
     compile:
       - /bin/sh
       - -c
-      - 'cp -rs "$1/cache" . 2>/dev/null; shift; GOCACHE="$PWD/cache" exec "$@"'
+      - |
+        tool=$1; cp -rs "$2/cache" .cache 2>/dev/null; shift 2
+        [ -f go.mod ] && set -- .
+        mkdir .tmp && TMPDIR="$PWD/.tmp" GOCACHE="$PWD/.cache" exec "$tool" build -o program "$@"
       - sh
-      - "{prepared}"
       - "{tool}"
-      - build
-      - -o
-      - program
+      - "{prepared}"
       - "{sources}"
     prepare:
       # Go compiles its standard library on first use, so that is done once, from a program of ours.
@@ -160,7 +161,7 @@ languages:
     compile_environment: {CGO_ENABLED: "0", GOTOOLCHAIN: local, GOPROXY: "off", GOFLAGS: -p=2, GO111MODULE: auto}
     keep: [program]
     run: ["{build}/program"]
-    environment: {GOMEMLIMIT: "{heap_mib}MiB"}
+    environment: {GOMEMLIMIT: "{memory_mib*15/16}MiB"}
     out_of_memory: ["fatal error: runtime: out of memory", "fatal error: out of memory", "fatal error: stack overflow"]
     hello: |
       package main
@@ -179,7 +180,12 @@ languages:
       # Node would otherwise hold output in memory whenever the pipe is full, and lose it on exit.
       .startup.cjs: "for (const stream of [process.stdout, process.stderr]) stream._handle?.setBlocking?.(true);\n"
     compile: ["{tool}", --check, "{main}"]
-    run: ["{tool}", --require, "{build}/.startup.cjs", "--stack-size={stack_kib}", "--max-old-space-size={heap_mib}", "--max-semi-space-size={memory_mib/32}", "{build}/{main}"]
-    out_of_memory: ["FATAL ERROR: ", "RangeError: Array buffer allocation failed"]
+    run: ["{tool}", --require, "{build}/.startup.cjs", "--stack-size={stack_kib}", "--max-old-space-size={memory_mib}", "--max-semi-space-size={memory_mib/32}", "{build}/{main}"]
+    out_of_memory:
+      - "FATAL ERROR: Reached heap limit"
+      - "FATAL ERROR: Ineffective mark-compacts"
+      - "FATAL ERROR: CALL_AND_RETRY_LAST"
+      - "FATAL ERROR: invalid table size"
+      - "RangeError: Array buffer allocation failed"
     hello: |
       console.log("hello");

@@ -12,7 +12,8 @@ use crate::storage::is_litter;
 const LARGEST_PROGRAM: u64 = 64 * MIB;
 const MOST_FILES: usize = 2000;
 /// What tools leave in a project's folder.
-const BUILD_FOLDERS: [&str; 4] = ["target", "__pycache__", "venv", "cmake-build-debug"];
+const BUILD_FOLDERS: [&str; 5] =
+    ["target", "CMakeFiles", "__pycache__", "venv", "cmake-build-debug"];
 /// The usual names of the file that starts a program, the likeliest first.
 const MAIN_NAMES: [&str; 5] = ["__main__", "main", "index", "solution", "sol"];
 
@@ -141,10 +142,10 @@ impl Sources {
             let marker = language.main_marker.as_bytes();
             let is_marked = memchr::memmem::find(&self.files[name], marker).is_some();
             (
+                name.components().count(),
                 usual.unwrap_or(MAIN_NAMES.len()),
                 !is_marked,
                 Some(stem) != folder.file_name(),
-                name.components().count(),
             )
         };
         let mut ranked: Vec<&PathBuf> = self.compiled.iter().collect();

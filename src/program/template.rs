@@ -59,11 +59,19 @@ impl Placeholders {
         word
     }
 
-    /// `{name}`, or `{name/8}` for a part of a number, rounded up.
+    /// `{name}`, or `{name/8}` or `{name*7/8}` for a part of a number, rounded up.
     fn value(&self, placeholder: &str) -> Option<Vec<OsString>> {
         let name = placeholder.strip_prefix('{')?.strip_suffix('}')?;
         let Some((name, divisor)) = name.split_once('/') else { return self.0.get(name).cloned() };
-        let number: u64 = self.0.get(name)?.first()?.to_str()?.parse().ok()?;
+        let (name, factor) = name.split_once('*').unwrap_or((name, "1"));
+        let number = self
+            .0
+            .get(name)?
+            .first()?
+            .to_str()?
+            .parse::<u64>()
+            .ok()?
+            .checked_mul(factor.parse().ok()?)?;
         Some(vec![
             number
                 .div_ceil(divisor.parse().ok().filter(|&divisor| divisor > 0)?)

@@ -110,16 +110,19 @@ impl Toolchain {
         let real = tool.canonicalize().unwrap_or_else(|_| tool.into());
         let own_prefix =
             real.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
+        let home = env::home_dir();
+        let own_prefix = own_prefix.filter(|&prefix| Some(prefix) != home.as_deref());
+        Self::within(tool, &[prefixes, own_prefix.as_slice()].concat(), reads)
+    }
+
+    /// The same, in `prefixes` and no others.
+    pub fn within(tool: &Path, prefixes: &[&Path], reads: &[String]) -> Self {
         let (absolute, relative): (Vec<&str>, Vec<&str>) = PREFIX_PARTS
             .into_iter()
             .chain(reads.iter().map(String::as_str))
             .partition(|part| part.starts_with('/'));
         // The system's own programs and libraries are readable in any case.
-        let prefixes = prefixes
-            .iter()
-            .copied()
-            .chain(own_prefix)
-            .filter(|&prefix| prefix != "/usr" && prefix != "/");
+        let prefixes = prefixes.iter().copied().filter(|&prefix| prefix != "/usr" && prefix != "/");
         let parts = prefixes.flat_map(|prefix| relative.iter().map(|part| prefix.join(part)));
         let mut readable: Vec<PathBuf> =
             parts.chain(absolute.into_iter().map(Into::into)).flat_map(expand).collect();

@@ -62,7 +62,8 @@ fn answers_neighbours_and_the_home_folder_cannot_be_read() {
 #[test]
 fn secrets_under_a_toolchains_prefix_cannot_be_read() {
     needs_both_levels!();
-    for seat in Seat::each(PROBLEM) {
+    for mut seat in Seat::each(PROBLEM) {
+        seat.desk.set("PATH", seat.path("prefix/bin"));
         let secrets = ["prefix/lib/p/problem.yaml", "prefix/lib/class/other.sh", "prefix/notes"];
         seat.write("prefix/lib/needed", "")
             .write("prefix/lib/class/other.sh", "")
@@ -82,7 +83,7 @@ fn secrets_under_a_toolchains_prefix_cannot_be_read() {
             [(BOTH_LEVELS[0], "refused "), (BOTH_LEVELS[1], "refused "), (NO_SANDBOX, "allowed ")]
         {
             seat.write(secrets[0], format!("tests: [{{input: x, output: {}}}]", outcome.repeat(3)));
-            seat.on(host, "run prefix/lib/p -- prefix/bin/shell prefix/lib/class/mine.sh").exits(0);
+            seat.on(host, "run prefix/lib/p -- shell prefix/lib/class/mine.sh").exits(0);
         }
     }
 }
@@ -96,6 +97,13 @@ fn a_command_sees_the_files_that_it_names_and_no_others() {
             (echo >>"$1") && echo allowed || echo refused"#;
         seat.write("a.sh", script).write("named", "").write("unnamed", "");
         assert_outcomes(&seat, &BOTH_LEVELS, "run p -- sh a.sh ./named", 2);
+
+        seat.write("class/bin/other", "").compile(
+            "class/bin/mine",
+            &attempts(&[opens(&seat, "class/bin/other", "O_RDONLY")]),
+            &[],
+        );
+        assert_outcomes(&seat, &BOTH_LEVELS, "run p -- class/bin/mine", 1);
     }
 }
 
@@ -122,7 +130,7 @@ fn the_judges_environment_and_descriptors_are_out_of_reach() {
 fn a_compiler_cannot_show_a_file_from_outside() {
     needs_both_levels!();
     for seat in Seat::each(PROBLEM) {
-        seat.write("elsewhere/secret.h", "MARKER_OF_THE_SECRET");
+        seat.write("elsewhere/secret.h", "#error MARKER_OF_THE_SECRET");
         seat.write("mine/a.c", format!("#include {:?}", seat.path("elsewhere/secret.h")));
         for host in BOTH_LEVELS {
             assert!(

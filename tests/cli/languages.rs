@@ -106,7 +106,12 @@ fn doctor_says_what_is_missing() {
 fn a_folder_of_several_files_is_one_submission() {
     needs!("g++", "python3", "javac", "go", "node");
     let desk = Desk::with_problem(SUM);
-    let programs: [&[(&str, &str)]; 6] = [
+    let programs: [&[(&str, &str)]; 7] = [
+        &[
+            ("go.mod", "module m"),
+            ("a.go", "package main\nimport \"m/lib\"\nfunc main() { lib.Say() }"),
+            ("lib/b.go", "package lib\nimport \"fmt\"\nfunc Say() { fmt.Println(3) }"),
+        ],
         &[
             ("run.cpp", "#include \"lib/three.h\"\nint main() { three(); }"),
             ("lib/three.h", "void three();"),
@@ -116,6 +121,7 @@ fn a_folder_of_several_files_is_one_submission() {
             ("answer.py", "import lib\nif __name__ == '__main__': print(lib.X)"),
             ("lib.py", "X = 3"),
             (".hidden.py", "("),
+            ("old/sol.py", ""),
         ],
         &[
             ("src/main.rs", "mod lib2; fn main() { println!(\"{}\", lib2::X); }"),
@@ -289,6 +295,9 @@ fn the_header_is_precompiled_at_its_fourth_use_and_changes_no_result() {
         assert_verdict(&desk.judge("a.cpp", &source), "AC");
         assert_eq!(headers(), usize::from(edition >= 4));
     }
+    let twice =
+        "#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() { std::cout << 3; }";
+    assert_verdict(&desk.judge("a.cpp", twice), "AC");
     let checked = "#define _GLIBCXX_ASSERTIONS\n#include <bits/stdc++.h>\nint main() { std::cout << 3 + 0 * std::vector<int>(1)[1]; }";
     assert_verdict(&desk.judge("a.cpp", checked), "RTE");
 }
@@ -338,4 +347,12 @@ fn a_mistake_in_languages_yaml_is_pointed_at() {
     desk.write("a.py", "")
         .write("config/ojudge/languages.yaml", "languages:\n  python:\n    tool: [pypy3]");
     desk.ojudge("run p a.py").exits(2).says("languages.yaml:3").says("did you mean `tools`?");
+}
+
+#[test]
+fn a_program_may_raise_its_own_stack_limit() {
+    needs!("gcc");
+    let body =
+        "if (setrlimit(RLIMIT_STACK, &(struct rlimit){1 << 30, 1 << 30})) return 1; puts(\"3\");";
+    assert_verdict(&Desk::with_problem(SUM).judge_c(body), "AC");
 }

@@ -51,7 +51,11 @@ pub fn resource_limits(bounds: &Bounds) -> [(Resource, Rlimit); 3] {
     let stack = bounds.memory + 4 * MIB;
     // Linux hands a core to the crash reporter even at a limit of 0, but not at 1.
     let core = cfg!(target_os = "linux").into();
-    [(Resource::Stack, stack), (Resource::Cpu, backstop), (Resource::Core, core)].map(within_reach)
+    let mut limits = [(Resource::Stack, stack), (Resource::Cpu, backstop), (Resource::Core, core)]
+        .map(within_reach);
+    // Contest programs often raise their own stack limit, and resident memory is watched anyway.
+    limits[0].1.maximum = getrlimit(Resource::Stack).maximum;
+    limits
 }
 
 pub fn environment<'a>(
