@@ -1,11 +1,12 @@
-//! Embeds `problems/` in the binary, and says whether the target has the sandboxed levels.
+//! Embeds `problems/` and `templates/` in the binary, and says whether the target has the
+//! sandboxed levels.
 
+use std::error::Error;
 use std::fmt::Write;
 use std::path::Path;
-use std::{env, error, fs};
+use std::{env, fs};
 
-fn main() -> Result<(), Box<dyn error::Error>> {
-    println!("cargo::rerun-if-changed=problems");
+fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rustc-check-cfg=cfg(confinable)");
     let architecture = env::var("CARGO_CFG_TARGET_ARCH")?;
     if env::var("CARGO_CFG_TARGET_OS")? == "linux"
@@ -13,7 +14,14 @@ fn main() -> Result<(), Box<dyn error::Error>> {
     {
         println!("cargo::rustc-cfg=confinable");
     }
-    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("problems");
+    println!("cargo::rustc-env=PROBLEMS_DIGEST={}", &embed("problems")?.to_hex()[..16]);
+    embed("templates").map(drop)
+}
+
+/// Writes `FOLDER.rs`, a slice of names and contents, and gives a digest of them.
+fn embed(folder: &str) -> Result<blake3::Hash, Box<dyn Error>> {
+    println!("cargo::rerun-if-changed={folder}");
+    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join(folder);
     let (mut files, mut digest) = (String::new(), blake3::Hasher::new());
     let is_litter = |name: &str| name.starts_with('.') || name == "__pycache__";
     let walk = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter();
@@ -25,8 +33,9 @@ fn main() -> Result<(), Box<dyn error::Error>> {
             digest.update(format!("{name:?} {}", blake3::hash(&fs::read(&path)?)).as_bytes());
         }
     }
-    let digest = &digest.finalize().to_hex()[..16];
-    let code =
-        format!("const DIGEST: &str = {digest:?};\nconst FILES: &[(&str, &[u8])] = &[{files}];");
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("bundled.rs"), code)?)
+    fs::write(
+        Path::new(&env::var("OUT_DIR")?).join(folder).with_extension("rs"),
+        format!("&[{files}]"),
+    )?;
+    Ok(digest.finalize())
 }

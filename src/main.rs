@@ -13,6 +13,8 @@ mod sandbox;
 
 mod check;
 
+mod input_format;
+
 mod problem;
 
 mod program;

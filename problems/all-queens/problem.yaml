@@ -3,6 +3,7 @@ title: All queens
 limits: {time: 1s, memory: 256MiB}
 reference: builtin:all-queens
 checker: lines
+input_format: n:1..8
 solutions:
   - {file: solutions/backtracking.c, expect: AC}
   - {file: solutions/permutations.py, expect: AC}

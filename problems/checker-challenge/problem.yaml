@@ -3,6 +3,7 @@ title: Checker challenge
 limits: {time: 1s, memory: 256MiB}
 reference: builtin:checker-challenge
 checker: lines
+input_format: n:6..13
 solutions:
   - {file: solutions/three_arrays.c, expect: AC}
   - {file: solutions/all_permutations.cpp, expect: TLE}

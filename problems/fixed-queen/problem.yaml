@@ -3,6 +3,7 @@ title: Fixed queen
 limits: {time: 1s, memory: 256MiB}
 reference: builtin:fixed-queen
 checker: lines
+input_format: n:1..8 r:1..n c:1..n
 solutions:
   - {file: solutions/generate_and_filter.cpp, expect: AC}
   - {file: solutions/forgets_none.py, expect: WA}

@@ -3,6 +3,10 @@ title: Maze routes
 limits: {time: 1s, memory: 256MiB}
 reference: builtin:maze
 checker: lines
+input_format: |
+  n:1..5 m:1..5 t:0..n*m-1
+  sx:1..n sy:1..m fx:1..n fy:1..m
+  repeat t: x:1..n y:1..m where x != sx or y != sy
 solutions:
   - {file: solutions/bfs.rs, expect: AC}
   - {file: solutions/counts_blocked_finish.c, expect: WA}

@@ -3,6 +3,7 @@ title: Queens coverage
 limits: {time: 1s, memory: 256MiB}
 reference: builtin:queens-coverage
 checker: builtin:queens-coverage
+input_format: n:1..16 k:1..(n+1)/2
 solutions:
   - {file: solutions/annealing.rs, expect: AC}
   - {file: solutions/greedy.py, expect: WA}

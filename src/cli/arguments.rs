@@ -83,6 +83,20 @@ pub enum Command {
     Solve(Solve),
     /// Judge one output file
     Check(Check),
+    /// Search for an input on which a submission fails, and shrink it
+    #[command(override_usage = "ojudge stress [OPTIONS] [PROBLEM] <SUBMISSION | -- COMMAND...>")]
+    Stress(Stress),
+    /// Write a small working problem to start from
+    Init {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        #[arg(long, default_value = "plain", value_parser = ["plain", "checker", "interactive"])]
+        kind: String,
+    },
+    /// Print a JSON Schema of problem.yaml, for editors
+    Schema,
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
     /// List the problems
     List,
     /// Show a problem's statement, limits and samples
@@ -145,6 +159,39 @@ pub struct Verify {
     pub fail_fast: bool,
     #[command(flatten)]
     pub choice: Choice,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Stress {
+    /// A problem, unless --reference is given, and then the submission
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// A command to judge, such as: python3 sol.py
+    #[arg(last = true)]
+    pub command: Vec<OsString>,
+    /// The submission's language, when its extension does not tell
+    #[arg(long, value_name = "ID", conflicts_with = "command")]
+    pub language: Option<String>,
+    /// The shape of an input, such as 'n:1..50; a[n]:1..1e9', or @FILE
+    #[arg(long, value_name = "FORMAT")]
+    pub input_format: Option<String>,
+    /// A program that prints an input, and its arguments, such as 'gen.py {seed}'
+    #[arg(long, value_name = "COMMAND")]
+    pub generator: Option<String>,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N")]
+    pub runs: Option<NonZeroUsize>,
+    /// Stop after this long [default: 10s, without --runs]
+    #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
+    pub duration: Option<Duration>,
+    /// Repeat an earlier search
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Put the failing input in regressions/, which makes it a test
+    #[arg(long)]
+    pub save: bool,
     #[command(flatten)]
     pub overrides: Overrides,
 }

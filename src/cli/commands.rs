@@ -2,20 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
+use clap::CommandFactory;
+
 use super::Exit;
 use super::arguments::{Arguments, Check, Command, Generate, Overrides, Run, Solve, Verify};
 use super::console::Console;
 use super::environment::{Environment, named_data, named_program};
 use crate::check::Comparison;
 use crate::judge::{Judge, Jury, Plan};
-use crate::model::{Context, Error, Event, Result, Source, SubmissionResult, Verdict};
-use crate::problem::{Answer, Located, Problem, Test};
+use crate::model::{Error, Event, Result, Source, SubmissionResult, Verdict};
+use crate::problem::{Answer, Checker, Located, Problem, Test, schema};
 use crate::report::terminal::Detail;
 use crate::report::{PerProblem, json, terminal};
 use crate::sandbox::Helper;
-use crate::storage::{Cache, Shelf, create_file};
+use crate::storage::Cache;
 use crate::workflow::generate::Change;
-use crate::workflow::{doctor, generate, one_input, verify};
+use crate::workflow::{doctor, generate, init, one_input, verify};
 
 pub fn dispatch(arguments: Arguments, console: &Console) -> Result<Exit> {
     let sink = |event| console.observe(event);
@@ -36,6 +38,24 @@ pub fn dispatch(arguments: Arguments, console: &Console) -> Result<Exit> {
         Command::Verify(arguments) => environment.verify(&arguments),
         Command::Solve(arguments) => environment.solve(&arguments),
         Command::Check(arguments) => environment.check(&arguments),
+        Command::Stress(arguments) => environment.stress(arguments),
+        Command::Init { folder, kind } => {
+            let files = init::init(&folder, &kind)?;
+            console
+                .report(
+                    || terminal::initialised(&folder, &files),
+                    || json::initialised(&folder, &files),
+                )
+                .map(|()| Exit::Success)
+        }
+        Command::Schema => console
+            .bytes(&format!("{:#}\n", schema().as_value()).as_str().into())
+            .map(|()| Exit::Success),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "ojudge", &mut script);
+            console.bytes(&script.into()).map(|()| Exit::Success)
+        }
         Command::Doctor => environment.doctor(),
         Command::List => environment.list(),
         Command::Show { problem } => environment.show(&problem),
@@ -44,34 +64,42 @@ pub fn dispatch(arguments: Arguments, console: &Console) -> Result<Exit> {
 
 impl Environment<'_> {
     fn run(&self, arguments: Run) -> Result<Exit> {
-        let problem = self.problem(&arguments.problem, &arguments.overrides)?;
+        let mut problem = self.problem(&arguments.problem, &arguments.overrides)?;
         let source = match &arguments.submission {
             Some(path) => named_program(path, arguments.language)?,
             None => Source::Command(arguments.command),
         };
-        let outside = |path: &PathBuf| -> Result<Test> {
-            problem.require_reference("to give the answer for --input")?;
-            Ok(Test::outside(path.to_string_lossy(), named_data(path, !problem.binary)?))
+        let outside = |path: &PathBuf| {
+            Ok::<_, Error>(Test::outside(
+                path.to_string_lossy(),
+                named_data(path, !problem.binary)?,
+            ))
         };
-        let mut outside = arguments.input.as_ref().map(outside).transpose()?;
+        let (mut outside, selection) =
+            (arguments.input.as_ref().map(outside).transpose()?, arguments.choice.selection());
         let result = self.with_judge(|judge| {
-            let jury = Jury::new(judge, &problem);
-            // An input that the reference rejects is the user's slip, and gets no verdict.
-            if let Some(test) = &mut outside {
-                test.answer = Answer::Generated(one_input::solve(&jury, &test.input)?);
+            if outside.is_none() {
+                judge.make_inputs(&mut problem, &selection)?;
             }
-            let tests = outside.as_ref().map_or_else(
-                || arguments.choice.selection().apply(&problem),
-                |test| Ok(vec![test]),
-            )?;
+            let jury = Jury::new(judge, &problem);
+            // An input that is invalid is the user's slip, and gets no verdict.
+            if let Some(test) = &mut outside {
+                one_input::require_valid(&jury, test.input()?)?;
+                if problem.needs_answers() {
+                    test.answer = Answer::Generated(one_input::solve(&jury, test.input()?)?);
+                }
+            }
+            let tests = outside
+                .as_ref()
+                .map_or_else(|| selection.apply(&problem), |test| Ok(vec![test]))?;
             let complete = outside.is_none() && tests.len() == problem.tests.len();
-            let plan = Plan {
-                tests: &tests,
-                complete,
-                fail_fast: arguments.fail_fast,
-                live: arguments.live,
-            };
-            jury.judge(&source.to_string(), &source, plan)
+            let (fail_fast, live, replay) =
+                (arguments.fail_fast, arguments.live, !self.console.json);
+            jury.judge(
+                &source.to_string(),
+                &source,
+                Plan { tests: &tests, complete, fail_fast, live, replay, stretch: false },
+            )
         })?;
 
         let saved = self.save_output(&result).unwrap_or_else(|error| {
@@ -91,16 +119,9 @@ impl Environment<'_> {
     fn save_output(&self, result: &SubmissionResult) -> Result<Option<PathBuf>> {
         let output =
             result.deciding_test().and_then(|test| test.evidence.as_ref()?.output.as_ref());
-        let Some(output) =
-            output.filter(|output| output.size() > 0 || result.verdict == Verdict::WrongAnswer)
-        else {
-            return Ok(None);
-        };
-        let writing = || "cannot write to the cache";
-        let key = output.digest().or_fault(writing)?;
-        let fill =
-            |folder: &Path| create_file(&folder.join("output.txt"), output).or_fault(writing);
-        Ok(Some(self.cache.store(Shelf::Outputs, &key[..12], fill)?.path().join("output.txt")))
+        let output =
+            output.filter(|output| output.size() > 0 || result.verdict == Verdict::WrongAnswer);
+        output.map(|output| self.keep("output.txt", output)).transpose()
     }
 
     /// Works on each problem in turn. One that is broken does not stop the others.
@@ -108,14 +129,15 @@ impl Environment<'_> {
         &self,
         names: &[PathBuf],
         overrides: &Overrides,
-        work: impl Fn(&Judge, &Problem) -> Result<T>,
+        work: impl Fn(&Judge, Problem) -> Result<T>,
         describe: impl Fn(&str, &T) -> String,
     ) -> Result<(Vec<PerProblem<T>>, &'static str)> {
         let problems = self.library().find_all(names)?;
         self.with_judge(|judge| {
             let level = judge.sandbox.level()?.name();
             let one = |located: &Located| {
-                let outcome = overrides.load(located).and_then(|problem| work(judge, &problem));
+                let outcome =
+                    located.load().and_then(|problem| work(judge, overrides.apply(problem)?));
                 match &outcome {
                     Ok(done) => self.console.text(&describe(&located.id, done))?,
                     Err(Error::Interrupted) => return Err(Error::Interrupted),
@@ -134,7 +156,7 @@ impl Environment<'_> {
             &arguments.problems,
             &arguments.overrides,
             |judge, problem| {
-                self.warn_about(problem);
+                self.warn_about(&problem);
                 generate::generate(judge, problem, &selection, only_check)
             },
             |id, generated| terminal::generated(id, generated, only_check),
@@ -156,7 +178,7 @@ impl Environment<'_> {
             &arguments.problems,
             &arguments.overrides,
             |judge, problem| {
-                self.warn_about_stack(problem);
+                self.warn_about_stack(&problem);
                 verify::verify(judge, problem, &selection, arguments.fail_fast)
             },
             terminal::verified,
@@ -171,6 +193,7 @@ impl Environment<'_> {
     fn solve(&self, arguments: &Solve) -> Result<Exit> {
         let problem = self.problem(&arguments.problem, &arguments.overrides)?;
         problem.require_reference("to run")?;
+        problem.require_batch("solve")?;
         let input = named_data("-".as_ref(), !problem.binary)?;
         let answer =
             self.with_judge(|judge| one_input::solve(&Jury::new(judge, &problem), &input))?;
@@ -184,6 +207,7 @@ impl Environment<'_> {
 
     fn check(&self, arguments: &Check) -> Result<Exit> {
         let problem = self.problem(&arguments.problem, &arguments.overrides)?;
+        problem.require_batch("check")?;
         if [&arguments.input, &arguments.output]
             .into_iter()
             .chain(&arguments.answer)
@@ -197,7 +221,10 @@ impl Environment<'_> {
         }
         let text = !problem.binary;
         let input = named_data(&arguments.input, text)?;
-        let output = named_data(&arguments.output, text && problem.checker != Comparison::Exact)?;
+        let output = named_data(
+            &arguments.output,
+            text && !matches!(problem.checker, Checker::Builtin(Comparison::Exact)),
+        )?;
         let answer = arguments.answer.as_ref().map(|path| named_data(path, text)).transpose()?;
         let checked = self.with_judge(|judge| {
             one_input::check(&Jury::new(judge, &problem), &input, &output, answer)

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
@@ -14,10 +14,10 @@ use crate::model::units::{GIB, show_size};
 use crate::model::{
     Context, Data, Diagnostic, Error, Event, Files, Interrupt, Result, Sink, Source, decode_text,
 };
-use crate::problem::{Library, Located, Problem, builtin_solver, parse_checker};
+use crate::problem::{Checker, Library, Problem, builtin_solver, parse_checker};
 use crate::program::Builder;
 use crate::sandbox::{Helper, Sandbox, largest_stack};
-use crate::storage::Cache;
+use crate::storage::{Cache, Shelf, create_file};
 
 /// Stops an endless device from filling the disk.
 const LONGEST_STREAM: u64 = 4 * GIB;
@@ -37,7 +37,7 @@ impl Environment<'_> {
 
     /// The one problem that `name` means, with its warnings shown.
     pub fn problem(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
-        let problem = overrides.load(&self.library().find_one(name)?)?;
+        let problem = overrides.apply(self.library().find_one(name)?.load()?)?;
         self.warn_about(&problem);
         Ok(problem)
     }
@@ -60,6 +60,14 @@ impl Environment<'_> {
         }
     }
 
+    /// Puts `data` in the cache, where the user can look at it.
+    pub fn keep(&self, name: &str, data: &Data) -> Result<PathBuf> {
+        let writing = || "cannot write to the cache";
+        let key = format!("{}{}", &name[..1], &data.digest().or_fault(writing)?[..11]);
+        let fill = |folder: &Path| create_file(&folder.join(name), data).or_fault(writing);
+        Ok(self.cache.store(Shelf::Outputs, &key, fill)?.path().join(name))
+    }
+
     /// Until here there is nothing to clean up, so Ctrl-C may simply end the process.
     pub fn with_judge<T>(&self, work: impl FnOnce(&Judge) -> Result<T>) -> Result<T> {
         let interrupt = Interrupt::on_signals(&[SIGINT, SIGTERM, SIGHUP])
@@ -74,8 +82,7 @@ impl Environment<'_> {
 }
 
 impl Overrides {
-    pub fn load(&self, located: &Located) -> Result<Problem> {
-        let mut problem = located.load()?;
+    pub fn apply(&self, mut problem: Problem) -> Result<Problem> {
         let (limits, reference_limits) = (&mut problem.limits, &mut problem.reference_limits);
         if let Some(time) = self.time {
             limits.set_time(time);
@@ -86,7 +93,7 @@ impl Overrides {
             reference_limits.memory = memory.max(reference_limits.memory);
         }
         if let Some(checker) = &self.checker {
-            problem.checker = parse_checker(checker, &mut problem.warnings)?;
+            problem.checker = Checker::Builtin(parse_checker(checker, &mut problem.warnings)?);
         }
         if let Some(reference) = &self.reference {
             problem.reference =

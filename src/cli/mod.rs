@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod environment;
 mod internal;
+mod stress;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

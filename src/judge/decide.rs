@@ -26,7 +26,7 @@ pub fn cut_off(limits: Bounds, crowded: bool) -> Bounds {
 /// Whether other jobs may be what made this run too slow.
 pub fn deserves_a_run_alone(run: &Measurements, limits: &Bounds) -> bool {
     match run.stopped_by {
-        None => run.cpu > limits.cpu && run.memory <= limits.memory,
+        None | Some(Bound::Dismissed) => run.cpu > limits.cpu && run.memory <= limits.memory,
         Some(Bound::Wall) => run.starved > run.wall / 10,
         Some(_) => false,
     }
@@ -34,9 +34,10 @@ pub fn deserves_a_run_alone(run: &Measurements, limits: &Bounds) -> bool {
 
 /// `gave_up_on_memory` says that the runtime reported a failed allocation.
 pub fn failure(run: &Measurements, limits: &Bounds, gave_up_on_memory: bool) -> Option<Failure> {
-    let crashed = run.ending != Ending::Exited(0);
+    let crashed = run.crashed();
     let passed = run
         .stopped_by
+        .filter(|&bound| bound != Bound::Dismissed)
         .or((run.memory > limits.memory || crashed && gave_up_on_memory).then_some(Bound::Memory))
         .or((run.cpu > limits.cpu).then_some(Bound::Cpu))
         .or(run.overflowed);
@@ -67,7 +68,7 @@ pub fn failure(run: &Measurements, limits: &Bounds, gave_up_on_memory: bool) -> 
             format!("wrote more than the limit of {} to files", show_size(limits.scratch)),
         ),
         None if crashed => (Verdict::RuntimeError, describe_ending(run.ending) + &hint(run)),
-        None => return None,
+        None | Some(Bound::Dismissed) => return None,
     };
     Some(Failure { verdict, message })
 }

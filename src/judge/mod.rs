@@ -1,19 +1,25 @@
 //! Runs a submission on a problem's tests, decides the verdicts and scores them.
 
+mod conversation;
 mod decide;
+mod evidence;
+mod inputs;
 mod jury;
 mod pool;
+mod protocol;
 mod runner;
 mod score;
 mod submission;
+mod trial;
 
 use std::sync::{OnceLock, RwLock};
 
 use crate::model::{Interrupt, Sink};
 use crate::program::Builder;
 use crate::sandbox::Sandbox;
-pub use jury::{Juror, Jury};
-pub use runner::Runner;
+pub use inputs::generate;
+pub use jury::{Juror, Jury, Role, Validity};
+pub use runner::{Call, Runner};
 pub use submission::Plan;
 
 /// What judging needs, whatever the problem.

@@ -34,7 +34,21 @@ impl Judge<'_> {
         is_last: impl Fn(&Done) -> bool + Sync,
     ) -> Result<Vec<Done>> {
         (self.sink)(Event::Stage { title, steps: items.len() });
-        let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(items.len()));
+        let step = |state: &mut State, index: usize| {
+            work(state, index, &items[index]).inspect(|_| (self.sink)(Event::Step))
+        };
+        self.share_numbers(items.len(), prepare, step, is_last)
+    }
+
+    /// The same for the numbers below `count`, which may be more than will ever be reached.
+    pub fn share_numbers<State, Done: Send>(
+        &self,
+        count: usize,
+        prepare: impl Fn() -> State + Sync,
+        work: impl Fn(&mut State, usize) -> Result<Done> + Sync,
+        is_last: impl Fn(&Done) -> bool + Sync,
+    ) -> Result<Vec<Done>> {
+        let (next, end) = (AtomicUsize::new(0), AtomicUsize::new(count));
         let worker = || {
             let (mut state, mut finished) = (prepare(), Vec::new());
             loop {
@@ -42,17 +56,15 @@ impl Judge<'_> {
                 if index >= end.load(Ordering::Relaxed) {
                     return finished;
                 }
-                let result =
-                    self.interrupt.check().and_then(|()| work(&mut state, index, &items[index]));
+                let result = self.interrupt.check().and_then(|()| work(&mut state, index));
                 if result.as_ref().map_or(true, &is_last) {
                     end.fetch_min(index + 1, Ordering::Relaxed);
                 }
                 finished.push((index, result));
-                (self.sink)(Event::Step);
             }
         };
         let mut finished = thread::scope(|scope| -> Result<Vec<_>> {
-            let others = (1..self.workers(items.len()))
+            let others = (1..self.workers(count))
                 .map(|_| thread::Builder::new().spawn_scoped(scope, worker));
             let others: Vec<_> =
                 others.collect::<Result<_, _>>().or_fault(|| "cannot start a job")?;

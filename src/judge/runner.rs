@@ -1,4 +1,4 @@
-//! One program, run on one input after another under a problem's limits.
+//! One program, run again and again under the same limits.
 
 use std::io::{self, Read};
 use std::sync::PoisonError;
@@ -9,17 +9,37 @@ use crate::check::tail_excerpt;
 use crate::model::units::MIB;
 use crate::model::{Context, Data, Limits, Result, Usage};
 use crate::program::Program;
-use crate::sandbox::{Bounds, Ending, Measurements, Request, Session};
+use crate::sandbox::{Bound, Bounds, Ending, Measurements, Request, ScratchFolder, Session};
 
 pub struct Runner<'a> {
     judge: &'a Judge<'a>,
     program: &'a Program,
     limits: Limits,
-    crowded: bool,
+    pub(super) crowded: bool,
+    /// Lets a run go on to twice the time limit, to see how slow it is. Its verdict is the same.
+    pub(super) stretches: bool,
     session: Option<Session>,
 }
 
-pub struct Execution<Reading> {
+/// What one run is given.
+#[derive(Clone, Default)]
+pub struct Call {
+    pub stdin: Option<Data>,
+    pub arguments: Vec<String>,
+    /// What its scratch folder starts with; a name that ends in `/` is a folder. Only with these
+    /// can files be read from there afterwards.
+    pub files: Option<Vec<(String, Data)>>,
+    /// The output limit grows with this.
+    pub answer_size: u64,
+}
+
+impl Call {
+    pub fn reading(stdin: &Data) -> Self {
+        Self { stdin: Some(stdin.clone()), ..Self::default() }
+    }
+}
+
+pub struct Execution<Reading = ()> {
     /// What was made of the output as it arrived.
     pub reading: Reading,
     pub output: Data,
@@ -27,9 +47,21 @@ pub struct Execution<Reading> {
     /// The first try, if that was too close to call beside other jobs.
     pub crowded: Option<Measurements>,
     pub failure: Option<Failure>,
+    /// Good until the runner's next run.
+    pub folder: Option<ScratchFolder>,
 }
 
 impl<Reading> Execution<Reading> {
+    pub fn split(self) -> (Reading, Execution) {
+        let Self { reading, output, measured, crowded, failure, folder } = self;
+        (reading, Execution { reading: (), output, measured, crowded, failure, folder })
+    }
+
+    pub fn with_reading<Other>(self, reading: Other) -> Execution<Other> {
+        let Self { output, measured, crowded, failure, folder, .. } = self;
+        Execution { reading, output, measured, crowded, failure, folder }
+    }
+
     /// The last line of stderr, ready to follow a message.
     pub fn last_words(&self) -> String {
         let stderr = &self.measured.stderr;
@@ -39,52 +71,118 @@ impl<Reading> Execution<Reading> {
             .map(|line| format!("; it said: {line}"))
             .collect()
     }
+
+    /// A regular file that the run left.
+    pub fn file(&self, name: &str) -> Result<Option<Data>> {
+        self.folder
+            .as_ref()
+            .map_or(Ok(None), |folder| folder.read(name))
+            .or_fault(|| format!("cannot read {name}"))
+    }
 }
 
 impl<'a> Runner<'a> {
     pub fn new(judge: &'a Judge<'a>, program: &'a Program, limits: Limits, crowded: bool) -> Self {
-        Self { judge, program, limits, crowded, session: None }
+        Self { judge, program, limits, crowded, stretches: false, session: None }
+    }
+
+    pub fn run(&mut self, call: &Call) -> Result<Execution> {
+        self.run_reading(call, |_| Ok(()))
     }
 
     /// Runs the program, while `read` takes as much of its output as it likes.
-    pub fn run<Reading>(
+    pub fn run_reading<Reading>(
         &mut self,
-        input: &Data,
-        answer_size: u64,
+        call: &Call,
         read: impl Fn(&mut dyn Read) -> io::Result<Reading>,
     ) -> Result<Execution<Reading>> {
-        let output = self.limits.output(answer_size);
-        let limits = Bounds {
+        self.fairly(|runner, crowded| {
+            let (mut session, request, folder) = runner.prepare(call, crowded)?;
+            let mut run = session.run(request, call.stdin.as_ref().unwrap_or(&"".into()))?;
+            let reading = read(&mut run).or_fault(|| "cannot check the output")?;
+            let (measured, output) = run.finish()?;
+            Ok(Execution { output, folder, ..runner.conclude(session, call, measured, reading) })
+        })
+    }
+
+    fn bounds(&self, call: &Call) -> Bounds {
+        let output = self.limits.output(call.answer_size);
+        Bounds {
             cpu: self.limits.time,
             wall: self.limits.wall(),
             memory: self.limits.memory,
             output,
             scratch: output.max(MIB),
-        };
+        }
+    }
+
+    /// Makes `attempt`, and makes it again alone if other jobs may be why it was too slow.
+    pub(super) fn fairly<Reading>(
+        &mut self,
+        mut attempt: impl FnMut(&mut Self, bool) -> Result<Execution<Reading>>,
+    ) -> Result<Execution<Reading>> {
         let (floor, crowded) = (&self.judge.floor, self.crowded);
-        let mut attempt = |crowded: bool| -> Result<Execution<Reading>> {
-            // A session that fails is out of step with its helper, so it is only kept on success.
-            let open = || self.judge.sandbox.open(&self.program.launch(&self.limits));
-            let mut session = self.session.take().map_or_else(open, Ok)?;
-            let mut run = session.run(Request::new(decide::cut_off(limits, crowded)), input)?;
-            let reading = read(&mut run).or_fault(|| "cannot check the output")?;
-            let (measured, output) = run.finish()?;
-            self.session = Some(session);
-            let stderr = [&measured.stderr.head, &measured.stderr.tail];
-            let gave_up_on_memory = measured.ending != Ending::Exited(0)
-                && stderr.iter().any(|part| self.judge.builder.reports_out_of_memory(part));
-            let failure = decide::failure(&measured, &limits, gave_up_on_memory);
-            Ok(Execution { reading, output, measured, crowded: None, failure })
-        };
         let first = {
             let _shared = floor.read().unwrap_or_else(PoisonError::into_inner);
-            attempt(crowded)?
+            attempt(self, crowded)?
         };
-        if !(crowded && decide::deserves_a_run_alone(&first.measured, &limits)) {
+        if !(crowded
+            && decide::deserves_a_run_alone(&first.measured, &self.bounds(&Call::default())))
+        {
             return Ok(first);
         }
         let _alone = floor.write().unwrap_or_else(PoisonError::into_inner);
-        Ok(Execution { crowded: Some(first.measured), ..attempt(false)? })
+        Ok(Execution { crowded: Some(first.measured), ..attempt(self, false)? })
+    }
+
+    /// A session that fails is out of step with its helper, so only `conclude` takes it back.
+    pub(super) fn prepare(
+        &mut self,
+        call: &Call,
+        crowded: bool,
+    ) -> Result<(Session, Request, Option<ScratchFolder>)> {
+        let open = || self.judge.sandbox.open(&self.program.launch(&self.limits));
+        let mut session = self.session.take().map_or_else(open, Ok)?;
+        let fill = |files: &Vec<(String, Data)>| -> Result<ScratchFolder> {
+            let folder = session.scratch()?;
+            files
+                .iter()
+                .try_for_each(|(name, content)| folder.write(name, content))
+                .or_fault(|| "cannot fill the scratch folder")?;
+            Ok(folder)
+        };
+        let folder = call.files.as_ref().map(fill).transpose()?;
+        let mut bounds = decide::cut_off(self.bounds(call), crowded);
+        if self.stretches {
+            bounds.cpu = self.limits.time * 2;
+        }
+        Ok((
+            session,
+            Request {
+                arguments: call.arguments.iter().map(Into::into).collect(),
+                ..Request::new(bounds)
+            },
+            folder,
+        ))
+    }
+
+    pub(super) fn conclude<Reading>(
+        &mut self,
+        session: Session,
+        call: &Call,
+        mut measured: Measurements,
+        reading: Reading,
+    ) -> Execution<Reading> {
+        self.session = Some(session);
+        let limits = self.bounds(call);
+        if self.stretches && measured.cpu > decide::cut_off(limits, self.crowded).cpu {
+            measured.stopped_by = Some(Bound::Cpu);
+        }
+        let stderr = [&measured.stderr.head, &measured.stderr.tail];
+        let gave_up_on_memory = measured.crashed()
+            && stderr.iter().any(|part| self.judge.builder.reports_out_of_memory(part));
+        let failure = decide::failure(&measured, &limits, gave_up_on_memory);
+        Execution { reading, output: "".into(), measured, crowded: None, failure, folder: None }
     }
 }
 

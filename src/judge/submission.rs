@@ -1,23 +1,16 @@
 //! Judges one submission.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use super::runner::{Runner, usage};
-use super::{Juror, Jury, decide, score};
-use crate::check::{head_excerpt, tail_excerpt};
-use crate::model::{
-    Checked, Context, Data, Error, Evidence, Result, Source, SubmissionResult, TestResult, Verdict,
-    clipped, printable_lines,
-};
+use super::runner::Runner;
+use super::{Juror, Jury, Role, score};
+use crate::model::{Data, Error, Result, Source, SubmissionResult, TestResult, Verdict};
 use crate::problem::Test;
 use crate::program::Program;
-use crate::sandbox::Captured;
-
-const INPUT_LINES: usize = 5;
-const STDERR_LINES: usize = 8;
 
 /// Which tests to run, and how.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Plan<'a> {
     pub tests: &'a [&'a Test],
     /// These are all the problem's tests, so they can be scored.
@@ -26,72 +19,100 @@ pub struct Plan<'a> {
     pub fail_fast: bool,
     /// Takes every answer from the reference.
     pub live: bool,
+    /// Lets tests run to twice the time limit, until one gets there.
+    pub stretch: bool,
+    /// Replays the first failure of an interactive problem, to show what was said.
+    pub replay: bool,
 }
 
 impl<'a> Jury<'a> {
     pub fn judge(&'a self, name: &str, source: &Source, plan: Plan) -> Result<SubmissionResult> {
         self.require_answers(plan)?;
-        let build = self.build(source)?;
+        self.assemble(&[Role::Checker, Role::Interactor])?;
+        let build = self.build_solution(source)?;
         let mut results = match &build.program {
             Some(program) => self.run_tests(name, program, plan)?,
             None => Vec::new(),
         };
         let compiled = build.program.is_some();
-        let verdict = if compiled { score::overall(&results) } else { Verdict::CompileError };
+        let verdict = if compiled {
+            score::overall(results.iter().map(|result| result.verdict))
+        } else {
+            Verdict::CompileError
+        };
         let is_scored = plan.complete
             && verdict != Verdict::JudgeError
             && (!compiled || results.len() == plan.tests.len());
         let skipped = plan.tests[results.len()..].iter();
         results.extend(skipped.map(|test| TestResult::not_run(&test.name, Verdict::Skipped, "")));
+        let groups = score::groups(self.problem, plan.tests, &results);
         Ok(SubmissionResult {
             problem: self.problem.id.clone(),
             submission: name.to_owned(),
             language: build.language,
             verdict,
-            score: is_scored.then(|| score::points(plan.tests, &results)),
-            max_score: score::FULL_SCORE,
-            limits: self.problem.limits,
+            score: is_scored.then(|| score::points(plan.tests, &results, &groups)),
+            max_score: score::max_points(self.problem),
+            limits: build.program.map_or(self.problem.limits, |program| {
+                self.limits_for(&program, self.problem.limits)
+            }),
             sandbox: self.judge.sandbox.level()?.name(),
             compile_log: build.log,
+            groups,
             tests: results,
         })
     }
 
     /// Fails before anything runs if some test can get no answer.
     pub fn require_answers(&self, plan: Plan) -> Result<()> {
+        let unanswered = plan
+            .tests
+            .iter()
+            .find(|test| test.answer.data().is_none() && self.problem.needs_answers());
         if plan.live {
             self.problem.require_reference("to run beside the submission")?;
-        } else if let Some(test) = plan.tests.iter().find(|test| test.answer.data().is_none()) {
-            if self.problem.reference.is_none() {
-                let message = format!(
-                    "test {} of {} has no answer, and there is no reference",
-                    test.name, self.problem.id
-                );
-                return Err(test.place.mark(
-                    Error::invalid(message).help("give the test an output, or name a `reference`"),
-                ));
-            }
-        } else {
-            return Ok(());
+        } else if let Some(test) = unanswered.filter(|_| self.problem.reference.is_none()) {
+            let message = format!(
+                "test {} of {} has no answer, and there is no reference",
+                test.name, self.problem.id
+            );
+            return Err(test.place.mark(
+                Error::invalid(message).help("give the test an output, or name a `reference`"),
+            ));
         }
-        self.reference().map(drop)
+        if plan.live || unanswered.is_some() { self.assemble(&[Role::Reference]) } else { Ok(()) }
+    }
+
+    /// The two sides that one worker needs.
+    pub fn bench(&'a self, program: &'a Program, crowded: bool) -> (Juror<'a>, Runner<'a>) {
+        (
+            self.juror(crowded),
+            Runner::new(
+                self.judge,
+                program,
+                self.limits_for(program, self.problem.limits),
+                crowded,
+            ),
+        )
     }
 
     fn run_tests(&'a self, name: &str, program: &Program, plan: Plan) -> Result<Vec<TestResult>> {
         let crowded = self.judge.is_crowded(plan.tests.len());
+        let (stretches, twice) =
+            (AtomicBool::new(plan.stretch), self.limits_for(program, self.problem.limits).time * 2);
         // Outputs may be huge, so only that of the earliest failure is held on to.
         let kept: Mutex<Option<(usize, Data)>> = Mutex::default();
         let mut results = self.judge.share(
             format!("judging {name}"),
             plan.tests,
-            || {
-                (
-                    self.juror(crowded),
-                    Runner::new(self.judge, program, self.problem.limits, crowded),
-                )
-            },
+            || self.bench(program, crowded),
             |(juror, runner), index, test| {
-                let mut result = self.run_test(juror, runner, test, plan.live)?;
+                runner.stretches = stretches.load(Ordering::Relaxed);
+                let mut result = run_test(juror, runner, test, plan.live)?;
+                stretches.fetch_and(
+                    result.usage.is_none_or(|usage| usage.cpu < twice),
+                    Ordering::Relaxed,
+                );
                 if let Some(output) =
                     result.evidence.as_mut().and_then(|evidence| evidence.output.take())
                 {
@@ -108,71 +129,35 @@ impl<'a> Jury<'a> {
             && let Some(evidence) =
                 results.get_mut(index).and_then(|result| result.evidence.as_mut())
         {
-            evidence.output = Some(output);
+            evidence.output = self.problem.interactor.is_none().then_some(output);
+            if plan.replay {
+                let ((mut juror, mut runner), test) =
+                    (self.bench(program, false), plan.tests[index]);
+                evidence.transcript =
+                    juror.replay(&mut runner, test.input()?, test.answer.data())?;
+            }
         }
         Ok(results)
     }
-
-    fn run_test(
-        &self,
-        juror: &mut Juror,
-        runner: &mut Runner,
-        test: &Test,
-        live: bool,
-    ) -> Result<TestResult> {
-        let (answer, reference_usage) = match test.answer.data() {
-            Some(answer) if !live => (answer.clone(), None),
-            known => match juror.solve(&test.input, known)? {
-                Ok(solved) => (solved.answer, Some(solved.usage)),
-                Err(failure) => {
-                    return Ok(TestResult::not_run(
-                        &test.name,
-                        Verdict::JudgeError,
-                        failure.message,
-                    ));
-                }
-            },
-        };
-        let checker = self.problem.checker;
-        let run = runner.run(&test.input, answer.size(), |output| {
-            checker.compare(&test.input, output, &answer)
-        })?;
-        let checked =
-            run.reading.explain(&run.output, &answer).or_fault(|| "cannot check the output")?;
-        let crashed = run.failure.is_some();
-        let Checked { verdict, score, mut message, diff, mut details } =
-            decide::verdict(run.failure, checked);
-        if verdict.is_failure() && !crashed && run.measured.refusal.is_some() {
-            message += &decide::hint(&run.measured);
-        }
-        let evidence = || -> Result<Box<Evidence>> {
-            let input =
-                head_excerpt(&test.input, INPUT_LINES).or_fault(|| "cannot read the input")?;
-            let stderr =
-                tail_excerpt(&run.measured.stderr.tail, run.measured.stderr.length, STDERR_LINES);
-            details.extend(
-                stated_cause(&run.measured.stderr)
-                    .filter(|cause| crashed && !stderr.lines.contains(cause)),
-            );
-            Ok(Box::new(Evidence { input, diff, details, stderr, output: Some(run.output) }))
-        };
-        Ok(TestResult {
-            name: test.name.clone(),
-            verdict,
-            score,
-            evidence: verdict.is_failure().then(evidence).transpose()?,
-            usage: Some(usage(&run.measured)),
-            crowded_usage: run.crowded.as_ref().map(usage),
-            reference_usage,
-            message,
-        })
-    }
 }
 
-/// Some runtimes name the cause of a crash first, and then push it out of sight with a long trace.
-fn stated_cause(stderr: &Captured) -> Option<String> {
-    let signs = ["SUMMARY: ", "Exception in thread ", "panic: ", "fatal error: "];
-    let text = printable_lines(&[&stderr.tail[..], b"\n", &stderr.head].concat());
-    let states_cause = |line: &&str| signs.iter().any(|sign| line.starts_with(sign));
-    text.lines().find(states_cause).map(|line| clipped(line, 132))
+fn run_test(juror: &mut Juror, runner: &mut Runner, test: &Test, live: bool) -> Result<TestResult> {
+    let (input, known, needs_answer) =
+        (test.input()?, test.answer.data(), juror.jury.problem.needs_answers());
+    let (mut answer, mut reference_usage) = (known.cloned(), None);
+    if live || known.is_none() && needs_answer {
+        match juror.solve(input, known)? {
+            Ok(solved) => {
+                (answer, reference_usage) =
+                    (if needs_answer { Some(solved.answer) } else { answer }, Some(solved.usage))
+            }
+            Err(failure) => {
+                return Ok(TestResult::not_run(&test.name, Verdict::JudgeError, failure.message));
+            }
+        }
+    }
+    Ok(TestResult {
+        reference_usage,
+        ..juror.result_of(runner, &test.name, input, answer.as_ref())?
+    })
 }

@@ -66,6 +66,24 @@ impl Place {
         Self(Some((file, text, span)))
     }
 
+    /// The place of the bytes `span` of `value`, which is the text that was declared here.
+    pub fn narrow(&self, value: &str, span: Range<usize>) -> Self {
+        let narrowed = self.0.as_ref().and_then(|(file, text, whole)| {
+            // The file has the value's lines in order, but with indentation of its own.
+            let (mut in_file, mut in_value) = (whole.start, 0);
+            for line in value.split('\n') {
+                in_file += text[in_file..].find(line)?;
+                if span.start <= in_value + line.len() {
+                    let start = in_file + span.start - in_value;
+                    return Some((file.clone(), text.clone(), start..start + span.len()));
+                }
+                (in_file, in_value) = (in_file + line.len(), in_value + line.len() + 1);
+            }
+            None
+        });
+        Self(narrowed.or_else(|| self.0.clone()))
+    }
+
     /// Makes `error` point here.
     pub fn mark(&self, error: Error) -> Error {
         match &self.0 {

@@ -18,7 +18,9 @@ pub use event::{Event, Sink};
 pub use interrupt::Interrupt;
 pub use limits::Limits;
 pub use printable::{clipped, printable, printable_lines, quantity};
-pub use result::{Checked, DiffRow, Evidence, Excerpt, Side, SubmissionResult, TestResult, Usage};
+pub use result::{
+    Checked, DiffRow, Evidence, Excerpt, GroupResult, Side, SubmissionResult, TestResult, Usage,
+};
 pub use source::{Files, Source};
 pub use text::{decode_text, is_blank};
 pub use verdict::Verdict;

@@ -68,6 +68,8 @@ pub struct Evidence {
     pub details: Vec<String>,
     /// The end of it.
     pub stderr: Excerpt,
+    /// The end of a replayed conversation, in an interactive test.
+    pub transcript: Option<Vec<String>>,
     /// The whole output. Only the test that decides the verdict keeps it.
     pub output: Option<Data>,
 }
@@ -105,6 +107,14 @@ impl TestResult {
 }
 
 #[derive(Clone, Debug)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: f64,
+    pub max_score: f64,
+}
+
+#[derive(Clone, Debug)]
 pub struct SubmissionResult {
     pub problem: String,
     pub submission: String,
@@ -117,6 +127,7 @@ pub struct SubmissionResult {
     pub limits: Limits,
     pub sandbox: &'static str,
     pub compile_log: String,
+    pub groups: Vec<GroupResult>,
     pub tests: Vec<TestResult>,
 }
 

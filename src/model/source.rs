@@ -1,5 +1,6 @@
 //! How a program is named, before it is built.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
@@ -20,6 +21,8 @@ pub struct Files {
     pub language: Option<String>,
     /// The folder that its own headers and links must stay in.
     pub root: Option<PathBuf>,
+    /// For each language, files that are built with it.
+    pub included: BTreeMap<String, Vec<PathBuf>>,
 }
 
 impl Files {
@@ -27,7 +30,7 @@ impl Files {
     pub fn named(path: PathBuf, language: Option<String>) -> Self {
         let real = path.canonicalize().ok().filter(|real| real.is_file());
         let root = real.and_then(|real| Some(real.parent()?.to_owned()));
-        Self { path, language, root }
+        Self { path, language, root, ..Self::default() }
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::model::{Context, Result};
 use crate::storage::{Cache, Entry, Shelf, create_file};
 
-include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
+const FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/problems.rs"));
 
 /// The id and the folder of each.
 pub fn problems() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -12,7 +12,7 @@ pub fn problems() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 pub fn unpack(cache: &Cache) -> Result<Entry> {
-    cache.store(Shelf::Problems, DIGEST, |folder| {
+    cache.store(Shelf::Problems, env!("PROBLEMS_DIGEST"), |folder| {
         FILES
             .iter()
             .try_for_each(|(name, content)| {

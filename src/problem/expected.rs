@@ -1,4 +1,5 @@
-//! `expected.yaml`: the answers that the reference gave, each tied to the input that it is for.
+//! `expected.yaml`: the inputs that generators made, and the answers that the reference gave,
+//! each tied to what it came from.
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
@@ -17,11 +18,22 @@ const HEADER: &str =
 /// A longer answer goes in a file of its own.
 const LONGEST_INLINE: u64 = 4096;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct File {
     format: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    inputs: Vec<InputRecord>,
     answers: Vec<Record>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct InputRecord {
+    test: String,
+    /// The digest of what makes it.
+    recipe: String,
+    file: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,9 +54,19 @@ pub struct Store {
     folder: Folder,
     /// Goes before the names of the file and of its folder.
     prefix: String,
-    records: Vec<Record>,
-    /// How many of those no test needs.
-    pub unused: usize,
+    stored: File,
+    /// The stored inputs, by recipe.
+    input_files: HashMap<String, String>,
+}
+
+impl File {
+    fn files(&self) -> HashSet<&String> {
+        self.answers
+            .iter()
+            .flat_map(|record| &record.output_file)
+            .chain(self.inputs.iter().map(|record| &record.file))
+            .collect()
+    }
 }
 
 fn digest(data: &Data) -> Result<String> {
@@ -53,41 +75,83 @@ fn digest(data: &Data) -> Result<String> {
 
 impl Store {
     pub(super) fn open(folder: &Folder, prefix: &str) -> Result<Self> {
-        let mut store =
-            Self { folder: folder.clone(), prefix: prefix.into(), records: Vec::new(), unused: 0 };
+        let mut store = Self {
+            folder: folder.clone(),
+            prefix: prefix.into(),
+            stored: File { format: FORMAT, ..File::default() },
+            input_files: HashMap::new(),
+        };
         if let Some(path) = folder.optional_file(store.file_name())? {
             let remedy = |error: Error| {
                 error.help("restore the file, or delete it and run `ojudge generate`")
             };
             let document = Document::read(&path).map_err(remedy)?;
             document.require_format(FORMAT)?;
-            store.records = document.deserialize::<File>().map_err(remedy)?.answers;
+            store.stored = document.deserialize().map_err(remedy)?;
+            store.input_files = store
+                .stored
+                .inputs
+                .iter()
+                .map(|record| (record.recipe.clone(), record.file.clone()))
+                .collect();
         }
         Ok(store)
+    }
+
+    /// For work on no problem at all, whose regressions go in the current folder.
+    pub fn here() -> Result<Self> {
+        let folder = Folder::new(".".as_ref())?;
+        Ok(Self {
+            folder,
+            prefix: String::new(),
+            stored: File::default(),
+            input_files: HashMap::new(),
+        })
+    }
+
+    /// The stored input that was made by the recipe with this key.
+    pub fn input(&self, key: &str) -> Result<Option<PathBuf>> {
+        self.input_files.get(key).map_or(Ok(None), |name| self.folder.optional_file(name))
+    }
+
+    /// Makes `input` a test of the problem for good, and gives the name of its file.
+    pub fn add_regression(&self, input: &Data, answer: Option<&Data>) -> Result<PathBuf> {
+        let folder = self.own_folder("regressions")?;
+        let path = self.folder.root().join(folder).join(format!("{}.in", &digest(input)?[..8]));
+        answer.map(|answer| write_atomically(&path.with_extension("ans"), answer)).transpose()?;
+        write_atomically(&path, input).map(|()| path)
+    }
+
+    /// How many stored answers are for inputs that none of `tests` has.
+    pub fn unused(&self, tests: &[Test]) -> Result<usize> {
+        let answered = tests.iter().filter(|test| matches!(test.answer, Answer::Generated(_)));
+        let used: HashSet<String> =
+            answered.map(|test| digest(test.input()?)).collect::<Result<_>>()?;
+        Ok(self.stored.answers.iter().filter(|record| !used.contains(&record.input)).count())
     }
 
     pub fn file_name(&self) -> String {
         format!("{}expected.yaml", self.prefix)
     }
 
-    fn generated_folder(&self) -> String {
-        format!("{}generated", self.prefix)
+    /// The name of a folder to write in, which must not lead out of the problem's.
+    fn own_folder(&self, name: &str) -> Result<String> {
+        let name = format!("{}{name}", self.prefix);
+        if self.folder.root().join(&name).symlink_metadata().is_ok() {
+            self.folder.resolve(&name)?;
+        }
+        Ok(name)
     }
 
     /// Gives each test that lacks an answer the one that is stored for its input.
-    pub(super) fn supply(
-        &mut self,
-        tests: &mut [Test],
-        warnings: &mut Vec<Diagnostic>,
-    ) -> Result<()> {
+    pub fn supply(&self, tests: &mut [Test], warnings: &mut Vec<Diagnostic>) -> Result<()> {
         let by_input: HashMap<&str, &Record> =
-            self.records.iter().map(|record| (&*record.input, record)).collect();
-        let mut used = HashSet::new();
+            self.stored.answers.iter().map(|record| (&*record.input, record)).collect();
         for test in
             tests.iter_mut().filter(|test| test.answer.data().is_none() && !by_input.is_empty())
         {
-            let Some(record) = by_input.get(&*digest(&test.input)?) else { continue };
-            used.insert(&record.input);
+            let Some(input) = &test.input else { continue };
+            let Some(record) = by_input.get(&*digest(input)?) else { continue };
             let file = record.output_file.as_ref().map(|name| self.folder.optional_file(name));
             match (&record.output, file.transpose()?.flatten()) {
                 (Some(text), _) => test.answer = Answer::Generated(text.as_str().into()),
@@ -100,17 +164,24 @@ impl Store {
                 ))),
             }
         }
-        self.unused = self.records.len() - used.len();
         Ok(())
     }
 
-    /// Stores the generated answers of `tests`, and nothing else. The files that the new record
+    /// Stores the generated inputs and answers of `tests`, and nothing else. The files that the new record
     /// names are written before it, and the ones that it drops are removed after it.
     pub fn save(&self, tests: &[Test]) -> Result<()> {
         let (mut records, mut seen, mut room) = (Vec::new(), HashSet::new(), LARGEST_FILE / 8);
+        let mut inputs = Vec::new();
         for test in tests {
+            if let Some(made) = &test.made {
+                inputs.push(InputRecord {
+                    test: test.name.clone(),
+                    recipe: made.key.clone(),
+                    file: self.write_file(test.input()?, "in")?,
+                });
+            }
             let Answer::Generated(answer) = &test.answer else { continue };
-            let input = digest(&test.input)?;
+            let input = digest(test.input()?)?;
             if !seen.insert(input.clone()) {
                 continue;
             }
@@ -120,36 +191,24 @@ impl Store {
                 output.is_none().then(|| self.write_file(answer, "ans")).transpose()?;
             records.push(Record { test: test.name.clone(), input, output, output_file });
         }
-        if records == self.records {
+        let file = File { format: FORMAT, inputs, answers: records };
+        if file == self.stored {
             return Ok(());
         }
-        let file = File { format: FORMAT, answers: records };
         let text = serde_yaml::to_string(&file).map_err(|error| Error::fault(error.to_string()))?;
         write_atomically(
             &self.folder.root().join(self.file_name()),
             &format!("{HEADER}{text}").as_str().into(),
         )?;
-        let kept: HashSet<&String> =
-            file.answers.iter().flat_map(|record| &record.output_file).collect();
-        for dropped in self
-            .records
-            .iter()
-            .flat_map(|record| &record.output_file)
-            .filter(|name| !kept.contains(name))
-        {
-            self.remove_file(dropped);
-        }
+        self.stored.files().difference(&file.files()).for_each(|dropped| self.remove_file(dropped));
         Ok(())
     }
 
     /// Files are named by their content, so a new one never disturbs the record that stands.
     fn write_file(&self, content: &Data, extension: &str) -> Result<String> {
-        let (folder, digest) = (self.generated_folder(), digest(content)?);
+        let (folder, digest) = (self.own_folder("generated")?, digest(content)?);
         let name = format!("{folder}/{digest}.{extension}");
         let path = self.folder.root().join(&name);
-        if self.folder.root().join(&folder).symlink_metadata().is_ok() {
-            self.folder.resolve(&folder)?;
-        }
         if (Data::File { path: path.clone(), text: false }).digest().ok() != Some(digest) {
             write_atomically(&path, content)?;
         }
@@ -160,9 +219,7 @@ impl Store {
     fn remove_file(&self, name: &str) {
         let Ok(path) = self.folder.file(name) else { return };
         let digest = Data::File { path: path.clone(), text: false }.digest().unwrap_or_default();
-        if PathBuf::from(name).with_extension("")
-            == PathBuf::from(self.generated_folder()).join(digest)
-        {
+        if name.starts_with(&format!("{}generated/{digest}.", self.prefix)) {
             _ = std::fs::remove_file(path);
         }
     }

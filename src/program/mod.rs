@@ -15,7 +15,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::model::{Context, Error, Files, Limits, Result, Sink, Source};
+use crate::model::{Context, Data, Error, Files, Limits, Result, Sink, Source};
 use crate::sandbox::{Launch, Sandbox};
 use crate::storage::{Cache, Entry};
 pub use language::Language;
@@ -79,6 +79,10 @@ impl Program {
         Self { start: Start::Command(words), toolchains, files, hidden: Vec::new() }
     }
 
+    pub fn language(&self) -> Option<&str> {
+        if let Start::Built { language, .. } = &self.start { Some(&language.id) } else { None }
+    }
+
     pub fn launch(&self, limits: &Limits) -> Launch {
         let (command, variables, processes) = match &self.start {
             Start::Command(words) => (words.clone(), Vec::new(), WRAPPER_PROCESSES),
@@ -132,7 +136,7 @@ fn launch<'a>(
 }
 
 pub struct Builder<'a> {
-    cache: &'a Cache,
+    pub cache: &'a Cache,
     sandbox: &'a Sandbox,
     sink: Sink<'a>,
     languages: OnceLock<Result<Languages>>,
@@ -158,6 +162,34 @@ impl<'a> Builder<'a> {
 
     pub fn all_languages(&self) -> Result<Vec<&Language>> {
         Ok(self.languages()?.all())
+    }
+
+    pub fn require_language(&self, id: &str) -> Result<()> {
+        let language = self.languages()?.named(id)?;
+        if language.id == id {
+            Ok(())
+        } else {
+            Err(Error::invalid(format!("the id of {id} is `{}`", language.id)))
+        }
+    }
+
+    /// Changes with the files of a program, and is the same on every machine.
+    pub fn digest(&self, source: &Source) -> Result<String> {
+        let content: Data = match source {
+            Source::Files(files) => match self.language_of(files)? {
+                Some(language) => Sources::gather(files, language)?
+                    .files
+                    .into_values()
+                    .collect::<Vec<_>>()
+                    .join(&0)
+                    .into(),
+                None => {
+                    Data::File { path: files.path.clone(), text: !command::is_native(&files.path) }
+                }
+            },
+            other => other.to_string().as_str().into(),
+        };
+        content.digest().or_invalid(|| format!("cannot read {source}"))
     }
 
     /// Neither the compiler nor the program can read `secrets`, the user's home, the cache, or

@@ -63,7 +63,53 @@ impl Sources {
         } else {
             sources.add_lone_file(&path, root, language)?;
         }
+        for added in program.included.get(&language.id).into_iter().flatten() {
+            sources.include(added, path.is_dir(), language)?;
+        }
         Ok(sources)
+    }
+
+    /// Adds a file of the problem's beside the main one, in place of any of the same name. A
+    /// source that can start the program takes over as the main one.
+    fn include(&mut self, path: &Path, is_folder: bool, language: &Language) -> Result<()> {
+        let (name, content) = (
+            self.main.with_file_name(path.file_name().unwrap_or_default()),
+            self.read(path, true)?,
+        );
+        let is_named =
+            |usual: &&str| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(usual));
+        let is_marked = !language.main_marker.is_empty()
+            && memchr::memmem::find(&content, language.main_marker.as_bytes()).is_some();
+        let starts = language.is_source(&name)
+            && (is_marked || ["grader", "main", "__main__", "index"].iter().any(is_named));
+        // The grader must be able to name the submission.
+        if !is_folder
+            && !language.class_files
+            && (starts && language.starts_from_one_file() || name == self.main)
+        {
+            let solution = self
+                .main
+                .with_file_name("solution")
+                .with_extension(self.main.extension().unwrap_or_default());
+            self.remove(&self.main.clone())
+                .into_iter()
+                .for_each(|own| self.main = self.add_source(&solution, own, language));
+        }
+        self.remove(&name);
+        if !language.is_source(&name) {
+            self.files.insert(name, content);
+            return Ok(());
+        }
+        let name = self.add_source(&name, content, language);
+        if starts {
+            self.main = name;
+        }
+        Ok(())
+    }
+
+    fn remove(&mut self, name: &Path) -> Option<Vec<u8>> {
+        self.compiled.retain(|compiled| compiled != name);
+        self.files.remove(name)
     }
 
     pub fn from_text(text: &str, language: &Language) -> Self {

@@ -105,7 +105,7 @@ impl Workshop {
 
 fn describe(limit: Bound, bounds: &Bounds) -> String {
     match limit {
-        Bound::Cpu => format!("{} of CPU time", show_duration(bounds.cpu)),
+        Bound::Cpu | Bound::Dismissed => format!("{} of CPU time", show_duration(bounds.cpu)),
         Bound::Wall => format!("{} of wall time", show_duration(bounds.wall)),
         Bound::Memory => format!("{} of memory", show_size(bounds.memory)),
         Bound::Output => format!("{} of messages", show_size(bounds.output)),

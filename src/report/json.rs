@@ -7,10 +7,13 @@ use serde_json::{Value, json};
 
 use super::PerProblem;
 use crate::model::units::KIB;
-use crate::model::{Checked, Context, Data, Limits, Result, SubmissionResult, TestResult};
+use crate::model::{
+    Checked, Context, Data, GroupResult, Limits, Result, SubmissionResult, TestResult,
+};
 use crate::problem::{Located, Problem};
 use crate::workflow::doctor::Diagnosis;
 use crate::workflow::generate::{Change, Generated};
+use crate::workflow::stress::Stressed;
 use crate::workflow::verify::{Labelled, Outcome, Verified};
 
 const FORMAT: u32 = 1;
@@ -52,10 +55,15 @@ pub fn submission(result: &SubmissionResult, saved_output: Option<&Path>) -> Val
         "max_score": number(result.max_score),
         "sandbox": result.sandbox,
         "compile_log": result.compile_log,
-        "groups": [],
+        "groups": groups(result),
         "tests": result.tests.iter().map(test).collect::<Value>(),
         "saved_output": saved_output.map(Path::to_string_lossy),
     })
+}
+
+fn groups(result: &SubmissionResult) -> Value {
+    let group = |group: &GroupResult| json!({"name": group.name, "verdict": group.verdict, "score": number(group.score), "max_score": number(group.max_score)});
+    result.groups.iter().map(group).collect()
 }
 
 fn test(result: &TestResult) -> Value {
@@ -119,6 +127,7 @@ pub fn verified(problems: &[PerProblem<Verified>], sandbox: &str) -> Value {
             "problem": problem.id,
             "ok": verified.is_ok(),
             "time_limit_ms": milliseconds(verified.time_limit),
+            "suggested_time_limit_ms": verified.suggested_time_limit.map(milliseconds),
             "errors": verified.errors,
             "warnings": verified.warnings,
             "solutions": verified.solutions.iter().map(labelled).collect::<Value>(),
@@ -127,6 +136,7 @@ pub fn verified(problems: &[PerProblem<Verified>], sandbox: &str) -> Value {
             "problem": problem.id,
             "ok": false,
             "time_limit_ms": null,
+            "suggested_time_limit_ms": null,
             "errors": [error.to_string()],
             "warnings": [],
             "solutions": [],
@@ -178,7 +188,7 @@ pub fn problem(problem: &Problem) -> Result<Value> {
     for test in &problem.tests {
         let mut entry = json!({"name": test.name, "sample": test.sample});
         if test.sample {
-            entry["input"] = text(&test.input)?.into();
+            entry["input"] = test.input.as_ref().map(text).transpose()?.into();
             entry["output"] = test.answer.data().map(text).transpose()?.into();
         }
         tests.push(entry);
@@ -216,4 +226,26 @@ pub fn diagnosis(diagnosis: &Diagnosis) -> Value {
         "languages": languages.collect::<Value>(),
         "cache": diagnosis.cache.as_ref().ok().map(|path| path.to_string_lossy()),
     })
+}
+
+pub fn stressed(stressed: &Stressed, saved: Option<&Path>, sandbox: &str) -> Result<Value> {
+    let found = stressed.finding.as_ref().map(|finding| &finding.smallest);
+    let output = found.and_then(|found| found.result.evidence.as_ref()?.output.as_ref());
+    Ok(json!({
+        "found": found.is_some(),
+        "runs": stressed.runs,
+        "seed": stressed.seed,
+        "verdict": found.map(|found| found.result.verdict),
+        "input": found.map(|found| text(&found.input)).transpose()?,
+        "output": output.map(text).transpose()?,
+        "answer": found.and_then(|found| found.answer.as_ref()).map(text).transpose()?,
+        "message": found.map(|found| &found.result.message),
+        "caveat": stressed.finding.as_ref().and_then(|finding| finding.caveat),
+        "saved_input": saved.map(Path::to_string_lossy),
+        "sandbox": sandbox,
+    }))
+}
+
+pub fn initialised(folder: &Path, files: &[&str]) -> Value {
+    json!({"folder": folder.to_string_lossy(), "files": files})
 }

@@ -13,6 +13,7 @@
 #![allow(unsafe_code)]
 
 mod channel;
+mod folder;
 pub mod helper;
 mod level;
 mod protocol;
@@ -24,8 +25,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use folder::ScratchFolder;
 pub use level::{Level, Protections, Sandbox, largest_stack};
-pub use session::{Helper, ScratchFolder, Session};
+pub use session::{Helper, Session};
 
 /// The hidden subcommand that makes this binary a helper.
 pub const HELPER_COMMAND: &str = "__helper";
@@ -93,6 +95,8 @@ pub enum Bound {
     Memory,
     Output,
     Scratch,
+    /// No limit: the judge had heard enough.
+    Dismissed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -138,6 +142,13 @@ pub struct Measurements {
     /// Peak resident bytes.
     pub memory: u64,
     pub stderr: Captured,
+}
+
+impl Measurements {
+    /// Whether it ended badly by its own doing.
+    pub fn crashed(&self) -> bool {
+        self.ending != Ending::Exited(0) && self.stopped_by.is_none()
+    }
 }
 
 /// Both ends of a stream that may be long.

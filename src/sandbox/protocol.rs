@@ -23,6 +23,8 @@ pub enum Order {
     Run(Request),
     /// Ends the run, if it is still going.
     Stop(Bound),
+    /// The same, once the program only waits for input.
+    StopWhenIdle,
 }
 
 #[derive(Serialize, Deserialize)]

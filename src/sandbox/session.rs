@@ -3,10 +3,9 @@
 use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::net::Shutdown;
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 
 use rustix::event::{PollFd, PollFlags, poll};
@@ -14,7 +13,9 @@ use rustix::io::retry_on_intr;
 
 use super::channel::Channel;
 use super::protocol::{Order, Reply, Setup};
-use super::{Bound, HELPER_COMMAND, Launch, Level, Measurements, Protections, Request, stdin};
+use super::{
+    Bound, HELPER_COMMAND, Launch, Level, Measurements, Protections, Request, ScratchFolder, stdin,
+};
 use crate::model::{Context, Data, Error, Interrupt, Result, Spool};
 
 /// A helper that has not been told yet what to run.
@@ -62,12 +63,6 @@ pub struct Session {
     pub(super) protections: Protections,
 }
 
-/// The judge's way into a scratch folder. A program may have left links there, so follow none.
-pub struct ScratchFolder {
-    pub path: PathBuf,
-    _folder: OwnedFd,
-}
-
 fn out_of_turn() -> Error {
     Error::fault("the helper process answered out of turn")
 }
@@ -97,14 +92,21 @@ impl Session {
         let (Reply::Scratch(path), mut descriptors) = self.reply()? else {
             return Err(out_of_turn());
         };
-        let folder = descriptors.pop().ok_or_else(out_of_turn)?;
-        // The folder may be on a mount that only the sandbox has.
-        let path = if cfg!(target_os = "linux") {
-            format!("/proc/self/fd/{}/.", folder.as_raw_fd()).into()
-        } else {
-            path
-        };
-        Ok(ScratchFolder { path: path.into(), _folder: folder })
+        Ok(ScratchFolder::new(path.into(), descriptors.pop().ok_or_else(out_of_turn)?))
+    }
+
+    /// Starts a run on streams that the judge does not read. `measurements` waits for its end.
+    pub fn start(&mut self, request: Request, stdin: BorrowedFd, stdout: BorrowedFd) -> Result<()> {
+        self.send(&Order::Run(Request { judge_reads: false, ..request }), &[stdin, stdout])
+    }
+
+    pub fn stop(&self, reason: Bound) -> Result<()> {
+        self.send(&Order::Stop(reason), &[])
+    }
+
+    /// Dismisses the program once it is doing nothing but wait for input.
+    pub fn stop_when_idle(&self) -> Result<()> {
+        self.send(&Order::StopWhenIdle, &[])
     }
 
     /// Starts a run, whose stdout is read from the returned value.
@@ -136,7 +138,7 @@ impl Session {
     }
 
     /// Waits until the helper or `other` has something to read, and tells whether the helper has.
-    fn wait(&self, other: Option<BorrowedFd>) -> Result<bool> {
+    pub fn wait(&self, other: Option<BorrowedFd>) -> Result<bool> {
         let watched = [
             self.helper.channel.as_fd(),
             self.interrupt.as_fd(),
@@ -162,11 +164,18 @@ impl Session {
         }
     }
 
-    fn measurements(&self) -> Result<Measurements> {
+    pub fn measurements(&self) -> Result<Measurements> {
         match self.reply()? {
             (Reply::Finished(measurements), _) => Ok(measurements),
             _ => Err(out_of_turn()),
         }
+    }
+}
+
+/// Readable when the run has ended.
+impl AsFd for Session {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.helper.channel.as_fd()
     }
 }
 
@@ -215,7 +224,7 @@ impl Run<'_> {
             _ = rustix::pipe::fcntl_setpipe_size(&self.stdout, 1 << 20);
         }
         if self.length > self.limit {
-            self.session.send(&Order::Stop(Bound::Output), &[]).map_err(io::Error::other)?;
+            self.session.stop(Bound::Output).map_err(io::Error::other)?;
         }
         let admitted = (self.length.min(self.limit) - before) as usize;
         self.kept.write_all(&bytes[..admitted])?;

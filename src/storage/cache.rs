@@ -28,7 +28,7 @@ pub enum Shelf {
     Builds,
     /// Outputs of failed tests.
     Outputs,
-    /// Unpacked problems.
+    /// Unpacked problems, and generated inputs.
     Problems,
     Toolchains,
 }
@@ -73,8 +73,13 @@ impl Cache {
         Ok(self.root()?.join(shelf.name_and_capacity().0))
     }
 
+    /// Where the entry for `key` is, or would be.
+    pub fn place(&self, shelf: Shelf, key: &str) -> Result<PathBuf> {
+        Ok(self.shelf(shelf)?.join(key))
+    }
+
     pub fn find(&self, shelf: Shelf, key: &str) -> Result<Option<Entry>> {
-        let path = self.shelf(shelf)?.join(key);
+        let path = self.place(shelf, key)?;
         let Ok(lock) = File::open(&path) else { return Ok(None) };
         // A file system without locks still works; it only loses the protection from eviction.
         _ = lock.lock_shared();

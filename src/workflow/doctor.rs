@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::judge::{Judge, Runner};
-use crate::model::{Context, Data, Error, Interrupt, Limits, Result, Sink, Source, printable};
+use crate::judge::{Call, Judge, Runner};
+use crate::model::{Context, Error, Interrupt, Limits, Result, Sink, Source, printable};
 use crate::program::{Builder, Language, Program};
 use crate::sandbox::{Level, Protections, Sandbox};
 use crate::storage::Cache;
@@ -84,11 +84,8 @@ fn expect_output(
     expected: &str,
 ) -> Result<()> {
     let program = program.ok_or_else(|| Error::fault("the trial program does not compile"))?;
-    let run = Runner::new(judge, &program, Limits::default(), false).run(
-        &Data::from(input),
-        0,
-        |_| Ok(()),
-    )?;
+    let run = Runner::new(judge, &program, Limits::default(), false)
+        .run(&Call::reading(&input.into()))?;
     let output = run.output.head(200).or_fault(|| "cannot read the output")?;
     match &run.failure {
         Some(failure) => Err(Error::fault(format!(

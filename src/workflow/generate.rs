@@ -1,9 +1,10 @@
-//! Stores the reference's answers for the tests that no person has answered.
+//! Stores generated inputs, and the reference's answers for the tests that no person has answered.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
-use crate::judge::{Judge, Juror, Jury, Plan};
-use crate::model::{Error, Result, Verdict};
+use crate::judge::{Judge, Juror, Jury, Plan, Validity};
+use crate::model::{Result, Verdict};
 use crate::problem::{Answer, Problem, Selection, Test};
 
 /// What generating did to one test, or with `check`, would do.
@@ -13,7 +14,7 @@ pub enum Change {
     Added,
     /// With the reason that the stored answer no longer holds.
     Replaced(String),
-    /// The reference gave no answer, so nothing was written.
+    /// The input is invalid or the reference gave no answer, so nothing was written.
     Failed(String),
 }
 
@@ -33,69 +34,101 @@ impl Generated {
 
 pub fn generate(
     judge: &Judge,
-    problem: &Problem,
+    mut problem: Problem,
     selection: &Selection,
     only_check: bool,
 ) -> Result<Generated> {
-    if problem.unpacked.is_some() && !only_check {
-        return Err(Error::invalid(format!(
-            "{} is bundled, so it cannot be written to",
-            problem.id
-        ))
-        .help("use --check, or name a problem folder of your own"));
+    if !only_check {
+        problem.require_writable()?;
     }
-    let mut tests = selection.apply(problem)?;
-    tests.retain(|test| !matches!(test.answer, Answer::Written(_)));
+    judge.make_inputs(&mut problem, selection)?;
+    let problem = &problem;
     let jury = Jury::new(judge, problem);
-    jury.require_answers(Plan { tests: &tests, complete: false, fail_fast: false, live: false })?;
-    if problem.reference.is_none() {
-        tests.clear();
-    }
+    let mut tests = selection.apply(problem)?;
+    jury.require_answers(Plan { tests: &tests, ..Plan::default() })?;
+    let is_solved = |test: &Test| {
+        problem.reference.is_some()
+            && problem.needs_answers()
+            && !matches!(test.answer, Answer::Written(_))
+    };
+    tests.retain(|test| is_solved(test) || test.made.is_some());
     let outcomes = judge.share(
         format!("solving {}", problem.id),
         &tests,
         || jury.juror(judge.is_crowded(tests.len())),
-        |juror, _, test| refresh(juror, test),
+        |juror, _, test| bring_up_to_date(juror, test, is_solved(test)),
         |_| false,
     )?;
     if !only_check {
-        let fresh: HashMap<&str, &Answer> = tests
-            .iter()
-            .map(|test| &*test.name)
-            .zip(outcomes.iter().map(|(_, answer)| answer))
-            .collect();
-        let updated = |test: &Test| Test {
-            answer: (*fresh.get(&*test.name).unwrap_or(&&test.answer)).clone(),
-            ..test.clone()
-        };
-        problem.store.save(&problem.tests.iter().map(updated).collect::<Vec<_>>())?;
+        let fresh: HashMap<&str, &Test> =
+            outcomes.iter().map(|(_, test)| (&*test.name, test)).collect();
+        let updated =
+            problem.tests.iter().map(|test| (*fresh.get(&*test.name).unwrap_or(&test)).clone());
+        problem.store.save(&updated.collect::<Vec<_>>())?;
     }
-    let changes = tests.iter().zip(outcomes).map(|(test, (change, _))| (test.name.clone(), change));
+    let changes = outcomes.into_iter().map(|(change, test)| (test.name, change)).collect();
     Ok(Generated {
         file: problem.store.file_name(),
-        changes: changes.collect(),
-        unused: problem.store.unused,
+        changes,
+        unused: problem.store.unused(&problem.tests)?,
     })
 }
 
-/// Holds the reference against the test's answer, and gives the answer that should stand.
-pub fn refresh(juror: &mut Juror, test: &Test) -> Result<(Change, Answer)> {
-    let solved = match juror.solve(&test.input, test.answer.data())? {
+/// Gives the test as it should be stored.
+fn bring_up_to_date(juror: &mut Juror, test: &Test, is_solved: bool) -> Result<(Change, Test)> {
+    let (change, answer) = match juror.validate(test.input()?, &test.groups)? {
+        Validity::Invalid(cause) => {
+            (Change::Failed(format!("the input is invalid: {cause}")), test.answer.clone())
+        }
+        Validity::Unknown(cause) => (Change::Failed(cause), test.answer.clone()),
+        Validity::Valid { .. } if is_solved => {
+            refresh(juror, test).map(|refreshed| (refreshed.change, refreshed.answer))?
+        }
+        Validity::Valid { .. } => (Change::Kept, test.answer.clone()),
+    };
+    let is_new = test.made.as_ref().is_some_and(|made| !made.stored);
+    let made = test.made.clone().filter(|_| !(is_new && matches!(change, Change::Failed(_))));
+    Ok((
+        if is_new && change == Change::Kept { Change::Added } else { change },
+        Test { answer, made, ..test.clone() },
+    ))
+}
+
+pub struct Refreshed {
+    pub change: Change,
+    /// The answer that should stand.
+    pub answer: Answer,
+    /// How long the reference took.
+    pub cpu: Duration,
+}
+
+/// Holds the reference against the test's answer.
+pub fn refresh(juror: &mut Juror, test: &Test) -> Result<Refreshed> {
+    let (input, unchanged) = (test.input()?, test.answer.clone());
+    let solved = match juror.solve(input, test.answer.data())? {
         Ok(solved) => solved,
-        Err(failure) => return Ok((Change::Failed(failure.message), test.answer.clone())),
+        Err(failure) => {
+            return Ok(Refreshed {
+                change: Change::Failed(failure.message),
+                answer: unchanged,
+                cpu: Duration::ZERO,
+            });
+        }
     };
-    let Some(known) = test.answer.data() else {
-        return Ok((Change::Added, Answer::Generated(solved.answer)));
+    let change = match &test.answer {
+        _ if !juror.problem().needs_answers() => Change::Kept,
+        Answer::Missing => Change::Added,
+        Answer::Written(known) | Answer::Generated(known) => {
+            let checked = juror.check(input, &solved.answer, known)?;
+            let objection = match &test.answer {
+                _ if checked.verdict != Verdict::Accepted => Some(checked.message),
+                // A person may write only what the checker reads of an answer; the reference writes it all.
+                Answer::Generated(known) => juror.flaw(input, known)?,
+                _ => None,
+            };
+            objection.map_or(Change::Kept, Change::Replaced)
+        }
     };
-    let checked = juror.check(&test.input, &solved.answer, known)?;
-    let objection = match &test.answer {
-        _ if checked.verdict != Verdict::Accepted => Some(checked.message),
-        // A person may write only what the checker reads of an answer; the reference writes it all.
-        Answer::Generated(known) => juror.flaw(&test.input, known)?,
-        _ => None,
-    };
-    Ok(match objection {
-        Some(objection) => (Change::Replaced(objection), Answer::Generated(solved.answer)),
-        None => (Change::Kept, test.answer.clone()),
-    })
+    let answer = if change == Change::Kept { unchanged } else { Answer::Generated(solved.answer) };
+    Ok(Refreshed { change, answer, cpu: solved.usage.cpu })
 }

@@ -2,5 +2,7 @@
 
 pub mod doctor;
 pub mod generate;
+pub mod init;
 pub mod one_input;
+pub mod stress;
 pub mod verify;

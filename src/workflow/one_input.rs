@@ -1,7 +1,15 @@
 //! Work on an input that the user gives, which need not be one of the tests.
 
-use crate::judge::Jury;
-use crate::model::{Checked, Context, Data, Result};
+use crate::judge::{Jury, Validity};
+use crate::model::{Checked, Context, Data, Error, Result};
+
+pub fn require_valid<'a>(jury: &'a Jury<'a>, input: &Data) -> Result<()> {
+    match jury.juror(false).validate(input, &[])? {
+        Validity::Valid { .. } => Ok(()),
+        Validity::Invalid(cause) => Err(Error::invalid(format!("the input is invalid: {cause}"))),
+        Validity::Unknown(cause) => Err(Error::fault(cause)),
+    }
+}
 
 pub fn solve<'a>(jury: &'a Jury<'a>, input: &Data) -> Result<Data> {
     Ok(jury.juror(false).solve(input, None)??.answer)
@@ -25,8 +33,10 @@ fn known_answer(jury: &Jury, input: &Data) -> Result<Option<Data>> {
     let digest = |data: &Data| data.digest().or_fault(|| "cannot read an input");
     let wanted = digest(input)?;
     for test in &jury.problem.tests {
-        if test.answer.data().is_some() && digest(&test.input)? == wanted {
-            return Ok(test.answer.data().cloned());
+        if let (Some(known), Some(answer)) = (&test.input, test.answer.data())
+            && digest(known)? == wanted
+        {
+            return Ok(Some(answer.clone()));
         }
     }
     Ok(None)

@@ -5,6 +5,7 @@
 
 mod outline;
 mod scalar;
+mod schema;
 
 use std::ops::Range;
 use std::path::Path;
@@ -16,6 +17,7 @@ use crate::model::units::{MIB, show_size};
 use crate::model::{Context, Data, Error, Location, Place, Result};
 pub use outline::Node;
 pub use scalar::{OneOrMany, Parsed, Scalar, ScalarOrMap, present};
+pub use schema::AnyText;
 
 /// The most that a file may hold, before and after its aliases are expanded.
 pub const LARGEST_FILE: u64 = 16 * MIB;

@@ -15,12 +15,17 @@ use crate::model::units::parse_duration;
 /// A type that is read from the text of a scalar.
 pub trait Scalar: Sized {
     const EXPECTED: &str;
+    /// For the schema: the JSON types that it may be written as.
+    const TYPES: &[&str] = &["string", "number"];
+    /// If it is one of a few words, those.
+    const WORDS: &[&str] = &[];
 
     fn parse(text: &str) -> Result<Self, String>;
 }
 
 impl Scalar for bool {
     const EXPECTED: &str = "true or false";
+    const TYPES: &[&str] = &["boolean", "string"];
 
     fn parse(text: &str) -> Result<Self, String> {
         match text.to_lowercase().as_str() {
@@ -53,6 +58,7 @@ impl Scalar for f64 {
 
 impl Scalar for u32 {
     const EXPECTED: &str = "a whole number";
+    const TYPES: &[&str] = &["integer"];
 
     fn parse(text: &str) -> Result<Self, String> {
         let number = text.trim().parse().ok().filter(|&number| number > 0);

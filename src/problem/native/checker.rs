@@ -22,7 +22,15 @@ pub fn comparison(entry: ScalarOrMap<CheckerEntry>) -> Result<Comparison> {
         ScalarOrMap::Scalar(kind) => CheckerEntry { kind: Some(kind), ..CheckerEntry::default() },
         ScalarOrMap::Map(entry) => entry,
     };
-    let choices = format!("the kinds are {}", KINDS.join(", "));
+    if entry.program.is_some() || entry.protocol.is_some() {
+        return Err(Error::invalid(
+            "a checker program is named in the problem file, with both `program` and `protocol`",
+        ));
+    }
+    let choices = format!(
+        "the kinds are {}; a program is `{{program: FILE, protocol: testlib}}`",
+        KINDS.join(", ")
+    );
     let kind =
         entry.kind.ok_or_else(|| Error::invalid("the checker has no `kind`").help(&choices))?;
     let ignore_case = entry.ignore_case.is_some_and(|value| value.0);

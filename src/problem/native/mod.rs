@@ -2,13 +2,15 @@
 
 mod checker;
 mod file;
+mod groups;
+mod programs;
 mod tests_key;
 
 use std::path::Path;
 
 use super::expected::Store;
 use super::folder::Folder;
-use super::{Problem, Solution};
+use super::{Checker, Declaration, Group, Problem, Solution};
 use crate::model::units::{MIB, show_duration, show_size};
 use crate::model::{Data, Diagnostic, Error, Files, Limits, Result, Source, Verdict};
 use crate::reference::{SOLVERS, Solver};
@@ -31,49 +33,70 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
     tests_key::require_verbatim(&document)?;
     let file: ProblemFile = document.deserialize()?;
     let binary = file.binary.is_some_and(|binary| binary.0);
-    let mut loader = Loader { document: &document, folder, binary, warnings: Vec::new() };
+    let mut loader =
+        Loader { document: &document, folder, binary, groups: Vec::new(), warnings: Vec::new() };
 
     let limits = loader.limits(file.limits.unwrap_or_default(), root.key("limits"));
     let reference =
         file.reference.map(|name| loader.reference(&name, root.key("reference"))).transpose()?;
-    let checker = file.checker.map(checker::comparison).transpose();
-    let checker = loader.at(root.key("checker"), checker)?.unwrap_or_default();
-    if let Some(doubt) = checker::doubt(checker) {
-        loader.warn(root.key("checker"), doubt);
-    }
-    let solutions = file.solutions.into_iter().enumerate();
-    let solutions = solutions
-        .map(|(index, entry)| loader.solution(entry, root.key("solutions").item(index)))
-        .collect::<Result<_>>()?;
     if reference.is_some() {
         loader.warn_of_bare_outputs();
     }
+    loader.read_groups(file.groups)?;
     let mut tests = loader.tests(file.tests, prefix)?;
-    let mut store = Store::open(&loader.folder, prefix)?;
+    loader.require_tests_in_groups(&tests)?;
+    let store = Store::open(&loader.folder, prefix)?;
     store.supply(&mut tests, &mut loader.warnings)?;
-    let statement = loader.folder.optional_file("statement.md")?;
+    let declaration =
+        |text: String| Declaration::parse(&text, document.place(root.key("input_format")));
+    let solutions = file.solutions.into_iter().enumerate();
     Ok(Problem {
-        id: id.to_owned(),
         title: file.title,
-        statement: statement.map(|path| Data::File { path, text: true }),
+        statement: loader
+            .folder
+            .optional_file("statement.md")?
+            .map(|path| Data::File { path, text: true }),
         folder: loader.folder.root().to_owned(),
         limits,
         reference_limits: limits,
         reference,
-        checker,
+        checker: file.checker.map_or(Ok(Checker::Usual), |entry| loader.checker(entry))?,
+        interactor: file.interactor.map(|entry| loader.interactor(entry)).transpose()?,
+        validator: file
+            .validator
+            .map(|entry| loader.delegate("validator", &entry.program, entry.protocol.0))
+            .transpose()?,
+        input_format: file.input_format.map(declaration).transpose()?,
+        generator: file
+            .generator
+            .map(|line| loader.generator(&line, root.key("generator")))
+            .transpose()?,
+        io: file.io.map(|entry| loader.named_files(entry)).transpose()?.unwrap_or_default(),
+        include: loader.included(file.include)?,
+        time_factors: loader.time_factors(file.languages)?,
+        solutions: solutions
+            .map(|(index, entry)| loader.solution(entry, root.key("solutions").item(index)))
+            .collect::<Result<_>>()?,
         binary,
         tests,
-        solutions,
-        store,
+        groups: loader.groups,
         warnings: loader.warnings,
-        unpacked: None,
+        ..Problem::blank(id, store)
     })
+}
+
+/// A JSON Schema of the file, made from the types that it is read into.
+pub fn schema() -> schemars::Schema {
+    schemars::generate::SchemaSettings::draft07()
+        .into_generator()
+        .into_root_schema_for::<ProblemFile>()
 }
 
 struct Loader<'a> {
     document: &'a Document,
     folder: Folder,
     binary: bool,
+    groups: Vec<Group>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -124,7 +147,12 @@ impl Loader<'_> {
 
     fn program(&self, name: &str, language: Option<String>, node: &Node) -> Result<Source> {
         let path = self.at(node, self.folder.resolve(name))?;
-        Ok(Source::Files(Files { path, language, root: Some(self.folder.root().to_owned()) }))
+        Ok(Source::Files(Files {
+            path,
+            language,
+            root: Some(self.folder.root().to_owned()),
+            ..Files::default()
+        }))
     }
 
     fn reference(&self, name: &str, node: &Node) -> Result<Source> {

@@ -2,18 +2,23 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Loader;
 use super::file::TestEntry;
-use crate::model::{Data, Diagnostic, Error, Place, Result};
+use crate::model::{Data, Diagnostic, Error, Result};
 use crate::problem::pairing::{answer_paths, has_answer_extension, test_name};
-use crate::problem::{Answer, Test};
+use crate::problem::{Answer, Recipe, Test};
 use crate::yaml::{Document, Node};
+
+const MOST_MADE: u32 = 100_000;
 
 pub fn require_verbatim(document: &Document) -> Result<()> {
     let tests = document.root.get("tests").map_or(&[][..], Node::items);
-    let mut texts = tests.iter().flat_map(|test| [test.get("input"), test.get("output")]).flatten();
-    texts.try_for_each(|text| document.require_verbatim(text))
+    let texts = tests.iter().flat_map(|test| [test.get("input"), test.get("output")]).flatten();
+    texts
+        .chain(document.root.get("input_format"))
+        .try_for_each(|text| document.require_verbatim(text))
 }
 
 /// A test, and the name that it takes if its own is taken.
@@ -76,55 +81,106 @@ impl<'a> Loader<'a> {
     }
 
     fn expand(&self, entry: TestEntry, position: usize, node: &'a Node) -> Result<Vec<Draft<'a>>> {
-        let sample = entry.sample.is_some_and(|sample| sample.0);
-        let draft = |name: String, longer_name, input, answer: Option<Data>| {
-            let answer = answer.map_or(Answer::Missing, Answer::Written);
-            Draft {
-                test: Test {
-                    name,
-                    sample,
-                    scored: true,
-                    input,
-                    answer,
-                    place: self.document.place(node),
-                },
-                longer_name,
-                node,
-            }
-        };
         if entry.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
             return Err(self.document.invalid(node.key("name"), "the name of the test is empty"));
         }
         let input = self.data(node, "input", entry.input, entry.input_file)?;
         let answer = self.data(node, "output", entry.output, entry.output_file)?;
-        match (input, entry.files) {
-            (Some(input), None) => Ok(vec![draft(
-                entry.name.unwrap_or_else(|| position.to_string()),
-                None,
-                input,
-                answer,
-            )]),
-            (None, Some(pattern)) if answer.is_none() => {
-                let from_file = |path: PathBuf| {
-                    let (input, answer) = self.pair(&path)?;
-                    let stem = test_name(path.file_name().unwrap_or_default().as_ref());
-                    let name =
-                        entry.name.iter().chain([&stem]).cloned().collect::<Vec<_>>().join("/");
-                    Ok(draft(name, Some(test_name(&path)), input, answer))
-                };
-                let drafts = self
-                    .inputs(&pattern)
-                    .and_then(|paths| paths.into_iter().map(from_file).collect());
-                self.at(node.key("files"), drafts)
+        self.require_one_origin(node, answer.is_some())?;
+        let model = Test {
+            name: entry.name.clone().unwrap_or_else(|| position.to_string()),
+            sample: entry.sample.is_some_and(|sample| sample.0),
+            scored: true,
+            groups: self.group_indexes(entry.group, node.key("group"))?,
+            input,
+            answer: answer.map_or(Answer::Missing, Answer::Written),
+            place: self.document.place(node),
+            ..Test::default()
+        };
+        if let Some(pattern) = entry.files {
+            let from_file = |path: PathBuf| {
+                let stem = test_name(path.file_name().unwrap_or_default().as_ref());
+                let name = entry.name.iter().chain([&stem]).cloned().collect::<Vec<_>>().join("/");
+                Ok(Draft {
+                    test: self.pair(&path, Test { name, ..model.clone() })?,
+                    longer_name: Some(test_name(&path)),
+                    node,
+                })
+            };
+            let drafts =
+                self.inputs(&pattern).and_then(|paths| paths.into_iter().map(from_file).collect());
+            return self.at(node.key("files"), drafts);
+        }
+        let count = entry.count.or(entry.random).map(|count| count.0);
+        if count > Some(MOST_MADE) {
+            return Err(self
+                .document
+                .invalid(node, format!("one entry makes at most {MOST_MADE} tests")));
+        }
+        let generator = entry
+            .generate
+            .map(|line| self.generator(&line, node.key("generate")).map(Arc::new))
+            .transpose()?;
+        if count > Some(1) && generator.as_ref().is_some_and(|generator| !generator.uses_seed()) {
+            return Err(self.document.invalid(
+                node.key("generate"),
+                "with no `{seed}` here, these tests would all be the same",
+            ));
+        }
+        let earlier = &self.document.root.key("tests").items()
+            [..if entry.random.is_some() { position } else { 0 }];
+        let random_entry =
+            earlier.iter().filter(|test| test.get("random").is_some()).count() as u64;
+        let numbered = |number: u64| {
+            let recipe = match generator.clone() {
+                Some(generator) => Some(Recipe::Program { generator, seed: number }),
+                None => entry.random.map(|_| Recipe::Random { entry: random_entry, number }),
+            };
+            let name =
+                count.map_or_else(|| model.name.clone(), |_| format!("{}-{number}", model.name));
+            Draft { test: Test { name, recipe, ..model.clone() }, longer_name: None, node }
+        };
+        Ok((1..=count.unwrap_or(1).into()).map(numbered).collect())
+    }
+
+    fn require_one_origin(&self, node: &Node, has_answer: bool) -> Result<()> {
+        let has = |key: &&str| {
+            node.get(key).is_some_and(|value| key == &"input" || !value.span.is_empty())
+        };
+        let origins: Vec<&str> = ["input", "input_file", "files", "generate", "random"]
+            .into_iter()
+            .filter(has)
+            .collect();
+        let invalid = |key: &str, message: String, help: &str| {
+            Err(self.document.invalid(node.key(key), message).help(help))
+        };
+        match origins[..] {
+            // An alias stands for a test that was checked where it was written.
+            _ if !node.is_map() => Ok(()),
+            [] => invalid(
+                "",
+                "the test has no input".into(),
+                "give it `input`, `input_file`, `files`, `generate` or `random`",
+            ),
+            [first, second, ..] => {
+                invalid(second, format!("the test has both `{first}` and `{second}`"), "keep one")
             }
-            (None, None) => Err(self
-                .document
-                .invalid(node, "the test has no input")
-                .help("give it `input`, `input_file` or `files`")),
-            (_, Some(_)) => Err(self
-                .document
-                .invalid(node.key("files"), "`files` names both the inputs and the answers")
-                .help("put `input` and `output` in a test of their own")),
+            [origin] if origin != "generate" && has(&"count") => {
+                invalid("count", format!("`count` does not go with `{origin}`"), "remove it")
+            }
+            [origin] if has_answer && (["files", "random"].contains(&origin) || has(&"count")) => {
+                invalid(
+                    origin,
+                    "one output cannot answer all of these tests".into(),
+                    "leave it out",
+                )
+            }
+            ["random"] if self.document.root.get("input_format").is_none() => invalid(
+                "random",
+                "`random` tests are drawn from `input_format`, and there is none".into(),
+                "add one, such as `input_format: n:1..100`",
+            ),
+            _ => Ok(()),
         }
     }
 
@@ -164,10 +220,13 @@ impl<'a> Loader<'a> {
         Data::File { path, text: !self.binary }
     }
 
-    /// An input file, and the answer beside it.
-    fn pair(&self, input: &Path) -> Result<(Data, Option<Data>)> {
-        let answer = self.folder.answer_for(input)?.map(|path| self.file_data(path));
-        Ok((self.file_data(self.folder.file(input)?), answer))
+    /// `test`, with an input file and the answer beside it.
+    fn pair(&self, input: &Path, test: Test) -> Result<Test> {
+        let answer = self
+            .folder
+            .answer_for(input)?
+            .map_or(Answer::Missing, |path| Answer::Written(self.file_data(path)));
+        Ok(Test { input: Some(self.file_data(self.folder.file(input)?)), answer, ..test })
     }
 
     fn inputs(&self, pattern: &str) -> Result<Vec<PathBuf>> {
@@ -188,16 +247,7 @@ impl<'a> Loader<'a> {
             if path.extension().is_none_or(|extension| {
                 ["in", "txt"].iter().any(|known| extension.eq_ignore_ascii_case(known))
             }) {
-                let (input, answer) = self.pair(&path)?;
-                let answer = answer.map_or(Answer::Missing, Answer::Written);
-                tests.push(Test {
-                    name: test_name(&path),
-                    sample: false,
-                    scored: false,
-                    input,
-                    answer,
-                    place: Place::default(),
-                });
+                tests.push(self.pair(&path, Test { name: test_name(&path), ..Test::default() })?);
             } else if !has_answer_extension(&path) && path.extension() != Some("md".as_ref()) {
                 let message =
                     format!("{} is not a test, as its name does not end in .in", path.display());

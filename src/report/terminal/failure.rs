@@ -38,19 +38,32 @@ fn diff_lines(diff: &[DiffRow]) -> Vec<String> {
 }
 
 pub fn explain(page: &mut Page, test: &TestResult) {
-    page.line(format!(
-        "{} {}: {}",
-        verdict(test.verdict),
-        paint(BOLD, format!("test {}", printable(&test.name))),
-        test.message
-    ));
-    let Some(Evidence { input, diff, details, stderr, .. }) = test.evidence.as_deref() else {
+    explain_as(page, &format!("test {}", printable(&test.name)), test);
+}
+
+pub fn explain_as(page: &mut Page, title: &str, test: &TestResult) {
+    page.line(format!("{} {}: {}", verdict(test.verdict), paint(BOLD, title), test.message));
+    let Some(Evidence { input, diff, details, stderr, transcript, .. }) = test.evidence.as_deref()
+    else {
         return;
     };
     section(page, "input", &input_lines(input));
     page.lines("  ", diff_lines(diff));
     section(page, "", details);
-    let room = if diff.is_empty() && details.is_empty() { usize::MAX } else { STDERR_BESIDE_DIFF };
+    if let Some(lines) = transcript {
+        let what = if lines.is_empty() {
+            "in a replay, neither side wrote anything"
+        } else {
+            "the end of the conversation, from a replay:"
+        };
+        page.line(paint(DIM, format!("  {what}")));
+        page.lines("  ", lines);
+    }
+    let room = if diff.is_empty() && details.is_empty() && transcript.is_none() {
+        usize::MAX
+    } else {
+        STDERR_BESIDE_DIFF
+    };
     let hidden = stderr.lines.len().saturating_sub(room);
     section(
         page,

@@ -4,7 +4,9 @@
 mod diagnostic;
 mod doctor;
 mod failure;
+mod matrix;
 mod problems;
+mod stress;
 mod submission;
 mod table;
 mod workflows;
@@ -18,7 +20,8 @@ use crate::model::{Limits, Verdict};
 pub use diagnostic::{error, note, warning};
 pub use doctor::diagnosis;
 pub use failure::checked;
-pub use problems::{listing, problem};
+pub use problems::{initialised, listing, problem};
+pub use stress::stressed;
 pub use submission::{Detail, submission};
 pub use workflows::{generated, verified, verified_summary};
 
@@ -32,8 +35,8 @@ fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
 }
 
-fn verdict(verdict: Verdict) -> String {
-    let style = match verdict {
+fn verdict_style(verdict: Verdict) -> Style {
+    match verdict {
         Verdict::Accepted => GREEN,
         Verdict::Skipped => DIM,
         Verdict::Partial | Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => {
@@ -41,8 +44,11 @@ fn verdict(verdict: Verdict) -> String {
         }
         Verdict::JudgeError => AnsiColor::Magenta.on_default(),
         Verdict::WrongAnswer | Verdict::RuntimeError | Verdict::CompileError => RED,
-    };
-    paint(style.bold(), verdict)
+    }
+}
+
+fn verdict(verdict: Verdict) -> String {
+    paint(verdict_style(verdict).bold(), verdict)
 }
 
 fn limits(limits: &Limits) -> String {

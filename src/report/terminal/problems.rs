@@ -1,5 +1,7 @@
 //! The reports of `list` and `show`.
 
+use std::path::Path;
+
 use super::{BOLD, DIM, Page, RED, limits, paint, table};
 use crate::check::head_excerpt;
 use crate::model::{Context, Data, Result, printable, printable_lines, quantity};
@@ -25,7 +27,17 @@ pub fn problem(problem: &Problem) -> Result<String> {
     let title = problem.title.iter().map(|title| format!(": {title}")).collect::<String>();
     page.line(paint(BOLD, printable(format!("{}{title}", problem.id))));
     let tests = quantity(problem.tests.len(), "test");
-    page.line(format!("{}; {tests}; checker: {}", limits(&problem.limits), problem.checker));
+    let judged = problem
+        .interactor
+        .as_ref()
+        .map_or_else(|| format!("checker: {}", problem.checker), |_| "interactive".into());
+    page.line(format!("{}; {tests}; {judged}", limits(&problem.limits)));
+    let groups: Vec<String> = problem
+        .groups
+        .iter()
+        .map(|group| format!("{} ({})", printable(&group.name), group.points))
+        .collect();
+    page.lines("groups: ", (!groups.is_empty()).then(|| groups.join(", ")));
     if let Some(statement) = &problem.statement {
         page.line("");
         page.lines(
@@ -37,7 +49,7 @@ pub fn problem(problem: &Problem) -> Result<String> {
     for test in problem.tests.iter().filter(|test| test.sample) {
         page.line("");
         page.line(paint(BOLD, format!("Sample {}", printable(&test.name))));
-        sample(&mut page, "input", &test.input)?;
+        test.input.as_ref().map(|input| sample(&mut page, "input", input)).transpose()?;
         test.answer.data().map(|answer| sample(&mut page, "output", answer)).transpose()?;
     }
     Ok(page.0)
@@ -48,4 +60,9 @@ fn sample(page: &mut Page, label: &str, data: &Data) -> Result<()> {
     page.line(paint(DIM, format!("  {label}")));
     page.lines("    ", excerpt.lines.into_iter().chain((!excerpt.complete).then(|| "…".into())));
     Ok(())
+}
+
+pub fn initialised(folder: &Path, files: &[&str]) -> String {
+    let folder = printable(folder.as_os_str().as_encoded_bytes());
+    format!("wrote {} in {folder}\nnext: ojudge verify {folder}\n", files.join(", "))
 }

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use super::{BOLD, DIM, Page, failure, limits, paint, table, verdict};
 use crate::model::units::{rounded, show_duration, show_size};
-use crate::model::{SubmissionResult, TestResult, Verdict, clipped, printable, quantity};
+use crate::model::{
+    GroupResult, SubmissionResult, TestResult, Verdict, clipped, printable, quantity,
+};
 
 /// Up to this many tests are listed when all of them pass.
 const FEW_TESTS: usize = 12;
@@ -74,6 +76,12 @@ pub fn submission(
             page.some_lines("", rows(others, 48), OTHER_FAILURES);
         }
     }
+    let group = |group: &GroupResult| {
+        let points = format!("{}/{}", rounded(group.score, 2), rounded(group.max_score, 2));
+        vec![verdict(group.verdict), format!("group {}", printable(&group.name)), points]
+    };
+    let groups = result.groups.iter().filter(|_| result.verdict != Verdict::CompileError);
+    page.lines("", table::align("<<>", &groups.map(group).collect::<Vec<_>>()));
     page.line(summary(result));
     page.0
 }

@@ -1,6 +1,6 @@
 //! The reports of `generate` and `verify`, one problem at a time.
 
-use super::{BOLD, DIM, GREEN, Page, RED, YELLOW, failure, paint, table, verdict};
+use super::{BOLD, DIM, GREEN, Page, RED, YELLOW, failure, matrix, paint, table, verdict};
 use crate::model::units::{rounded, show_duration};
 use crate::model::{Verdict, printable, printable_lines, quantity};
 use crate::problem::Solution;
@@ -60,26 +60,43 @@ fn label(solution: &Solution) -> String {
     verdicts.into_iter().chain(score).collect::<Vec<_>>().join(", ")
 }
 
-fn solution_row(labelled: &Labelled) -> Vec<String> {
-    let file = printable(&labelled.solution.file);
-    match &labelled.outcome {
-        Outcome::Skipped(reason) => {
-            let blank = String::new;
-            vec![paint(YELLOW, "skipped"), file, blank(), blank(), blank(), printable(reason)]
-        }
-        Outcome::Judged { result, as_labelled } => vec![
-            status(*as_labelled),
-            file,
+fn solution_rows(solutions: &[Labelled]) -> Vec<String> {
+    let judged = solutions.iter().filter_map(|labelled| match &labelled.outcome {
+        Outcome::Judged { result, as_labelled } => Some((&labelled.solution, result, *as_labelled)),
+        Outcome::Skipped(_) => None,
+    });
+    let headings = judged.clone().take(1).map(|(_, result, _)| {
+        [
+            ["", "", "", "score", "time"].map(|heading| paint(DIM, heading)).into(),
+            matrix::headings(result),
+        ]
+        .concat()
+    });
+    let rows = judged.map(|(solution, result, as_labelled)| {
+        let figures = vec![
+            status(as_labelled),
+            printable(&solution.file),
             verdict(result.verdict),
             result.score.map(|score| rounded(score, 2)).unwrap_or_default(),
             result.peak_usage().map(|(cpu, _)| show_duration(cpu)).unwrap_or_default(),
-            match (as_labelled, result.deciding_test()) {
-                (false, _) => format!("expected {}", label(&labelled.solution)),
-                (true, Some(test)) => paint(DIM, format!("on test {}", printable(&test.name))),
-                (true, None) => String::new(),
-            },
-        ],
-    }
+        ];
+        let complaint =
+            if as_labelled { String::new() } else { format!("expected {}", label(solution)) };
+        [figures, matrix::cells(result), vec![complaint]].concat()
+    });
+    let skipped = solutions.iter().filter_map(|labelled| match &labelled.outcome {
+        Outcome::Skipped(reason) => Some(format!(
+            "{} {}: {}",
+            paint(YELLOW, "skipped"),
+            printable(&labelled.solution.file),
+            printable(reason)
+        )),
+        Outcome::Judged { .. } => None,
+    });
+    table::align("<<<>>", &headings.chain(rows).collect::<Vec<_>>())
+        .into_iter()
+        .chain(skipped)
+        .collect()
 }
 
 pub fn verified(id: &str, verified: &Verified) -> String {
@@ -106,10 +123,7 @@ pub fn verified(id: &str, verified: &Verified) -> String {
         };
         page.some_lines("  ", findings.iter().map(show).collect(), MOST_FINDINGS);
     }
-    page.lines(
-        "  ",
-        table::align("<<<>>", &verified.solutions.iter().map(solution_row).collect::<Vec<_>>()),
-    );
+    page.lines("  ", solution_rows(&verified.solutions));
     for labelled in &verified.solutions {
         let Outcome::Judged { result, as_labelled: false } = &labelled.outcome else { continue };
         let mut detail = Page::default();

@@ -108,7 +108,7 @@ impl Server {
                 Order::Run(request) => {
                     channel.send(&self.run(channel, &request, descriptors)?, &[])?
                 }
-                Order::Stop(_) => {}
+                Order::Stop(_) | Order::StopWhenIdle => {}
             }
         }
         Ok(())
@@ -145,8 +145,14 @@ impl Server {
         drop((stdin, stderr));
         let stdout = Some(stdout).filter(|_| request.judge_reads);
         self.tree.plant(program);
-        let watch =
-            watch::Watch { tree: &mut self.tree, scratch: &self.scratch, channel, started, stdout };
+        let watch = watch::Watch {
+            tree: &mut self.tree,
+            scratch: &self.scratch,
+            channel,
+            started,
+            stdout,
+            idle_samples: None,
+        };
         watch.until_the_end(&request.bounds, stderr_reader).map(Reply::Finished)
     }
 

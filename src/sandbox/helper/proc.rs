@@ -62,10 +62,51 @@ pub fn own_cpu(_: Pid) -> Option<Duration> {
     None
 }
 
-/// The number of the system call that a stopped thread is in.
-#[cfg(confinable)]
-pub fn current_call(pid: Pid) -> Option<i64> {
-    read(format!("/proc/{pid}/syscall"))?.split(' ').next()?.parse().ok()
+/// The number and the arguments of the system call that a thread is blocked or stopped in.
+#[cfg(target_os = "linux")]
+pub fn current_call(thread: Pid) -> Option<(i64, Vec<u64>)> {
+    let text = read(format!("/proc/{thread}/syscall"))?;
+    let (number, arguments) = text.split_once(' ')?;
+    let arguments = arguments
+        .split_whitespace()
+        .filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok());
+    Some((number.parse().ok()?, arguments.collect()))
+}
+
+/// Whether no thread of `processes` is running, and one is waiting to read stdin. A program that
+/// only sleeps has more to say.
+pub fn await_input(processes: &[Pid]) -> bool {
+    let is_running = |thread: &Pid| {
+        read(format!("/proc/{thread}/status")).is_some_and(|status| status.contains("State:\tR"))
+    };
+    let threads: Vec<Pid> = processes.iter().flat_map(|&pid| threads(pid)).collect();
+    !threads.iter().any(is_running)
+        && (threads.is_empty() || threads.iter().any(|&thread| is_reading(thread)))
+}
+
+#[cfg(target_os = "linux")]
+fn is_reading(thread: Pid) -> bool {
+    // Where the call cannot be seen, being blocked has to do.
+    let Some((call, arguments)) = current_call(thread) else { return true };
+    let open_file = |descriptor: u64| fs::read_link(format!("/proc/{thread}/fd/{descriptor}")).ok();
+    let is_set = |argument: usize| arguments.get(argument).is_some_and(|&value| value != 0);
+    match call {
+        libc::SYS_read | libc::SYS_readv | libc::SYS_splice => {
+            arguments.first().is_some_and(|&fd| open_file(fd) == open_file(0))
+        }
+        libc::SYS_ppoll | libc::SYS_pselect6 => is_set(0) && is_set(1),
+        libc::SYS_epoll_pwait => arguments.get(3).is_some_and(|&timeout| timeout as i32 == -1),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_poll | libc::SYS_select => is_set(0) && is_set(1),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_epoll_wait => arguments.get(3).is_some_and(|&timeout| timeout as i32 == -1),
+        _ => false,
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn is_reading(_: Pid) -> bool {
+    true
 }
 
 /// The CPU time of the children that a process has waited for.

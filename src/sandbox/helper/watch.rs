@@ -15,6 +15,9 @@ use crate::sandbox::{Bound, Bounds, Captured, Ending, Measurements};
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(5);
 
+/// One sample could catch a program in the instant between two of its threads.
+const IDLE_SAMPLES: u32 = 3;
+
 /// Which of `descriptors` are ready to read within `timeout`. A signal ends the wait early.
 pub fn wait_for<const COUNT: usize>(
     descriptors: [Option<BorrowedFd>; COUNT],
@@ -39,6 +42,8 @@ pub struct Watch<'a> {
     pub started: Instant,
     /// The pipe that the judge reads.
     pub stdout: Option<OwnedFd>,
+    /// Once the judge has asked: how many samples in a row found the program waiting for input.
+    pub idle_samples: Option<u32>,
 }
 
 impl Watch<'_> {
@@ -101,10 +106,11 @@ impl Watch<'_> {
                 return Ok(None);
             }
             if ordered {
-                return match self.channel.receive()? {
-                    Some((Order::Stop(bound), _)) => Ok(Some(bound)),
-                    _ => Err(io::Error::other("the judge left during a run")),
-                };
+                match self.channel.receive()? {
+                    Some((Order::Stop(bound), _)) => return Ok(Some(bound)),
+                    Some((Order::StopWhenIdle, _)) => self.idle_samples = Some(0),
+                    _ => return Err(io::Error::other("the judge left during a run")),
+                }
             }
             if Instant::now() >= next_sample {
                 if self.stdout.as_ref().is_some_and(is_full) {
@@ -120,11 +126,15 @@ impl Watch<'_> {
 
     fn passed_bound(&mut self, bounds: &Bounds) -> Option<Bound> {
         let processes = self.tree.sample(bounds.memory);
+        self.idle_samples = self
+            .idle_samples
+            .map(|samples| if proc::await_input(&processes) { samples + 1 } else { 0 });
         let account = &self.tree.account;
         [
             (Bound::Memory, account.peak_memory > bounds.memory),
             (Bound::Cpu, account.cpu() > bounds.cpu),
             (Bound::Scratch, self.scratch.used(&processes) > bounds.scratch),
+            (Bound::Dismissed, self.idle_samples >= Some(IDLE_SAMPLES)),
             (Bound::Wall, self.started.elapsed() > bounds.wall),
         ]
         .into_iter()

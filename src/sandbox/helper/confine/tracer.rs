@@ -99,7 +99,8 @@ impl Tracer {
     pub fn is_last_stop(&self, pid: Pid, status: c_int) -> bool {
         status >> 16 == libc::PTRACE_EVENT_EXIT
             && self.living.get(&pid) == Some(&Kind::Process)
-            && (self.living.len() == 1 || proc::current_call(pid) == Some(libc::SYS_exit_group))
+            && (self.living.len() == 1
+                || proc::current_call(pid).is_some_and(|(call, _)| call == libc::SYS_exit_group))
     }
 
     pub fn note_end(&mut self, pid: Pid) {

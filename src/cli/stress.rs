@@ -1,0 +1,103 @@
+//! The `stress` command, which can put a problem together from its flags alone.
+
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use super::Exit;
+use super::arguments::Stress;
+use super::environment::{Environment, named_data, named_program};
+use crate::model::{Context, Error, Event, Place, Result, Source};
+use crate::problem::expected::Store;
+use crate::problem::{Declaration, Generator, Problem};
+use crate::report::{json, terminal};
+use crate::workflow::stress::{self, Effort, Finding};
+
+const USUAL_TIME: Duration = Duration::from_secs(10);
+
+impl Environment<'_> {
+    pub(super) fn stress(&self, arguments: Stress) -> Result<Exit> {
+        let (problem_name, source) = match (&arguments.paths[..], arguments.command.is_empty()) {
+            ([problem @ .., submission], true) if problem.len() < 2 => {
+                (problem.first(), named_program(submission, arguments.language.clone())?)
+            }
+            (problem @ ([] | [_]), false) => {
+                (problem.first(), Source::Command(arguments.command.clone()))
+            }
+            _ => {
+                return Err(Error::invalid("name one submission: a file, or a command after `--`"));
+            }
+        };
+        let problem = self.stressed_problem(problem_name.map(AsRef::as_ref), &arguments)?;
+        if arguments.save {
+            problem.require_writable()?;
+        }
+        // Short, so that it is easy to type again, and fits any generator's integers.
+        let fresh_seed = || {
+            u64::from(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos())
+                % 1_000_000
+        };
+        let runs = arguments.runs.map(usize::from);
+        let time = arguments.duration.or(runs.is_none().then_some(USUAL_TIME));
+        let effort = Effort { seed: arguments.seed.unwrap_or_else(fresh_seed), runs, time };
+        let (stressed, level) = self.with_judge(|judge| {
+            Ok((stress::stress(judge, &problem, &source, effort)?, judge.sandbox.level()?))
+        })?;
+
+        let save = |Finding { smallest, .. }: &Finding| match arguments.save {
+            // A reference from a flag will not be there when the problem is next used.
+            true => problem.store.add_regression(
+                &smallest.input,
+                smallest.answer.as_ref().filter(|_| arguments.overrides.reference.is_some()),
+            ),
+            false => self.keep("input.txt", &smallest.input),
+        };
+        let saved = stressed.finding.as_ref().map(save).transpose()?;
+        match self.console.json {
+            true => {
+                self.console.document(json::stressed(&stressed, saved.as_deref(), level.name())?)?
+            }
+            false => self.console.text(&terminal::stressed(
+                &stressed,
+                saved.as_deref(),
+                level.name(),
+            )?)?,
+        }
+        Ok(Exit::unless(stressed.finding.is_some()))
+    }
+
+    fn stressed_problem(&self, name: Option<&Path>, arguments: &Stress) -> Result<Problem> {
+        let mut problem = match name {
+            Some(name) => self.problem(name, &arguments.overrides)?,
+            None if arguments.overrides.reference.is_none() => {
+                return Err(Error::invalid("there is nothing to compare with")
+                    .help("name a PROBLEM before the submission, or add --reference"));
+            }
+            None => arguments
+                .overrides
+                .apply(Problem::blank("stress", Store::here()?))
+                .inspect(|problem| self.warn_about(problem))?,
+        };
+        if let Some(typed) = &arguments.input_format {
+            let (origin, text) = match typed.strip_prefix('@') {
+                Some(file) => {
+                    let bytes = named_data(file.as_ref(), true)?
+                        .head(1 << 20)
+                        .or_invalid(|| format!("cannot read {file}"))?;
+                    (file, String::from_utf8_lossy(&bytes).into())
+                }
+                None => ("--input-format", typed.clone()),
+            };
+            let place = Place::new(Path::new(origin).into(), text.as_str().into(), 0..text.len());
+            (problem.input_format, problem.generator) =
+                (Some(Declaration::parse(&text, place)?), None);
+        }
+        if let Some(line) = &arguments.generator {
+            problem.generator = Some(Generator::parse(line, |file| named_program(file, None))?);
+        }
+        if problem.generator.as_ref().is_some_and(|generator| !generator.uses_seed()) {
+            let message = "the generator's command has no `{seed}`, so unless it seeds itself, every run is the same";
+            (self.sink)(Event::Note(message.into()));
+        }
+        Ok(problem)
+    }
+}

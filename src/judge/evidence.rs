@@ -1,0 +1,80 @@
+//! A trial becomes a test's result, with what helps to understand a failure.
+
+use super::conversation::Transcript;
+use super::runner::{Runner, usage};
+use super::{Juror, decide};
+use crate::check::{head_excerpt, tail_excerpt};
+use crate::model::{
+    Checked, Context, Data, Evidence, Result, TestResult, clipped, printable_lines,
+};
+use crate::sandbox::Captured;
+
+const INPUT_LINES: usize = 5;
+const STDERR_LINES: usize = 8;
+
+impl Juror<'_> {
+    pub fn result_of(
+        &mut self,
+        runner: &mut Runner,
+        name: &str,
+        input: &Data,
+        answer: Option<&Data>,
+    ) -> Result<TestResult> {
+        let (Checked { verdict, score, mut message, diff, mut details }, run) =
+            self.try_program(runner, input, answer)?.split();
+        let (measured, crashed) = (&run.measured, run.failure.is_some());
+        if verdict.is_failure() && !crashed && measured.refusal.is_some() {
+            message += &decide::hint(measured);
+        }
+        let evidence = || -> Result<Box<Evidence>> {
+            let input = head_excerpt(input, INPUT_LINES).or_fault(|| "cannot read the input")?;
+            let stderr = tail_excerpt(&measured.stderr.tail, measured.stderr.length, STDERR_LINES);
+            details.extend(
+                stated_cause(&measured.stderr)
+                    .filter(|cause| crashed && !stderr.lines.contains(cause)),
+            );
+            Ok(Box::new(Evidence {
+                input,
+                diff,
+                details,
+                stderr,
+                output: Some(run.output.clone()),
+                transcript: None,
+            }))
+        };
+        Ok(TestResult {
+            name: name.into(),
+            verdict,
+            score,
+            evidence: verdict.is_failure().then(evidence).transpose()?,
+            usage: Some(usage(measured)),
+            crowded_usage: run.crowded.as_ref().map(usage),
+            reference_usage: None,
+            message,
+        })
+    }
+
+    /// The end of what was said in an interactive test. Recording slows a conversation down, so it
+    /// is done on a second run, whose verdict counts for nothing.
+    pub fn replay(
+        &mut self,
+        runner: &mut Runner,
+        input: &Data,
+        answer: Option<&Data>,
+    ) -> Result<Option<Vec<String>>> {
+        let (problem, transcript) = (self.jury.problem, Transcript::default());
+        if problem.interactor.is_none() {
+            return Ok(None);
+        }
+        self.produce(runner, &problem.io, input, answer.unwrap_or(&"".into()), Some(&transcript))?;
+        Ok(Some(transcript.lines()))
+    }
+}
+
+/// Some runtimes name the cause of a crash first, and then push it out of sight with a long trace.
+fn stated_cause(stderr: &Captured) -> Option<String> {
+    let signs = ["SUMMARY: ", "Exception in thread ", "panic: ", "fatal error: "];
+    let text = printable_lines(&[&stderr.tail[..], b"\n", &stderr.head].concat());
+    let states_cause = |line: &&str| signs.iter().any(|sign| line.starts_with(sign));
+    text.lines().find(states_cause).map(|line| clipped(line, 132))
+}

@@ -1,0 +1,146 @@
+//! Makes the inputs of `generate` and `random` tests.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use super::runner::{Call, Runner};
+use super::{Judge, Jury};
+use crate::input_format::{Random, Size};
+use crate::model::{Context, Data, Error, Result};
+use crate::problem::{Generator, Made, Problem, Recipe, Selection};
+use crate::program::Program;
+use crate::storage::{Shelf, create_file};
+
+/// Runs a generator once.
+pub fn generate(runner: &mut Runner, generator: &Generator, seed: u64) -> Result<Data> {
+    let arguments = generator.arguments(seed);
+    let run = runner.run(&Call { arguments: arguments.clone(), ..Call::default() })?;
+    match &run.failure {
+        None => Ok(run.output),
+        Some(failure) => {
+            let command = format!("{} {}", generator.source, arguments.join(" "));
+            Err(Error::fault(format!(
+                "the generator failed on `{}`: {}{}",
+                command.trim_end(),
+                failure.message,
+                run.last_words()
+            )))
+        }
+    }
+}
+
+/// An input that is neither stored nor cached.
+struct Wanted<'a> {
+    recipe: &'a Recipe,
+    cache_key: String,
+    /// Which of the generator programs makes it.
+    program: String,
+}
+
+impl Judge<'_> {
+    /// Gives the chosen tests their inputs: from the problem's store, from the cache, or afresh.
+    pub fn make_inputs(&self, problem: &mut Problem, selection: &Selection) -> Result<()> {
+        if problem.tests.iter().all(|test| test.recipe.is_none()) {
+            return Ok(());
+        }
+        for (index, made, input) in self.find_inputs(problem, selection)? {
+            (problem.tests[index].made, problem.tests[index].input) = (Some(made), Some(input));
+        }
+        problem.store.supply(&mut problem.tests, &mut problem.warnings)
+    }
+
+    fn find_inputs(
+        &self,
+        problem: &Problem,
+        selection: &Selection,
+    ) -> Result<Vec<(usize, Made, Data)>> {
+        let chosen: HashSet<&str> =
+            selection.apply(problem)?.into_iter().map(|test| &*test.name).collect();
+        let (mut digests, mut found, mut wanted) = (HashMap::new(), Vec::new(), Vec::new());
+        for (index, test) in problem.tests.iter().enumerate() {
+            let Some(recipe) = &test.recipe else { continue };
+            let (program, description) = match recipe {
+                Recipe::Random { entry, number } => {
+                    let essence = problem
+                        .input_format
+                        .as_ref()
+                        .map(|declaration| declaration.format.essence());
+                    (
+                        String::new(),
+                        format!("random\0{entry}\0{number}\0{}", essence.unwrap_or_default()),
+                    )
+                }
+                Recipe::Program { generator, seed } => {
+                    let name = generator.source.to_string();
+                    if !digests.contains_key(&name) {
+                        digests.insert(name.clone(), self.builder.digest(&generator.source)?);
+                    }
+                    let description = format!(
+                        "program\0{}\0{}",
+                        digests[&name],
+                        generator.arguments(*seed).join("\0")
+                    );
+                    (name, description)
+                }
+            };
+            let key = Data::from(&*description).digest().or_fault(|| "cannot hash a recipe")?;
+            let cache_key = format!("input-{}-{key}", env!("CARGO_PKG_VERSION"));
+            let (stored, path) = match problem.store.input(&key)? {
+                Some(path) => (true, path),
+                None if chosen.contains(&*test.name) => {
+                    if self.builder.cache.find(Shelf::Problems, &cache_key)?.is_none() {
+                        wanted.push(Wanted { recipe, cache_key: cache_key.clone(), program });
+                    }
+                    (false, self.builder.cache.place(Shelf::Problems, &cache_key)?.join("input"))
+                }
+                None => continue,
+            };
+            found.push((index, Made { key, stored }, Data::File { path, text: !problem.binary }));
+        }
+        self.fill_cache(problem, &wanted)?;
+        Ok(found)
+    }
+
+    fn fill_cache(&self, problem: &Problem, wanted: &[Wanted]) -> Result<()> {
+        let jury = Jury::new(self, problem);
+        let mut programs: HashMap<&str, Program> = HashMap::new();
+        for Wanted { recipe, program, .. } in wanted {
+            if let (Recipe::Program { generator, .. }, false) =
+                (recipe, programs.contains_key(&**program))
+            {
+                programs.insert(program, jury.build_own("generator", &generator.source)?);
+            }
+        }
+        let crowded = self.is_crowded(wanted.len());
+        let runners = || -> HashMap<&str, Runner> {
+            programs
+                .iter()
+                .map(|(name, program)| {
+                    (*name, Runner::new(self, program, jury.delegate_limits(), crowded))
+                })
+                .collect()
+        };
+        let make = |runners: &mut HashMap<&str, Runner>, _, wanted: &Wanted| {
+            let input =
+                match (wanted.recipe, runners.get_mut(&*wanted.program), &problem.input_format) {
+                    (Recipe::Program { generator, seed }, Some(runner), _) => {
+                        generate(runner, generator, *seed)?
+                    }
+                    (&Recipe::Random { entry, number }, _, Some(declaration)) => {
+                        // Only the first entry has the extremes, which would be the same in each.
+                        let size = Size::for_test(if entry == 1 { number } else { number + 2 });
+                        declaration.draw(size, &mut Random::new(entry, number))?.into_bytes().into()
+                    }
+                    _ => return Err(Error::fault("a test has nothing to make its input with")),
+                };
+            let fill = |folder: &Path| {
+                create_file(&folder.join("input"), &input).or_fault(|| "cannot write to the cache")
+            };
+            self.builder.cache.store(Shelf::Problems, &wanted.cache_key, fill).map(drop)
+        };
+        self.share(format!("making the inputs of {}", problem.id), wanted, runners, make, |()| {
+            false
+        })
+        .map(drop)
+    }
+}

@@ -1,0 +1,56 @@
+//! The report of `stress`.
+
+use std::path::Path;
+
+use super::{DIM, GREEN, Page, failure, paint};
+use crate::check::head_excerpt;
+use crate::model::units::show_size;
+use crate::model::{Context, Result, printable, quantity};
+use crate::workflow::stress::{Finding, Stressed};
+
+/// The input is what the user came for, so more of it is shown than of a test's.
+const INPUT_LINES: usize = 12;
+
+/// `saved` is a file that holds the input.
+pub fn stressed(stressed: &Stressed, saved: Option<&Path>, sandbox: &str) -> Result<String> {
+    let mut page = Page::default();
+    let setting = paint(DIM, format!("(seed {}; sandbox: {sandbox})", stressed.seed));
+    match &stressed.finding {
+        None => page.line(format!(
+            "{} in {} {setting}",
+            paint(GREEN.bold(), "no failure"),
+            quantity(stressed.runs, "run")
+        )),
+        Some(Finding { smallest, first_size, caveat }) => {
+            let (size, mut result) = (smallest.input.size(), smallest.result.clone());
+            let shrunk = if size < *first_size {
+                format!(", and shrunk from {} to {}", show_size(*first_size), show_size(size))
+            } else {
+                String::new()
+            };
+            page.line(format!("a failure was found in run {}{shrunk} {setting}", stressed.runs));
+            if let Some(evidence) = &mut result.evidence {
+                evidence.input = head_excerpt(&smallest.input, INPUT_LINES)
+                    .or_fault(|| "cannot read the input")?;
+            }
+            failure::explain_as(&mut page, "on this input", &result);
+            page.lines("", caveat);
+        }
+    }
+    if stressed.passed_over > 0 {
+        page.line(format!(
+            "passed over {} that the validator or the reference's limits ruled out",
+            quantity(stressed.passed_over, "input")
+        ));
+    }
+    page.lines(
+        "",
+        saved.map(|path| {
+            paint(
+                DIM,
+                format!("the input is saved in {}", printable(path.as_os_str().as_encoded_bytes())),
+            )
+        }),
+    );
+    Ok(page.0)
+}

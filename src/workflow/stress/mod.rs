@@ -1,0 +1,143 @@
+//! Searches for an input on which a submission fails, and shrinks it.
+
+mod search;
+mod shrink;
+mod text;
+
+use std::time::Duration;
+
+use crate::judge::{Judge, Juror, Jury, Role, Runner, Validity};
+use crate::model::{Data, Error, Event, Result, Source, TestResult, Verdict, clipped, printable};
+use crate::problem::Problem;
+
+/// When the search ends, if nothing fails. At least one of the two is given.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    pub seed: u64,
+    pub runs: Option<usize>,
+    pub time: Option<Duration>,
+}
+
+pub struct Stressed {
+    pub seed: u64,
+    pub runs: usize,
+    /// Inputs that the validator or the reference's limits ruled out.
+    pub passed_over: usize,
+    pub finding: Option<Finding>,
+}
+
+pub struct Finding {
+    pub smallest: Counterexample,
+    /// The size of the input that was found first.
+    pub first_size: u64,
+    /// Why it may not be minimal.
+    pub caveat: Option<&'static str>,
+}
+
+pub struct Counterexample {
+    pub input: Data,
+    pub answer: Option<Data>,
+    pub result: TestResult,
+}
+
+pub fn stress(
+    judge: &Judge,
+    problem: &Problem,
+    source: &Source,
+    effort: Effort,
+) -> Result<Stressed> {
+    if problem.needs_answers() {
+        problem.require_reference("to compare with")?;
+    }
+    let jury = Jury::new(judge, problem);
+    let inputs = search::Inputs::new(&jury, effort.seed)?;
+    jury.assemble(&Role::ALL)?;
+    let build = jury.build_solution(source)?;
+    let said: Vec<&str> = build.log.lines().take(20).collect();
+    let program = build.program.ok_or_else(|| {
+        Error::invalid(format!("{source} does not compile:\n{}", said.join("\n")))
+    })?;
+
+    (judge.sink)(Event::Activity(format!("searching with seed {}", effort.seed)));
+    let searched = search::search(&jury, &program, &inputs, effort)?;
+    let finish = |found: Counterexample| -> Result<Finding> {
+        (judge.sink)(Event::Activity(format!(
+            "shrinking a failure of {} bytes",
+            found.input.size()
+        )));
+        let (first_size, (juror, runner)) = (found.input.size(), jury.bench(&program, false));
+        let mut tester = Tester { juror, runner };
+        let (mut smallest, caveat) =
+            shrink::shrink(&mut tester, &inputs, found, searched.runs + searched.passed_over)?;
+        if let Some(evidence) = &mut smallest.result.evidence {
+            evidence.transcript = tester.juror.replay(
+                &mut tester.runner,
+                &smallest.input,
+                smallest.answer.as_ref(),
+            )?;
+        }
+        Ok(Finding { smallest, first_size, caveat })
+    };
+    let finding = searched.found.map(finish).transpose()?;
+    Ok(Stressed {
+        seed: effort.seed,
+        runs: searched.runs,
+        passed_over: searched.passed_over,
+        finding,
+    })
+}
+
+enum Attempt {
+    Passed,
+    Failed(Box<Counterexample>),
+    Invalid(String),
+    /// Too much for the reference, as is common with a brute force.
+    TooHard,
+    /// The problem's own programs failed on it.
+    Broken(String),
+}
+
+/// Compares the submission with the reference on one input after another.
+struct Tester<'a> {
+    juror: Juror<'a>,
+    runner: Runner<'a>,
+}
+
+impl Tester<'_> {
+    /// `is_formatted` says that the input format has passed it already.
+    fn attempt(&mut self, input: &Data, is_formatted: bool) -> Result<Attempt> {
+        let problem = self.juror.problem();
+        if !is_formatted || problem.validator.is_some() {
+            match self.juror.validate(input, &[])? {
+                Validity::Valid { .. } => {}
+                Validity::Invalid(cause) => return Ok(Attempt::Invalid(cause)),
+                Validity::Unknown(cause) => return Ok(Attempt::Broken(cause)),
+            }
+        }
+        let answer = match problem
+            .needs_answers()
+            .then(|| self.juror.solve(input, None))
+            .transpose()?
+            .transpose()
+        {
+            Ok(solved) => solved.map(|solved| solved.answer),
+            Err(failure)
+                if matches!(failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) =>
+            {
+                return Ok(Attempt::TooHard);
+            }
+            Err(failure) => return Ok(Attempt::Broken(failure.message)),
+        };
+        let result = self.juror.result_of(&mut self.runner, "input", input, answer.as_ref())?;
+        Ok(match result.verdict {
+            Verdict::Accepted => Attempt::Passed,
+            Verdict::JudgeError => Attempt::Broken(result.message),
+            _ => Attempt::Failed(Box::new(Counterexample { input: input.clone(), answer, result })),
+        })
+    }
+}
+
+fn fault_on(input: &Data, cause: &str) -> Error {
+    let start = printable(input.head(400).unwrap_or_default().trim_ascii_end());
+    Error::fault(format!("{cause}\nthe input was `{}`", clipped(&start, 200)))
+}

@@ -1,0 +1,56 @@
+//! The inputs are valid, are all different, and reach the bounds.
+
+use std::collections::HashMap;
+
+use super::Verified;
+use crate::input_format::Reached;
+use crate::judge::{Jury, Validity};
+use crate::model::{Context, Result};
+use crate::problem::Test;
+
+pub fn verify<'a>(jury: &'a Jury<'a>, tests: &[&Test], verified: &mut Verified) -> Result<()> {
+    let Jury { judge, problem, .. } = *jury;
+    let findings = judge.share(
+        format!("validating {}", problem.id),
+        tests,
+        || jury.juror(judge.is_crowded(tests.len())),
+        |juror, _, test| {
+            Ok((
+                juror.validate(test.input()?, &test.groups)?,
+                test.input()?.digest().or_fault(|| "cannot read an input")?,
+            ))
+        },
+        |_| false,
+    )?;
+    let (mut all_reached, mut first_with) = (Reached::default(), HashMap::new());
+    for (test, (validity, digest)) in tests.iter().zip(findings) {
+        let name = &test.name;
+        match validity {
+            Validity::Invalid(cause) => {
+                verified.errors.push(format!("test {name}: the input is invalid: {cause}"))
+            }
+            Validity::Unknown(cause) => verified.errors.push(format!("test {name}: {cause}")),
+            Validity::Valid { reached, untidy } => {
+                all_reached.include(&reached);
+                verified.warnings.extend(untidy.map(|untidy| format!("test {name}: {untidy}")));
+            }
+        }
+        let first = *first_with.entry(digest).or_insert(name);
+        if first != name {
+            verified
+                .warnings
+                .push(format!("test {name} is a duplicate: it has the same input as test {first}"));
+        }
+    }
+    let declaration = problem.input_format.as_ref().filter(|_| tests.len() == problem.tests.len());
+    let unreached = declaration
+        .map(|declaration| declaration.format.unreached(&all_reached))
+        .unwrap_or_default();
+    if !unreached.is_empty() {
+        verified.warnings.push(format!(
+            "no test reaches these bounds of input_format: {}",
+            unreached.join(", ")
+        ));
+    }
+    Ok(())
+}

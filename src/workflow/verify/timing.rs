@@ -1,0 +1,103 @@
+//! The time limit should be well above every accepted solution, and well below every slow one.
+
+use std::time::Duration;
+
+use super::{Labelled, Outcome, Verified};
+use crate::model::Verdict;
+use crate::model::units::show_duration;
+use crate::problem::Problem;
+
+/// Machines differ by about this much.
+const MARGIN: u32 = 2;
+
+pub fn verify(problem: &Problem, reference_time: Duration, verified: &mut Verified) {
+    let times = |verdict: Verdict| {
+        verified.solutions.iter().filter_map(move |Labelled { solution, outcome }| {
+            let Outcome::Judged { result, as_labelled } = outcome else { return None };
+            // A solution that was cut short, or that only sleeps, says nothing of how slow it is.
+            let (time, is_whole) = (result.peak_usage()?.0, result.score.is_some());
+            let counts = solution.expect == [verdict]
+                && is_whole
+                && (verdict == Verdict::Accepted || time > result.limits.time);
+            (counts && *as_labelled).then(|| {
+                (
+                    time.div_f64(problem.time_factor(result.language.as_deref())),
+                    solution.file.as_str(),
+                )
+            })
+        })
+    };
+    let slowest_accepted =
+        times(Verdict::Accepted).fold((reference_time, "the reference"), Ord::max);
+    let (warnings, suggestion) =
+        assess(problem.limits.time, slowest_accepted, times(Verdict::TimeLimit).min());
+    verified.warnings.extend(warnings);
+    verified.suggested_time_limit = suggestion;
+}
+
+type Timed<'a> = (Duration, &'a str);
+
+fn assess(
+    limit: Duration,
+    accepted: Timed,
+    too_slow: Option<Timed>,
+) -> (Vec<String>, Option<Duration>) {
+    let too_close = |(time, name): Timed, role: &str| {
+        format!(
+            "the time limit of {} is too close to {name}, the {role}, which takes {}",
+            show_duration(limit),
+            show_duration(time)
+        )
+    };
+    let too_slow = too_slow.filter(|(time, _)| *time < limit * MARGIN);
+    let tight =
+        (accepted.0 * MARGIN > limit).then(|| too_close(accepted, "slowest accepted solution"));
+    let mut warnings: Vec<String> = tight
+        .into_iter()
+        .chain(too_slow.map(|timed| too_close(timed, "fastest too-slow solution")))
+        .collect();
+    let Some(last) = warnings.last_mut() else { return (warnings, None) };
+    let suggestion = match too_slow {
+        None => round_up(accepted.0 * MARGIN + accepted.0 / 2),
+        // The same factor from each.
+        Some((slow, _)) => round_up(
+            Duration::from_secs_f64((slow.as_secs_f64() * accepted.0.as_secs_f64()).sqrt())
+                .max(slow / 4),
+        ),
+    };
+    *last += &format!("; the suggested limit is {}", show_duration(suggestion));
+    if too_slow.is_some_and(|(slow, _)| slow < accepted.0 * MARGIN * MARGIN) {
+        *last += ", but only harder tests can part them safely";
+    }
+    (warnings, Some(suggestion))
+}
+
+/// To a figure that a person would choose.
+fn round_up(time: Duration) -> Duration {
+    let step = match time.as_millis() {
+        ..100 => 10,
+        100..1000 => 50,
+        _ => 500,
+    };
+    Duration::from_millis((time.as_millis() as u64).max(1).next_multiple_of(step))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assessed(accepted: u64, too_slow: Option<u64>) -> (usize, Option<u128>) {
+        let timed = |ms| (Duration::from_millis(ms), "a");
+        let (warnings, suggestion) =
+            assess(Duration::from_secs(1), timed(accepted), too_slow.map(timed));
+        (warnings.len(), suggestion.map(|time| time.as_millis()))
+    }
+
+    #[test]
+    fn a_limit_needs_a_factor_of_two_on_either_side() {
+        assert_eq!(assessed(500, Some(2000)), (0, None));
+        assert_eq!(assessed(700, None), (1, Some(2000)));
+        assert_eq!(assessed(100, Some(1600)), (1, Some(400)));
+        assert_eq!(assessed(600, Some(1200)), (2, Some(850)));
+    }
+}

@@ -1,0 +1,6 @@
+"""Wrong: it needs too many guesses."""
+
+for guess in range(1, 1001):
+    print(guess, flush=True)
+    if input() == "correct":
+        break
