@@ -6,6 +6,7 @@
 mod accuracy;
 mod bench;
 mod judging;
+mod workbench;
 
 use bench::Bench;
 
@@ -16,6 +17,8 @@ const GROUPS: &[Group] = &[
     ("large", judging::large_outputs),
     ("single", judging::single_test),
     ("compile", judging::compilation),
+    ("stress", workbench::stress),
+    ("interactive", workbench::interaction),
     ("accuracy", accuracy::measure),
 ];
 

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use super::Exit;
 use super::arguments::Stress;
 use super::environment::{Environment, named_data, named_program};
-use crate::model::{Context, Error, Event, Place, Result, Source};
+use crate::model::{Context, Data, Error, Event, Place, Result, Source};
 use crate::problem::expected::Store;
 use crate::problem::{Declaration, Generator, Problem};
 use crate::report::{json, terminal};
@@ -27,7 +27,9 @@ impl Environment<'_> {
                 return Err(Error::invalid("name one submission: a file, or a command after `--`"));
             }
         };
-        let problem = self.stressed_problem(problem_name.map(AsRef::as_ref), &arguments)?;
+        let mut problem = self.stressed_problem(problem_name.map(AsRef::as_ref), &arguments)?;
+        let own_format = problem.input_format.clone();
+        self.choose_inputs(&mut problem, &arguments)?;
         if arguments.save {
             problem.require_writable()?;
         }
@@ -43,14 +45,28 @@ impl Environment<'_> {
             Ok((stress::stress(judge, &problem, &source, effort)?, judge.sandbox.level()?))
         })?;
 
-        let save = |Finding { smallest, .. }: &Finding| match arguments.save {
-            // A reference from a flag will not be there when the problem is next used.
-            true => problem.store.add_regression(
-                &smallest.input,
-                smallest.answer.as_ref().filter(|_| arguments.overrides.reference.is_some()),
-            ),
-            false => self.keep("input.txt", &smallest.input),
+        // --input-format may allow what the problem does not.
+        let belongs = |input: &Data| {
+            let objection = own_format
+                .as_ref()
+                .and_then(|own| own.format.validate(&input.head(u64::MAX).ok()?).err());
+            objection
+                .inspect(|cause| {
+                    (self.sink)(Event::Note(format!(
+                        "the input is not made a test, as the problem forbids it: {cause}"
+                    )))
+                })
+                .is_none()
         };
+        let save =
+            |Finding { smallest, .. }: &Finding| match arguments.save && belongs(&smallest.input) {
+                // A reference from a flag will not be there when the problem is next used.
+                true => problem.store.add_regression(
+                    &smallest.input,
+                    smallest.answer.as_ref().filter(|_| arguments.overrides.reference.is_some()),
+                ),
+                false => self.keep("input.txt", &smallest.input),
+            };
         let saved = stressed.finding.as_ref().map(save).transpose()?;
         match self.console.json {
             true => {
@@ -66,7 +82,7 @@ impl Environment<'_> {
     }
 
     fn stressed_problem(&self, name: Option<&Path>, arguments: &Stress) -> Result<Problem> {
-        let mut problem = match name {
+        Ok(match name {
             Some(name) => self.problem(name, &arguments.overrides)?,
             None if arguments.overrides.reference.is_none() => {
                 return Err(Error::invalid("there is nothing to compare with")
@@ -76,7 +92,10 @@ impl Environment<'_> {
                 .overrides
                 .apply(Problem::blank("stress", Store::here()?))
                 .inspect(|problem| self.warn_about(problem))?,
-        };
+        })
+    }
+
+    fn choose_inputs(&self, problem: &mut Problem, arguments: &Stress) -> Result<()> {
         if let Some(typed) = &arguments.input_format {
             let (origin, text) = match typed.strip_prefix('@') {
                 Some(file) => {
@@ -98,6 +117,6 @@ impl Environment<'_> {
             let message = "the generator's command has no `{seed}`, so unless it seeds itself, every run is the same";
             (self.sink)(Event::Note(message.into()));
         }
-        Ok(problem)
+        Ok(())
     }
 }

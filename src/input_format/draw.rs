@@ -10,7 +10,7 @@ use super::{Flaw, InputFormat, Random, Shape, Statement};
 /// The most numbers, characters and lines in one input.
 const ROOM: i128 = 4_000_000;
 /// The most that may be drawn and thrown away on the way to one input.
-const PATIENCE: i128 = 10 * ROOM;
+const PATIENCE: i128 = 20 * ROOM;
 const TRIES_PER_INPUT: usize = 200;
 const TRIES_PER_LINE: usize = 1000;
 
@@ -88,6 +88,7 @@ impl InputFormat {
             room: ROOM,
             patience: PATIENCE,
             largest_count: 0,
+            favoured: None,
         };
         let mut tries = 0;
         loop {
@@ -95,7 +96,7 @@ impl InputFormat {
             let flaw = match drawer.block(&self.statements) {
                 Ok(items) => return Ok(self.render(&items)),
                 Err(Snag::TooLarge(flaw)) => {
-                    drawer.size.counts = drawer.size.counts.min(drawer.largest_count) / 4;
+                    drawer.scale_down();
                     flaw
                 }
                 Err(Snag::Unmet(flaw)) => {
@@ -124,10 +125,35 @@ struct Drawer<'a> {
     known: Vec<i128>,
     room: i128,
     patience: i128,
+    /// Of the counts that may be cut down to fit.
     largest_count: i128,
+    /// The count that keeps its size while the others make room, and how far that may go.
+    favoured: Option<(usize, i128)>,
 }
 
 impl Drawer<'_> {
+    /// Bounds that multiply cannot all be reached at once, so one count is spared for as long as
+    /// the others can give way.
+    fn scale_down(&mut self) {
+        let is_count = |index: &usize| self.format.fields[*index].is_count;
+        let counts: Vec<usize> = (0..self.format.fields.len()).filter(is_count).collect();
+        match &mut self.favoured {
+            None if counts.len() > 1 => {
+                let choice = if self.size.highest {
+                    counts.len() - 1
+                } else {
+                    self.random.below(counts.len())
+                };
+                self.favoured = Some((counts[choice], self.size.counts));
+            }
+            Some((field, reach)) if self.largest_count == 0 => {
+                *reach = (*reach).min(self.known[*field].abs()) / 4
+            }
+            _ => {}
+        }
+        self.size.counts = self.size.counts.min(self.largest_count) / 8;
+    }
+
     fn block(&mut self, statements: &[Statement]) -> Result<Vec<Item>, Snag> {
         let item = |statement: &Statement| match statement {
             Statement::Line { fields, condition } => self.line(fields.clone(), condition.as_ref()),
@@ -217,14 +243,14 @@ impl Drawer<'_> {
             _ if bounds.0 > bounds.1 => return Err(unmet("this range keeps coming out empty")),
             Shape::Integer(_) => {
                 self.known[field] = if declared.is_count {
-                    self.count(bounds)
+                    self.count(bounds, field)
                 } else {
                     self.integer(bounds, field)
                 };
                 vec![self.known[field]]
             }
             Shape::Word { alphabet, .. } => {
-                let length = self.count(bounds);
+                let length = self.count(bounds, field);
                 let length = self.make_room(length, 0, interval.span())?;
                 bounds = (0, alphabet.len() as i128 - 1);
                 self.sequence(length, bounds)
@@ -233,15 +259,17 @@ impl Drawer<'_> {
         Ok(Value { field, numbers, bounds })
     }
 
-    fn count(&mut self, (low, high): (i128, i128)) -> i128 {
-        let high = high.min(low + self.size.counts);
+    fn count(&mut self, (low, high): (i128, i128), field: usize) -> i128 {
+        let own_reach =
+            self.favoured.filter(|(favoured, _)| *favoured == field).map(|(_, reach)| reach);
+        let high = high.min(low + own_reach.unwrap_or(self.size.counts));
         let count = match self.random.below(8) {
             choice if self.size.highest || choice < 2 => high,
             2 => low,
             3 => low + self.random.magnitude(high - low),
             _ => self.random.between(low, high),
         };
-        self.largest_count = self.largest_count.max(count - low);
+        self.largest_count = self.largest_count.max(own_reach.map_or(count - low, |_| 0));
         count
     }
 

@@ -56,9 +56,11 @@ impl InputFormat {
         input: &[u8],
         still_fails: &mut dyn FnMut(&str) -> Result<bool, E>,
     ) -> Result<(), E> {
-        let Ok(valid) = self.validate(input) else { return Ok(()) };
+        let Ok(mut valid) = self.validate(input) else { return Ok(()) };
         let tried = [blake3::hash(input)].into();
-        let mut shrinker = Shrinker { format: self, best: valid.items, tried, still_fails };
+        let text = self.render(&valid.items);
+        let weight = weight(&mut valid.items, &text);
+        let mut shrinker = Shrinker { format: self, best: valid.items, weight, tried, still_fails };
         loop {
             let before = shrinker.best.clone();
             shrinker.each_value(Shrinker::shorten)?;
@@ -76,6 +78,7 @@ type Change<'a> = &'a dyn Fn(&mut [i128]);
 struct Shrinker<'a, E> {
     format: &'a InputFormat,
     best: Vec<Item>,
+    weight: (usize, u128),
     tried: HashSet<blake3::Hash>,
     still_fails: &'a mut dyn FnMut(&str) -> Result<bool, E>,
 }
@@ -93,6 +96,15 @@ fn weight(items: &mut [Item], text: &str) -> (usize, u128) {
     )
 }
 
+fn fewer_but_larger(mut values: Vec<&mut Value>, position: usize, count: i128) {
+    values[position].numbers[0] = count;
+    for value in values.into_iter().skip(position + 1).filter(|value| value.numbers.len() > 1) {
+        let (low, high) = value.bounds;
+        let leans_low = value.numbers.iter().map(|number| number.signum()).sum::<i128>() < 0;
+        value.numbers.fill(if leans_low { low } else { high });
+    }
+}
+
 impl<E> Shrinker<'_, E> {
     /// Keeps the change if the input stays valid, gets smaller and still fails.
     fn attempt(&mut self, cut: usize, change: impl FnOnce(Vec<&mut Value>)) -> Result<bool, E> {
@@ -102,13 +114,13 @@ impl<E> Shrinker<'_, E> {
         else {
             return Ok(false);
         };
-        let best_text = self.format.render(&self.best);
-        let is_better = weight(&mut items, &text) < weight(&mut self.best, &best_text)
+        let weight = weight(&mut items, &text);
+        let is_better = weight < self.weight
             && self.tried.insert(blake3::hash(text.as_bytes()))
             && self.format.validate(text.as_bytes()).is_ok()
             && (self.still_fails)(&text)?;
         if is_better {
-            self.best = items;
+            (self.best, self.weight) = (items, weight);
         }
         Ok(is_better)
     }
@@ -132,9 +144,18 @@ impl<E> Shrinker<'_, E> {
             Shape::Integer(_) if declared.is_count && value.numbers[0] < 1 << 24 => {
                 let [count, least] =
                     [value.numbers[0], value.bounds.0].map(|count| count.max(0) as usize);
+                let mut left = count;
                 chunks(count, least, |range| {
-                    self.attempt(range.start, |mut values| {
+                    let removed = self.attempt(range.start, |mut values| {
                         values[position].numbers[0] -= range.len() as i128
+                    })?;
+                    left -= if removed { range.len() } else { 0 };
+                    Ok(removed)
+                })?;
+                // An overflow needs fewer values when each is as large as it can be.
+                lowest(left as i128, least as i128, |fewer| {
+                    self.attempt(usize::MAX >> 1, |values| {
+                        fewer_but_larger(values, position, fewer)
                     })
                 })
             }
@@ -188,10 +209,13 @@ impl<E> Shrinker<'_, E> {
                 .min_by_key(|distance| distance.abs())
                 .unwrap_or(0);
             let (low, high) = value.bounds;
-            let wholesale: [Change; 3] = [
+            let wholesale: [Change; 4] = [
                 &|numbers| numbers.fill(target),
                 &|numbers| renumber(numbers, target),
                 &|numbers| numbers.iter_mut().for_each(|number| *number -= nearest),
+                &|numbers| {
+                    numbers.iter_mut().for_each(|number| *number = (*number / 2).clamp(low, high))
+                },
             ];
             for change in wholesale {
                 let mut numbers = value.numbers.clone();

@@ -131,6 +131,9 @@ fn huge_bounds_give_an_input_of_bounded_size() {
     let input = format("t:1..1e5\nrepeat t:\n  n:1..1e9\n  a[n]:0..1")
         .draw(Size::for_test(2), &mut Random::new(1, 2));
     assert!(input.unwrap().len() < 10_000_000);
+    let input = format("t:1..1e4\nrepeat t:\n  n:1..2e5\n  a[n]:0..1")
+        .draw(Size::for_test(2), &mut Random::new(1, 2));
+    assert_eq!(input.unwrap().lines().nth(1), Some("200000"));
 }
 
 #[test]
@@ -180,6 +183,11 @@ fn permutations_trees_and_words_keep_their_shape() {
     assert!(
         shrunk(&format("n:1..9; tree n"), "7\n1 2\n2 3\n3 7\n7 4\n7 5\n5 6\n", branches)
             .starts_with("4\n")
+    );
+    let overflows = |input: &str| numbers(input)[1..].iter().sum::<i64>() > 250;
+    assert!(
+        shrunk(&format("n:1..9; a[n]:1..100"), "6\n42 42 42 42 42 42\n", overflows)
+            .starts_with("3\n")
     );
     assert_eq!(
         shrunk(&format("s[1..20]:{a-z}"), "themaze\n", |input| input.contains("az")),

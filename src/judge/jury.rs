@@ -254,8 +254,7 @@ impl<'a> Juror<'a> {
             return Ok(None);
         }
         let checked = self.check(input, answer, answer)?;
-        Ok((!matches!(checked.verdict, Verdict::Accepted | Verdict::Partial))
-            .then_some(checked.message))
+        Ok((checked.verdict != Verdict::Accepted).then_some(checked.message))
     }
 
     /// Holds an input against the input format and the validator. A testlib validator is asked

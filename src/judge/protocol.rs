@@ -4,7 +4,7 @@ use super::runner::{Call, Execution};
 use crate::model::units::rounded;
 use crate::model::{Checked, Context, Data, Result, Verdict, clipped, printable_lines};
 use crate::problem::Protocol;
-use crate::sandbox::Ending;
+use crate::sandbox::{Captured, Ending};
 
 const FEEDBACK: &str = "feedback/";
 /// Where a testlib interactor writes what the checker will read.
@@ -18,11 +18,21 @@ const ICPC_REJECTS: i32 = 43;
 /// How runtimes announce an uncaught exception. They then exit with 1 or 2, which to testlib
 /// would mean a wrong answer.
 const CRASH_SIGNS: [&str; 5] = [
-    "Traceback (most recent call last)",
+    "Traceback (most recent call last):",
     "Exception in thread ",
     "goroutine ",
     "Node.js v",
     "SUMMARY: ",
+];
+
+/// A validator may reject by `assert`, or by failing to parse. These it can only raise by a slip.
+const SLIPS: [&str; 6] = [
+    "NameError",
+    "TypeError",
+    "AttributeError",
+    "ImportError",
+    "ModuleNotFoundError",
+    "ReferenceError",
 ];
 
 /// A checker gets an `output`; an interactor does not.
@@ -49,13 +59,25 @@ pub fn call(protocol: Protocol, input: &Data, output: Option<&Data>, answer: &Da
     }
 }
 
+/// Whether the exit code is one of acceptance, with whatever score.
+pub fn accepts(protocol: Protocol, run: &Execution) -> bool {
+    matches!(
+        (protocol, exit_code(run)),
+        (Protocol::Icpc, Ok(ICPC_ACCEPTS)) | (Protocol::Testlib, Ok(0 | 7))
+    )
+}
+
 /// What an icpc interactor keeps from one pass to the next.
 pub fn kept_feedback(run: &Execution) -> Result<Vec<(String, Data)>> {
     let names = run.folder.as_ref().map(|folder| folder.list(FEEDBACK)).unwrap_or_default();
     let read = |name: String| {
         run.file(&name).map(|content| content.map(|content| (name, content))).transpose()
     };
-    names.into_iter().filter(|name| name != NEXT_PASS).filter_map(read).collect()
+    names
+        .into_iter()
+        .filter(|name| name != NEXT_PASS && !SCORE_FILES.contains(&&**name))
+        .filter_map(read)
+        .collect()
 }
 
 fn text(data: Option<&Data>) -> Result<String> {
@@ -73,7 +95,7 @@ pub fn interpret(role: &str, protocol: Protocol, run: &Execution) -> Result<Chec
     let reading = match (exit_code(run), protocol) {
         (Err(cause), _) => Err(cause),
         (Ok(code), Protocol::Testlib) => {
-            testlib(code, &stderr, &printable_lines(&run.measured.stderr.tail))
+            testlib(code, &stderr, shows_a_crash(&run.measured.stderr))
         }
         (Ok(code), Protocol::Cms) => cms(code, &text(Some(&run.output))?, &stderr),
         (Ok(code), Protocol::Icpc) => {
@@ -138,11 +160,14 @@ fn fraction(text: &str) -> Result<f64, String> {
         .ok_or_else(|| format!("gave the score `{}`", clipped(word, 40)))
 }
 
-fn testlib(code: i32, stderr: &str, end_of_stderr: &str) -> Result<(f64, String), String> {
-    let crashed = end_of_stderr
-        .lines()
-        .chain(stderr.lines().take(1))
-        .any(|line| CRASH_SIGNS.iter().any(|sign| line.starts_with(sign)));
+pub fn shows_a_crash(stderr: &Captured) -> bool {
+    let (head, tail) = (printable_lines(&stderr.head), printable_lines(&stderr.tail));
+    head.lines().chain(tail.lines()).any(|line| {
+        CRASH_SIGNS.iter().any(|sign| line.starts_with(sign)) || line.ends_with(CRASH_SIGNS[0])
+    })
+}
+
+fn testlib(code: i32, stderr: &str, crashed: bool) -> Result<(f64, String), String> {
     let points = stderr.lines().find_map(|line| line.strip_prefix("points "));
     let score = match code {
         // `_pc(N)` exits with N, so its 0 and 1 must not be taken for the usual ones.
@@ -190,7 +215,11 @@ fn cms(code: i32, stdout: &str, stderr: &str) -> Result<(f64, String), String> {
 pub fn objection(protocol: Protocol, run: &Execution) -> Result<Option<String>, String> {
     let code =
         exit_code(run).map_err(|cause| format!("the validator {cause}{}", run.last_words()))?;
+    let slipped = printable_lines(&run.measured.stderr.tail)
+        .lines()
+        .any(|line| SLIPS.iter().any(|slip| line.starts_with(slip)));
     match (protocol, code) {
+        (_, 1) if slipped => Err(format!("the validator crashed{}", run.last_words())),
         (Protocol::Icpc, ICPC_ACCEPTS) | (Protocol::Testlib | Protocol::Cms, 0) => Ok(None),
         (Protocol::Icpc, 0) => Err("the validator exited with code 0; the icpc protocol expects 42 for a valid input, and 43 otherwise".into()),
         (Protocol::Testlib, ICPC_ACCEPTS) => Err("the validator exited with code 42; the testlib protocol expects 0 for a valid input".into()),

@@ -6,7 +6,7 @@ use super::{Juror, Role, decide, protocol};
 use crate::model::units::show_duration;
 use crate::model::{Checked, Context, Data, Result, Verdict};
 use crate::problem::{Checker, Interactor, NamedFiles, Protocol};
-use crate::sandbox::Bound;
+use crate::sandbox::{Bound, Captured, Ending};
 
 /// The run's `output` is what was judged: stdout, a named file, or an interactor's result.
 pub type Trial = Execution<Checked>;
@@ -35,8 +35,7 @@ impl Juror<'_> {
         }
         let mut trial = self.produce(runner, &problem.io, input, known, None)?;
         let is_checked = problem.interactor.as_ref().is_none_or(|interactor| {
-            let has_work = !matches!(problem.checker, Checker::Usual)
-                || answer.is_some() && trial.output.size() > 0;
+            let has_work = !matches!(problem.checker, Checker::Usual) || known.size() > 0;
             interactor.program.protocol == Protocol::Testlib && has_work
         });
         if is_checked && trial.reading.verdict == Verdict::Accepted {
@@ -89,7 +88,7 @@ impl Juror<'_> {
         let word_of = |run: &Execution| protocol::interpret("interactor", kind, run);
         let mut call = protocol::call(kind, input, None, answer);
         let (mut cpu, mut memory) = Default::default();
-        let mut pass = 1;
+        let (mut pass, mut lowest) = (1, Checked::accepted());
         loop {
             let rejects = |run: &Execution| {
                 Ok(matches!(word_of(run)?.verdict, Verdict::WrongAnswer | Verdict::JudgeError))
@@ -101,6 +100,13 @@ impl Juror<'_> {
                 .then(|| word_of(&theirs))
                 .transpose()?;
             let mut checked = settle(word, &run, &theirs);
+            // A rejected solution often goes on to crash on the end of input, which is no clue.
+            if checked.verdict == Verdict::WrongAnswer
+                && run.measured.ending != Ending::Exited(0)
+                && protocol::shows_a_crash(&run.measured.stderr)
+            {
+                run.measured.stderr = Captured::default();
+            }
             run.output = theirs.file(protocol::RESULT)?.unwrap_or(run.output);
             // The limits hold for each pass, so the hungriest is the one to report.
             (cpu, memory) = (run.measured.cpu.max(cpu), run.measured.memory.max(memory));
@@ -110,25 +116,31 @@ impl Juror<'_> {
                 Protocol::Icpc => theirs.file(protocol::NEXT_PASS)?,
                 _ => (pass < interactor.passes).then(|| run.output.clone()),
             };
+            // An interactor that accepts with a score may still ask for more, and the lowest counts.
+            let goes_on = run.failure.is_none()
+                && checked.verdict != Verdict::JudgeError
+                && protocol::accepts(kind, &theirs);
             match next_input {
+                Some(_) if goes_on && pass == interactor.passes => {
+                    checked = Checked::new(
+                        Verdict::JudgeError,
+                        format!("the interactor asks for another pass, but `passes` is {pass}"),
+                    );
+                }
+                Some(next_input) if goes_on => {
+                    call = protocol::call(kind, &next_input, None, answer);
+                    call.files.get_or_insert_default().extend(protocol::kept_feedback(&theirs)?);
+                    lowest = if checked.score < lowest.score { checked } else { lowest };
+                    pass += 1;
+                    continue;
+                }
                 Some(_) if kind == Protocol::Icpc && checked.verdict == Verdict::WrongAnswer => {
                     checked = Checked::new(
                         Verdict::JudgeError,
                         "the interactor wrote nextpass.in, but did not exit with code 42",
                     );
                 }
-                Some(_) if checked.verdict == Verdict::Accepted && pass == interactor.passes => {
-                    checked = Checked::new(
-                        Verdict::JudgeError,
-                        format!("the interactor asks for another pass, but `passes` is {pass}"),
-                    );
-                }
-                Some(next_input) if checked.verdict == Verdict::Accepted => {
-                    call = protocol::call(kind, &next_input, None, answer);
-                    call.files.get_or_insert_default().extend(protocol::kept_feedback(&theirs)?);
-                    pass += 1;
-                    continue;
-                }
+                _ if lowest.score < checked.score => checked = lowest,
                 _ => {}
             }
             if interactor.passes > 1 && checked.verdict.is_failure() {
@@ -152,7 +164,7 @@ fn call_with(io: &NamedFiles, input: &Data, answer: &Data) -> Call {
 /// `word` is absent when the interactor was left waiting for a solution that had failed.
 fn settle(word: Option<Checked>, solution: &Execution, interactor: &Execution) -> Checked {
     let (ours, theirs) = (&interactor.measured, &solution.measured);
-    let waited = theirs.stopped_by == Some(Bound::Wall) && theirs.cpu < theirs.wall / 20;
+    let waited = theirs.awaited_input && theirs.cpu < theirs.wall / 20;
     match word {
         Some(word) if matches!(word.verdict, Verdict::WrongAnswer | Verdict::JudgeError) => word,
         _ if waited && ours.cpu > theirs.wall * 3 / 4 => {

@@ -139,6 +139,8 @@ pub struct Measurements {
     pub wall: Duration,
     /// Time spent ready to run, waiting for a core. Only measured at the wall bound.
     pub starved: Duration,
+    /// At the wall bound, it was waiting to read stdin.
+    pub awaited_input: bool,
     /// Peak resident bytes.
     pub memory: u64,
     pub stderr: Captured,

@@ -31,6 +31,16 @@ fn each_message_has_the_line_the_cause_and_a_remedy() {
         "checker: flaot\ntests: [{input: 1}]",
         "checker: {kind: lines, abs: 0.1}\ntests: [{input: 1}]",
         "reference: builtin:mase\ntests: [{input: 1}]",
+        "input_format: |\n  n:1..5\n  repeat n: x:1..m\ntests: [{input: 1}]",
+        "checker: {program: data/1.in}\ntests: [{input: 1}]",
+        "interactor: {program: data/1.in, protocol: cms}\ntests: [{input: 1}]",
+        "groups: [{name: small}]\ntests: [{input: 1, group: smal}]",
+        "groups: [{name: a, points: 5}]\ntests: [{input: 1}]",
+        "groups: [{name: a, needs: b}, {name: b, needs: a}]\ntests: [{input: 1, group: [a, b]}]",
+        "io: {output: ../x}\ntests: [{input: 1}]",
+        "tests: [{random: 3}]",
+        "tests: [{generate: data/1.in, count: 3}]",
+        "tests: [{generate: python3 gen.py}]",
         "solutions: [{file: data/1.in, expect: OK}]\ntests: [{input: 1}]",
     ];
     let message = |yaml: &str| {

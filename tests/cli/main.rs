@@ -2,14 +2,17 @@
 
 mod bad_input;
 mod bundled;
+mod checkers;
 mod commands;
 mod display;
 mod docs;
 mod generate;
+mod generators;
 #[cfg(confinable)]
 mod guards;
 #[cfg(confinable)]
 mod hosts;
+mod interaction;
 #[cfg(confinable)]
 mod languages;
 #[cfg(confinable)]
@@ -17,6 +20,9 @@ mod limits;
 mod problem_files;
 mod processes;
 mod programs;
+mod scoring;
+mod setting_up;
+mod stress;
 mod support;
 mod verdicts;
 mod verify;

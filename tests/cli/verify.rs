@@ -86,3 +86,95 @@ fn a_label_that_the_chosen_tests_cannot_decide_is_skipped() {
     let report = sound_problem().ojudge("verify p --json --test 2").exits(0).json();
     assert_eq!(column(&report["problems"][0]["solutions"], "ok"), "true null");
 }
+
+#[test]
+fn inputs_are_validated_and_gaps_in_the_tests_are_pointed_out() {
+    let desk = Desk::with_problem(
+        "input_format: n:1..8\nreference: builtin:all-queens\ntests: [{input: 1}, {input: '5 '}, {input: 1}]",
+    );
+    let ran = desk.ojudge("verify p").exits(0).says("test 2: line 1 has extra blanks");
+    ran.says("test 3 is a duplicate").says("bounds of input_format: n = 8");
+    desk.edit("p/problem.yaml", "n:1..8", "n:1..4");
+    desk.ojudge("verify p")
+        .exits(1)
+        .says("test 2: the input is invalid: line 1: n is 5, above the bound 4");
+}
+
+#[test]
+fn validator_programs_speak_either_protocol() {
+    for (protocol, script, code, finding) in [
+        ("testlib", "[ \"$*\" = '--group g' ]", 0, "p: ok"),
+        (
+            "testlib",
+            "echo too big >&2; exit 3",
+            1,
+            "the input is invalid: the validator exited with code 3; it said: too big",
+        ),
+        ("icpc", "read a b; exit $((a + b + 39))", 0, "p: ok"),
+        ("testlib", "echo 'NameError: x' >&2; exit 1", 1, "the validator crashed"),
+        ("icpc", "exit 43", 1, "the input is invalid"),
+        ("icpc", "exit 0", 1, "the icpc protocol expects 42"),
+        ("icpc", "kill -SEGV $$", 1, "the validator failed: killed by SIGSEGV"),
+    ] {
+        let tests = "groups: [{name: g}]\ntests: [{input: 1 2, output: 3, group: g}]";
+        let desk = Desk::with_problem(&format!(
+            "validator: {{program: v.sh, protocol: {protocol}}}\n{tests}"
+        ));
+        desk.write("p/v.sh", format!("#!/bin/sh\n{script}"))
+            .ojudge("verify p")
+            .exits(code)
+            .says(finding);
+    }
+}
+
+#[test]
+fn the_checker_is_probed_with_broken_output() {
+    let desk = Desk::with_problem(
+        "checker: {program: c.sh, protocol: testlib}\ntests: [{input: x, output: 1 2}]",
+    );
+    desk.write("p/c.sh", "#!/bin/sh\nread first rest <$2; [ \"$first\" = 1 ]");
+    let ran = desk
+        .ojudge("verify p")
+        .exits(0)
+        .says("accepts truncated output")
+        .says("accepts overlong output");
+    assert!(!ran.stdout.contains("empty") && !ran.stdout.contains("garbage"));
+    desk.write("p/c.sh", "#!/bin/sh\n[ -s $2 ] || kill -SEGV $$; cmp -s $2 $3");
+    desk.ojudge("verify p").exits(1).says("on empty output for test 1, the checker failed");
+}
+
+#[test]
+fn a_limit_close_to_a_solution_gets_a_suggestion() {
+    needs!("gcc");
+    let solutions = "solutions: [{file: 260.c, expect: AC}, {file: 600.c, expect: TLE}]";
+    let desk =
+        Desk::with_problem(&format!("limits: {{time: 400ms, wall: 30s}}\n{SUM}\n{solutions}"));
+    for ms in [260, 600] {
+        desk.write(
+            &format!("p/{ms}.c"),
+            c_program("", &format!("while (clock() < {ms}000); puts(\"3\");")),
+        );
+    }
+    desk.ojudge("verify p")
+        .exits(0)
+        .says("too close to 260.c")
+        .says("too close to 600.c")
+        .says("the suggested limit is");
+    assert!(
+        desk.ojudge("verify p --json").json()["problems"][0]["suggested_time_limit_ms"].is_number()
+    );
+}
+
+#[test]
+fn a_partial_reference_and_a_zero_that_does_not_compile_are_findings() {
+    let desk = Desk::with_problem(
+        "checker: {program: c.sh, protocol: cms}\nreference: r.sh\ntests: [{input: 1 2}]",
+    );
+    desk.write("p/c.sh", "#!/bin/sh\necho 0.5")
+        .write("p/r.sh", SUM_SH)
+        .ojudge("verify p")
+        .exits(1)
+        .says("reference's own output");
+    desk.write("p/problem.yaml", format!("{SUM}\nsolutions: [{{file: a.rs, score: 0}}]"));
+    desk.write("p/a.rs", "(").ojudge("verify p").exits(1).says("CE");
+}

@@ -39,8 +39,9 @@ pub fn stressed(stressed: &Stressed, saved: Option<&Path>, sandbox: &str) -> Res
     }
     if stressed.passed_over > 0 {
         page.line(format!(
-            "passed over {} that the validator or the reference's limits ruled out",
-            quantity(stressed.passed_over, "input")
+            "passed over {}; on one, {}",
+            quantity(stressed.passed_over, "input"),
+            stressed.obstacle
         ));
     }
     page.lines(

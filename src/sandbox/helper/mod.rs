@@ -106,7 +106,8 @@ impl Server {
                     channel.send(&Reply::Scratch(self.scratch.path().into()), &[folder.as_fd()])?;
                 }
                 Order::Run(request) => {
-                    channel.send(&self.run(channel, &request, descriptors)?, &[])?
+                    channel.send(&self.run(channel, &request, descriptors)?, &[])?;
+                    self.tree.fell();
                 }
                 Order::Stop(_) | Order::StopWhenIdle => {}
             }

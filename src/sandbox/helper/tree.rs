@@ -37,6 +37,8 @@ pub struct Tree {
 pub struct Account {
     /// How the first process ended.
     pub ending: Option<Ending>,
+    /// Nothing of the program can run again, though the kernel may still be clearing it away.
+    pub is_final: bool,
     pub peak_memory: u64,
     pub refusal: Option<Refusal>,
     /// Each process's own time when last seen. A tracer sees every one at its end, so then this is
@@ -136,6 +138,7 @@ impl Tree {
         const AT_ONCE: usize = 64;
         for _ in 0..AT_ONCE {
             match self.next_change(ending) {
+                Ok(true) if self.account.is_final && !ending => return true,
                 Ok(true) => {}
                 // The bell is only silenced when all is done, and a last look follows that.
                 Ok(false) if (&self.bell).read(&mut [0; 256]).is_ok() => {}
@@ -155,15 +158,21 @@ impl Tree {
             self.account.see(pid);
             let Ok(Some(waited)) = wait(pid.as_raw_pid(), libc::__WALL) else { return Ok(true) };
             if libc::WIFSTOPPED(waited.status) {
-                let is_last = Some(pid) == self.program && tracer.is_last_stop(pid, waited.status);
-                let peak = is_last.then(|| proc::peak_memory(pid)).flatten();
+                let last_stop =
+                    tracer.last_stop(pid, waited.status).filter(|_| Some(pid) == self.program);
+                let peak = last_stop.and_then(|_| proc::peak_memory(pid));
+                let is_alone = tracer.is_alone();
                 tracer.note_stop(pid, waited.status, _ending);
-                if let Some(peak) = peak {
-                    self.account.closed = Some(pid);
-                    self.account.peak_memory = self.account.peak_memory.max(peak);
-                }
                 self.account.refusal = tracer.refusal;
                 self.account.peak_memory = self.account.peak_memory.max(tracer.shared_memory);
+                if let (Some(status), Some(peak)) = (last_stop, peak) {
+                    self.account.closed = Some(pid);
+                    self.account.peak_memory = self.account.peak_memory.max(peak);
+                    if is_alone {
+                        self.account.is_final = true;
+                        self.note_end(&Waited { status, ..waited });
+                    }
+                }
             } else {
                 tracer.note_end(pid);
                 self.note_end(&waited);

@@ -56,17 +56,17 @@ impl Watch<'_> {
         let mut stderr = Stderr { pipe: Some(stderr), captured: Captured::default() };
         let mut stopped_by = self.until_stop(bounds, &mut stderr)?;
         let wall = self.started.elapsed();
-        let starved = match stopped_by {
-            Some(Bound::Wall) => self
-                .tree
-                .sample(bounds.memory)
-                .into_iter()
-                .map(proc::starvation)
-                .max()
-                .unwrap_or_default(),
-            _ => Duration::ZERO,
+        let stalled = if stopped_by == Some(Bound::Wall) {
+            self.tree.sample(bounds.memory)
+        } else {
+            Vec::new()
         };
-        self.tree.fell();
+        let starved = stalled.iter().copied().map(proc::starvation).max().unwrap_or_default();
+        let awaited_input = !stalled.is_empty() && proc::await_input(&stalled);
+        // Otherwise that is done after the reply, while the judge is busy with it.
+        if !self.tree.account.is_final {
+            self.tree.fell();
+        }
         // Bounded, because without a sandbox a process may have slipped away with the pipe.
         (0..256).take_while(|_| stderr.read_some()).count();
 
@@ -85,6 +85,7 @@ impl Watch<'_> {
             cpu: account.cpu(),
             wall,
             starved,
+            awaited_input,
             memory: account.peak_memory,
             stderr: stderr.captured,
         })

@@ -23,6 +23,8 @@ pub struct Stressed {
     pub runs: usize,
     /// Inputs that the validator or the reference's limits ruled out.
     pub passed_over: usize,
+    /// What ruled out one of them.
+    pub obstacle: String,
     pub finding: Option<Finding>,
 }
 
@@ -83,6 +85,7 @@ pub fn stress(
         seed: effort.seed,
         runs: searched.runs,
         passed_over: searched.passed_over,
+        obstacle: searched.obstacle,
         finding,
     })
 }

@@ -1,5 +1,6 @@
 //! Tries one input after another, on all cores. The input of each run depends only on the seed,
-//! and the earliest failure wins, so a search repeats at any number of jobs.
+//! and the earliest failure wins, so a search repeats at any number of jobs, unless the reference
+//! passes its limits.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
@@ -92,6 +93,7 @@ impl<'a> Inputs<'a> {
 pub struct Searched {
     pub runs: usize,
     pub passed_over: usize,
+    pub obstacle: String,
     pub found: Option<Counterexample>,
 }
 
@@ -126,8 +128,8 @@ pub fn search<'a>(
     let attempts = jury.judge.share_numbers(count, prepare, attempt, |attempt| {
         matches!(attempt, None | Some(Attempt::Failed(_)))
     })?;
-    let mut searched = Searched { runs: 0, passed_over: 0, found: None };
-    let mut obstacle = "the reference passed its limits".to_owned();
+    let obstacle = "the reference passed its limits".to_owned();
+    let mut searched = Searched { runs: 0, passed_over: 0, obstacle, found: None };
     for attempt in attempts.into_iter().flatten() {
         match attempt {
             Attempt::Passed => searched.runs += 1,
@@ -135,13 +137,13 @@ pub fn search<'a>(
                 (searched.runs, searched.found) = (searched.runs + 1, Some(*found))
             }
             Attempt::Invalid(cause) => {
-                (searched.passed_over, obstacle) = (searched.passed_over + 1, cause)
+                (searched.passed_over, searched.obstacle) = (searched.passed_over + 1, cause)
             }
             Attempt::TooHard | Attempt::Broken(_) => searched.passed_over += 1,
         }
     }
     if searched.runs == 0 {
-        Err(Error::fault(format!("no input could be tried: {obstacle}")))
+        Err(Error::fault(format!("no input could be tried: {}", searched.obstacle)))
     } else {
         Ok(searched)
     }

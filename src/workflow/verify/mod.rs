@@ -180,8 +180,10 @@ fn verify_solution<'a>(jury: &'a Jury<'a>, solution: &Solution, plan: Plan) -> R
     // The first failure decides a verdict, but a score takes every test.
     let plan = Plan { fail_fast: plan.fail_fast && solution.score.is_none(), stretch, ..plan };
     let result = jury.judge(&solution.file, &solution.source, plan)?;
-    let verdict_holds = result.verdict != Verdict::JudgeError
-        && (solution.expect.is_empty() || solution.expect.contains(&result.verdict));
+    let verdict_holds = match solution.expect[..] {
+        [] => !matches!(result.verdict, Verdict::JudgeError | Verdict::CompileError),
+        _ => solution.expect.contains(&result.verdict),
+    };
     let score_holds = solution
         .score
         .zip(result.score)

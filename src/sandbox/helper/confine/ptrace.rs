@@ -58,13 +58,13 @@ impl Tracee {
         _ = unsafe { self.request(libc::PTRACE_LISTEN as _, 0, 0) };
     }
 
-    /// The thread or process that was just started.
-    pub fn newborn(self) -> Option<Pid> {
+    /// The thread or process that was just started, or the status that this one is exiting with.
+    pub fn event_message(self) -> Option<c_int> {
         let mut message: c_ulong = 0;
         // SAFETY: the kernel writes one `c_ulong` to the local variable.
         unsafe { self.request(libc::PTRACE_GETEVENTMSG as _, 0, &raw mut message as usize) }
             .ok()?;
-        Pid::from_raw(message as i32)
+        Some(message as c_int)
     }
 
     /// The number and the arguments of the call that the process is stopped in.

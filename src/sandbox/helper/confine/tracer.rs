@@ -94,13 +94,19 @@ impl Tracer {
             .for_each(|pid| self.pass.kill(pid.as_raw_pid()));
     }
 
-    /// Whether this is the stop of a process that has run its last instruction, in every thread,
-    /// and still has its memory.
-    pub fn is_last_stop(&self, pid: Pid, status: c_int) -> bool {
-        status >> 16 == libc::PTRACE_EVENT_EXIT
+    /// The exit status, if this is the stop of a process that has run its last instruction, in
+    /// every thread, and still has its memory.
+    pub fn last_stop(&self, pid: Pid, status: c_int) -> Option<c_int> {
+        let is_last = status >> 16 == libc::PTRACE_EVENT_EXIT
             && self.living.get(&pid) == Some(&Kind::Process)
-            && (self.living.len() == 1
-                || proc::current_call(pid).is_some_and(|(call, _)| call == libc::SYS_exit_group))
+            && (self.is_alone()
+                || proc::current_call(pid).is_some_and(|(call, _)| call == libc::SYS_exit_group));
+        is_last.then(|| Tracee { pid, pass: self.pass }.event_message()).flatten()
+    }
+
+    /// Whether the run is down to one thread.
+    pub fn is_alone(&self) -> bool {
+        self.living.len() == 1 && self.promised.is_empty()
     }
 
     pub fn note_end(&mut self, pid: Pid) {
@@ -133,7 +139,8 @@ impl Tracer {
             }
             libc::PTRACE_EVENT_CLONE | libc::PTRACE_EVENT_FORK | libc::PTRACE_EVENT_VFORK => {
                 tracee
-                    .newborn()
+                    .event_message()
+                    .and_then(Pid::from_raw)
                     .filter(|&child| is_tracee(child))
                     .into_iter()
                     .for_each(|child| self.meet(child));
