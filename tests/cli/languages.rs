@@ -356,3 +356,41 @@ fn a_program_may_raise_its_own_stack_limit() {
         "if (setrlimit(RLIMIT_STACK, &(struct rlimit){1 << 30, 1 << 30})) return 1; puts(\"3\");";
     assert_verdict(&Desk::with_problem(SUM).judge_c(body), "AC");
 }
+
+#[test]
+fn five_hundred_fresh_copies_all_start() {
+    let desk = Desk::with_problem("tests: [{input: x, output: x}]");
+    let copy_and_run = |name: String| {
+        std::fs::copy("/bin/cat", desk.path(&name)).unwrap();
+        desk.ojudge(&format!("run p {name}")).exits(0);
+    };
+    std::thread::scope(|scope| {
+        for worker in 0..4 {
+            scope.spawn(move || {
+                (0..125).for_each(|copy| copy_and_run(format!("cat-{worker}-{copy}")))
+            });
+        }
+    });
+}
+
+#[test]
+fn eight_parallel_runs_import_numpy() {
+    needs_both_levels!();
+    let mut desk = Desk::with_problem(&format!(
+        "limits: {{time: 10s}}\ntests: [{}]",
+        "{input: x, output: 3},".repeat(8)
+    ));
+    desk.set("PATH", "/usr/bin:/bin");
+    if !desk
+        .spawnable("python3")
+        .args(["-c", "import numpy"])
+        .output()
+        .is_ok_and(|ran| ran.status.success())
+    {
+        return skip("the system's Python has no numpy");
+    }
+    desk.write("a.py", "import numpy\nprint(int(numpy.ones(3) @ numpy.ones(3)))");
+    for host in BOTH_LEVELS {
+        desk.ojudge(&format!("run p a.py -j8 --sandbox {}", host.level)).exits(0);
+    }
+}

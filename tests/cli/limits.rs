@@ -83,6 +83,28 @@ fn output_and_scratch_space_are_bounded() {
     );
 }
 
+#[test]
+fn a_large_crash_leaves_no_core_and_the_next_test_runs() {
+    needs_both_levels!();
+    let seat = Seat::own("tests: [{input: crash, output: 3}, {input: fine, output: 3}]");
+    seat.write(
+        "a.c",
+        c_program(
+            "",
+            &format!("if (getchar() == 'c') {{ {} raise(SIGSEGV); }} puts(\"3\");", touch(200)),
+        ),
+    );
+    for host in BOTH_LEVELS {
+        // A core of this size would pass the limit on scratch files.
+        let script = format!(
+            "ulimit -c unlimited; exec '{BINARY}' run p a.c --json -j1 --sandbox {}",
+            host.level
+        );
+        let report = Ran::from(seat.spawnable("sh").args(["-c", &script]).output().unwrap()).json();
+        assert_eq!(column(&report["tests"], "verdict"), "RTE AC");
+    }
+}
+
 /// Starts as many sleepers as it can, up to 300, and prints how many it got.
 fn starter(start: &str) -> String {
     let body = format!(
@@ -201,16 +223,16 @@ fn a_slow_judge_is_not_the_programs_fault() {
     use rustix::process::{Pid, Signal, kill_process};
 
     let desk = Desk::with_problem(
-        "limits: {time: 1s, wall: 1s}\ntests: [{input: x, output_file: answer}]",
+        "limits: {time: 1s, wall: 2s}\ntests: [{input: x, output_file: answer}]",
     );
-    let seconds = unique_sleep().replacen("40.", "0.2", 1);
+    let seconds = unique_sleep().replacen("40.", "0.6", 1);
     desk.write("p/answer", "y\n".repeat(2_000_000));
     let mut command =
         desk.command(&format!("run p -- sh -c 'sleep {seconds}; yes | head -n 2000000'"));
     let mut judge = command.stdout(Stdio::null()).spawn().unwrap();
     wait_until("the program starts", || processes_marked(&seconds) > 0);
     kill_process(Pid::from_child(&judge), Signal::STOP).unwrap();
-    std::thread::sleep(std::time::Duration::from_millis(1500));
+    std::thread::sleep(std::time::Duration::from_millis(2500));
     kill_process(Pid::from_child(&judge), Signal::CONT).unwrap();
     assert!(judge.wait().unwrap().success());
 }
