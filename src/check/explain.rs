@@ -93,6 +93,19 @@ pub fn explain(
     output: &Data,
     answer: &Data,
 ) -> io::Result<Checked> {
+    let is_at_a_blank = |spot: Spot| spot.next_token != Some(spot.offset);
+    let comparison = match comparison {
+        Comparison::Spaced { .. }
+            if is_at_a_blank(difference.output) || is_at_a_blank(difference.answer) =>
+        {
+            Comparison::Exact
+        }
+        Comparison::Spaced { tolerance: Some(tolerance), ignore_case } => {
+            Comparison::Float { tolerance, ignore_case }
+        }
+        Comparison::Spaced { tolerance: None, ignore_case } => Comparison::Tokens { ignore_case },
+        other => other,
+    };
     let both_go_on = difference.output.next_token.and(difference.answer.next_token).is_some();
     let by_line = match comparison {
         Comparison::Exact => true,

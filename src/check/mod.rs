@@ -20,11 +20,25 @@ pub use window::{head_excerpt, tail_excerpt};
 /// A built-in checker.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparison {
-    Tokens { ignore_case: bool },
-    Lines { ignore_case: bool },
+    Tokens {
+        ignore_case: bool,
+    },
+    Lines {
+        ignore_case: bool,
+    },
     Exact,
-    UnorderedLines { ignore_case: bool },
-    Float { tolerance: Tolerance, ignore_case: bool },
+    UnorderedLines {
+        ignore_case: bool,
+    },
+    Float {
+        tolerance: Tolerance,
+        ignore_case: bool,
+    },
+    /// By tokens, with the very same blanks around them.
+    Spaced {
+        tolerance: Option<Tolerance>,
+        ignore_case: bool,
+    },
     QueensCoverage,
 }
 
@@ -55,7 +69,10 @@ impl Comparison {
             Self::Lines { ignore_case } => compare::tokens::<true>(output, answer, ignore_case)?,
             Self::Exact => compare::bytes(output, answer)?,
             Self::Float { tolerance, ignore_case } => {
-                float::compare(output, answer, tolerance, ignore_case)?
+                float::compare::<false>(output, answer, Some(tolerance), ignore_case)?
+            }
+            Self::Spaced { tolerance, ignore_case } => {
+                float::compare::<true>(output, answer, tolerance, ignore_case)?
             }
             Self::UnorderedLines { ignore_case } => {
                 return unordered::check(output, answer, ignore_case).map(Compared::Decided);
@@ -88,8 +105,10 @@ impl Display for Comparison {
             Self::Lines { ignore_case } => ("lines".into(), ignore_case),
             Self::Exact => ("exact".into(), false),
             Self::UnorderedLines { ignore_case } => ("unordered-lines".into(), ignore_case),
-            Self::Float { tolerance: Tolerance { absolute, relative }, ignore_case } => {
-                (format!("float, abs {absolute:e}, rel {relative:e}"), ignore_case)
+            Self::Float { tolerance, ignore_case } => (format!("float, {tolerance}"), ignore_case),
+            Self::Spaced { tolerance, ignore_case } => {
+                let tolerance = tolerance.map(|tolerance| format!(", {tolerance}"));
+                (format!("tokens and blanks{}", tolerance.unwrap_or_default()), ignore_case)
             }
             Self::QueensCoverage => ("builtin:queens-coverage".into(), false),
         };

@@ -12,7 +12,10 @@ const UNORDERED: Comparison = Comparison::UnorderedLines { ignore_case: false };
 const FLOAT: Comparison = float(1e-6, 1e-6);
 
 const fn float(absolute: f64, relative: f64) -> Comparison {
-    Comparison::Float { tolerance: Tolerance { absolute, relative }, ignore_case: false }
+    Comparison::Float {
+        tolerance: Tolerance { absolute, relative, allows_rounding: false },
+        ignore_case: false,
+    }
 }
 
 fn check(comparison: Comparison, output: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> Checked {
@@ -191,6 +194,8 @@ fn model(comparison: Comparison, output: &[u8], answer: &[u8]) -> bool {
             };
             got.len() == expected.len() && got.iter().zip(&expected).all(same)
         }
+        Comparison::Spaced { ignore_case: true, .. } => output.eq_ignore_ascii_case(answer),
+        Comparison::Spaced { ignore_case: false, .. } => output == answer,
         Comparison::QueensCoverage => unreachable!(),
     }
 }
@@ -202,8 +207,9 @@ fn any_comparison() -> impl Strategy<Value = Comparison> {
             Comparison::Tokens { ignore_case },
             Comparison::Lines { ignore_case },
             Comparison::UnorderedLines { ignore_case },
+            Comparison::Spaced { tolerance: None, ignore_case },
             Comparison::Float {
-                tolerance: Tolerance { absolute: 0.0, relative: 0.0 },
+                tolerance: Tolerance { absolute: 0.0, relative: 0.0, allows_rounding: false },
                 ignore_case,
             },
         ])

@@ -12,7 +12,8 @@ use crate::problem::Selection;
 use crate::sandbox::Level;
 
 const AFTER_HELP: &str = "\
-PROBLEM is a folder, a YAML file, or an id such as `maze`; `ojudge list` shows the ids.
+PROBLEM is a folder, a YAML file, an ICPC or Polygon package, a folder of tests, a zip of
+any of these, or an id such as `maze`; `ojudge list` shows the ids.
 
 Exit codes: 0 accepted or verified, 1 rejected, 2 bad usage or an invalid problem,
 3 the judge failed, 130 interrupted.";

@@ -9,7 +9,7 @@ use super::arguments::{Arguments, Check, Command, Generate, Overrides, Run, Solv
 use super::console::Console;
 use super::environment::{Environment, named_data, named_program};
 use crate::check::Comparison;
-use crate::judge::{Judge, Jury, Plan};
+use crate::judge::{Extent, Judge, Jury, Plan};
 use crate::model::{Error, Event, Result, Source, SubmissionResult, Verdict};
 use crate::problem::{Answer, Checker, Located, Problem, Test, schema};
 use crate::report::terminal::Detail;
@@ -65,22 +65,26 @@ pub fn dispatch(arguments: Arguments, console: &Console) -> Result<Exit> {
 impl Environment<'_> {
     fn run(&self, arguments: Run) -> Result<Exit> {
         let mut problem = self.problem(&arguments.problem, &arguments.overrides)?;
+        if arguments.live || arguments.input.is_some() {
+            problem = problem.with_stand_in();
+        }
         let source = match &arguments.submission {
             Some(path) => named_program(path, arguments.language)?,
             None => Source::Command(arguments.command),
         };
         let outside = |path: &PathBuf| {
-            Ok::<_, Error>(Test::outside(
-                path.to_string_lossy(),
-                named_data(path, !problem.binary)?,
-            ))
+            let (name, input) = (path.to_string_lossy().into(), named_data(path, !problem.binary)?);
+            Ok::<_, Error>(Test {
+                name,
+                input: Some(input),
+                terms: problem.terms.clone(),
+                ..Test::default()
+            })
         };
         let (mut outside, selection) =
             (arguments.input.as_ref().map(outside).transpose()?, arguments.choice.selection());
         let result = self.with_judge(|judge| {
-            if outside.is_none() {
-                judge.make_inputs(&mut problem, &selection)?;
-            }
+            self.prepare(judge, &mut problem, outside.is_none().then_some(&selection))?;
             let jury = Jury::new(judge, &problem);
             // An input that is invalid is the user's slip, and gets no verdict.
             if let Some(test) = &mut outside {
@@ -93,12 +97,13 @@ impl Environment<'_> {
                 .as_ref()
                 .map_or_else(|| selection.apply(&problem), |test| Ok(vec![test]))?;
             let complete = outside.is_none() && tests.len() == problem.tests.len();
-            let (fail_fast, live, replay) =
-                (arguments.fail_fast, arguments.live, !self.console.json);
+            let extent =
+                if arguments.fail_fast { Extent::FirstFailure } else { Extent::Everything };
+            let (live, replay) = (arguments.live, !self.console.json);
             jury.judge(
                 &source.to_string(),
                 &source,
-                Plan { tests: &tests, complete, fail_fast, live, replay, stretch: false },
+                Plan { tests: &tests, complete, extent, live, replay, ..Plan::default() },
             )
         })?;
 
@@ -117,8 +122,7 @@ impl Environment<'_> {
 
     /// Keeps the output of the test that decided the verdict where the user can look at it.
     fn save_output(&self, result: &SubmissionResult) -> Result<Option<PathBuf>> {
-        let output =
-            result.deciding_test().and_then(|test| test.evidence.as_ref()?.output.as_ref());
+        let output = result.telling_test().and_then(|test| test.evidence.as_ref()?.output.as_ref());
         let output =
             output.filter(|output| output.size() > 0 || result.verdict == Verdict::WrongAnswer);
         output.map(|output| self.keep("output.txt", output)).transpose()
@@ -191,7 +195,7 @@ impl Environment<'_> {
     }
 
     fn solve(&self, arguments: &Solve) -> Result<Exit> {
-        let problem = self.problem(&arguments.problem, &arguments.overrides)?;
+        let problem = self.problem(&arguments.problem, &arguments.overrides)?.with_stand_in();
         problem.require_reference("to run")?;
         problem.require_batch("solve")?;
         let input = named_data("-".as_ref(), !problem.binary)?;
@@ -206,7 +210,7 @@ impl Environment<'_> {
     }
 
     fn check(&self, arguments: &Check) -> Result<Exit> {
-        let problem = self.problem(&arguments.problem, &arguments.overrides)?;
+        let problem = self.problem(&arguments.problem, &arguments.overrides)?.with_stand_in();
         problem.require_batch("check")?;
         if [&arguments.input, &arguments.output]
             .into_iter()
@@ -255,7 +259,15 @@ impl Environment<'_> {
     }
 
     fn show(&self, name: &Path) -> Result<Exit> {
-        let problem = self.problem(name, &Overrides::default())?;
+        let mut problem = self.problem(name, &Overrides::default())?;
+        if problem.derivation.is_some() {
+            match self.with_judge(|judge| self.prepare(judge, &mut problem, None)) {
+                Err(Error::Invalid(cause) | Error::Fault(cause)) => {
+                    (self.sink)(Event::Warning(*cause))
+                }
+                other => other?,
+            }
+        }
         match self.console.json {
             true => self.console.document(json::problem(&problem)?)?,
             false => self.console.text(&terminal::problem(&problem)?)?,

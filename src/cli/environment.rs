@@ -14,7 +14,7 @@ use crate::model::units::{GIB, show_size};
 use crate::model::{
     Context, Data, Diagnostic, Error, Event, Files, Interrupt, Result, Sink, Source, decode_text,
 };
-use crate::problem::{Checker, Library, Problem, builtin_solver, parse_checker};
+use crate::problem::{Checker, Library, Problem, Selection, builtin_solver, parse_checker};
 use crate::program::Builder;
 use crate::sandbox::{Helper, Sandbox, largest_stack};
 use crate::storage::{Cache, Shelf, create_file};
@@ -40,6 +40,21 @@ impl Environment<'_> {
         let problem = overrides.apply(self.library().find_one(name)?.load()?)?;
         self.warn_about(&problem);
         Ok(problem)
+    }
+
+    /// Makes the problem ready for the chosen tests, or for none, and tells of a derived limit.
+    pub fn prepare(
+        &self,
+        judge: &Judge,
+        problem: &mut Problem,
+        tests: Option<&Selection>,
+    ) -> Result<()> {
+        if let Some(selection) = tests {
+            judge.make_tests(problem, selection)?;
+        }
+        judge.settle_time_limit(problem)?;
+        problem.time_origin.iter().cloned().map(Event::Note).for_each(self.sink);
+        Ok(())
     }
 
     pub fn warn_about(&self, problem: &Problem) {
@@ -87,12 +102,18 @@ impl Overrides {
         if let Some(time) = self.time {
             limits.set_time(time);
             reference_limits.set_time(time.max(reference_limits.time));
+            problem.derivation = None;
         }
         if let Some(memory) = self.memory {
             limits.memory = memory;
             reference_limits.memory = memory.max(reference_limits.memory);
         }
         if let Some(checker) = &self.checker {
+            if problem.passes > 1 && problem.interactor.is_none() {
+                return Err(Error::invalid(
+                    "--checker cannot take the place of one that leads several passes",
+                ));
+            }
             problem.checker = Checker::Builtin(parse_checker(checker, &mut problem.warnings)?);
         }
         if let Some(reference) = &self.reference {

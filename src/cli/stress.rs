@@ -7,8 +7,7 @@ use super::Exit;
 use super::arguments::Stress;
 use super::environment::{Environment, named_data, named_program};
 use crate::model::{Context, Data, Error, Event, Place, Result, Source};
-use crate::problem::expected::Store;
-use crate::problem::{Declaration, Generator, Problem};
+use crate::problem::{Declaration, Generator, Keeping, Problem};
 use crate::report::{json, terminal};
 use crate::workflow::stress::{self, Effort, Finding};
 
@@ -42,6 +41,7 @@ impl Environment<'_> {
         let time = arguments.duration.or(runs.is_none().then_some(USUAL_TIME));
         let effort = Effort { seed: arguments.seed.unwrap_or_else(fresh_seed), runs, time };
         let (stressed, level) = self.with_judge(|judge| {
+            self.prepare(judge, &mut problem, None)?;
             Ok((stress::stress(judge, &problem, &source, effort)?, judge.sandbox.level()?))
         })?;
 
@@ -61,7 +61,7 @@ impl Environment<'_> {
         let save =
             |Finding { smallest, .. }: &Finding| match arguments.save && belongs(&smallest.input) {
                 // A reference from a flag will not be there when the problem is next used.
-                true => problem.store.add_regression(
+                true => problem.add_regression(
                     &smallest.input,
                     smallest.answer.as_ref().filter(|_| arguments.overrides.reference.is_some()),
                 ),
@@ -83,14 +83,14 @@ impl Environment<'_> {
 
     fn stressed_problem(&self, name: Option<&Path>, arguments: &Stress) -> Result<Problem> {
         Ok(match name {
-            Some(name) => self.problem(name, &arguments.overrides)?,
+            Some(name) => self.problem(name, &arguments.overrides)?.with_stand_in(),
             None if arguments.overrides.reference.is_none() => {
                 return Err(Error::invalid("there is nothing to compare with")
                     .help("name a PROBLEM before the submission, or add --reference"));
             }
             None => arguments
                 .overrides
-                .apply(Problem::blank("stress", Store::here()?))
+                .apply(Problem::blank("stress", Keeping::Beside(Default::default())))
                 .inspect(|problem| self.warn_about(problem))?,
         })
     }

@@ -87,22 +87,21 @@ fn outlast(session: &Session, mut unheard: &PipeReader) -> Result<()> {
     Ok(())
 }
 
-/// Gives the solution's run, with the interactor's run as its reading. `rejects` says whether an
-/// interactor that ended first has settled the test.
+/// Gives the solution's run, with the interactor's run as its reading. The calls are in that
+/// order too. `rejects` says whether an interactor that ended first has settled the test.
 pub fn converse(
     solution: &mut Runner,
     interactor: &mut Runner,
-    call: &Call,
+    [own_call, call]: [&Call; 2],
     transcript: Option<&Transcript>,
     rejects: impl Fn(&Execution) -> Result<bool>,
 ) -> Result<Execution<Execution>> {
-    let plain = &Call::default();
     solution.fairly(|solution, crowded| {
         let piping = || "cannot create a pipe";
         let (queries, query_writer) = channel("solution", transcript).or_fault(piping)?;
         let (replies, reply_writer) = channel("interactor", transcript).or_fault(piping)?;
         let (mut ours, request, folder) = interactor.prepare(call, crowded)?;
-        let (mut theirs, their_request, _) = solution.prepare(plain, crowded)?;
+        let (mut theirs, their_request, _) = solution.prepare(own_call, crowded)?;
         ours.start(request, queries.as_fd(), reply_writer.as_fd())?;
         drop(reply_writer);
         theirs.start(their_request, replies.as_fd(), query_writer.as_fd())?;
@@ -119,10 +118,10 @@ pub fn converse(
                 outlast(&theirs, &queries)
             }?;
             let measured = theirs.measurements()?;
-            return Ok(solution.conclude(theirs, plain, measured, word));
+            return Ok(solution.conclude(theirs, own_call, measured, word));
         }
         let measured = theirs.measurements()?;
-        let run = solution.conclude(theirs, plain, measured, ());
+        let run = solution.conclude(theirs, own_call, measured, ());
         let held_back = run.failure.is_some().then_some(query_writer);
         if held_back.is_some() {
             ours.stop_when_idle()?;

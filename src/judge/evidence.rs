@@ -4,30 +4,24 @@ use super::conversation::Transcript;
 use super::runner::{Runner, usage};
 use super::{Juror, decide};
 use crate::check::{head_excerpt, tail_excerpt};
-use crate::model::{
-    Checked, Context, Data, Evidence, Result, TestResult, clipped, printable_lines,
-};
+use crate::model::{Checked, Context, Evidence, Result, TestResult, clipped, printable_lines};
+use crate::problem::Case;
 use crate::sandbox::Captured;
 
 const INPUT_LINES: usize = 5;
 const STDERR_LINES: usize = 8;
 
 impl Juror<'_> {
-    pub fn result_of(
-        &mut self,
-        runner: &mut Runner,
-        name: &str,
-        input: &Data,
-        answer: Option<&Data>,
-    ) -> Result<TestResult> {
-        let (Checked { verdict, score, mut message, diff, mut details }, run) =
-            self.try_program(runner, input, answer)?.split();
+    pub fn result_of(&mut self, runner: &mut Runner, name: &str, case: Case) -> Result<TestResult> {
+        let (Checked { verdict, score, points, said, mut message, diff, mut details }, run) =
+            self.try_program(runner, case)?.split();
         let (measured, crashed) = (&run.measured, run.failure.is_some());
         if verdict.is_failure() && !crashed && measured.refusal.is_some() {
             message += &decide::hint(measured);
         }
         let evidence = || -> Result<Box<Evidence>> {
-            let input = head_excerpt(input, INPUT_LINES).or_fault(|| "cannot read the input")?;
+            let input =
+                head_excerpt(case.input, INPUT_LINES).or_fault(|| "cannot read the input")?;
             let stderr = tail_excerpt(&measured.stderr.tail, measured.stderr.length, STDERR_LINES);
             details.extend(
                 stated_cause(&measured.stderr)
@@ -46,6 +40,8 @@ impl Juror<'_> {
             name: name.into(),
             verdict,
             score,
+            points,
+            said,
             evidence: verdict.is_failure().then(evidence).transpose()?,
             usage: Some(usage(measured)),
             crowded_usage: run.crowded.as_ref().map(usage),
@@ -56,17 +52,12 @@ impl Juror<'_> {
 
     /// The end of what was said in an interactive test. Recording slows a conversation down, so it
     /// is done on a second run, whose verdict counts for nothing.
-    pub fn replay(
-        &mut self,
-        runner: &mut Runner,
-        input: &Data,
-        answer: Option<&Data>,
-    ) -> Result<Option<Vec<String>>> {
+    pub fn replay(&mut self, runner: &mut Runner, case: Case) -> Result<Option<Vec<String>>> {
         let (problem, transcript) = (self.jury.problem, Transcript::default());
         if problem.interactor.is_none() {
             return Ok(None);
         }
-        self.produce(runner, &problem.io, input, answer.unwrap_or(&"".into()), Some(&transcript))?;
+        self.produce(runner, &problem.io, case, Some(&transcript))?;
         Ok(Some(transcript.lines()))
     }
 }

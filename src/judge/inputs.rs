@@ -2,31 +2,45 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
-use super::runner::{Call, Runner};
+use super::runner::{Call, Execution, Runner};
 use super::{Judge, Jury};
 use crate::input_format::{Random, Size};
 use crate::model::{Context, Data, Error, Result};
-use crate::problem::{Generator, Made, Problem, Recipe, Selection};
+use crate::problem::{Generator, Keeping, Made, Problem, Recipe, Selection};
 use crate::program::Program;
 use crate::storage::{Shelf, create_file};
 
 /// Runs a generator once.
 pub fn generate(runner: &mut Runner, generator: &Generator, seed: u64) -> Result<Data> {
+    Ok(run_generator(runner, generator, seed, false)?.output)
+}
+
+fn run_generator(
+    runner: &mut Runner,
+    generator: &Generator,
+    seed: u64,
+    writes_files: bool,
+) -> Result<Execution> {
     let arguments = generator.arguments(seed);
-    let run = runner.run(&Call { arguments: arguments.clone(), ..Call::default() })?;
-    match &run.failure {
-        None => Ok(run.output),
-        Some(failure) => {
-            let command = format!("{} {}", generator.source, arguments.join(" "));
-            Err(Error::fault(format!(
-                "the generator failed on `{}`: {}{}",
-                command.trim_end(),
-                failure.message,
-                run.last_words()
-            )))
-        }
-    }
+    let call = Call {
+        arguments: arguments.clone(),
+        files: writes_files.then(Vec::new),
+        ..Call::default()
+    };
+    let run = runner.run(&call)?;
+    let Some(failure) = &run.failure else { return Ok(run) };
+    let command = format!("{} {}", generator.source, arguments.join(" "));
+    let (cause, said) = (&failure.message, run.last_words());
+    Err(Error::fault(format!("the generator failed on `{}`: {cause}{said}", command.trim_end())))
+}
+
+/// A generator that writes many tests numbers their files, with or without zeros in front.
+fn written_input(run: &Execution, name: &str) -> Result<Data> {
+    let found =
+        ["", "0", "00"].iter().find_map(|zeros| run.file(&format!("{zeros}{name}")).transpose());
+    found.unwrap_or_else(|| Err(Error::fault(format!("the generator wrote no file `{name}`"))))
 }
 
 /// An input that is neither stored nor cached.
@@ -35,6 +49,15 @@ struct Wanted<'a> {
     cache_key: String,
     /// Which of the generator programs makes it.
     program: String,
+}
+
+impl Wanted<'_> {
+    fn shares_a_run(&self, other: &Self) -> bool {
+        matches!((self.recipe, other.recipe), (
+            Recipe::Program { generator, file: Some(_), .. },
+            Recipe::Program { generator: theirs, file: Some(_), .. },
+        ) if Arc::ptr_eq(generator, theirs))
+    }
 }
 
 impl Judge<'_> {
@@ -46,7 +69,8 @@ impl Judge<'_> {
         for (index, made, input) in self.find_inputs(problem, selection)? {
             (problem.tests[index].made, problem.tests[index].input) = (Some(made), Some(input));
         }
-        problem.store.supply(&mut problem.tests, &mut problem.warnings)
+        let Keeping::Record(store) = &problem.keeping else { return Ok(()) };
+        store.supply(&mut problem.tests, &mut problem.warnings)
     }
 
     fn find_inputs(
@@ -70,7 +94,7 @@ impl Judge<'_> {
                         format!("random\0{entry}\0{number}\0{}", essence.unwrap_or_default()),
                     )
                 }
-                Recipe::Program { generator, seed } => {
+                Recipe::Program { generator, seed, file } => {
                     let name = generator.source.to_string();
                     if !digests.contains_key(&name) {
                         digests.insert(name.clone(), self.builder.digest(&generator.source)?);
@@ -80,12 +104,18 @@ impl Judge<'_> {
                         digests[&name],
                         generator.arguments(*seed).join("\0")
                     );
+                    let description =
+                        file.iter().fold(description, |start, file| format!("{start}\0\0{file}"));
                     (name, description)
                 }
             };
             let key = Data::from(&*description).digest().or_fault(|| "cannot hash a recipe")?;
             let cache_key = format!("input-{}-{key}", env!("CARGO_PKG_VERSION"));
-            let (stored, path) = match problem.store.input(&key)? {
+            let stored = match &problem.keeping {
+                Keeping::Record(store) => store.input(&key)?,
+                Keeping::Beside(_) | Keeping::Cache => None,
+            };
+            let (stored, path) = match stored {
                 Some(path) => (true, path),
                 None if chosen.contains(&*test.name) => {
                     if self.builder.cache.find(Shelf::Problems, &cache_key)?.is_none() {
@@ -120,25 +150,45 @@ impl Judge<'_> {
                 })
                 .collect()
         };
-        let make = |runners: &mut HashMap<&str, Runner>, _, wanted: &Wanted| {
-            let input =
-                match (wanted.recipe, runners.get_mut(&*wanted.program), &problem.input_format) {
-                    (Recipe::Program { generator, seed }, Some(runner), _) => {
-                        generate(runner, generator, *seed)?
-                    }
-                    (&Recipe::Random { entry, number }, _, Some(declaration)) => {
-                        // Only the first entry has the extremes, which would be the same in each.
-                        let size = Size::for_test(if entry == 1 { number } else { number + 2 });
-                        declaration.draw(size, &mut Random::new(entry, number))?.into_bytes().into()
-                    }
-                    _ => return Err(Error::fault("a test has nothing to make its input with")),
+        let make = |runners: &mut HashMap<&str, Runner>, _, batch: &&[Wanted]| {
+            let mut written = None;
+            batch.iter().try_for_each(|wanted| {
+                let input =
+                    match (wanted.recipe, runners.get_mut(&*wanted.program), &problem.input_format)
+                    {
+                        (Recipe::Program { generator, seed, file: None }, Some(runner), _) => {
+                            generate(runner, generator, *seed)?
+                        }
+                        (
+                            Recipe::Program { generator, seed, file: Some(name) },
+                            Some(runner),
+                            _,
+                        ) => {
+                            let run = written.take().map_or_else(
+                                || run_generator(runner, generator, *seed, true),
+                                Ok,
+                            )?;
+                            written_input(written.insert(run), name)?
+                        }
+                        (&Recipe::Random { entry, number }, _, Some(declaration)) => {
+                            // Only the first entry has the extremes, which would be the same in each.
+                            let size = Size::for_test(if entry == 1 { number } else { number + 2 });
+                            declaration
+                                .draw(size, &mut Random::new(entry, number))?
+                                .into_bytes()
+                                .into()
+                        }
+                        _ => return Err(Error::fault("a test has nothing to make its input with")),
+                    };
+                let fill = |folder: &Path| {
+                    create_file(&folder.join("input"), &input)
+                        .or_fault(|| "cannot write to the cache")
                 };
-            let fill = |folder: &Path| {
-                create_file(&folder.join("input"), &input).or_fault(|| "cannot write to the cache")
-            };
-            self.builder.cache.store(Shelf::Problems, &wanted.cache_key, fill).map(drop)
+                self.builder.cache.store(Shelf::Problems, &wanted.cache_key, fill).map(drop)
+            })
         };
-        self.share(format!("making the inputs of {}", problem.id), wanted, runners, make, |()| {
+        let batches: Vec<&[Wanted]> = wanted.chunk_by(Wanted::shares_a_run).collect();
+        self.share(format!("making the inputs of {}", problem.id), &batches, runners, make, |()| {
             false
         })
         .map(drop)

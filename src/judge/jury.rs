@@ -1,108 +1,119 @@
-//! The problem's own side of judging: its reference, checker, interactor and validator.
+//! The problem's own side of judging: its reference, checker, interactor, validators and grader.
 
-use std::sync::OnceLock;
-use std::time::Duration;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::runner::{Call, Runner, usage};
-use super::{Judge, protocol};
-use crate::input_format::Reached;
+use super::score::Grade;
+use super::{Judge, Juror};
 use crate::model::units::{GIB, MIB};
-use crate::model::{Checked, Context, Data, Error, Files, Limits, Result, Source, Usage, Verdict};
-use crate::problem::{NamedFiles, Problem, Protocol};
-use crate::program::{Build, Program, SOLVER_REJECTS_INPUT};
-use crate::sandbox::Ending;
-
-/// The least time that the setter's own programs get.
-const DELEGATE_TIME: Duration = Duration::from_secs(10);
+use crate::model::{BuildRules, Error, Files, Limits, Result, Source};
+use crate::problem::{Checker, Problem, Solution};
+use crate::program::{Build, Program};
 
 /// Builds the problem's programs when they are first needed.
 pub struct Jury<'a> {
     pub judge: &'a Judge<'a>,
     pub problem: &'a Problem,
-    programs: [OnceLock<Result<Program>>; 4],
+    programs: HashMap<Role, OnceLock<Result<Program>>>,
+    /// What the grader has answered, by its arguments and its input.
+    pub(super) grades: Mutex<HashMap<String, Grade>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Role {
     Reference,
-    Checker,
+    Checker(usize),
     Interactor,
-    Validator,
+    Validator(usize),
+    Grader,
 }
 
 impl Role {
-    pub const ALL: [Self; 4] = [Self::Reference, Self::Checker, Self::Interactor, Self::Validator];
+    /// The programs that the problem has.
+    pub fn all(problem: &Problem) -> Vec<(Self, &Source)> {
+        let checkers = problem.checker.programs().iter().enumerate();
+        let validators = problem.validators.iter().enumerate();
+        let single = [
+            (Self::Reference, problem.reference.as_ref()),
+            (Self::Interactor, problem.interactor.as_ref().map(|interactor| &interactor.source)),
+            (Self::Grader, problem.grader.as_ref()),
+        ];
+        checkers
+            .map(|(index, checker)| (Self::Checker(index), &checker.source))
+            .chain(single.into_iter().filter_map(|(role, source)| Some((role, source?))))
+            .chain(
+                validators
+                    .map(|(index, validator)| (Self::Validator(index), &validator.program.source)),
+            )
+            .collect()
+    }
+
+    /// Whether no submission gets a verdict without it.
+    pub fn judges(self) -> bool {
+        matches!(self, Self::Checker(_) | Self::Interactor | Self::Grader)
+    }
+
+    /// Whether the problem is of use on a machine that cannot run it.
+    pub fn is_optional(self, problem: &Problem) -> bool {
+        matches!(self, Self::Validator(index) if problem.validators[index].is_optional)
+    }
 
     fn name(self) -> &'static str {
-        ["reference", "checker", "interactor", "validator"][self as usize]
-    }
-
-    pub fn source(self, problem: &Problem) -> Option<&Source> {
         match self {
-            Self::Reference => problem.reference.as_ref(),
-            Self::Checker => problem.checker.comparison().err().map(|checker| &checker.source),
-            Self::Interactor => {
-                problem.interactor.as_ref().map(|interactor| &interactor.program.source)
-            }
-            Self::Validator => problem.validator.as_ref().map(|validator| &validator.source),
+            Self::Reference => "reference",
+            Self::Checker(_) => "checker",
+            Self::Interactor => "interactor",
+            Self::Validator(_) => "validator",
+            Self::Grader => "grader",
         }
     }
-}
-
-/// The reference gave no answer that can be used.
-#[derive(Clone, Debug)]
-pub struct ReferenceFailure {
-    pub message: String,
-    pub verdict: Verdict,
-    /// A built-in solver found the input outside the constraints.
-    pub rejected_input: bool,
-}
-
-impl From<ReferenceFailure> for Error {
-    /// For an input that the user gave.
-    fn from(failure: ReferenceFailure) -> Self {
-        match failure.rejected_input {
-            true => Error::invalid(failure.message).help("`ojudge show` gives the constraints"),
-            false => Error::fault(failure.message),
-        }
-    }
-}
-
-pub struct Solved {
-    pub answer: Data,
-    pub usage: Usage,
-}
-
-pub enum Validity {
-    Valid {
-        reached: Reached,
-        untidy: Option<String>,
-    },
-    Invalid(String),
-    /// The validator failed, so nothing is known.
-    Unknown(String),
 }
 
 impl<'a> Jury<'a> {
     pub fn new(judge: &'a Judge<'a>, problem: &'a Problem) -> Self {
-        Self { judge, problem, programs: Default::default() }
+        let programs = Role::all(problem).into_iter().map(|(role, _)| (role, OnceLock::new()));
+        Self { judge, problem, programs: programs.collect(), grades: Mutex::default() }
     }
 
-    /// Builds a solution, with the files that the problem adds to one.
-    pub fn build_solution(&self, source: &Source) -> Result<Build> {
+    /// `source` under the problem's rules for solutions.
+    pub fn as_solution(&self, source: &Source) -> Result<Source> {
         let (problem, builder) = (self.problem, self.judge.builder);
-        for id in problem.include.keys().chain(problem.time_factors.keys()) {
+        let mut rules = problem.build_rules.clone();
+        // Another tool's package may serve languages that we have not.
+        for id in
+            rules.included.keys().filter(|_| !rules.overwrites).chain(problem.time_factors.keys())
+        {
             builder.require_language(id).map_err(|error| error.about(&problem.id))?;
         }
-        let included = problem.include.clone();
-        match source {
-            Source::Files(files) => self.build(&Source::Files(Files { included, ..files.clone() })),
-            other => self.build(other),
+        let Source::Files(files) = source else { return Ok(source.clone()) };
+        for (id, own) in &files.rules.included {
+            let rules: &mut BuildRules = Arc::make_mut(&mut rules);
+            rules.included.entry(id.clone()).or_default().extend(own.iter().cloned());
         }
+        Ok(Source::Files(Files { rules, ..files.clone() }))
+    }
+
+    pub fn build_solution(&self, source: &Source) -> Result<Build> {
+        self.build(&self.as_solution(source)?)
+    }
+
+    /// Builds many solutions at once.
+    pub fn build_all(&self, solutions: &[&Solution]) -> Result<Vec<Result<Build>>> {
+        let build =
+            |(): &mut (), _, solution: &&Solution| Ok(self.build_solution(&solution.source));
+        self.judge.share(
+            format!("building the solutions of {}", self.problem.id),
+            solutions,
+            || (),
+            build,
+            |_| false,
+        )
     }
 
     /// No program can read the problem's files, but for those that it is given.
     fn build(&self, source: &Source) -> Result<Build> {
+        // A compiler is one of the jobs that a run alone is rid of.
+        let _shared = self.judge.floor.read().unwrap_or_else(PoisonError::into_inner);
         self.judge.builder.build(source, std::slice::from_ref(&self.problem.folder))
     }
 
@@ -120,33 +131,57 @@ impl<'a> Jury<'a> {
     }
 
     pub fn program(&self, role: Role) -> Result<&Program> {
-        let build = || {
-            let source = role
-                .source(self.problem)
-                .map_or_else(|| self.problem.require_reference("to give the answer"), Ok)?;
-            self.build_own(role.name(), source)
+        let Some(slot) = self.programs.get(&role) else {
+            self.problem.require_reference("to give the answer")?;
+            return Err(Error::fault(format!("the problem has no {}", role.name())));
         };
-        self.programs[role as usize].get_or_init(build).as_ref().map_err(Error::clone)
+        let build = || {
+            let mut roles = Role::all(self.problem).into_iter().filter(|(found, _)| *found == role);
+            let (_, source) = roles.next().ok_or_else(|| Error::fault("lost a program"))?;
+            match self.judge.builder.missing_toolchain(source) {
+                Some(missing) => Err(missing.about(format!("the {} {source}", role.name()))),
+                None => self.build_own(role.name(), source),
+            }
+        };
+        slot.get_or_init(build).as_ref().map_err(Error::clone)
     }
 
-    /// Builds those of `roles` that the problem has, so that a broken one shows before anything runs.
-    pub fn assemble(&self, roles: &[Role]) -> Result<()> {
-        roles
-            .iter()
-            .filter(|role| role.source(self.problem).is_some())
-            .try_for_each(|&role| self.program(role).map(drop))
+    /// Why a validator that may be left out cannot be run here, if so.
+    pub fn obstacle(&self, validator: usize) -> Option<Error> {
+        let role =
+            Some(Role::Validator(validator)).filter(|role| role.is_optional(self.problem))?;
+        self.program(role).err()
+    }
+
+    /// Builds the programs that are `wanted`, so that a broken one shows before anything runs.
+    pub fn assemble(&self, wanted: impl Fn(Role) -> bool) -> Result<()> {
+        if let (Checker::Lost(error), true) = (&self.problem.checker, wanted(Role::Checker(0))) {
+            return Err(error.clone());
+        }
+        let mut roles: Vec<Role> =
+            Role::all(self.problem).into_iter().map(|(role, _)| role).collect();
+        roles.retain(|role| wanted(*role) && self.programs[role].get().is_none_or(Result::is_err));
+        let build = |(): &mut (), index: usize| match self.program(roles[index]) {
+            Err(error) if !roles[index].is_optional(self.problem) => Err(error),
+            _ => Ok(()),
+        };
+        self.judge.share_numbers(roles.len(), || (), build, |()| false).map(drop)
     }
 
     /// `limits`, with the time factor of the program's language.
-    pub fn limits_for(&self, program: &Program, mut limits: Limits) -> Limits {
-        limits.set_time(limits.time.mul_f64(self.problem.time_factor(program.language())));
+    pub fn limits_for(&self, program: &Program, limits: Limits) -> Limits {
+        self.limits_in(program.language(), limits)
+    }
+
+    pub(super) fn limits_in(&self, language: Option<&str>, mut limits: Limits) -> Limits {
+        limits.set_time(limits.time.mul_f64(self.problem.time_factor(language)));
         limits
     }
 
     /// For a checker, a validator or a generator.
     pub fn delegate_limits(&self) -> Limits {
         let Limits { time, memory, .. } = self.problem.reference_limits;
-        let time = time.max(DELEGATE_TIME);
+        let time = time.max(self.problem.delegate_time);
         Limits {
             time,
             wall: Some(time * 3 / 2),
@@ -156,138 +191,7 @@ impl<'a> Jury<'a> {
         }
     }
 
-    /// The jury's member on one worker thread.
     pub fn juror(&'a self, crowded: bool) -> Juror<'a> {
-        Juror { jury: self, crowded, runners: Default::default() }
-    }
-}
-
-pub struct Juror<'a> {
-    pub(super) jury: &'a Jury<'a>,
-    crowded: bool,
-    runners: [Option<Runner<'a>>; 4],
-}
-
-impl<'a> Juror<'a> {
-    pub fn problem(&self) -> &'a Problem {
-        self.jury.problem
-    }
-
-    pub(super) fn runner(&mut self, role: Role) -> Result<&mut Runner<'a>> {
-        let (jury, slot) = (self.jury, &mut self.runners[role as usize]);
-        if let Some(runner) = slot {
-            return Ok(runner);
-        }
-        let (program, problem, mut limits) =
-            (jury.program(role)?, jury.problem, jury.delegate_limits());
-        match role {
-            Role::Reference => limits = jury.limits_for(program, problem.reference_limits),
-            // It must outlast the slowest solution.
-            Role::Interactor => {
-                let slowest = problem.time_factors.values().copied().fold(1.0, f64::max);
-                limits.wall = Some(problem.reference_limits.wall().mul_f64(slowest) + limits.time);
-            }
-            Role::Checker | Role::Validator => {}
-        }
-        Ok(slot.insert(Runner::new(jury.judge, program, limits, self.crowded)))
-    }
-
-    /// The reference's answer. `known` is an earlier answer, whose size sets the output limit.
-    pub fn solve(
-        &mut self,
-        input: &Data,
-        known: Option<&Data>,
-    ) -> Result<Result<Solved, ReferenceFailure>> {
-        let problem = self.jury.problem;
-        let is_builtin = matches!(problem.reference, Some(Source::Builtin(_)));
-        let io = if is_builtin { &NamedFiles::default() } else { &problem.io };
-        self.runner(Role::Reference)?;
-        let mut runner = self.runners[Role::Reference as usize]
-            .take()
-            .ok_or_else(|| Error::fault("lost the reference"))?;
-        let trial = self.produce(&mut runner, io, input, known.unwrap_or(&"".into()), None)?;
-        self.runners[Role::Reference as usize] = Some(runner);
-
-        let rejected_input =
-            is_builtin && trial.measured.ending == Ending::Exited(SOLVER_REJECTS_INPUT.into());
-        let Checked { verdict, message, .. } = &trial.reading;
-        let message = match verdict {
-            _ if rejected_input => format!("the reference rejects the input{}", trial.last_words()),
-            Verdict::Accepted => match self.flaw(input, &trial.output)? {
-                Some(flaw) => format!("the checker rejects the reference's own output: {flaw}"),
-                None => {
-                    return Ok(Ok(Solved { answer: trial.output, usage: usage(&trial.measured) }));
-                }
-            },
-            Verdict::JudgeError => message.clone(),
-            _ => format!("the reference failed with {verdict}: {message}{}", trial.last_words()),
-        };
-        Ok(Err(ReferenceFailure { message, verdict: *verdict, rejected_input }))
-    }
-
-    pub fn check(&mut self, input: &Data, output: &Data, answer: &Data) -> Result<Checked> {
-        match self.jury.problem.checker.comparison() {
-            Ok(comparison) => {
-                comparison.check(input, output, answer).or_fault(|| "cannot check the output")
-            }
-            Err(checker) => {
-                let run = self.runner(Role::Checker)?.run(&protocol::call(
-                    checker.protocol,
-                    input,
-                    Some(output),
-                    answer,
-                ))?;
-                protocol::interpret("checker", checker.protocol, &run)
-            }
-        }
-    }
-
-    /// Why `answer` would not pass as an output, even against itself.
-    pub fn flaw(&mut self, input: &Data, answer: &Data) -> Result<Option<String>> {
-        if self
-            .jury
-            .problem
-            .checker
-            .comparison()
-            .is_ok_and(|comparison| comparison.accepts_any_copy())
-        {
-            return Ok(None);
-        }
-        let checked = self.check(input, answer, answer)?;
-        Ok((checked.verdict != Verdict::Accepted).then_some(checked.message))
-    }
-
-    /// Holds an input against the input format and the validator. A testlib validator is asked
-    /// once for each of `groups`.
-    pub fn validate(&mut self, input: &Data, groups: &[usize]) -> Result<Validity> {
-        let problem = self.jury.problem;
-        let (mut reached, mut untidy) = Default::default();
-        if let Some(declaration) = &problem.input_format {
-            match declaration
-                .format
-                .validate(&input.head(u64::MAX).or_fault(|| "cannot read an input")?)
-            {
-                Ok(valid) => (reached, untidy) = (valid.reached, valid.untidy),
-                Err(cause) => return Ok(Validity::Invalid(cause)),
-            }
-        }
-        if let Some(validator) = &problem.validator {
-            let named = groups.iter().filter(|_| validator.protocol == Protocol::Testlib);
-            let mut calls: Vec<Vec<String>> = named
-                .map(|&group| vec!["--group".into(), problem.groups[group].name.clone()])
-                .collect();
-            calls.resize(calls.len().max(1), Vec::new());
-            for arguments in calls {
-                let run = self
-                    .runner(Role::Validator)?
-                    .run(&Call { arguments, ..Call::reading(input) })?;
-                match protocol::objection(validator.protocol, &run) {
-                    Ok(None) => {}
-                    Ok(Some(objection)) => return Ok(Validity::Invalid(objection)),
-                    Err(failure) => return Ok(Validity::Unknown(failure)),
-                }
-            }
-        }
-        Ok(Validity::Valid { reached, untidy })
+        Juror::new(self, crowded)
     }
 }

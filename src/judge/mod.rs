@@ -1,15 +1,19 @@
 //! Runs a submission on a problem's tests, decides the verdicts and scores them.
 
+mod answers;
 mod conversation;
 mod decide;
 mod evidence;
 mod inputs;
+mod juror;
 mod jury;
 mod pool;
+mod progress;
 mod protocol;
 mod runner;
 mod score;
 mod submission;
+mod time_limit;
 mod trial;
 
 use std::sync::{OnceLock, RwLock};
@@ -17,10 +21,14 @@ use std::sync::{OnceLock, RwLock};
 use crate::model::{Interrupt, Sink};
 use crate::program::Builder;
 use crate::sandbox::Sandbox;
+pub use answers::fingerprint;
 pub use inputs::generate;
-pub use jury::{Juror, Jury, Role, Validity};
+pub use juror::{Juror, Validity};
+pub use jury::{Jury, Role};
+pub use progress::Extent;
 pub use runner::{Call, Runner};
 pub use submission::Plan;
+pub use time_limit::Timed;
 
 /// What judging needs, whatever the problem.
 pub struct Judge<'a> {

@@ -3,7 +3,7 @@
 use super::runner::{Call, Execution};
 use crate::model::units::rounded;
 use crate::model::{Checked, Context, Data, Result, Verdict, clipped, printable_lines};
-use crate::problem::Protocol;
+use crate::problem::{Case, Protocol, Scale};
 use crate::sandbox::{Captured, Ending};
 
 const FEEDBACK: &str = "feedback/";
@@ -35,10 +35,16 @@ const SLIPS: [&str; 6] = [
     "ReferenceError",
 ];
 
-/// A checker gets an `output`; an interactor does not.
-pub fn call(protocol: Protocol, input: &Data, output: Option<&Data>, answer: &Data) -> Call {
+/// A checker gets an `output`; an interactor does not. `kept` are files from an earlier pass.
+pub fn call(
+    protocol: Protocol,
+    case: Case,
+    output: Option<&Data>,
+    kept: Vec<(String, Data)>,
+) -> Call {
+    let answer = case.answer.cloned().unwrap_or_else(|| "".into());
     let mut files =
-        vec![("input".to_owned(), input.clone()), ("answer".to_owned(), answer.clone())];
+        vec![("input".to_owned(), case.input.clone()), ("answer".to_owned(), answer.clone())];
     let arguments = match protocol {
         Protocol::Testlib => ["input", RESULT, "answer"],
         Protocol::Cms => ["input", "answer", RESULT],
@@ -50,10 +56,11 @@ pub fn call(protocol: Protocol, input: &Data, output: Option<&Data>, answer: &Da
     } else {
         output.map(|output| (RESULT.into(), output.clone()))
     });
+    files.extend(kept);
     let stdin = output.filter(|_| is_icpc).cloned();
     Call {
         stdin,
-        arguments: arguments.map(Into::into).into(),
+        arguments: [&arguments.map(Into::into)[..], &case.terms.checker_arguments].concat(),
         files: Some(files),
         answer_size: answer.size(),
     }
@@ -90,12 +97,12 @@ fn text(data: Option<&Data>) -> Result<String> {
 
 /// The word of a checker or an interactor, which `role` names. Anything outside the protocol is
 /// a judge error.
-pub fn interpret(role: &str, protocol: Protocol, run: &Execution) -> Result<Checked> {
+pub fn interpret(role: &str, protocol: Protocol, scale: Scale, run: &Execution) -> Result<Checked> {
     let stderr = printable_lines(run.measured.stderr.head.trim_ascii());
     let reading = match (exit_code(run), protocol) {
         (Err(cause), _) => Err(cause),
         (Ok(code), Protocol::Testlib) => {
-            testlib(code, &stderr, shows_a_crash(&run.measured.stderr))
+            testlib(code, &stderr, shows_a_crash(&run.measured.stderr), scale)
         }
         (Ok(code), Protocol::Cms) => cms(code, &text(Some(&run.output))?, &stderr),
         (Ok(code), Protocol::Icpc) => {
@@ -104,40 +111,73 @@ pub fn interpret(role: &str, protocol: Protocol, run: &Execution) -> Result<Chec
             let message = read("feedback/judgemessage.txt")?
                 .filter(|text| !text.is_empty())
                 .or(read("feedback/teammessage.txt")?);
-            icpc(code, scores).map(|score| (score, message.unwrap_or(stderr)))
+            // Only the last pass has to give a score.
+            let scale = match scale {
+                Scale::Open { .. } if run.file(NEXT_PASS)?.is_some() => {
+                    Scale::Open { required: false }
+                }
+                scale => scale,
+            };
+            icpc(code, scores, scale).map(|award| (award, message.unwrap_or(stderr)))
         }
     };
-    let (score, said) = match reading {
+    let (award, said) = match reading {
         Ok(reading) => reading,
         Err(cause) => {
             let message =
-                format!("the {role} {cause}{}; {}", run.last_words(), expectation(protocol));
+                format!("the {role} {cause}{}; {}", run.last_words(), expectation(protocol, scale));
             return Ok(Checked::new(Verdict::JudgeError, message));
         }
     };
     let mut lines = said.lines().map(|line| clipped(line, 200));
     let message = lines.next().unwrap_or_default();
+    let (score, points) = match award {
+        Award::Share(score) => (score, None),
+        Award::Accepted { score, points } => (score, points),
+    };
     let (verdict, usual) = match score {
         1.0 => (Verdict::Accepted, String::new()),
-        0.0 => (Verdict::WrongAnswer, format!("the {role} rejected it, and gave no reason")),
+        0.0 if matches!(award, Award::Share(_)) => {
+            (Verdict::WrongAnswer, format!("the {role} rejected it, and gave no reason"))
+        }
         _ => (Verdict::Partial, format!("the {role} gave it {}", rounded(score, 6))),
     };
     Ok(Checked {
         score,
+        points,
         details: lines.take(5).collect(),
+        said: said.clone(),
         ..Checked::new(verdict, if message.is_empty() { usual } else { message })
     })
 }
 
-fn expectation(protocol: Protocol) -> &'static str {
+/// What a checker gave.
+#[derive(Clone, Copy)]
+enum Award {
+    /// Of the test's points. None at all is a rejection.
+    Share(f64),
+    /// It is no rejection, however little it is worth.
+    Accepted { score: f64, points: Option<f64> },
+}
+
+fn expectation(protocol: Protocol, scale: Scale) -> String {
+    let score = match scale {
+        Scale::Fraction => "a fraction from 0 to 1".into(),
+        Scale::Percent => "a percentage".into(),
+        Scale::UpTo(most) => format!("a number from 0 to {}", rounded(most, 6)),
+        Scale::Open { .. } | Scale::Unscored => "a number".into(),
+        Scale::Forbidden => "left out, as this test takes none".to_owned(),
+    };
     match protocol {
-        Protocol::Testlib => {
-            "the testlib protocol expects exit code 0 to accept, 1 or 2 to reject, or 7 with `points` and a fraction from 0 to 1 on stderr"
+        Protocol::Testlib => format!(
+            "the testlib protocol expects exit code 0 to accept, 1 or 2 to reject, or 7 with `points` and {score} on stderr"
+        ),
+        Protocol::Icpc => format!(
+            "the icpc protocol expects exit code 42 to accept, with any score {score}, or 43 to reject"
+        ),
+        Protocol::Cms => {
+            "the cms protocol expects exit code 0, and a score from 0 to 1 on stdout".into()
         }
-        Protocol::Icpc => {
-            "the icpc protocol expects exit code 42 to accept, with any score a fraction from 0 to 1, or 43 to reject"
-        }
-        Protocol::Cms => "the cms protocol expects exit code 0, and a score from 0 to 1 on stdout",
     }
 }
 
@@ -152,12 +192,22 @@ fn exit_code(run: &Execution) -> Result<i32, String> {
     }
 }
 
-fn fraction(text: &str) -> Result<f64, String> {
+/// The share of the test's points that the number in `text` means, and its points if it is in those.
+fn on_scale(text: &str, scale: Scale) -> Result<(f64, Option<f64>), String> {
+    /// Scores are printed with few digits, so a third of the points may be rounded up.
+    const ROUNDING: f64 = 1e-6;
     let word = text.split_whitespace().next().unwrap_or_default();
-    word.parse()
-        .ok()
-        .filter(|score| (0.0..=1.0).contains(score))
-        .ok_or_else(|| format!("gave the score `{}`", clipped(word, 40)))
+    let read = |number: f64| match scale {
+        Scale::Fraction => (0.0..=1.0).contains(&number).then_some((number, None)),
+        Scale::Percent => (0.0..=100.0).contains(&number).then_some((number / 100.0, None)),
+        Scale::UpTo(most) if (number - most).abs() <= ROUNDING * most.max(1.0) => Some((1.0, None)),
+        Scale::UpTo(most) => (0.0..=most).contains(&number).then(|| (number / most, None)),
+        Scale::Open { .. } => Some((1.0, Some(number))),
+        Scale::Unscored => Some((f64::from(number > 0.0), None)),
+        Scale::Forbidden => None,
+    };
+    let number = word.parse().ok().filter(|number: &f64| number.is_finite());
+    number.and_then(read).ok_or_else(|| format!("gave the score `{}`", clipped(word, 40)))
 }
 
 pub fn shows_a_crash(stderr: &Captured) -> bool {
@@ -167,7 +217,12 @@ pub fn shows_a_crash(stderr: &Captured) -> bool {
     })
 }
 
-fn testlib(code: i32, stderr: &str, crashed: bool) -> Result<(f64, String), String> {
+fn testlib(
+    code: i32,
+    stderr: &str,
+    crashed: bool,
+    scale: Scale,
+) -> Result<(Award, String), String> {
     let points = stderr.lines().find_map(|line| line.strip_prefix("points "));
     let score = match code {
         // `_pc(N)` exits with N, so its 0 and 1 must not be taken for the usual ones.
@@ -179,24 +234,36 @@ fn testlib(code: i32, stderr: &str, crashed: bool) -> Result<(f64, String), Stri
         1 | 2 if crashed && !stderr.starts_with("wrong ") => return Err("crashed".into()),
         1 | 2 | 4 | 8 => 0.0,
         3 => return Err("reported a fault of its own or of the jury's data".into()),
-        7 => fraction(points.unwrap_or(stderr))?,
+        7 => on_scale(points.unwrap_or(stderr), scale)?.0,
         _ => return Err(format!("exited with code {code}")),
     };
-    Ok((score, stderr.into()))
+    Ok((Award::Share(score), stderr.into()))
 }
 
-fn icpc(code: i32, scores: [Option<String>; 2]) -> Result<f64, String> {
+fn icpc(code: i32, scores: [Option<String>; 2], scale: Scale) -> Result<Award, String> {
+    let accepted = |(score, points)| match scale {
+        Scale::Fraction => Award::Share(score),
+        Scale::Unscored => Award::Share(1.0),
+        _ => Award::Accepted { score, points },
+    };
     match (code, scores) {
-        (ICPC_ACCEPTS, [None, None]) => Ok(1.0),
-        (ICPC_ACCEPTS, [Some(score), None] | [None, Some(score)]) => fraction(&score),
+        (ICPC_ACCEPTS, [None, _]) if scale == (Scale::Open { required: true }) => {
+            Err("accepted the output, but wrote no score.txt".into())
+        }
+        (ICPC_ACCEPTS, [None, None]) => Ok(Award::Share(1.0)),
+        (ICPC_ACCEPTS, [Some(score), None]) => on_scale(&score, scale).map(accepted),
+        (ICPC_ACCEPTS, [None, Some(share)]) => {
+            on_scale(&share, if scale == Scale::Forbidden { scale } else { Scale::Fraction })
+                .map(accepted)
+        }
         (ICPC_ACCEPTS, _) => Err("wrote both score.txt and score_multiplier.txt".into()),
-        (ICPC_REJECTS, [None, None]) => Ok(0.0),
+        (ICPC_REJECTS, [None, None]) => Ok(Award::Share(0.0)),
         (ICPC_REJECTS, _) => Err("wrote a score for an output that it rejected".into()),
         _ => Err(format!("exited with code {code}")),
     }
 }
 
-fn cms(code: i32, stdout: &str, stderr: &str) -> Result<(f64, String), String> {
+fn cms(code: i32, stdout: &str, stderr: &str) -> Result<(Award, String), String> {
     let stock = [
         ("translate:success", ""),
         ("translate:wrong", "the output is not correct"),
@@ -205,7 +272,7 @@ fn cms(code: i32, stdout: &str, stderr: &str) -> Result<(f64, String), String> {
     let message =
         stock.iter().find(|(key, _)| stderr.starts_with(key)).map_or(stderr, |(_, text)| text);
     if code == 0 {
-        Ok((fraction(stdout)?, message.into()))
+        Ok((Award::Share(on_scale(stdout, Scale::Fraction)?.0), message.into()))
     } else {
         Err(format!("exited with code {code}"))
     }

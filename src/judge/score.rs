@@ -1,77 +1,267 @@
 //! Test results become a submission's verdict and score.
 
-use crate::model::{GroupResult, TestResult, Verdict};
-use crate::problem::{Problem, Scoring, Test};
+use std::collections::HashMap;
+use std::sync::PoisonError;
+
+use super::runner::{Call, Runner};
+use super::{Jury, Role};
+use crate::model::{Context, GroupResult, Result, TestResult, Verdict, clipped, printable};
+use crate::problem::{Group, Problem, Ruling, Scoring, Test};
 
 const POINTS_WITHOUT_GROUPS: f64 = 100.0;
 
+const WORST_FIRST: [Verdict; 6] = [
+    Verdict::RuntimeError,
+    Verdict::MemoryLimit,
+    Verdict::TimeLimit,
+    Verdict::OutputLimit,
+    Verdict::WrongAnswer,
+    Verdict::Partial,
+];
+
+/// What the results come to.
+pub struct Tally {
+    pub verdict: Verdict,
+    pub score: f64,
+    pub groups: Vec<GroupResult>,
+    /// The first of the problem's tests that counts, and has no result.
+    pub wanted: Option<usize>,
+    /// Why the grader failed, if it did.
+    pub fault: Option<String>,
+}
+
+/// The grader's verdict and score for a group, or else how it failed.
+pub(super) type Grade = Result<(Verdict, f64), String>;
+
+/// Of a test or a group.
+#[derive(Clone, Copy)]
+struct Outcome {
+    verdict: Verdict,
+    points: f64,
+    wanted: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Member {
+    Test(usize),
+    Group(usize),
+}
+
 /// A judge error anywhere, or else the first failure in declared order.
-pub fn overall(verdicts: impl Iterator<Item = Verdict> + Clone) -> Verdict {
+fn overall(verdicts: impl Iterator<Item = Verdict> + Clone) -> Verdict {
     let judge_error = verdicts.clone().find(|&verdict| verdict == Verdict::JudgeError);
     judge_error
         .or(verdicts.into_iter().find(|verdict| verdict.is_failure()))
         .unwrap_or(Verdict::Accepted)
 }
 
-pub fn max_points(problem: &Problem) -> f64 {
+pub fn max_points(problem: &Problem) -> Option<f64> {
+    let tops = problem.groups.iter().filter(|group| group.parent.is_none());
     if problem.groups.is_empty() {
-        POINTS_WITHOUT_GROUPS
+        Some(POINTS_WITHOUT_GROUPS)
     } else {
-        problem.groups.iter().map(|group| group.points).sum()
+        tops.map(|group| group.points).sum()
     }
 }
 
-fn mean(scores: &[f64]) -> f64 {
-    scores.iter().sum::<f64>() / scores.len().max(1) as f64
+struct Count<'a> {
+    jury: &'a Jury<'a>,
+    /// For each of the problem's tests.
+    results: Vec<Option<&'a TestResult>>,
+    members: Vec<Vec<Member>>,
+    outcomes: Vec<Option<Outcome>>,
+    fault: Option<String>,
 }
 
-/// Without groups, the tests that carry points share them equally.
-pub fn points(tests: &[&Test], results: &[TestResult], groups: &[GroupResult]) -> f64 {
-    let scores: Vec<f64> = tests
-        .iter()
-        .zip(results)
-        .filter(|(test, _)| test.scored)
-        .map(|(_, result)| result.score)
-        .collect();
-    if groups.is_empty() {
-        POINTS_WITHOUT_GROUPS * mean(&scores)
-    } else {
-        groups.iter().map(|group| group.score).sum()
-    }
-}
-
-/// `results` are those of `tests`, which may be only some of the problem's.
-pub fn groups(problem: &Problem, tests: &[&Test], results: &[TestResult]) -> Vec<GroupResult> {
-    let on_its_own = |index: usize| {
-        let group = &problem.groups[index];
-        let ran = tests.iter().zip(results).filter(|(test, result)| {
-            test.groups.contains(&index) && result.verdict != Verdict::Skipped
-        });
-        let mut scores: Vec<f64> = ran.clone().map(|(_, result)| result.score).collect();
-        let size = problem.tests.iter().filter(|test| test.groups.contains(&index)).count();
-        let verdict = match overall(ran.map(|(_, result)| result.verdict)) {
-            Verdict::Accepted if scores.len() < size => Verdict::Skipped,
-            verdict => verdict,
+impl<'a> Jury<'a> {
+    /// `results` may be of only some of the problem's tests.
+    pub(super) fn tally(&'a self, results: &[TestResult]) -> Result<Tally> {
+        let problem = self.problem;
+        let ran = || results.iter().filter(|result| result.verdict != Verdict::Skipped);
+        let by_name: HashMap<&str, &TestResult> =
+            ran().map(|result| (&*result.name, result)).collect();
+        let mut count = Count {
+            jury: self,
+            results: problem.tests.iter().map(|test| by_name.get(&*test.name).copied()).collect(),
+            members: members(problem),
+            outcomes: vec![None; problem.groups.len()],
+            fault: None,
         };
-        scores.resize(size, 0.0);
-        let share = match group.scoring {
-            Scoring::All => f64::from(verdict == Verdict::Accepted),
-            Scoring::Sum => mean(&scores),
-            Scoring::Min => scores.into_iter().fold(1.0, f64::min),
-        };
-        let score = if verdict == Verdict::Skipped { 0.0 } else { group.points * share };
-        GroupResult { name: group.name.clone(), verdict, score, max_score: group.points }
-    };
-    let mut groups: Vec<GroupResult> = (0..problem.groups.len()).map(on_its_own).collect();
-    let is_blocked = |groups: &[GroupResult], index: usize| {
-        groups[index].verdict != Verdict::Skipped
-            && problem.groups[index]
-                .needs
+        let outcomes = (0..problem.groups.len()).map(|index| count.group(index));
+        let outcomes: Vec<Outcome> = outcomes.collect::<Result<_>>()?;
+        let root = problem.root.map(|root| outcomes[root]);
+        let listed = problem
+            .groups
+            .iter()
+            .zip(&outcomes)
+            .enumerate()
+            .filter(|(index, _)| Some(*index) != problem.root);
+        let groups = listed.map(|(index, (group, outcome))| GroupResult {
+            name: group.name.clone(),
+            verdict: outcome.verdict,
+            score: outcome.points,
+            max_score: group.points,
+            has_subgroups: count.members[index]
                 .iter()
-                .any(|&need| groups[need].verdict != Verdict::Accepted)
-    };
-    while let Some(blocked) = (0..groups.len()).find(|&index| is_blocked(&groups, index)) {
-        (groups[blocked].verdict, groups[blocked].score) = (Verdict::Skipped, 0.0);
+                .any(|member| matches!(member, Member::Group(_))),
+        });
+        let tops = problem.groups.iter().zip(&outcomes).filter(|(group, _)| group.parent.is_none());
+        let score = match problem.groups[..] {
+            [] => POINTS_WITHOUT_GROUPS * count.mean_score(),
+            _ => tops.map(|(_, outcome)| outcome.points).sum(),
+        };
+        let settled = root.filter(|root| root.wanted.is_none());
+        Ok(Tally {
+            verdict: settled
+                .map_or_else(|| overall(ran().map(|result| result.verdict)), |root| root.verdict),
+            score,
+            groups: groups.collect(),
+            wanted: root
+                .map_or_else(|| count.results.iter().position(Option::is_none), |root| root.wanted),
+            fault: count.fault,
+        })
     }
-    groups
+
+    fn grade(&'a self, arguments: &[String], members: &[Outcome]) -> Result<Grade> {
+        let line = |member: &Outcome| format!("{} {:?}\n", member.verdict, member.points);
+        let input: String = members.iter().map(line).collect();
+        let key = format!("{arguments:?}\n{input}");
+        let grades = || self.grades.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = grades().get(&key) {
+            return Ok(known.clone());
+        }
+        let call = Call { arguments: arguments.into(), ..Call::reading(&input.as_str().into()) };
+        let run =
+            Runner::new(self.judge, self.program(Role::Grader)?, self.delegate_limits(), false)
+                .run(&call)?;
+        let printed = run.output.head(200).or_fault(|| "cannot read the grader's answer")?;
+        let read = |text: &str| {
+            let (verdict, score) = text.trim().split_once(char::is_whitespace)?;
+            let verdict = verdict
+                .parse()
+                .ok()
+                .filter(|verdict| *verdict == Verdict::Accepted || WORST_FIRST.contains(verdict))?;
+            Some((verdict, score.trim().parse().ok().filter(|score: &f64| score.is_finite())?))
+        };
+        let grade = match &run.failure {
+            Some(failure) => Err(format!("failed: {}{}", failure.message, run.last_words())),
+            None => read(&String::from_utf8_lossy(&printed)).ok_or_else(|| {
+                let printed = clipped(&printable(printed.trim_ascii()), 40);
+                format!("printed `{printed}`, not a verdict and a score")
+            }),
+        };
+        grades().insert(key, grade.clone());
+        Ok(grade)
+    }
+}
+
+/// For each group, in the order of the tests.
+fn members(problem: &Problem) -> Vec<Vec<Member>> {
+    let mut members = vec![Vec::new(); problem.groups.len()];
+    for (index, test) in problem.tests.iter().enumerate() {
+        for &group in &test.groups {
+            let mut link = Some((group, Member::Test(index)));
+            // A group joins its parent along with its first member.
+            while let Some((group, member)) = link {
+                members[group].push(member);
+                let parent = problem.groups[group].parent.filter(|_| members[group].len() == 1);
+                link = parent.map(|parent| (parent, Member::Group(group)));
+            }
+        }
+    }
+    members
+}
+
+impl Count<'_> {
+    /// Of the tests that carry points.
+    fn mean_score(&self) -> f64 {
+        let scored =
+            self.jury.problem.tests.iter().zip(&self.results).filter(|(test, _)| test.scored);
+        let scores: Vec<f64> =
+            scored.map(|(_, result)| result.map_or(0.0, |result| result.score)).collect();
+        scores.iter().sum::<f64>() / scores.len().max(1) as f64
+    }
+
+    fn test(&self, index: usize, group: &Group, size: usize) -> Outcome {
+        let Some(result) = self.results[index] else {
+            return Outcome { verdict: Verdict::Skipped, points: 0.0, wanted: Some(index) };
+        };
+        let Test { worth, .. } = self.jury.problem.tests[index];
+        let sharers = if group.scoring == Scoring::Sum { size as f64 } else { 1.0 };
+        let usual = match group.test_points {
+            Some(points) if result.score == 0.0 => points.rejected,
+            Some(points) => points.accepted * result.score,
+            None => worth.unwrap_or(group.points.unwrap_or(0.0) / sharers) * result.score,
+        };
+        Outcome { verdict: result.verdict, points: result.points.unwrap_or(usual), wanted: None }
+    }
+
+    fn group(&mut self, index: usize) -> Result<Outcome> {
+        if let Some(known) = self.outcomes[index] {
+            return Ok(known);
+        }
+        let (group, members) = (&self.jury.problem.groups[index], self.members[index].clone());
+        let mut reached = Vec::new();
+        for &member in &members {
+            let outcome = match member {
+                Member::Test(test) => self.test(test, group, members.len()),
+                Member::Group(inner) => self.group(inner)?,
+            };
+            reached.push(outcome);
+            if group.stops_at_failure && outcome.verdict.is_failure() {
+                break;
+            }
+        }
+        let mut outcome = self.combine(group, &reached)?;
+        for &need in &group.needs {
+            if self.group(need)?.verdict != Verdict::Accepted {
+                (outcome.verdict, outcome.points) = (Verdict::Skipped, 0.0);
+            }
+        }
+        self.outcomes[index] = Some(outcome);
+        Ok(outcome)
+    }
+
+    fn combine(&mut self, group: &Group, reached: &[Outcome]) -> Result<Outcome> {
+        let wanted = reached.iter().find_map(|member| member.wanted);
+        let first = overall(reached.iter().map(|member| member.verdict));
+        let is_whole = wanted.is_none() && first != Verdict::JudgeError;
+        let counted = if group.counts_last_only && is_whole {
+            &reached[reached.len() - 1..]
+        } else {
+            reached
+        };
+        let has = |verdict: &Verdict| counted.iter().any(|member| member.verdict == *verdict);
+        let mut points =
+            group.scoring.combine(&counted.iter().map(|member| member.points).collect::<Vec<_>>());
+        let verdict = match (&group.grader_arguments, group.ruling) {
+            _ if first == Verdict::Accepted && has(&Verdict::Skipped) => Verdict::Skipped,
+            _ if !is_whole => first,
+            (Some(arguments), _) => match self.jury.grade(arguments, counted)? {
+                Ok((verdict, score)) => {
+                    points = score;
+                    verdict
+                }
+                Err(cause) => {
+                    self.fault
+                        .get_or_insert(format!("on the group {}, the grader {cause}", group.name));
+                    Verdict::JudgeError
+                }
+            },
+            _ if group.passes_on_any && has(&Verdict::Accepted) => Verdict::Accepted,
+            (None, Ruling::AlwaysAccepted) => Verdict::Accepted,
+            (None, Ruling::FirstFailure) => overall(counted.iter().map(|member| member.verdict)),
+            (None, Ruling::WorstFailure) => {
+                WORST_FIRST.into_iter().find(has).unwrap_or(Verdict::Accepted)
+            }
+        };
+        let points = match (verdict, group.scoring) {
+            (Verdict::Skipped, _) if wanted.is_some() => 0.0,
+            (_, Scoring::All) => {
+                group.points.filter(|_| verdict == Verdict::Accepted).unwrap_or(0.0)
+            }
+            _ => points,
+        };
+        Ok(Outcome { verdict, points, wanted })
+    }
 }

@@ -1,13 +1,15 @@
 //! Judges one submission.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
+use super::progress::{Extent, Progress};
 use super::runner::Runner;
 use super::{Juror, Jury, Role, score};
-use crate::model::{Data, Error, Result, Source, SubmissionResult, TestResult, Verdict};
-use crate::problem::Test;
-use crate::program::Program;
+use crate::model::{Data, Error, Event, Result, Source, SubmissionResult, TestResult, Verdict};
+use crate::problem::{Case, Test};
+use crate::program::{Build, Program};
 
 /// Which tests to run, and how.
 #[derive(Clone, Copy, Default)]
@@ -15,51 +17,98 @@ pub struct Plan<'a> {
     pub tests: &'a [&'a Test],
     /// These are all the problem's tests, so they can be scored.
     pub complete: bool,
-    /// Stops at the first failure.
-    pub fail_fast: bool,
+    pub extent: Extent<'a>,
+    /// Empty, or one for each test. Any but `SKIP` stands, and that test is not run.
+    pub earlier: &'a [TestResult],
     /// Takes every answer from the reference.
     pub live: bool,
     /// Lets tests run to twice the time limit, until one gets there.
     pub stretch: bool,
-    /// Replays the first failure of an interactive problem, to show what was said.
+    /// Replays the failure that decides an interactive problem, to show what was said.
     pub replay: bool,
+    /// Other submissions are being judged beside this one, so it gets one job and no progress bar.
+    pub in_company: bool,
+}
+
+impl Plan<'_> {
+    pub(super) fn known(&self, index: usize) -> Option<&TestResult> {
+        self.earlier.get(index).filter(|result| result.verdict != Verdict::Skipped)
+    }
+}
+
+/// Outputs may be huge, so only that of the earliest failure of each kind is held on to.
+type Outputs = HashMap<Verdict, (usize, Data)>;
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Jury<'a> {
     pub fn judge(&'a self, name: &str, source: &Source, plan: Plan) -> Result<SubmissionResult> {
         self.require_answers(plan)?;
-        self.assemble(&[Role::Checker, Role::Interactor])?;
-        let build = self.build_solution(source)?;
-        let mut results = match &build.program {
-            Some(program) => self.run_tests(name, program, plan)?,
-            None => Vec::new(),
+        self.assemble(Role::judges)?;
+        self.judge_build(name, &self.build_solution(source)?, plan)
+    }
+
+    pub fn judge_build(
+        &'a self,
+        name: &str,
+        build: &Build,
+        plan: Plan,
+    ) -> Result<SubmissionResult> {
+        let Some(program) = &build.program else {
+            let skipped =
+                plan.tests.iter().map(|test| TestResult::not_run(&test.name, Verdict::Skipped, ""));
+            let result = self.conclude(name, build, skipped.collect(), plan)?;
+            return Ok(SubmissionResult {
+                verdict: Verdict::CompileError,
+                score: plan.complete.then_some(0.0),
+                ..result
+            });
         };
-        let compiled = build.program.is_some();
-        let verdict = if compiled {
-            score::overall(results.iter().map(|result| result.verdict))
-        } else {
-            Verdict::CompileError
-        };
-        let is_scored = plan.complete
-            && verdict != Verdict::JudgeError
-            && (!compiled || results.len() == plan.tests.len());
-        let skipped = plan.tests[results.len()..].iter();
-        results.extend(skipped.map(|test| TestResult::not_run(&test.name, Verdict::Skipped, "")));
-        let groups = score::groups(self.problem, plan.tests, &results);
+        let (results, mut outputs) = self.run_tests(name, program, plan)?;
+        let mut result = self.conclude(name, build, results, plan)?;
+        let telling =
+            result.telling_index().map(|index| (&mut result.tests[index], &plan.tests[index]));
+        if let Some((TestResult { evidence: Some(evidence), verdict, .. }, &test)) = telling {
+            let is_its_own = |&(index, _): &(usize, Data)| {
+                std::ptr::eq(plan.tests[index], test)
+                    || test.twin.is_some() && plan.tests[index].twin == test.twin
+            };
+            let output = outputs.remove(verdict).filter(is_its_own).map(|(_, output)| output);
+            evidence.output = output.filter(|_| self.problem.interactor.is_none());
+            if plan.replay {
+                let (mut juror, mut runner) = self.bench(program, false);
+                evidence.transcript = juror.replay(&mut runner, test.case()?)?;
+            }
+        }
+        Ok(result)
+    }
+
+    /// Puts the results of the tests together.
+    pub fn conclude(
+        &'a self,
+        name: &str,
+        build: &Build,
+        tests: Vec<TestResult>,
+        plan: Plan,
+    ) -> Result<SubmissionResult> {
+        let (problem, tally) = (self.problem, self.tally(&tests)?);
+        let is_scored =
+            plan.complete && tally.wanted.is_none() && tally.verdict != Verdict::JudgeError;
         Ok(SubmissionResult {
-            problem: self.problem.id.clone(),
+            problem: problem.id.clone(),
             submission: name.to_owned(),
-            language: build.language,
-            verdict,
-            score: is_scored.then(|| score::points(plan.tests, &results, &groups)),
-            max_score: score::max_points(self.problem),
-            limits: build.program.map_or(self.problem.limits, |program| {
-                self.limits_for(&program, self.problem.limits)
-            }),
+            language: build.language.clone(),
+            verdict: tally.verdict,
+            score: is_scored.then_some(tally.score),
+            max_score: score::max_points(problem),
+            fault: tally.fault,
+            limits: self.limits_in(build.language.as_deref(), problem.limits),
             sandbox: self.judge.sandbox.level()?.name(),
-            compile_log: build.log,
-            groups,
-            tests: results,
+            compile_log: build.log.clone(),
+            groups: tally.groups,
+            tests,
         })
     }
 
@@ -77,10 +126,15 @@ impl<'a> Jury<'a> {
                 test.name, self.problem.id
             );
             return Err(test.place.mark(
-                Error::invalid(message).help("give the test an output, or name a `reference`"),
+                Error::invalid(message)
+                    .help("give the test an answer, or name a reference, as --reference does"),
             ));
         }
-        if plan.live || unanswered.is_some() { self.assemble(&[Role::Reference]) } else { Ok(()) }
+        if plan.live || unanswered.is_some() {
+            self.assemble(|role| role == Role::Reference)
+        } else {
+            Ok(())
+        }
     }
 
     /// The two sides that one worker needs.
@@ -96,68 +150,80 @@ impl<'a> Jury<'a> {
         )
     }
 
-    fn run_tests(&'a self, name: &str, program: &Program, plan: Plan) -> Result<Vec<TestResult>> {
-        let crowded = self.judge.is_crowded(plan.tests.len());
+    fn run_tests(
+        &'a self,
+        name: &str,
+        program: &Program,
+        plan: Plan,
+    ) -> Result<(Vec<TestResult>, Outputs)> {
+        let (judge, tests) = (self.judge, plan.tests);
+        let crowded = plan.in_company || judge.is_crowded(tests.len());
         let (stretches, twice) =
             (AtomicBool::new(plan.stretch), self.limits_for(program, self.problem.limits).time * 2);
-        // Outputs may be huge, so only that of the earliest failure is held on to.
-        let kept: Mutex<Option<(usize, Data)>> = Mutex::default();
-        let mut results = self.judge.share(
-            format!("judging {name}"),
-            plan.tests,
-            || self.bench(program, crowded),
-            |(juror, runner), index, test| {
-                runner.stretches = stretches.load(Ordering::Relaxed);
-                let mut result = run_test(juror, runner, test, plan.live)?;
-                stretches.fetch_and(
-                    result.usage.is_none_or(|usage| usage.cpu < twice),
-                    Ordering::Relaxed,
-                );
-                if let Some(output) =
-                    result.evidence.as_mut().and_then(|evidence| evidence.output.take())
-                {
-                    let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
-                    if kept.as_ref().is_none_or(|(earliest, _)| index < *earliest) {
-                        *kept = Some((index, output));
-                    }
-                }
-                Ok(result)
-            },
-            |result| plan.fail_fast && result.verdict.is_failure(),
-        )?;
-        if let Some((index, output)) = kept.into_inner().unwrap_or_else(PoisonError::into_inner)
-            && let Some(evidence) =
-                results.get_mut(index).and_then(|result| result.evidence.as_mut())
-        {
-            evidence.output = self.problem.interactor.is_none().then_some(output);
-            if plan.replay {
-                let ((mut juror, mut runner), test) =
-                    (self.bench(program, false), plan.tests[index]);
-                evidence.transcript =
-                    juror.replay(&mut runner, test.input()?, test.answer.data())?;
-            }
+        let (progress, outputs) =
+            (Mutex::new(Progress::new(self, plan)), Mutex::new(Outputs::new()));
+        let twins: HashMap<usize, OnceLock<Result<TestResult>>> =
+            tests.iter().filter_map(|test| Some((test.twin?, OnceLock::new()))).collect();
+        for (index, test) in tests.iter().enumerate() {
+            test.twin
+                .zip(plan.known(index))
+                .inspect(|(twin, known)| _ = twins[twin].set(Ok((*known).clone())));
         }
-        Ok(results)
+        let run = |(juror, runner): &mut (Juror, Runner), index: usize| {
+            runner.stretches = stretches.load(Ordering::Relaxed);
+            let mut result = run_test(juror, runner, tests[index], plan.live)?;
+            stretches
+                .fetch_and(result.usage.is_none_or(|usage| usage.cpu < twice), Ordering::Relaxed);
+            if let Some(output) =
+                result.evidence.as_mut().and_then(|evidence| evidence.output.take())
+            {
+                let mut outputs = lock(&outputs);
+                if outputs.get(&result.verdict).is_none_or(|(earliest, _)| index < *earliest) {
+                    outputs.insert(result.verdict, (index, output));
+                }
+            }
+            Ok(result)
+        };
+        let step = |bench: &mut (Juror, Runner), index: usize| {
+            if lock(&progress).is_needed(index) {
+                let result = match (plan.known(index), tests[index].twin) {
+                    (Some(known), _) => known.clone(),
+                    (None, Some(twin)) => twins[&twin].get_or_init(|| run(bench, index)).clone()?,
+                    (None, None) => run(bench, index)?,
+                };
+                lock(&progress)
+                    .add(index, TestResult { name: tests[index].name.clone(), ..result })?;
+            }
+            (judge.sink)(Event::Step);
+            Ok(())
+        };
+        if plan.in_company {
+            let mut bench = self.bench(program, crowded);
+            (0..tests.len()).try_for_each(|index| {
+                judge.interrupt.check().and_then(|()| step(&mut bench, index))
+            })?;
+        } else {
+            (judge.sink)(Event::Stage { title: format!("judging {name}"), steps: tests.len() });
+            judge.share_numbers(tests.len(), || self.bench(program, crowded), step, |()| false)?;
+        }
+        let settled = std::mem::take(&mut lock(&progress).settled);
+        Ok((settled, std::mem::take(&mut lock(&outputs))))
     }
 }
 
 fn run_test(juror: &mut Juror, runner: &mut Runner, test: &Test, live: bool) -> Result<TestResult> {
-    let (input, known, needs_answer) =
-        (test.input()?, test.answer.data(), juror.jury.problem.needs_answers());
-    let (mut answer, mut reference_usage) = (known.cloned(), None);
-    if live || known.is_none() && needs_answer {
-        match juror.solve(input, known)? {
-            Ok(solved) => {
-                (answer, reference_usage) =
-                    (if needs_answer { Some(solved.answer) } else { answer }, Some(solved.usage))
-            }
+    let (case, needs_answer) = (test.case()?, juror.jury.problem.needs_answers());
+    let mut solved = None;
+    if live || case.answer.is_none() && needs_answer {
+        match juror.solve(case)? {
+            Ok(found) => solved = Some(found),
             Err(failure) => {
                 return Ok(TestResult::not_run(&test.name, Verdict::JudgeError, failure.message));
             }
         }
     }
-    Ok(TestResult {
-        reference_usage,
-        ..juror.result_of(runner, &test.name, input, answer.as_ref())?
-    })
+    let answer =
+        solved.as_ref().filter(|_| needs_answer).map(|solved| &solved.answer).or(case.answer);
+    let result = juror.result_of(runner, &test.name, Case { answer, ..case })?;
+    Ok(TestResult { reference_usage: solved.map(|solved| solved.usage), ..result })
 }

@@ -5,41 +5,39 @@ use super::runner::{Call, Execution, Runner};
 use super::{Juror, Role, decide, protocol};
 use crate::model::units::show_duration;
 use crate::model::{Checked, Context, Data, Result, Verdict};
-use crate::problem::{Checker, Interactor, NamedFiles, Protocol};
+use crate::problem::{Case, Checker, NamedFiles, Protocol};
 use crate::sandbox::{Bound, Captured, Ending};
 
 /// The run's `output` is what was judged: stdout, a named file, or an interactor's result.
 pub type Trial = Execution<Checked>;
 
+/// Files that the program which leads a test keeps from one pass to the next.
+type Kept = Vec<(String, Data)>;
+
 impl Juror<'_> {
-    /// `answer` may be absent only where the problem needs none.
-    pub fn try_program(
-        &mut self,
-        runner: &mut Runner,
-        input: &Data,
-        answer: Option<&Data>,
-    ) -> Result<Trial> {
+    pub fn try_program(&mut self, runner: &mut Runner, case: Case) -> Result<Trial> {
         let (problem, nothing) = (self.jury.problem, "".into());
-        let known = answer.unwrap_or(&nothing);
-        if let (Ok(comparison), None, None) =
-            (problem.checker.comparison(), &problem.interactor, &problem.io.output)
+        let known = case.answer.unwrap_or(&nothing);
+        if let (Some(comparison), None, None) =
+            (problem.checker.comparison(case.terms), &problem.interactor, &problem.io.output)
         {
-            let call = call_with(&problem.io, input, known);
             let (compared, run) = runner
-                .run_reading(&call, |output| comparison.compare(input, output, known))?
+                .run_reading(&call_with(&problem.io, case), |output| {
+                    comparison.compare(case.input, output, known)
+                })?
                 .split();
             let checked =
                 compared.explain(&run.output, known).or_fault(|| "cannot check the output")?;
             let checked = decide::verdict(run.failure.clone(), checked);
             return Ok(run.with_reading(checked));
         }
-        let mut trial = self.produce(runner, &problem.io, input, known, None)?;
-        let is_checked = problem.interactor.as_ref().is_none_or(|interactor| {
+        let mut trial = self.produce(runner, &problem.io, case, None)?;
+        let is_checked = problem.interactor.as_ref().map_or(problem.is_batch(), |interactor| {
             let has_work = !matches!(problem.checker, Checker::Usual) || known.size() > 0;
-            interactor.program.protocol == Protocol::Testlib && has_work
+            interactor.protocol == Protocol::Testlib && has_work
         });
         if is_checked && trial.reading.verdict == Verdict::Accepted {
-            trial.reading = self.check(input, &trial.output, known)?;
+            trial.reading = self.check(case, &trial.output)?;
         }
         Ok(trial)
     }
@@ -49,101 +47,113 @@ impl Juror<'_> {
         &mut self,
         runner: &mut Runner,
         io: &NamedFiles,
-        input: &Data,
-        answer: &Data,
+        case: Case,
         transcript: Option<&Transcript>,
     ) -> Result<Trial> {
-        if let Some(interactor) = &self.jury.problem.interactor {
-            return self.interact(interactor, runner, input, answer, transcript);
-        }
-        let mut run = runner.run(&call_with(io, input, answer))?;
-        let mut checked = Checked::accepted();
-        if let Some(name) = &io.output {
-            match run.file(name)? {
-                Some(file) => run.output = file,
-                None => {
-                    let remark = if run.output.size() > 0 { ", not to stdout" } else { "" };
-                    checked = Checked::new(
-                        Verdict::WrongAnswer,
-                        format!(
-                            "there is no file {name}; the output must be written to it{remark}"
-                        ),
-                    );
-                }
+        let problem = self.jury.problem;
+        match (&problem.interactor, problem.checker.programs()) {
+            (Some(interactor), _) => {
+                self.in_passes("interactor", interactor.protocol, case, |juror, case, kept| {
+                    juror.interact(interactor.protocol, runner, case, kept, transcript)
+                })
             }
+            (None, [checker, ..]) if problem.passes > 1 => {
+                self.in_passes("checker", checker.protocol, case, |juror, case, kept| {
+                    let trial = run_alone(runner, io, case)?;
+                    if trial.reading.verdict.is_failure() {
+                        return Ok((trial, None));
+                    }
+                    let (checked, theirs) = juror.ask_checker(0, case, &trial.output, kept)?;
+                    Ok((trial.with_reading(checked), Some(theirs)))
+                })
+            }
+            (None, _) => run_alone(runner, io, case),
         }
-        let checked = decide::verdict(run.failure.clone(), checked);
-        Ok(run.with_reading(checked))
     }
 
+    /// Gives the solution's trial, and the interactor's run.
     fn interact(
         &mut self,
-        interactor: &Interactor,
+        kind: Protocol,
         runner: &mut Runner,
-        input: &Data,
-        answer: &Data,
+        case: Case,
+        kept: Kept,
         transcript: Option<&Transcript>,
+    ) -> Result<(Trial, Option<Execution>)> {
+        let word_of =
+            |run: &Execution| protocol::interpret("interactor", kind, case.terms.scale, run);
+        let rejects = |run: &Execution| {
+            Ok(matches!(word_of(run)?.verdict, Verdict::WrongAnswer | Verdict::JudgeError))
+        };
+        let own_call = Call { answer_size: 0, ..call_with(&NamedFiles::default(), case) };
+        let calls = [&own_call, &protocol::call(kind, case, None, kept)];
+        let (theirs, mut run) =
+            converse(runner, self.runner(Role::Interactor)?, calls, transcript, rejects)?.split();
+        let word = (theirs.measured.stopped_by != Some(Bound::Dismissed))
+            .then(|| word_of(&theirs))
+            .transpose()?;
+        let checked = settle(word, &run, &theirs);
+        // A rejected solution often goes on to crash on the end of input, which is no clue.
+        if checked.verdict == Verdict::WrongAnswer
+            && run.measured.ending != Ending::Exited(0)
+            && protocol::shows_a_crash(&run.measured.stderr)
+        {
+            run.measured.stderr = Captured::default();
+        }
+        run.output = theirs.file(protocol::RESULT)?.unwrap_or(run.output);
+        Ok((run.with_reading(checked), Some(theirs)))
+    }
+
+    /// Makes one pass after another, for as long as the program that has `role` asks for more.
+    /// `one_pass` gives that program's run too, if it came to one.
+    fn in_passes(
+        &mut self,
+        role: &str,
+        kind: Protocol,
+        case: Case,
+        mut one_pass: impl FnMut(&mut Self, Case, Kept) -> Result<(Trial, Option<Execution>)>,
     ) -> Result<Trial> {
-        let kind = interactor.program.protocol;
-        let word_of = |run: &Execution| protocol::interpret("interactor", kind, run);
-        let mut call = protocol::call(kind, input, None, answer);
+        let (passes, mut input, mut kept) =
+            (self.jury.problem.passes, case.input.clone(), Vec::new());
         let (mut cpu, mut memory) = Default::default();
         let (mut pass, mut lowest) = (1, Checked::accepted());
         loop {
-            let rejects = |run: &Execution| {
-                Ok(matches!(word_of(run)?.verdict, Verdict::WrongAnswer | Verdict::JudgeError))
-            };
-            let (theirs, mut run) =
-                converse(runner, self.runner(Role::Interactor)?, &call, transcript, rejects)?
-                    .split();
-            let word = (theirs.measured.stopped_by != Some(Bound::Dismissed))
-                .then(|| word_of(&theirs))
-                .transpose()?;
-            let mut checked = settle(word, &run, &theirs);
-            // A rejected solution often goes on to crash on the end of input, which is no clue.
-            if checked.verdict == Verdict::WrongAnswer
-                && run.measured.ending != Ending::Exited(0)
-                && protocol::shows_a_crash(&run.measured.stderr)
-            {
-                run.measured.stderr = Captured::default();
-            }
-            run.output = theirs.file(protocol::RESULT)?.unwrap_or(run.output);
+            let (trial, theirs) = one_pass(self, Case { input: &input, ..case }, kept)?;
+            let (mut checked, mut run) = trial.split();
             // The limits hold for each pass, so the hungriest is the one to report.
             (cpu, memory) = (run.measured.cpu.max(cpu), run.measured.memory.max(memory));
             (run.measured.cpu, run.measured.memory) = (cpu, memory);
 
-            let next_input = match kind {
-                Protocol::Icpc => theirs.file(protocol::NEXT_PASS)?,
-                _ => (pass < interactor.passes).then(|| run.output.clone()),
+            let next_input = match (kind, &theirs) {
+                (Protocol::Icpc, Some(theirs)) => theirs.file(protocol::NEXT_PASS)?,
+                (Protocol::Icpc, None) => None,
+                _ => (pass < passes).then(|| run.output.clone()),
             };
-            // An interactor that accepts with a score may still ask for more, and the lowest counts.
-            let goes_on = run.failure.is_none()
-                && checked.verdict != Verdict::JudgeError
-                && protocol::accepts(kind, &theirs);
-            match next_input {
-                Some(_) if goes_on && pass == interactor.passes => {
-                    checked = Checked::new(
-                        Verdict::JudgeError,
-                        format!("the interactor asks for another pass, but `passes` is {pass}"),
-                    );
+            // One that accepts with a score may still ask for more, and the lowest counts.
+            let is_sound = run.failure.is_none() && checked.verdict != Verdict::JudgeError;
+            let willing = theirs.filter(|theirs| is_sound && protocol::accepts(kind, theirs));
+            let fault = |message: String| {
+                Checked::new(Verdict::JudgeError, format!("the {role} {message}"))
+            };
+            match (next_input, willing) {
+                (Some(_), Some(_)) if pass == passes => {
+                    checked = fault(format!("asks for another pass, but `passes` is {pass}"));
                 }
-                Some(next_input) if goes_on => {
-                    call = protocol::call(kind, &next_input, None, answer);
-                    call.files.get_or_insert_default().extend(protocol::kept_feedback(&theirs)?);
+                (Some(next_input), Some(theirs)) => {
+                    (input, kept) = (next_input, protocol::kept_feedback(&theirs)?);
                     lowest = if checked.score < lowest.score { checked } else { lowest };
                     pass += 1;
                     continue;
                 }
-                Some(_) if kind == Protocol::Icpc && checked.verdict == Verdict::WrongAnswer => {
-                    checked = Checked::new(
-                        Verdict::JudgeError,
-                        "the interactor wrote nextpass.in, but did not exit with code 42",
-                    );
+                (Some(_), None)
+                    if kind == Protocol::Icpc && checked.verdict == Verdict::WrongAnswer =>
+                {
+                    checked = fault("wrote nextpass.in, but did not exit with code 42".into());
                 }
                 _ if lowest.score < checked.score => checked = lowest,
                 _ => {}
             }
-            if interactor.passes > 1 && checked.verdict.is_failure() {
+            if passes > 1 && checked.verdict.is_failure() {
                 checked.message = format!("pass {pass}: {}", checked.message);
             }
             return Ok(run.with_reading(checked));
@@ -151,13 +161,33 @@ impl Juror<'_> {
     }
 }
 
-fn call_with(io: &NamedFiles, input: &Data, answer: &Data) -> Call {
-    let files: Vec<_> = io.input.iter().map(|name| (name.clone(), input.clone())).collect();
+/// A run with nobody to talk to.
+fn run_alone(runner: &mut Runner, io: &NamedFiles, case: Case) -> Result<Trial> {
+    let mut run = runner.run(&call_with(io, case))?;
+    let mut checked = Checked::accepted();
+    if let Some(name) = &io.output {
+        match run.file(name)? {
+            Some(file) => run.output = file,
+            None => {
+                let remark = if run.output.size() > 0 { ", not to stdout" } else { "" };
+                let message =
+                    format!("there is no file {name}; the output must be written to it{remark}");
+                checked = Checked::new(Verdict::WrongAnswer, message);
+            }
+        }
+    }
+    let checked = decide::verdict(run.failure.clone(), checked);
+    Ok(run.with_reading(checked))
+}
+
+fn call_with(io: &NamedFiles, Case { input, answer, terms }: Case) -> Call {
+    let named = io.input.iter().map(|name| (name.clone(), input.clone()));
+    let files: Vec<_> = terms.files.iter().cloned().chain(named).collect();
     Call {
         stdin: io.input.is_none().then(|| input.clone()),
-        files: (io.input.is_some() || io.output.is_some()).then_some(files),
-        answer_size: answer.size(),
-        arguments: Vec::new(),
+        files: (!files.is_empty() || io.output.is_some()).then_some(files),
+        answer_size: answer.map_or(0, Data::size),
+        arguments: terms.arguments.clone(),
     }
 }
 

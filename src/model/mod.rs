@@ -21,6 +21,6 @@ pub use printable::{clipped, printable, printable_lines, quantity};
 pub use result::{
     Checked, DiffRow, Evidence, Excerpt, GroupResult, Side, SubmissionResult, TestResult, Usage,
 };
-pub use source::{Files, Source};
+pub use source::{BuildRules, Constants, Files, Source};
 pub use text::{decode_text, is_blank};
 pub use verdict::Verdict;

@@ -21,7 +21,11 @@ pub struct Checked {
     pub verdict: Verdict,
     /// From 0 to 1.
     pub score: f64,
+    /// Where the checker gives points of its own, in place of a share of the test's.
+    pub points: Option<f64>,
     pub message: String,
+    /// All that a checker program said, of which `message` is the first line.
+    pub said: String,
     pub diff: Vec<DiffRow>,
     /// Further lines from the checker, such as a drawing.
     pub details: Vec<String>,
@@ -30,7 +34,8 @@ pub struct Checked {
 impl Checked {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         let score = if verdict == Verdict::Accepted { 1.0 } else { 0.0 };
-        Self { verdict, score, message: message.into(), diff: Vec::new(), details: Vec::new() }
+        let (message, said) = (message.into(), String::new());
+        Self { verdict, score, points: None, message, said, diff: Vec::new(), details: Vec::new() }
     }
 
     pub fn accepted() -> Self {
@@ -80,6 +85,8 @@ pub struct TestResult {
     pub verdict: Verdict,
     /// From 0 to 1.
     pub score: f64,
+    /// Where the checker gives points of its own.
+    pub points: Option<f64>,
     /// Absent when the submission did not run.
     pub usage: Option<Usage>,
     /// The run beside other jobs, when that was too close to call and `usage` is from a run alone.
@@ -87,6 +94,8 @@ pub struct TestResult {
     /// Present when the reference ran for this test.
     pub reference_usage: Option<Usage>,
     pub message: String,
+    /// All that a checker program said.
+    pub said: String,
     pub evidence: Option<Box<Evidence>>,
 }
 
@@ -97,6 +106,8 @@ impl TestResult {
             name: name.to_owned(),
             verdict,
             score: 0.0,
+            points: None,
+            said: String::new(),
             usage: None,
             crowded_usage: None,
             reference_usage: None,
@@ -111,7 +122,10 @@ pub struct GroupResult {
     pub name: String,
     pub verdict: Verdict,
     pub score: f64,
-    pub max_score: f64,
+    /// Absent where there is no bound.
+    pub max_score: Option<f64>,
+    /// It is made of other groups.
+    pub has_subgroups: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -123,7 +137,10 @@ pub struct SubmissionResult {
     pub verdict: Verdict,
     /// Absent on a judge error, and when tests were left out.
     pub score: Option<f64>,
-    pub max_score: f64,
+    /// Absent where there is no bound.
+    pub max_score: Option<f64>,
+    /// Why a grader failed, if one did.
+    pub fault: Option<String>,
     pub limits: Limits,
     pub sandbox: &'static str,
     pub compile_log: String,
@@ -138,8 +155,14 @@ impl SubmissionResult {
         usages.map(|usage| (usage.cpu, usage.memory)).reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))
     }
 
-    /// The first test that has the submission's verdict, when that is a failure.
-    pub fn deciding_test(&self) -> Option<&TestResult> {
-        self.tests.iter().find(|test| test.verdict == self.verdict && test.verdict.is_failure())
+    /// The first test that has the submission's verdict. Where a grader overlooks failures, the
+    /// first of those.
+    pub fn telling_test(&self) -> Option<&TestResult> {
+        self.telling_index().map(|index| &self.tests[index])
+    }
+
+    pub fn telling_index(&self) -> Option<usize> {
+        let failures = self.tests.iter().enumerate().filter(|(_, test)| test.verdict.is_failure());
+        failures.min_by_key(|(_, test)| test.verdict != self.verdict).map(|(index, _)| index)
     }
 }

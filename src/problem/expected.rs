@@ -2,7 +2,7 @@
 //! each tied to what it came from.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -98,9 +98,9 @@ impl Store {
         Ok(store)
     }
 
-    /// For work on no problem at all, whose regressions go in the current folder.
-    pub fn here() -> Result<Self> {
-        let folder = Folder::new(".".as_ref())?;
+    /// For a folder that has no record, but may get regressions.
+    pub(super) fn unread(folder: &Path) -> Result<Self> {
+        let folder = Folder::new(folder)?;
         Ok(Self {
             folder,
             prefix: String::new(),
@@ -115,7 +115,7 @@ impl Store {
     }
 
     /// Makes `input` a test of the problem for good, and gives the name of its file.
-    pub fn add_regression(&self, input: &Data, answer: Option<&Data>) -> Result<PathBuf> {
+    pub(super) fn add_regression(&self, input: &Data, answer: Option<&Data>) -> Result<PathBuf> {
         let folder = self.own_folder("regressions")?;
         let path = self.folder.root().join(folder).join(format!("{}.in", &digest(input)?[..8]));
         answer.map(|answer| write_atomically(&path.with_extension("ans"), answer)).transpose()?;
@@ -267,7 +267,7 @@ mod tests {
         fn answers_come_back_byte_for_byte(answers in prop::collection::vec(any_answer(), 1..30)) {
             let scratch = tempfile::tempdir().unwrap();
             let folder = Folder::new(scratch.path()).unwrap();
-            let blank = |index: usize| Test::outside(index.to_string(), index.to_string().as_str().into());
+            let blank = |index: usize| Test { input: Some(index.to_string().as_str().into()), ..Test::default() };
             let answered = |(index, answer): (usize, &Vec<u8>)| {
                 Test { answer: Answer::Generated(answer.clone().into()), ..blank(index) }
             };

@@ -8,7 +8,7 @@ use globset::GlobBuilder;
 use walkdir::WalkDir;
 
 use super::pairing::answer_paths;
-use crate::model::{Context, Error, Result};
+use crate::model::{Context, Data, Error, Files, Result};
 use crate::storage::is_litter;
 
 #[derive(Clone, Debug)]
@@ -68,7 +68,43 @@ impl Folder {
 
     /// Like `file`, for one that need not exist.
     pub fn optional_file(&self, name: impl AsRef<Path>) -> Result<Option<PathBuf>> {
-        self.root.join(&name).symlink_metadata().is_ok().then(|| self.file(name)).transpose()
+        self.has(&name).then(|| self.file(name)).transpose()
+    }
+
+    /// A file of another tool's, to be read byte for byte unless it was saved on Windows.
+    pub fn data(&self, name: impl AsRef<Path>) -> Result<Data> {
+        let path = self.file(name)?;
+        let start = Data::File { path: path.clone(), text: false }.head(1 << 12);
+        let text = is_windows_text(&start.or_invalid(|| "cannot read a test")?);
+        Ok(Data::File { path, text })
+    }
+
+    /// A program that may bring along headers from anywhere in the folder.
+    pub fn program(&self, name: impl AsRef<Path>) -> Result<Files> {
+        Ok(Files { path: self.resolve(name)?, root: Some(self.root.clone()), ..Files::default() })
+    }
+
+    pub fn has(&self, name: impl AsRef<Path>) -> bool {
+        self.root.join(name).symlink_metadata().is_ok()
+    }
+
+    pub fn has_folder(&self, name: impl AsRef<Path>) -> bool {
+        self.root.join(name).is_dir()
+    }
+
+    /// The names in a folder, if there is one, in the order of their bytes and without litter.
+    pub fn list(&self, name: &str) -> Result<Vec<String>> {
+        if !self.has_folder(name) {
+            return Ok(Vec::new());
+        }
+        let listing = || format!("cannot list `{name}`");
+        let mut names = Vec::new();
+        for entry in self.resolve(name)?.read_dir().or_invalid(listing)? {
+            names.push(entry.or_invalid(listing)?.file_name().to_string_lossy().into_owned());
+        }
+        names.retain(|name| !is_litter(name) && !name.starts_with('-') && name != "__pycache__");
+        names.sort();
+        Ok(names)
     }
 
     /// The files up to `depth` levels below `base`, named from the root, in natural order. Hidden
@@ -119,8 +155,17 @@ impl Folder {
     }
 }
 
+/// Whether a file that starts so has a BOM, or is text whose every line ends in CRLF.
+fn is_windows_text(start: &[u8]) -> bool {
+    let lines =
+        || start.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"));
+    let is_utf16 = matches!(start, [0xff, 0xfe, _, 0, ..] | [0xfe, 0xff, 0, ..] | [0xff, 0xfe]);
+    let has_crlf = lines().count() > 0 && lines().all(|line| line.ends_with(b"\r\n"));
+    is_utf16 || !start.contains(&0) && (has_crlf || start.starts_with(b"\xef\xbb\xbf"))
+}
+
 /// Orders runs of digits by their value, so that 2 comes before 10.
-fn natural_order(left: &[u8], right: &[u8]) -> Ordering {
+pub fn natural_order(left: &[u8], right: &[u8]) -> Ordering {
     fn pieces(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
         name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|piece| match piece[0] {
             b'0'..=b'9' => {

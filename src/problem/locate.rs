@@ -5,76 +5,126 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
-use super::{Problem, bundled, native};
+use super::{Problem, bundled, icpc, loose, native, polygon};
 use crate::model::{Context, Error, Event, Result, Sink};
-use crate::storage::{Cache, Entry};
+use crate::storage::zip::{Capacity, Zip, is_zip};
+use crate::storage::{Cache, Entry, is_litter};
+
+const FILE_NAMES: [&str; 2] = ["problem.yaml", "problem.yml"];
+
+#[derive(Clone, Debug)]
+enum Format {
+    Native,
+    Icpc,
+    Polygon,
+    Loose,
+    /// A zip that cannot be opened. It is an error for this problem alone.
+    Unreadable(Error),
+}
 
 /// A problem that has been found, but not yet read.
 #[derive(Clone, Debug)]
 pub struct Located {
     pub id: String,
-    pub file: PathBuf,
+    /// Its file, its folder or its zip, as a user would name it. Absent for a bundled one.
+    pub origin: Option<PathBuf>,
+    /// The file of a native problem, or the folder of any other.
+    path: PathBuf,
+    format: Format,
     unpacked: Option<Arc<Entry>>,
 }
 
 impl Located {
-    fn new(file: PathBuf) -> Self {
-        let name = if is_standard(&file) {
-            let folder = file.parent().unwrap_or(&file);
+    fn new(path: PathBuf, format: Format) -> Self {
+        let name_of = |folder: &Path| {
             let whole =
                 || Path::new(".").join(folder).canonicalize().ok()?.file_name().map(Into::into);
             folder.file_name().map(ToOwned::to_owned).or_else(whole)
-        } else {
-            file.file_stem().map(Into::into)
         };
-        Self { id: name.unwrap_or_default().to_string_lossy().into(), file, unpacked: None }
+        let name = match format {
+            Format::Native if is_standard(&path) => name_of(path.parent().unwrap_or(&path)),
+            Format::Native | Format::Unreadable(_) => path.file_stem().map(Into::into),
+            Format::Icpc | Format::Polygon | Format::Loose => name_of(&path),
+        };
+        let id = name.unwrap_or_default().to_string_lossy().into();
+        Self { id, origin: Some(path.clone()), path, format, unpacked: None }
     }
 
-    pub fn is_bundled(&self) -> bool {
-        self.unpacked.is_some()
+    fn shown(&self) -> std::path::Display<'_> {
+        let origin = self.origin.as_ref().unwrap_or(&self.path);
+        origin.parent().filter(|_| is_standard(origin)).unwrap_or(origin).display()
     }
 
     pub fn load(&self) -> Result<Problem> {
-        // A problem that shares its folder keeps what is generated for it under its own name.
-        let prefix = if is_standard(&self.file) { String::new() } else { format!("{}.", self.id) };
-        let problem = native::load(&self.id, &self.file, &prefix)?;
+        let (id, path) = (&self.id, &self.path);
+        let problem = match &self.format {
+            // A problem that shares its folder keeps what is generated for it under its own name.
+            Format::Native if !is_standard(path) => native::load(id, path, &format!("{id}.")),
+            Format::Native => native::load(id, path, ""),
+            Format::Icpc => icpc::load(id, path),
+            Format::Polygon => polygon::load(id, path),
+            Format::Loose => loose::load(id, path),
+            Format::Unreadable(error) => Err(error.clone()),
+        }?;
         Ok(Problem { unpacked: self.unpacked.clone(), ..problem })
     }
 }
-
-const FILE_NAMES: [&str; 2] = ["problem.yaml", "problem.yml"];
 
 fn is_standard(file: &Path) -> bool {
     FILE_NAMES.iter().any(|name| file.ends_with(name))
 }
 
 fn problem_in(folder: &Path) -> Option<Located> {
-    FILE_NAMES.iter().map(|name| folder.join(name)).find(|file| file.exists()).map(Located::new)
+    let file = FILE_NAMES.iter().map(|name| folder.join(name)).find(|file| file.exists());
+    match file {
+        _ if icpc::is_package(folder) => Some(Located::new(folder.into(), Format::Icpc)),
+        Some(file) => Some(Located::new(file, Format::Native)),
+        None => folder
+            .join(polygon::FILE)
+            .exists()
+            .then(|| Located::new(folder.into(), Format::Polygon)),
+    }
 }
 
-/// Every problem in or below `folder`. A problem's own folders are not searched.
-fn search(folder: &Path) -> Vec<Located> {
-    let mut found = Vec::new();
-    let mut walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+/// Every problem in or below `folder`, and every zip. A problem's own folders are not searched.
+fn search(folder: &Path, follows_links: bool) -> (Vec<Located>, Vec<PathBuf>) {
+    let (mut found, mut zips) = (Vec::new(), Vec::new());
+    let mut walk = WalkDir::new(folder).follow_links(follows_links).sort_by_file_name().into_iter();
     while let Some(entry) = walk.next() {
-        let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_dir()) else { continue };
-        let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+        let Ok(entry) = entry else { continue };
+        let is_hidden = entry.depth() > 0 && is_litter(&entry.file_name().to_string_lossy());
+        if !entry.file_type().is_dir() {
+            zips.extend(Some(entry.into_path()).filter(|path| !is_hidden && is_zip(path)));
+            continue;
+        }
         let problem = problem_in(entry.path()).filter(|_| !is_hidden);
         if is_hidden || problem.is_some() {
             walk.skip_current_dir();
         }
         found.extend(problem);
     }
-    found
+    (found, zips)
 }
 
-fn search_nonempty(folder: &Path) -> Result<Vec<Located>> {
-    let found = search(folder);
-    if found.is_empty() {
-        return Err(Error::invalid(format!("there is no problem in {}", folder.display()))
-            .help("a problem is a folder with a problem.yaml"));
-    }
-    Ok(found)
+/// Whether a zip that was come across, and not named, is meant as a problem.
+fn holds_a_problem(path: &Path) -> bool {
+    let is_sign = |name: &Path| {
+        is_standard(name)
+            || [polygon::FILE, icpc::DOMJUDGE_FILE].iter().any(|file| name.ends_with(file))
+    };
+    Zip::open(path, Capacity::USUAL).map_or(true, |zip| zip.names().any(is_sign))
+}
+
+/// Polygon adds `$linux` or `$windows` to the name of a full package.
+fn zip_id(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    stem.trim_end_matches("$linux").trim_end_matches("$windows").into()
+}
+
+fn no_problem_in(place: &Path) -> Error {
+    Error::invalid(format!("there is no problem in {}", place.display())).help(
+        "a problem is a folder with a problem.yaml, an ICPC or Polygon package, or tests such as 1.in and 1.out",
+    )
 }
 
 /// Where ids are looked up.
@@ -92,9 +142,60 @@ impl Library<'_> {
         Ok(named)
     }
 
+    /// A zip beside a folder of the same name is taken for a copy of it.
+    fn search(&self, folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<Located> {
+        let (mut found, mut zips) = search(folder, true);
+        zips.retain(|zip| is_wanted(zip) && found.iter().all(|known| known.id != zip_id(zip)));
+        found.extend(
+            zips.iter().filter(|zip| holds_a_problem(zip)).flat_map(|zip| self.in_zip(zip)),
+        );
+        found.sort_by(|a, b| a.origin.cmp(&b.origin));
+
+        found
+    }
+
+    fn in_folder(&self, folder: &Path) -> Result<Vec<Located>> {
+        let found = self.search(folder, |_| true);
+        match found.iter().all(|found| matches!(found.format, Format::Unreadable(_))) {
+            true if loose::has_tests(folder) => {
+                Ok(vec![Located::new(folder.into(), Format::Loose)])
+            }
+            true if found.is_empty() => Err(no_problem_in(folder)),
+            _ => Ok(found),
+        }
+    }
+
+    fn in_zip(&self, path: &Path) -> Vec<Located> {
+        let open = || -> Result<Vec<Located>> {
+            let entry = Arc::new(Zip::open(path, Capacity::USUAL)?.unpack(self.cache)?);
+            let (root, (mut found, _)) = (entry.path(), search(entry.path(), false));
+            if found.is_empty() {
+                let loose =
+                    loose::has_tests(root).then(|| Located::new(root.into(), Format::Loose));
+                found.push(loose.ok_or_else(|| no_problem_in(path))?);
+            }
+            let place = |found: Located| {
+                let is_at_top = root.file_name().is_some_and(|name| *name == *found.id);
+                let id = if is_at_top { zip_id(path) } else { found.id };
+                Located { id, origin: Some(path.into()), unpacked: Some(entry.clone()), ..found }
+            };
+            Ok(found.into_iter().map(place).collect())
+        };
+        open().unwrap_or_else(|error| vec![Located::new(path.into(), Format::Unreadable(error))])
+    }
+
     pub fn find(&self, name: &Path) -> Result<Vec<Located>> {
         if name.is_dir() {
-            return search_nonempty(name);
+            return self.in_folder(name);
+        }
+        if is_zip(name) {
+            return Ok(self.in_zip(name));
+        }
+        if name.is_file() && (is_standard(name) || name.ends_with(polygon::FILE)) {
+            let package = name.parent().and_then(problem_in);
+            if let Some(package) = package.filter(|found| !matches!(found.format, Format::Native)) {
+                return Ok(vec![package]);
+            }
         }
         if name.exists() {
             let is_yaml = |extension: &str| ["yaml", "yml"].contains(&&*extension.to_lowercase());
@@ -104,21 +205,21 @@ impl Library<'_> {
                     name.display()
                 ))
                 .help(
-                    "PROBLEM comes first: a folder, a YAML file, or an id such as builtin:maze",
+                    "PROBLEM comes first: a folder, a YAML file, a zip, or an id such as builtin:maze",
                 ));
             }
-            return Ok(vec![Located::new(name.into())]);
+            return Ok(vec![Located::new(name.into(), Format::Native)]);
         }
         let name = name.to_string_lossy();
         let (id, local) = match name.strip_prefix("builtin:") {
             Some(id) => (id, Vec::new()),
-            None => (&*name, search(self.folder()?)),
+            None => (&*name, self.search(self.folder()?, |zip| zip_id(zip) == name)),
         };
         match &local.iter().filter(|found| found.id == id).collect::<Vec<_>>()[..] {
             [] => {}
             [only] => return Ok(vec![(*only).clone()]),
             [first, second, ..] => {
-                let (first, second) = (first.file.display(), second.file.display());
+                let (first, second) = (first.shown(), second.shown());
                 return Err(Error::invalid(format!(
                     "`{id}` is the id of both {first} and {second}"
                 ))
@@ -144,7 +245,7 @@ impl Library<'_> {
     pub fn find_one(&self, name: &Path) -> Result<Located> {
         let mut found = self.find(name)?;
         if found.len() > 1 {
-            let example = found[0].file.parent().unwrap_or(name).display();
+            let example = found[0].shown();
             return Err(Error::invalid(format!(
                 "{} holds {} problems",
                 name.display(),
@@ -159,7 +260,7 @@ impl Library<'_> {
     pub fn find_all(&self, names: &[PathBuf]) -> Result<Vec<Located>> {
         if names.is_empty() {
             return problem_in(Path::new("."))
-                .map_or_else(|| search_nonempty(self.folder()?), |only| Ok(vec![only]));
+                .map_or_else(|| self.in_folder(self.folder()?), |only| Ok(vec![only]));
         }
         let found: Vec<Vec<Located>> =
             names.iter().map(|name| self.find(name)).collect::<Result<_>>()?;
@@ -168,7 +269,7 @@ impl Library<'_> {
 
     /// Every problem that an id can name.
     pub fn everything(&self) -> Result<Vec<Located>> {
-        let mut found = search(self.folder()?);
+        let mut found = self.search(self.folder()?, |_| true);
         let mut bundled = self.bundled()?;
         bundled.retain(|bundled| found.iter().all(|local| local.id != bundled.id));
         found.append(&mut bundled);
@@ -178,8 +279,9 @@ impl Library<'_> {
     fn bundled(&self) -> Result<Vec<Located>> {
         let entry = Arc::new(bundled::unpack(self.cache)?);
         let locate = |(_, folder)| Located {
+            origin: None,
             unpacked: Some(entry.clone()),
-            ..Located::new(entry.path().join(folder).join(FILE_NAMES[0]))
+            ..Located::new(entry.path().join(folder).join(FILE_NAMES[0]), Format::Native)
         };
         Ok(bundled::problems().map(locate).collect())
     }

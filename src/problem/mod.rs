@@ -3,23 +3,31 @@
 mod bundled;
 pub mod expected;
 mod folder;
+mod group;
+mod icpc;
+mod label;
 mod locate;
+mod loose;
 mod native;
 mod pairing;
 mod parts;
+mod polygon;
 mod selection;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use crate::model::{Data, Diagnostic, Error, Limits, Place, Result, Source, Verdict};
+use crate::model::{BuildRules, Context, Data, Diagnostic, Error, Limits, Place, Result, Source};
 use crate::storage::Entry;
+pub use group::{Group, Ruling, Scoring, TestPoints};
+pub use label::{Claim, Demand, Rule, Scope, Solution};
 pub use locate::{Library, Located};
 pub use native::{builtin_solver, parse_checker, schema};
 pub use parts::{
-    Checker, Declaration, Delegate, Generator, Group, Interactor, NamedFiles, Protocol, Recipe,
-    Scoring,
+    Checker, Declaration, Delegate, Derivation, Generator, NamedFiles, Protocol, Recipe, Scale,
+    Terms, Validator,
 };
 pub use selection::Selection;
 
@@ -33,27 +41,53 @@ pub struct Problem {
     pub limits: Limits,
     /// What the reference gets. A flag that tightens `limits` leaves these alone.
     pub reference_limits: Limits,
+    /// Present while the time limit has yet to be derived. Until then, it is a generous one.
+    pub derivation: Option<Derivation>,
+    /// How the time limit came about, if it was not stated.
+    pub time_origin: Option<String>,
+    /// The least time that the setter's own programs get.
+    pub delegate_time: Duration,
     pub reference: Option<Source>,
+    /// A correct solution, which can answer a new input where there is no reference.
+    pub stand_in: Option<Source>,
     pub checker: Checker,
-    pub interactor: Option<Interactor>,
-    pub validator: Option<Delegate>,
+    pub interactor: Option<Delegate>,
+    /// The most times that a solution runs in one test.
+    pub passes: u32,
+    pub validators: Vec<Validator>,
+    /// For an input that is none of the tests.
+    pub terms: Arc<Terms>,
     pub input_format: Option<Declaration>,
     /// For `stress`.
     pub generator: Option<Generator>,
     pub io: NamedFiles,
-    /// For each language, the files that are built with every solution.
-    pub include: BTreeMap<String, Vec<PathBuf>>,
+    /// For every solution.
+    pub build_rules: Arc<BuildRules>,
     pub time_factors: BTreeMap<String, f64>,
     pub groups: Vec<Group>,
+    /// The group whose verdict and score are the submission's, in place of the usual rules.
+    pub root: Option<usize>,
+    pub grader: Option<Source>,
     /// Inputs and answers are bytes, not text to be decoded.
     pub binary: bool,
     pub tests: Vec<Test>,
     pub solutions: Vec<Solution>,
-    /// Where `generate` keeps answers.
-    pub store: expected::Store,
+    pub keeping: Keeping,
     pub warnings: Vec<Diagnostic>,
+    /// Warnings that concern only `verify`.
+    pub remarks: Vec<String>,
     /// Present when the folder is a copy in the cache, which must stay and must not be written.
     pub unpacked: Option<Arc<Entry>>,
+}
+
+/// Where generated inputs and answers go.
+#[derive(Clone, Debug)]
+pub enum Keeping {
+    Record(expected::Store),
+    /// In this file for each test, by its name.
+    Beside(BTreeMap<String, PathBuf>),
+    /// The folder belongs to another tool, and is never written to.
+    Cache,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -64,6 +98,11 @@ pub struct Test {
     pub scored: bool,
     /// Indexes into the problem's groups.
     pub groups: Vec<usize>,
+    /// Its points in a group that sums, in place of an equal share.
+    pub worth: Option<f64>,
+    pub terms: Arc<Terms>,
+    /// Tests that have the same number here are alike but for their names, so one run serves all.
+    pub twin: Option<usize>,
     /// Absent until it has been made from the recipe.
     pub input: Option<Data>,
     pub recipe: Option<Recipe>,
@@ -100,21 +139,31 @@ impl Answer {
     }
 }
 
-/// A solution, labelled with what it should get.
-#[derive(Clone, Debug)]
-pub struct Solution {
-    /// As the problem names it.
-    pub file: String,
-    pub source: Source,
-    pub expect: Vec<Verdict>,
-    pub score: Option<f64>,
-    pub place: Place,
+/// One input, with what it takes to judge a run on it.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub input: &'a Data,
+    /// May be absent where the problem needs none, or where it is yet to be found.
+    pub answer: Option<&'a Data>,
+    pub terms: &'a Terms,
 }
 
 impl Test {
-    /// A test that is not one of the problem's own.
-    pub fn outside(name: impl Into<String>, input: Data) -> Self {
-        Self { name: name.into(), sample: true, input: Some(input), ..Self::default() }
+    pub fn case(&self) -> Result<Case<'_>> {
+        Ok(Case { input: self.input()?, answer: self.answer.data(), terms: &self.terms })
+    }
+
+    /// Changes with anything of the test's own that a result depends on, and not with its name.
+    pub fn identity(&self) -> Result<String> {
+        let Terms { arguments, files, comparison, checker_arguments, scale, .. } = &*self.terms;
+        let names: Vec<&String> = files.iter().map(|(name, _)| name).collect();
+        let contents = [self.input()?]
+            .into_iter()
+            .chain(self.answer.data())
+            .chain(files.iter().map(|(_, content)| content));
+        let digests: std::io::Result<Vec<String>> = contents.map(Data::digest).collect();
+        let digests = digests.or_fault(|| "cannot read a test")?;
+        Ok(format!("{:?}", (digests, names, arguments, comparison, checker_arguments, scale)))
     }
 
     pub fn input(&self) -> Result<&Data> {
@@ -126,7 +175,7 @@ impl Test {
 
 impl Problem {
     /// One with no tests and every default, for flags or a loader to fill in.
-    pub fn blank(id: &str, store: expected::Store) -> Self {
+    pub fn blank(id: &str, keeping: Keeping) -> Self {
         Self {
             id: id.into(),
             title: None,
@@ -134,29 +183,48 @@ impl Problem {
             folder: PathBuf::new(),
             limits: Limits::default(),
             reference_limits: Limits::default(),
+            derivation: None,
+            time_origin: None,
+            delegate_time: Duration::from_secs(10),
             reference: None,
+            stand_in: None,
             checker: Checker::Usual,
             interactor: None,
-            validator: None,
+            passes: 1,
+            validators: Vec::new(),
+            terms: Arc::default(),
             input_format: None,
             generator: None,
             io: NamedFiles::default(),
-            include: BTreeMap::new(),
+            build_rules: Arc::default(),
+            root: None,
+            grader: None,
             time_factors: BTreeMap::new(),
             groups: Vec::new(),
             binary: false,
             tests: Vec::new(),
             solutions: Vec::new(),
-            store,
+            keeping,
+            remarks: Vec::new(),
             warnings: Vec::new(),
             unpacked: None,
         }
     }
 
+    /// For an input that is none of the tests.
+    pub fn case<'a>(&'a self, input: &'a Data, answer: Option<&'a Data>) -> Case<'a> {
+        Case { input, answer, terms: &self.terms }
+    }
+
+    /// Whether a solution's output means something on its own.
+    pub fn is_batch(&self) -> bool {
+        self.interactor.is_none() && self.passes == 1
+    }
+
     /// An interactor can judge with no answer, unless its result goes on to be compared with one.
     pub fn needs_answers(&self) -> bool {
-        self.interactor.as_ref().is_none_or(|interactor| {
-            interactor.program.protocol == Protocol::Testlib
+        self.interactor.as_ref().map_or(self.is_batch(), |interactor| {
+            interactor.protocol == Protocol::Testlib
                 && (self.reference.is_some() || matches!(self.checker, Checker::Builtin(_)))
         })
     }
@@ -165,22 +233,38 @@ impl Problem {
         language.and_then(|language| self.time_factors.get(language)).copied().unwrap_or(1.0)
     }
 
-    /// An interactive problem has no output that stands on its own.
+    /// For work that needs answers to new inputs.
+    pub fn with_stand_in(mut self) -> Self {
+        self.reference = self.reference.or(self.stand_in.take());
+        self
+    }
+
     pub fn require_batch(&self, command: &str) -> Result<()> {
-        self.interactor.as_ref().map_or(Ok(()), |_| {
-            Err(Error::invalid(format!(
-                "{} is interactive, so `{command}` does not apply",
-                self.id
-            ))
+        if self.is_batch() {
+            return Ok(());
+        }
+        let kind = if self.interactor.is_some() { "interactive" } else { "multi-pass" };
+        Err(Error::invalid(format!("{} is {kind}, so `{command}` does not apply", self.id))
             .help("use `ojudge run --input FILE`"))
-        })
     }
 
     pub fn require_writable(&self) -> Result<()> {
-        self.unpacked.as_ref().map_or(Ok(()), |_| {
-            Err(Error::invalid(format!("{} is bundled, so it cannot be written to", self.id))
-                .help("name a problem folder of your own"))
-        })
+        let cause = match self.keeping {
+            Keeping::Cache => "is another tool's package",
+            _ if self.unpacked.is_some() => "is bundled or zipped",
+            _ => return Ok(()),
+        };
+        Err(Error::invalid(format!("{} {cause}, so it cannot be written to", self.id))
+            .help("name a problem folder of your own"))
+    }
+
+    /// Makes `input` a test for good, and gives the name of its file.
+    pub fn add_regression(&self, input: &Data, answer: Option<&Data>) -> Result<PathBuf> {
+        self.require_writable()?;
+        match &self.keeping {
+            Keeping::Record(store) => store.add_regression(input, answer),
+            _ => expected::Store::unread(&self.folder)?.add_regression(input, answer),
+        }
     }
 
     pub fn require_reference(&self, purpose: &str) -> Result<&Source> {

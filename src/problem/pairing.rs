@@ -69,6 +69,23 @@ fn has_numeric_extension(path: &Path) -> bool {
     })
 }
 
+/// Whether the name alone says that the file is an input.
+pub fn is_named_as_input(path: &Path) -> bool {
+    let (name, stem) = (path.to_string_lossy(), path.file_stem().unwrap_or_default());
+    let is =
+        |word: &str, known: &[&str]| known.iter().any(|known| word.eq_ignore_ascii_case(known));
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    let is_numbered = |text: &[u8]| text.iter().all(u8::is_ascii_digit);
+    match extension.trim_end_matches(|c: char| c.is_ascii_digit()) {
+        "" if is(&stem.to_string_lossy(), &["i"]) => !extension.is_empty(),
+        "" if extension.is_empty() && is_numbered(stem.as_encoded_bytes()) => true,
+        kind if is(kind, &["", "txt", "dat"]) => {
+            words(&name).any(|word| is(word, &["in", "input", "inputs"]))
+        }
+        kind => is(kind, &["in", "input"]),
+    }
+}
+
 pub fn has_answer_extension(path: &Path) -> bool {
     path.extension().is_some_and(|extension| {
         ANSWER_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))

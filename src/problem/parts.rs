@@ -3,10 +3,11 @@
 use std::fmt::{self, Display};
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use crate::check::Comparison;
 use crate::input_format::{Flaw, InputFormat, Random, Size};
-use crate::model::{Error, Place, Result, Source};
+use crate::model::{Data, Error, Place, Result, Source};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Protocol {
@@ -33,38 +34,88 @@ pub struct Delegate {
 }
 
 #[derive(Clone, Debug)]
-pub enum Checker {
-    /// None was named, so it is the usual comparison.
-    Usual,
-    Builtin(Comparison),
-    Program(Delegate),
-}
-
-impl Checker {
-    /// The comparison, or else the program.
-    pub fn comparison(&self) -> Result<Comparison, &Delegate> {
-        match self {
-            Self::Usual => Ok(Comparison::default()),
-            Self::Builtin(comparison) => Ok(*comparison),
-            Self::Program(delegate) => Err(delegate),
-        }
-    }
-}
-
-impl Display for Checker {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self.comparison() {
-            Ok(comparison) => comparison.fmt(out),
-            Err(delegate) => write!(out, "a program in the {} protocol", delegate.protocol),
-        }
-    }
+pub struct Validator {
+    pub program: Delegate,
+    /// Where this machine cannot run it, inputs go unchecked, with a warning.
+    pub is_optional: bool,
 }
 
 #[derive(Clone, Debug)]
-pub struct Interactor {
-    pub program: Delegate,
-    /// The most times that the submission runs in one test.
-    pub passes: u32,
+pub enum Checker {
+    /// None was named, so it is the usual comparison, or the one that a test's terms have.
+    Usual,
+    Builtin(Comparison),
+    /// At least one. All must accept.
+    Programs(Vec<Delegate>),
+    /// The problem needs a program that it does not have, so no output can be judged.
+    Lost(Error),
+}
+
+impl Checker {
+    /// Absent where programs check.
+    pub fn comparison(&self, terms: &Terms) -> Option<Comparison> {
+        match self {
+            Self::Usual | Self::Lost(_) => Some(terms.comparison.unwrap_or_default()),
+            Self::Builtin(comparison) => Some(*comparison),
+            Self::Programs(_) => None,
+        }
+    }
+
+    pub fn programs(&self) -> &[Delegate] {
+        if let Self::Programs(programs) = self { programs } else { &[] }
+    }
+
+    pub fn describe(&self, terms: &Terms) -> String {
+        match (self, self.programs().first()) {
+            (Self::Lost(_), _) => "missing".into(),
+            (_, Some(first)) => format!("a program in the {} protocol", first.protocol),
+            _ => self.comparison(terms).unwrap_or_default().to_string(),
+        }
+    }
+}
+
+/// How a test is run and checked, beyond its input and its answer.
+#[derive(Clone, Debug, Default)]
+pub struct Terms {
+    /// For the solution.
+    pub arguments: Vec<String>,
+    /// What the solution finds in its folder.
+    pub files: Vec<(String, Data)>,
+    /// In place of the usual one.
+    pub comparison: Option<Comparison>,
+    /// For a checker program or an interactor.
+    pub checker_arguments: Vec<String>,
+    pub scale: Scale,
+    /// Which validator to ask, with what arguments. If absent, each is asked once, with none.
+    pub validations: Option<Vec<(usize, Vec<String>)>>,
+}
+
+/// What a score from a checker program means.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Scale {
+    /// A share of the test's points, from 0 to 1.
+    #[default]
+    Fraction,
+    Percent,
+    /// Points, up to this many.
+    UpTo(f64),
+    /// Any number of points, which must be given if `required`.
+    Open {
+        required: bool,
+    },
+    /// The test carries no points, so the number does not matter.
+    Unscored,
+    /// To give one is a fault.
+    Forbidden,
+}
+
+/// How a time limit follows from the solutions, where none is stated.
+#[derive(Clone, Copy, Debug)]
+pub struct Derivation {
+    /// Of the slowest solution that must not time out.
+    pub factor: f64,
+    /// The limit is a multiple of this.
+    pub resolution: Duration,
 }
 
 /// Files in place of stdin and stdout.
@@ -72,26 +123,6 @@ pub struct Interactor {
 pub struct NamedFiles {
     pub input: Option<String>,
     pub output: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Scoring {
-    /// All the points, if every test is accepted.
-    #[default]
-    All,
-    /// Each test has an equal share.
-    Sum,
-    /// The worst test decides.
-    Min,
-}
-
-#[derive(Clone, Debug)]
-pub struct Group {
-    pub name: String,
-    pub points: f64,
-    pub scoring: Scoring,
-    /// Indexes of the groups that must be accepted first. They form no cycle.
-    pub needs: Vec<usize>,
 }
 
 /// A program that prints an input.
@@ -136,12 +167,11 @@ pub enum Recipe {
     Program {
         generator: Arc<Generator>,
         seed: u64,
+        /// The file in which it leaves the input, if it does not print it.
+        file: Option<String>,
     },
     /// The `number`th test of the `entry`th `random` entry, both counted from 1.
-    Random {
-        entry: u64,
-        number: u64,
-    },
+    Random { entry: u64, number: u64 },
 }
 
 /// An input format, and where it was written.

@@ -19,7 +19,7 @@ pub fn is_native(path: &Path) -> bool {
 }
 
 /// The command on a script's `#!` line, without an `env` before it.
-fn interpreter(script: &Path) -> Option<Vec<OsString>> {
+pub fn interpreter(script: &Path) -> Option<Vec<OsString>> {
     let start = String::from_utf8_lossy(&first_bytes(script)).into_owned();
     let mut words = start
         .trim_start_matches('\u{feff}')
@@ -52,9 +52,16 @@ impl Builder<'_> {
             }
             return Ok(Program::ready(vec![path.clone().into()], None, Some(path)));
         }
-        let Some(interpreter) = interpreter(&path) else {
-            return Err(Error::invalid(format!("cannot tell what kind of program {shown} is"))
-                .help("name its language with --language, or give a command after `--`"));
+        let shell = path.extension().filter(|extension| *extension == "sh" || *extension == "bash");
+        let Some(interpreter) = interpreter(&path).or(shell.map(|shell| vec![shell.into()])) else {
+            let cause = path
+                .extension()
+                .map(|extension| format!(": no language has `.{}`", extension.display()));
+            return Err(Error::invalid(format!(
+                "cannot tell what kind of program {shown} is{}",
+                cause.unwrap_or_default()
+            ))
+            .help("name its language with --language, or give a command after `--`"));
         };
         let toolchain = self.tool(&interpreter[0])?.ok_or_else(|| {
             Error::fault(format!(
@@ -120,7 +127,7 @@ impl Builder<'_> {
     }
 
     /// The real program behind a command's name, which may be a version manager's shim.
-    fn tool(&self, name: &OsStr) -> Result<Option<Toolchain>> {
+    pub(super) fn tool(&self, name: &OsStr) -> Result<Option<Toolchain>> {
         let Some(found) = find_on_path(name) else { return Ok(None) };
         let family = without_version(found.file_name().unwrap_or_default());
         let languages = self.languages()?.all();

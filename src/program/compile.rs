@@ -12,7 +12,7 @@ use super::template::Placeholders;
 use super::toolchain::Toolchain;
 use super::workshop::Workshop;
 use super::{Build, Builder, Program, Start, jvm};
-use crate::model::{Context, Error, Event, Result};
+use crate::model::{Context, Error, Event, Result, printable};
 use crate::sandbox::Launch;
 use crate::storage::{Entry, Shelf};
 
@@ -52,7 +52,11 @@ impl Builder<'_> {
                 if !hit_a_limit {
                     self.require_working_compiler(job)?;
                 }
-                return rejected(log);
+                let stray = |name: &PathBuf| {
+                    let name = printable(name.as_os_str().as_encoded_bytes());
+                    format!("{name} is left out: it is a link that leads outside, or to no file\n")
+                };
+                return rejected(sources.strays.iter().take(3).map(stray).chain([log]).collect());
             }
         };
         let log =
@@ -72,6 +76,11 @@ impl Builder<'_> {
         };
         let program = Program { start, toolchains, files: vec![folder], hidden };
         Ok(Build { language: Some(language.id.clone()), log, program: Some(program) })
+    }
+
+    pub(super) fn build_key(&self, language: &Language, sources: &Sources) -> Result<String> {
+        let toolchains = &self.toolchains(language)?;
+        Ok(Job { language, toolchains, sources, hidden: &[] }.key(self.sandbox.isolates()))
     }
 
     /// A compiler that cannot build anything must not give a contestant a compile error.

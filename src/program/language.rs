@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::model::{Error, Result};
+use crate::model::{BuildRules, Error, Result};
 use crate::storage::user_folder;
 use crate::yaml::{Document, Parsed};
 
@@ -52,6 +52,12 @@ language_keys! {
     extensions: Vec<String>,
     /// Extensions of its sources, for a language that leaves `extensions` to another.
     sources: Vec<String>,
+    /// A word that marks one of its `sources` as its own, on a `#!` line.
+    shebang: String,
+    /// The language whose settings in a problem it takes, when it has none of its own there.
+    dialect_of: String,
+    /// A source that has one of these words does not get it as a substitute for another.
+    lacks: Vec<String>,
     /// Extensions of the files that a lone source may bring along by `#include`.
     headers: Vec<String>,
     /// The compiler or interpreter: the first of these that is found.
@@ -70,6 +76,8 @@ language_keys! {
     single_file: String,
     /// Files that are added to every program.
     files: BTreeMap<String, String>,
+    /// Those of `files` that lift a limit of the runtime's own.
+    indulgent_files: Vec<String>,
     compile: Vec<String>,
     compile_environment: BTreeMap<String, String>,
     compile_time: Parsed<Duration>,
@@ -104,6 +112,40 @@ impl Language {
     fn new(id: &str) -> Self {
         let (keep, compile_time) = (vec!["**".into()], Parsed(Duration::from_secs(20)));
         Self { id: id.into(), name: id.into(), keep, compile_time, processes: 1, ..Self::default() }
+    }
+
+    /// For a program that brings its own `build` and `run` scripts, which may use `toolchains`.
+    pub fn scripted(toolchains: Vec<String>) -> Self {
+        // The shell runs a script that has no `#!` line too.
+        let shell = |words: &[&str]| {
+            ["/bin/sh", "-c"].iter().chain(words).map(|&word| word.to_owned()).collect()
+        };
+        let build = "[ ! -f build ] || ./build || exit; [ -f run ] || { echo there is no file run; exit 1; }";
+        Self {
+            tools: vec!["/bin/sh".into()],
+            needs: toolchains,
+            compile: shell(&[build]),
+            run: shell(&[r#"exec "$0" "$@""#, "{build}/run"]),
+            processes: super::WRAPPER_PROCESSES,
+            ..Self::new("script")
+        }
+    }
+
+    /// As a problem with these rules has it.
+    pub fn under(&self, rules: &BuildRules) -> Self {
+        let mut language = self.clone();
+        language.compile_time.0 = self.compile_time.0.max(rules.compile_time.unwrap_or_default());
+        language
+            .files
+            .retain(|name, _| !(rules.plain_runtime && self.indulgent_files.contains(name)));
+        language
+    }
+
+    /// What `settings` has for this language.
+    pub fn setting<'a, T>(&self, settings: &'a BTreeMap<String, T>) -> Option<&'a T> {
+        [&*self.id, &self.dialect_of, BuildRules::ANY_LANGUAGE]
+            .iter()
+            .find_map(|id| settings.get(*id))
     }
 
     pub fn source_extensions(&self) -> &[String] {
@@ -207,6 +249,17 @@ impl Languages {
             }
             _ => Err(Error::invalid("it has no source file in a known language")),
         }
+    }
+
+    /// The language that the `#!` line of a source names, where its extension means another.
+    pub fn detect_by_shebang(&self, path: &Path) -> Option<&Language> {
+        self.0
+            .iter()
+            .filter(|language| !language.shebang.is_empty() && language.is_source(path))
+            .find(|language| {
+                let words = super::command::interpreter(path).unwrap_or_default();
+                words.first().is_some_and(|tool| tool.to_string_lossy().contains(&language.shebang))
+            })
     }
 
     /// Letter case decides only between languages that differ in nothing else, as `.c` and `.C` do.

@@ -71,12 +71,15 @@ languages:
       .startup/sitecustomize.py: |
         import sys
         sys.setrecursionlimit(2**31 - 1)
+    indulgent_files: &python_indulgences [.startup/sitecustomize.py]
     out_of_memory: [MemoryError, numpy.core._exceptions._ArrayMemoryError, numpy._core._exceptions._ArrayMemoryError]
     hello: &python_hello |
       print("hello")
 
   pypy:
     name: PyPy
+    dialect_of: python
+    lacks: [numpy, scipy, sympy]
     tools: [pypy3]
     probe: *python_probe
     reads: [lib-python, lib_pypy, site-packages]
@@ -87,6 +90,24 @@ languages:
     run: *python_run
     environment: *python_environment
     files: *python_files
+    indulgent_files: *python_indulgences
+    hello: *python_hello
+
+  python2:
+    name: Python 2
+    extensions: [py2]
+    sources: [py, py2]
+    shebang: python2
+    tools: [pypy2, python2, python2.7]
+    probe: [-c, "import sys; print(sys.executable + '\\n' + sys.prefix)"]
+    reads: [lib-python, lib_pypy, site-packages]
+    single_file: solution.py
+    main_marker: __main__
+    compile: ["{tool}", -E, -S, -c, "import sys; [compile(open(name).read(), name, 'exec') for name in sys.argv[1:]]", "{sources}"]
+    run: *python_run
+    environment: *python_environment
+    files: *python_files
+    indulgent_files: *python_indulgences
     hello: *python_hello
 
   java:

@@ -10,12 +10,14 @@ mod template;
 mod toolchain;
 mod workshop;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::model::{Context, Data, Error, Files, Limits, Result, Sink, Source};
+use crate::model::units::show_size;
+use crate::model::{BuildRules, Context, Data, Error, Files, Limits, Result, Sink, Source};
 use crate::sandbox::{Launch, Sandbox};
 use crate::storage::{Cache, Entry};
 pub use language::Language;
@@ -32,6 +34,9 @@ pub const SOLVER_REJECTS_INPUT: u8 = 2;
 
 /// For an executable or a command, which may be a wrapper around the real program.
 const WRAPPER_PROCESSES: u32 = 64;
+
+/// What `build` and `run` scripts may count on.
+const SCRIPT_TOOLCHAINS: [&str; 3] = ["c", "cpp", "python"];
 
 const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
@@ -177,7 +182,7 @@ impl<'a> Builder<'a> {
     pub fn digest(&self, source: &Source) -> Result<String> {
         let content: Data = match source {
             Source::Files(files) => match self.language_of(files)? {
-                Some(language) => Sources::gather(files, language)?
+                Some(language) => Sources::gather(files, &language)?
                     .files
                     .into_values()
                     .collect::<Vec<_>>()
@@ -213,7 +218,7 @@ impl<'a> Builder<'a> {
             Source::Files(files) => match self.language_of(files)? {
                 Some(language) => {
                     hidden.extend(folder_of(&files.path));
-                    return self.compile(language, &Sources::gather(files, language)?, hidden);
+                    return self.build_sources(files, &language, hidden);
                 }
                 None => self.executable(&files.path)?,
             },
@@ -224,6 +229,61 @@ impl<'a> Builder<'a> {
             log: String::new(),
             program: Some(Program { hidden, ..program }),
         })
+    }
+
+    fn build_sources(
+        &self,
+        files: &Files,
+        language: &Language,
+        hidden: Vec<PathBuf>,
+    ) -> Result<Build> {
+        let (rules, sources) = (&files.rules, Sources::gather(files, language)?);
+        if let Some(log) = objection(rules, language, &sources) {
+            return Ok(Build { language: Some(language.id.clone()), log, program: None });
+        }
+        let compile =
+            |language: &Language| self.compile(&language.under(rules), &sources, hidden.clone());
+        // The substitute may know an older version of the language.
+        match self.substitute(files, language, &sources).map(compile).transpose()? {
+            Some(build) if build.program.is_some() => Ok(build),
+            _ => compile(language),
+        }
+    }
+
+    fn substitute(
+        &self,
+        files: &Files,
+        language: &Language,
+        sources: &Sources,
+    ) -> Option<&Language> {
+        let (_, id) = files
+            .rules
+            .substitute
+            .filter(|(usual, _)| *usual == language.id && files.language.is_none())?;
+        let substitute = self.languages().ok()?.named(id).ok()?;
+        let mentions = |word: &String| {
+            sources.files.values().any(|text| memchr::memmem::find(text, word.as_bytes()).is_some())
+        };
+        let serves = !substitute.lacks.iter().any(mentions) && self.is_installed(id);
+        serves.then_some(substitute)
+    }
+
+    pub fn is_installed(&self, id: &str) -> bool {
+        self.languages().and_then(|all| self.toolchains(all.named(id)?)).is_ok()
+    }
+
+    /// Changes with anything that could change what `build` gives on this machine.
+    pub fn identity(&self, source: &Source) -> Result<String> {
+        let Source::Files(files) = source else { return self.digest(source) };
+        let Some(language) = self.language_of(files)? else { return self.digest(source) };
+        let sources = Sources::gather(files, &language)?;
+        let mut identity = format!("{:?}", objection(&files.rules, &language, &sources));
+        for language in self.substitute(files, &language, &sources).into_iter().chain([&*language])
+        {
+            let language = language.under(&files.rules);
+            identity += &format!("{language:?} {}", self.build_key(&language, &sources)?);
+        }
+        Ok(blake3::hash(identity.as_bytes()).to_hex()[..32].to_owned())
     }
 
     /// Builds a language's own trial program, and gives the tool that it found.
@@ -246,29 +306,47 @@ impl<'a> Builder<'a> {
 
     /// Why this machine cannot build `source`, if the cause is a toolchain that it lacks.
     pub fn missing_toolchain(&self, source: &Source) -> Option<Error> {
-        let Source::Files(files) = source else { return None };
-        self.toolchains(self.language_of(files).ok()??).err()
+        match source {
+            Source::Builtin(_) => None,
+            Source::Command(words) => self
+                .tool(words.first()?)
+                .ok()?
+                .is_none()
+                .then(|| Error::fault(format!("{} is not on PATH", words[0].display()))),
+            Source::Files(files) => match self.language_of(files).ok()? {
+                Some(language) => self.toolchains(&language).err(),
+                None => self
+                    .executable(&files.path)
+                    .err()
+                    .filter(|error| matches!(error, Error::Fault(_))),
+            },
+        }
     }
 
     /// `None` for an executable.
-    fn language_of(&self, files: &Files) -> Result<Option<&Language>> {
-        let path = &files.path;
-        let metadata = path.metadata().or_invalid(|| format!("cannot open {}", path.display()))?;
-        match &files.language {
-            _ if !metadata.is_file() && !metadata.is_dir() => {
-                Err(Error::invalid(format!("{} is neither a file nor a folder", path.display())))
-            }
-            Some(id) => self.languages()?.named(id).map(Some),
-            None if metadata.is_dir() => {
-                let names = sources::files_in(path, files.root.as_deref())?;
-                self.languages()?
-                    .detect_among(&names)
-                    .map(Some)
-                    .map_err(|error| error.about(path.display()))
-            }
-            None if command::is_native(path) => Ok(None),
-            None => Ok(self.languages()?.detect(path)),
+    fn language_of(&self, files: &Files) -> Result<Option<Cow<'_, Language>>> {
+        if files.scripted {
+            let installed = SCRIPT_TOOLCHAINS.into_iter().filter(|id| self.is_installed(id));
+            return Ok(Some(Cow::Owned(Language::scripted(installed.map(Into::into).collect()))));
         }
+        let (path, languages) = (&files.path, self.languages()?);
+        let metadata = path.metadata().or_invalid(|| format!("cannot open {}", path.display()))?;
+        let language = match &files.language {
+            _ if !metadata.is_file() && !metadata.is_dir() => {
+                return Err(Error::invalid(format!(
+                    "{} is neither a file nor a folder",
+                    path.display()
+                )));
+            }
+            Some(id) => Some(languages.named(id)?),
+            None if metadata.is_dir() => {
+                let (names, _) = sources::files_in(path, files.root.as_deref())?;
+                Some(languages.detect_among(&names).map_err(|error| error.about(path.display()))?)
+            }
+            None if command::is_native(path) => None,
+            None => languages.detect_by_shebang(path).or(languages.detect(path)),
+        };
+        Ok(language.map(Cow::Borrowed))
     }
 
     /// The language's own toolchain, then those that it needs.
@@ -284,6 +362,25 @@ impl<'a> Builder<'a> {
         };
         std::iter::once(Ok(language)).chain(needed).map(find).collect()
     }
+}
+
+/// Why the problem does not take these sources, in the form of a compiler's log.
+fn objection(rules: &BuildRules, language: &Language, sources: &Sources) -> Option<String> {
+    let is_listed =
+        |ids: &&Vec<String>| ids.contains(&language.id) || ids.contains(&language.dialect_of);
+    if let Some(allowed) = rules.languages.as_ref().filter(|allowed| !is_listed(allowed)) {
+        return Some(format!(
+            "the problem allows only {}, not {}\n",
+            allowed.join(", "),
+            language.id
+        ));
+    }
+    let limit = rules.code_limit.filter(|&limit| sources.own_size > limit)?;
+    Some(format!(
+        "the source has {}; the limit is {}\n",
+        show_size(sources.own_size),
+        show_size(limit)
+    ))
 }
 
 fn folder_of(path: &Path) -> Option<PathBuf> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::command::is_native;
 use super::jvm;
 use super::language::{Language, has_extension};
 use crate::model::units::{MIB, show_size};
@@ -24,21 +25,28 @@ pub struct Sources {
     /// Those of the files that the compiler is given.
     pub compiled: Vec<PathBuf>,
     pub main: PathBuf,
+    /// In bytes, without what the problem adds.
+    pub own_size: u64,
+    /// Links that were left out.
+    pub strays: Vec<PathBuf>,
 }
 
-/// The files of a program that is a folder, named from there. Links count only if they stay in `root`.
-pub fn files_in(folder: &Path, root: Option<&Path>) -> Result<Vec<PathBuf>> {
+/// The files of a program that is a folder, named from there, and apart from them the links that
+/// do not lead to a file in `root`.
+pub fn files_in(folder: &Path, root: Option<&Path>) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let listing = || format!("cannot list {}", folder.display());
     let real = folder.canonicalize().or_invalid(listing)?;
     let is_wanted = |name: &str| !is_litter(name) && !BUILD_FOLDERS.contains(&name);
     let walk = walkdir::WalkDir::new(&real).min_depth(1).sort_by_file_name().into_iter();
-    let mut files = Vec::new();
+    let (mut files, mut strays) = (Vec::new(), Vec::new());
     for entry in walk.filter_entry(|entry| is_wanted(&entry.file_name().to_string_lossy())) {
         let path = entry.or_invalid(listing)?.into_path();
         if path.is_file()
             && path.canonicalize().is_ok_and(|target| target.starts_with(root.unwrap_or(&real)))
         {
             files.extend(path.strip_prefix(&real).map(PathBuf::from));
+        } else if path.is_symlink() {
+            strays.extend(path.strip_prefix(&real).map(PathBuf::from));
         }
         if files.len() > MOST_FILES {
             return Err(Error::invalid(format!(
@@ -47,7 +55,7 @@ pub fn files_in(folder: &Path, root: Option<&Path>) -> Result<Vec<PathBuf>> {
             )));
         }
     }
-    Ok(files)
+    Ok((files, strays))
 }
 
 impl Sources {
@@ -58,24 +66,60 @@ impl Sources {
             .or_invalid(|| format!("cannot open {}", program.path.display()))?;
         let root = program.root.as_deref().filter(|root| path.starts_with(root));
         let mut sources = Self::default();
+        let included = language.setting(&program.rules.included).map_or(&[][..], Vec::as_slice);
+        let keeps_names = path.is_dir() || program.rules.overwrites && !included.is_empty();
         if path.is_dir() {
-            sources.add_folder(&path, root, language)?;
+            sources.add_folder(&path, root, language, program.scripted)?;
         } else {
-            sources.add_lone_file(&path, root, language)?;
+            sources.add_lone_file(&path, root, language, keeps_names)?;
         }
-        for added in program.included.get(&language.id).into_iter().flatten() {
-            sources.include(added, path.is_dir(), language)?;
+        sources.own_size = sources.files.values().map(|content| content.len() as u64).sum();
+        for content in sources.files.values_mut() {
+            *content = program.constants.fill(std::mem::take(content));
+        }
+        if path.is_dir() && !program.scripted {
+            sources.main = sources.choose_main(
+                &path,
+                language,
+                included.is_empty() && program.entry.is_none(),
+            )?;
+        }
+        for (name, content) in included {
+            sources.include(name, content, keeps_names, language)?;
+        }
+        if let Some(entry) = &program.entry {
+            sources.main = sources.entry_point(entry)?;
         }
         Ok(sources)
     }
 
+    /// The source that `entry` names, as a file or as a class.
+    fn entry_point(&self, entry: &str) -> Result<PathBuf> {
+        let class = entry.rsplit('.').next().unwrap_or(entry);
+        let has_class = |name: &&PathBuf| {
+            let stem = name.file_stem().unwrap_or_default();
+            [class, class.trim_end_matches("Kt")]
+                .iter()
+                .any(|class| stem.eq_ignore_ascii_case(class))
+        };
+        let lone = self.compiled.first().filter(|_| self.compiled.len() == 1);
+        let named = self.compiled.iter().find(|name| *name == entry);
+        let found = named.or(self.compiled.iter().find(has_class)).or(lone);
+        found
+            .cloned()
+            .ok_or_else(|| Error::invalid(format!("no source is the entry point `{entry}`")))
+    }
+
     /// Adds a file of the problem's beside the main one, in place of any of the same name. A
     /// source that can start the program takes over as the main one.
-    fn include(&mut self, path: &Path, is_folder: bool, language: &Language) -> Result<()> {
-        let (name, content) = (
-            self.main.with_file_name(path.file_name().unwrap_or_default()),
-            self.read(path, true)?,
-        );
+    fn include(
+        &mut self,
+        name: &Path,
+        content: &Data,
+        keeps_names: bool,
+        language: &Language,
+    ) -> Result<()> {
+        let (name, content) = (self.main.with_file_name(name), self.take_in(content)?);
         let is_named =
             |usual: &&str| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(usual));
         let is_marked = !language.main_marker.is_empty()
@@ -83,7 +127,7 @@ impl Sources {
         let starts = language.is_source(&name)
             && (is_marked || ["grader", "main", "__main__", "index"].iter().any(is_named));
         // The grader must be able to name the submission.
-        if !is_folder
+        if !keeps_names
             && !language.class_files
             && (starts && language.starts_from_one_file() || name == self.main)
         {
@@ -123,6 +167,7 @@ impl Sources {
         path: &Path,
         root: Option<&Path>,
         language: &Language,
+        keeps_name: bool,
     ) -> Result<()> {
         let content = self.read(path, true)?;
         let mut name = Path::new(path.file_name().unwrap_or_default());
@@ -130,7 +175,10 @@ impl Sources {
             self.add_headers(root, path, &content, language)?;
             name = path.strip_prefix(root).ok().filter(|_| !self.files.is_empty()).unwrap_or(name);
         }
-        self.add_main(name, content, language);
+        match keeps_name {
+            true => self.main = self.add_source(name, content, language),
+            false => self.add_main(name, content, language),
+        }
         Ok(())
     }
 
@@ -165,23 +213,28 @@ impl Sources {
         folder: &Path,
         root: Option<&Path>,
         language: &Language,
+        has_scripts: bool,
     ) -> Result<()> {
-        for name in files_in(folder, root)? {
+        let (names, strays) = files_in(folder, root)?;
+        self.strays = strays;
+        for name in names {
             let is_source = language.is_source(&name)
                 || language.is_source(name.to_string_lossy().to_lowercase().as_ref());
+            let path = folder.join(&name);
+            let is_script = has_scripts && is_script(&name) && !is_native(&path);
             let content = self
-                .read(&folder.join(&name), is_source || has_extension(&name, &language.headers))?;
+                .read(&path, is_source || is_script || has_extension(&name, &language.headers))?;
             if is_source {
                 self.add_source(&name, content, language);
             } else {
                 self.files.insert(name, content);
             }
         }
-        self.main = self.choose_main(folder, language)?;
         Ok(())
     }
 
-    fn choose_main(&self, folder: &Path, language: &Language) -> Result<PathBuf> {
+    /// Unless the choice `is_final`, a tie does no harm.
+    fn choose_main(&self, folder: &Path, language: &Language, is_final: bool) -> Result<PathBuf> {
         let rank = |name: &PathBuf| {
             let stem = name.file_stem().unwrap_or_default();
             let usual = MAIN_NAMES.iter().position(|usual| stem.eq_ignore_ascii_case(usual));
@@ -201,7 +254,7 @@ impl Sources {
                 Err(Error::invalid(format!("{} has no {} source", folder.display(), language.name)))
             }
             [first, second, ..]
-                if rank(first) == rank(second) && language.starts_from_one_file() =>
+                if is_final && rank(first) == rank(second) && language.starts_from_one_file() =>
             {
                 let (first, second) = (first.display(), second.display());
                 Err(Error::invalid(format!(
@@ -215,11 +268,13 @@ impl Sources {
     }
 
     fn read(&self, path: &Path, text: bool) -> Result<Vec<u8>> {
+        self.take_in(&Data::File { path: path.into(), text })
+    }
+
+    fn take_in(&self, content: &Data) -> Result<Vec<u8>> {
         let room =
             LARGEST_PROGRAM - self.files.values().map(|content| content.len() as u64).sum::<u64>();
-        let content = Data::File { path: path.into(), text }
-            .head(room + 1)
-            .or_invalid(|| "cannot read the source")?;
+        let content = content.head(room + 1).or_invalid(|| "cannot read the source")?;
         if content.len() as u64 > room {
             return Err(Error::invalid(format!(
                 "the program's files pass {}",
@@ -252,6 +307,11 @@ impl Sources {
         }
         Ok(())
     }
+}
+
+/// Whether a file of this name is one of a scripted program's own two.
+pub fn is_script(name: &Path) -> bool {
+    name == "build" || name == "run"
 }
 
 /// What follows the `#` on each line that starts with one.

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use globset::{Glob, GlobSet};
 
+use super::sources::is_script;
 use crate::model::units::{GIB, KIB, MIB, show_duration, show_size};
 use crate::model::{Context, Data, Error, Result, printable_lines};
 use crate::sandbox::{Bound, Bounds, Ending, Launch, Request, Sandbox, ScratchFolder, Session};
@@ -38,7 +39,13 @@ impl Workshop {
         files
             .iter()
             .try_for_each(|(name, content)| {
-                create_file(&folder.path.join(name), &content.to_vec().into())
+                let path = folder.path.join(name);
+                create_file(&path, &content.to_vec().into())?;
+                // A package that came in a zip, or by way of Windows, has lost its modes.
+                match is_script(name) || content.starts_with(b"#!") {
+                    true => fs::set_permissions(path, Permissions::from_mode(0o755)),
+                    false => Ok(()),
+                }
             })
             .or_fault(|| "cannot copy the sources for the compiler")?;
         if launch.command.is_empty() {

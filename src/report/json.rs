@@ -52,8 +52,10 @@ pub fn submission(result: &SubmissionResult, saved_output: Option<&Path>) -> Val
         "language": result.language,
         "verdict": result.verdict,
         "score": result.score.map(number),
-        "max_score": number(result.max_score),
+        "max_score": result.max_score.map(number),
+        "time_limit_ms": milliseconds(result.limits.time),
         "sandbox": result.sandbox,
+        "grader_fault": result.fault,
         "compile_log": result.compile_log,
         "groups": groups(result),
         "tests": result.tests.iter().map(test).collect::<Value>(),
@@ -62,7 +64,7 @@ pub fn submission(result: &SubmissionResult, saved_output: Option<&Path>) -> Val
 }
 
 fn groups(result: &SubmissionResult) -> Value {
-    let group = |group: &GroupResult| json!({"name": group.name, "verdict": group.verdict, "score": number(group.score), "max_score": number(group.max_score)});
+    let group = |group: &GroupResult| json!({"name": group.name, "verdict": group.verdict, "score": number(group.score), "max_score": group.max_score.map(number)});
     result.groups.iter().map(group).collect()
 }
 
@@ -127,6 +129,7 @@ pub fn verified(problems: &[PerProblem<Verified>], sandbox: &str) -> Value {
             "problem": problem.id,
             "ok": verified.is_ok(),
             "time_limit_ms": milliseconds(verified.time_limit),
+            "time_limit_origin": verified.time_origin,
             "suggested_time_limit_ms": verified.suggested_time_limit.map(milliseconds),
             "errors": verified.errors,
             "warnings": verified.warnings,
@@ -136,6 +139,7 @@ pub fn verified(problems: &[PerProblem<Verified>], sandbox: &str) -> Value {
             "problem": problem.id,
             "ok": false,
             "time_limit_ms": null,
+            "time_limit_origin": null,
             "suggested_time_limit_ms": null,
             "errors": [error.to_string()],
             "warnings": [],
@@ -150,11 +154,11 @@ pub fn verified(problems: &[PerProblem<Verified>], sandbox: &str) -> Value {
 fn labelled(labelled: &Labelled) -> Value {
     let (result, ok, skipped) = match &labelled.outcome {
         Outcome::Skipped(reason) => (None, None, Some(reason)),
-        Outcome::Judged { result, as_labelled } => (Some(result), Some(as_labelled), None),
+        Outcome::Judged { result, complaint } => (Some(result), Some(complaint.is_none()), None),
     };
     json!({
         "file": labelled.solution.file,
-        "expect": labelled.solution.expect,
+        "expect": labelled.solution.expected(),
         "verdict": result.map(|result| result.verdict),
         "score": result.and_then(|result| result.score).map(number),
         "ok": ok,
@@ -167,7 +171,7 @@ fn summary(id: &str, problem: Option<&Problem>) -> Value {
     json!({
         "problem": id,
         "title": problem.map(|problem| &problem.title),
-        "time_limit_ms": limits.map(|limits| milliseconds(limits.time)),
+        "time_limit_ms": problem.filter(|problem| problem.derivation.is_none()).map(|problem| milliseconds(problem.limits.time)),
         "memory_limit_kib": limits.map(|limits| limits.memory / KIB),
     })
 }
@@ -175,7 +179,7 @@ fn summary(id: &str, problem: Option<&Problem>) -> Value {
 pub fn listing(problems: &[(Located, Result<Problem>)]) -> Value {
     let one = |(located, loaded): &(Located, Result<Problem>)| {
         let mut entry = summary(&located.id, loaded.as_ref().ok());
-        entry["path"] = json!((!located.is_bundled()).then(|| located.file.to_string_lossy()));
+        entry["path"] = json!(located.origin.as_deref().map(Path::to_string_lossy));
         entry["tests"] = json!(loaded.as_ref().ok().map(|problem| problem.tests.len()));
         entry["error"] = json!(loaded.as_ref().err().map(ToString::to_string));
         entry
@@ -195,7 +199,7 @@ pub fn problem(problem: &Problem) -> Result<Value> {
     }
     let mut document = summary(&problem.id, Some(problem));
     document["statement"] = problem.statement.as_ref().map(text).transpose()?.into();
-    document["checker"] = problem.checker.to_string().into();
+    document["checker"] = problem.checker.describe(&problem.terms).into();
     document["tests"] = tests.into();
     Ok(document)
 }

@@ -1,17 +1,33 @@
 //! Files that ojudge writes and reads back.
 
 mod cache;
+pub mod zip;
 
 use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use tempfile::{NamedTempFile, PersistError};
+
 use crate::model::{Context, Data, Result};
 pub use cache::{Cache, Entry, Shelf};
 
 /// Replaces `path` in one step, so that a reader sees the old content or the new, never a part.
 pub fn write_atomically(path: &Path, content: &Data) -> Result<()> {
+    write_beside(path, content, |file| file.persist(path))
+}
+
+/// Like `write_atomically`, but fails if `path` exists.
+pub fn write_new(path: &Path, content: &Data) -> Result<()> {
+    write_beside(path, content, |file| file.persist_noclobber(path))
+}
+
+fn write_beside(
+    path: &Path,
+    content: &Data,
+    put_in_place: impl FnOnce(NamedTempFile) -> Result<File, PersistError>,
+) -> Result<()> {
     let write = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
@@ -21,7 +37,7 @@ pub fn write_atomically(path: &Path, content: &Data) -> Result<()> {
             .tempfile_in(folder)?;
         content.copy_to(&mut file)?;
         file.as_file().sync_data()?;
-        file.persist(path)?;
+        put_in_place(file)?;
         Ok(())
     };
     write().or_fault(|| format!("cannot write {}", path.display()))

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use crate::judge::{Judge, Juror, Jury, Plan, Validity};
 use crate::model::{Result, Verdict};
-use crate::problem::{Answer, Problem, Selection, Test};
+use crate::problem::{Answer, Case, Keeping, Problem, Selection, Test};
+use crate::storage::write_new;
 
 /// What generating did to one test, or with `check`, would do.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +20,7 @@ pub enum Change {
 }
 
 pub struct Generated {
-    /// The file that holds the answers.
+    /// Where the answers are kept.
     pub file: String,
     pub changes: Vec<(String, Change)>,
     /// Stored answers for inputs that no test has any more.
@@ -38,10 +39,10 @@ pub fn generate(
     selection: &Selection,
     only_check: bool,
 ) -> Result<Generated> {
-    if !only_check {
+    if !only_check && !matches!(problem.keeping, Keeping::Cache) {
         problem.require_writable()?;
     }
-    judge.make_inputs(&mut problem, selection)?;
+    judge.make_tests(&mut problem, selection)?;
     let problem = &problem;
     let jury = Jury::new(judge, problem);
     let mut tests = selection.apply(problem)?;
@@ -59,24 +60,36 @@ pub fn generate(
         |juror, _, test| bring_up_to_date(juror, test, is_solved(test)),
         |_| false,
     )?;
-    if !only_check {
-        let fresh: HashMap<&str, &Test> =
-            outcomes.iter().map(|(_, test)| (&*test.name, test)).collect();
-        let updated =
-            problem.tests.iter().map(|test| (*fresh.get(&*test.name).unwrap_or(&test)).clone());
-        problem.store.save(&updated.collect::<Vec<_>>())?;
-    }
+    let (file, unused) = match &problem.keeping {
+        Keeping::Record(store) => {
+            let fresh: HashMap<&str, &Test> =
+                outcomes.iter().map(|(_, test)| (&*test.name, test)).collect();
+            let updated =
+                problem.tests.iter().map(|test| (*fresh.get(&*test.name).unwrap_or(&test)).clone());
+            if !only_check {
+                store.save(&updated.collect::<Vec<_>>())?;
+            }
+            (store.file_name(), store.unused(&problem.tests)?)
+        }
+        Keeping::Beside(files) => {
+            for (_, test) in outcomes.iter().filter(|_| !only_check) {
+                if let (Answer::Generated(answer), Some(path)) =
+                    (&test.answer, files.get(&test.name))
+                {
+                    write_new(path, answer)?;
+                }
+            }
+            ("files beside the inputs".into(), 0)
+        }
+        Keeping::Cache => ("the cache".into(), 0),
+    };
     let changes = outcomes.into_iter().map(|(change, test)| (test.name, change)).collect();
-    Ok(Generated {
-        file: problem.store.file_name(),
-        changes,
-        unused: problem.store.unused(&problem.tests)?,
-    })
+    Ok(Generated { file, changes, unused })
 }
 
 /// Gives the test as it should be stored.
 fn bring_up_to_date(juror: &mut Juror, test: &Test, is_solved: bool) -> Result<(Change, Test)> {
-    let (change, answer) = match juror.validate(test.input()?, &test.groups)? {
+    let (change, answer) = match juror.validate(test.case()?)? {
         Validity::Invalid(cause) => {
             (Change::Failed(format!("the input is invalid: {cause}")), test.answer.clone())
         }
@@ -86,7 +99,8 @@ fn bring_up_to_date(juror: &mut Juror, test: &Test, is_solved: bool) -> Result<(
         }
         Validity::Valid { .. } => (Change::Kept, test.answer.clone()),
     };
-    let is_new = test.made.as_ref().is_some_and(|made| !made.stored);
+    let is_new = matches!(juror.problem().keeping, Keeping::Record(_))
+        && test.made.as_ref().is_some_and(|made| !made.stored);
     let made = test.made.clone().filter(|_| !(is_new && matches!(change, Change::Failed(_))));
     Ok((
         if is_new && change == Change::Kept { Change::Added } else { change },
@@ -104,8 +118,8 @@ pub struct Refreshed {
 
 /// Holds the reference against the test's answer.
 pub fn refresh(juror: &mut Juror, test: &Test) -> Result<Refreshed> {
-    let (input, unchanged) = (test.input()?, test.answer.clone());
-    let solved = match juror.solve(input, test.answer.data())? {
+    let (case, unchanged) = (test.case()?, test.answer.clone());
+    let solved = match juror.solve(case)? {
         Ok(solved) => solved,
         Err(failure) => {
             return Ok(Refreshed {
@@ -119,11 +133,11 @@ pub fn refresh(juror: &mut Juror, test: &Test) -> Result<Refreshed> {
         _ if !juror.problem().needs_answers() => Change::Kept,
         Answer::Missing => Change::Added,
         Answer::Written(known) | Answer::Generated(known) => {
-            let checked = juror.check(input, &solved.answer, known)?;
+            let checked = juror.check(Case { answer: Some(known), ..case }, &solved.answer)?;
             let objection = match &test.answer {
                 _ if checked.verdict != Verdict::Accepted => Some(checked.message),
                 // A person may write only what the checker reads of an answer; the reference writes it all.
-                Answer::Generated(known) => juror.flaw(input, known)?,
+                Answer::Generated(known) => juror.flaw(case, known)?,
                 _ => None,
             };
             objection.map_or(Change::Kept, Change::Replaced)

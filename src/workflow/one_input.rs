@@ -2,9 +2,10 @@
 
 use crate::judge::{Jury, Validity};
 use crate::model::{Checked, Context, Data, Error, Result};
+use crate::problem::{Case, Problem, Test};
 
 pub fn require_valid<'a>(jury: &'a Jury<'a>, input: &Data) -> Result<()> {
-    match jury.juror(false).validate(input, &[])? {
+    match jury.juror(false).validate(jury.problem.case(input, None))? {
         Validity::Valid { .. } => Ok(()),
         Validity::Invalid(cause) => Err(Error::invalid(format!("the input is invalid: {cause}"))),
         Validity::Unknown(cause) => Err(Error::fault(cause)),
@@ -12,7 +13,7 @@ pub fn require_valid<'a>(jury: &'a Jury<'a>, input: &Data) -> Result<()> {
 }
 
 pub fn solve<'a>(jury: &'a Jury<'a>, input: &Data) -> Result<Data> {
-    Ok(jury.juror(false).solve(input, None)??.answer)
+    Ok(jury.juror(false).solve(jury.problem.case(input, None))??.answer)
 }
 
 /// Without `answer`, takes that of the test with this input, or else the reference's.
@@ -22,21 +23,22 @@ pub fn check<'a>(
     output: &Data,
     answer: Option<Data>,
 ) -> Result<Checked> {
-    let answer = match answer {
-        Some(answer) => answer,
-        None => known_answer(jury, input)?.map_or_else(|| solve(jury, input), Ok)?,
-    };
-    jury.juror(false).check(input, output, &answer)
+    let test = test_with(jury.problem, input)?;
+    let answer = answer.or(test.and_then(|test| test.answer.data().cloned()));
+    let answer = answer.map_or_else(|| solve(jury, input), Ok)?;
+    let terms = test.map_or(&jury.problem.terms, |test| &test.terms);
+    jury.juror(false).check(Case { input, answer: Some(&answer), terms }, output)
 }
 
-fn known_answer(jury: &Jury, input: &Data) -> Result<Option<Data>> {
+/// A test that has this input, and an answer.
+fn test_with<'a>(problem: &'a Problem, input: &Data) -> Result<Option<&'a Test>> {
     let digest = |data: &Data| data.digest().or_fault(|| "cannot read an input");
     let wanted = digest(input)?;
-    for test in &jury.problem.tests {
-        if let (Some(known), Some(answer)) = (&test.input, test.answer.data())
+    for test in &problem.tests {
+        if let (Some(known), Some(_)) = (&test.input, test.answer.data())
             && digest(known)? == wanted
         {
-            return Ok(Some(answer.clone()));
+            return Ok(Some(test));
         }
     }
     Ok(None)

@@ -3,6 +3,7 @@
 //! A file is parsed twice. The outline comes first: it enforces the limits, and keeps the positions
 //! and the spelling that serde loses. Then serde fills in the types.
 
+mod field;
 mod outline;
 mod scalar;
 mod schema;
@@ -15,7 +16,9 @@ use serde::de::DeserializeOwned;
 
 use crate::model::units::{MIB, show_size};
 use crate::model::{Context, Data, Error, Location, Place, Result};
+pub use field::Field;
 pub use outline::Node;
+use outline::Repeats;
 pub use scalar::{OneOrMany, Parsed, Scalar, ScalarOrMap, present};
 pub use schema::AnyText;
 
@@ -30,6 +33,16 @@ pub struct Document {
 
 impl Document {
     pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(path, Self::text_of(path)?)
+    }
+
+    /// For a file in another tool's format, to be read through `fields`.
+    pub fn parse_foreign(path: &Path, text: String) -> Result<Self> {
+        let root = outline::build(path, &text, Repeats::LastWins)?;
+        Ok(Self { path: path.into(), text: text.into(), root })
+    }
+
+    pub fn text_of(path: &Path) -> Result<String> {
         let reading = || format!("cannot read {}", path.display());
         if !path.metadata().or_invalid(reading)?.is_file() {
             return Err(Error::invalid(format!("{} is not a regular file", path.display())));
@@ -50,7 +63,7 @@ impl Document {
                     .at(Location::within(path, &text, at..at + 1))
                     .help(save_again))
             }
-            Ok(text) => Self::parse(path, text),
+            Ok(text) => Ok(text),
             Err(error) => {
                 let at = error.utf8_error().valid_up_to();
                 let text = String::from_utf8_lossy(error.as_bytes());
@@ -61,7 +74,7 @@ impl Document {
     }
 
     pub fn parse(path: &Path, text: String) -> Result<Self> {
-        let root = outline::build(path, &text)?;
+        let root = outline::build(path, &text, Repeats::Refuse)?;
         Ok(Self { path: path.into(), text: text.into(), root })
     }
 

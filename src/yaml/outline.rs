@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::path::Path;
+use std::sync::Arc;
 
 use libyaml_safer::{Event, EventData, Parser, ScalarStyle};
 
@@ -13,30 +14,57 @@ use crate::model::{Error, Location, Result};
 const DEEPEST: usize = 32;
 const MOST_VALUES: u64 = 1_000_000;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Node {
     /// Byte offsets into the file.
     pub span: Range<usize>,
     kind: Kind,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 enum Kind {
+    /// The file is empty.
+    #[default]
+    Nothing,
     Plain {
+        text: String,
         /// It has a tag, or an anchor that nothing refers to.
         marked: bool,
     },
-    /// Quoted, a block, or an alias.
-    #[default]
-    Other,
+    /// Text in quotes, or a block.
+    Quoted(String),
+    Alias(Arc<Node>),
     List(Vec<Node>),
     Map(Vec<(String, Node)>),
 }
 
 impl Node {
     pub fn get(&self, key: &str) -> Option<&Node> {
-        let Kind::Map(entries) = &self.kind else { return None };
-        entries.iter().find(|(name, _)| name == key).map(|(_, node)| node)
+        self.entries().iter().rfind(|(name, _)| name == key).map(|(_, node)| node)
+    }
+
+    pub fn entries(&self) -> &[(String, Node)] {
+        if let Kind::Map(entries) = &self.kind { entries } else { &[] }
+    }
+
+    /// What an alias stands for, or else this node.
+    pub(super) fn resolved(&self) -> &Node {
+        if let Kind::Alias(target) = &self.kind { target } else { self }
+    }
+
+    /// A scalar, as it was typed.
+    pub(super) fn text(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Plain { text, .. } | Kind::Quoted(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_null(&self) -> bool {
+        match &self.kind {
+            Kind::Plain { text, .. } => ["", "~", "null", "Null", "NULL"].contains(&&**text),
+            other => matches!(other, Kind::Nothing),
+        }
     }
 
     /// The value of `key`, or failing that this node, which is the next best place to point at.
@@ -60,8 +88,8 @@ impl Node {
     /// How YAML changes this text, if it does.
     pub(super) fn mangling(&self, text: &str) -> Option<&'static str> {
         let marked = match self.kind {
-            Kind::Plain { marked } => marked,
-            Kind::Other => return None,
+            Kind::Plain { marked, .. } => marked,
+            Kind::Nothing | Kind::Quoted(_) | Kind::Alias(_) => return None,
             Kind::List(_) | Kind::Map(_) => return Some("YAML reads this text as a list or a map"),
         };
         let (typed, after) = (&text[self.span.clone()], &text[self.span.end..]);
@@ -93,11 +121,19 @@ impl Node {
     }
 }
 
-pub fn build(path: &Path, text: &str) -> Result<Node> {
+/// What to do with a key that a map has twice.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Repeats {
+    Refuse,
+    /// As the tools do that other formats' packages were made with.
+    LastWins,
+}
+
+pub fn build(path: &Path, text: &str, repeats: Repeats) -> Result<Node> {
     let mut parser = Parser::new();
     parser.set_input(text.as_bytes());
     let mut builder =
-        Builder { path, text, parser, loaded: Size::default(), anchors: HashMap::new() };
+        Builder { path, text, parser, repeats, loaded: Size::default(), anchors: HashMap::new() };
     let mut root = None;
     loop {
         let event = builder.next()?;
@@ -130,8 +166,9 @@ struct Builder<'a> {
     path: &'a Path,
     text: &'a str,
     parser: Parser<&'a [u8]>,
+    repeats: Repeats,
     loaded: Size,
-    anchors: HashMap<String, Size>,
+    anchors: HashMap<String, (Size, Arc<Node>)>,
 }
 
 impl Builder<'_> {
@@ -190,13 +227,13 @@ impl Builder<'_> {
                 let is_unused =
                     |anchor: &String| !self.text[span.end..].contains(&format!("*{anchor}"));
                 let marked = is_custom || anchor.as_ref().is_some_and(is_unused);
-                (
-                    anchor,
-                    if style == ScalarStyle::Plain { Kind::Plain { marked } } else { Kind::Other },
-                )
+                match style {
+                    ScalarStyle::Plain => (anchor, Kind::Plain { text: value, marked }),
+                    _ => (anchor, Kind::Quoted(value)),
+                }
             }
             EventData::Alias { anchor } => {
-                let size = self.anchors.get(&anchor).copied().ok_or_else(|| {
+                let (size, target) = self.anchors.get(&anchor).cloned().ok_or_else(|| {
                     self.invalid(
                         span.clone(),
                         format!("`*{anchor}` is an alias, but no `&{anchor}` comes before it"),
@@ -204,18 +241,19 @@ impl Builder<'_> {
                     .help("put text that starts with `*` in quotes, or below a `|`")
                 })?;
                 self.load(size, &span)?;
-                (None, Kind::Other)
+                (None, Kind::Alias(target))
             }
             EventData::SequenceStart { anchor, .. } => (self.reopen(anchor), self.list(depth)?),
             EventData::MappingStart { anchor, .. } => (self.reopen(anchor), self.map(depth)?),
             _ => return Err(self.invalid(span, "invalid YAML: expected a value")),
         };
+        let node = Node { span, kind };
         if let Some(anchor) = anchor {
             let (bytes, values) =
                 (self.loaded.bytes - before.bytes, self.loaded.values - before.values);
-            self.anchors.insert(anchor, Size { bytes, values });
+            self.anchors.insert(anchor, (Size { bytes, values }, node.clone().into()));
         }
-        Ok(Node { span, kind })
+        Ok(node)
     }
 
     /// Forgets an earlier anchor of this name, so that a value cannot contain itself.
@@ -242,7 +280,7 @@ impl Builder<'_> {
                 EventData::Scalar { value, .. } => value.clone(),
                 _ => return Err(self.invalid(span(&event), "a key must be plain text")),
             };
-            if !seen.insert(name.clone()) {
+            if !seen.insert(name.clone()) && self.repeats == Repeats::Refuse {
                 let error = self.invalid(span(&event), format!("the key `{name}` is repeated"));
                 return Err(
                     error.help("remove one of the two; each new item of a list starts with `- `")

@@ -85,11 +85,15 @@ fn every_compiler_works_under_landlock_too() {
     needs_both_levels!();
     let report = Desk::new().ojudge("doctor --json --sandbox landlock").exits(0).json();
     assert_eq!(column(&report["levels"], "ok"), "true true true");
+    let working =
+        report["languages"].as_array().unwrap().iter().filter(|found| found["ok"] == true);
+    // Few systems still have Python 2.
+    let working = working.filter(|found| found["language"] != "python2").cloned().collect();
     assert_eq!(
-        column(&report["languages"], "language"),
-        "c cpp go java javascript kotlin pypy python rust"
+        column(&working, "language"),
+        "c cpp go java javascript kotlin pypy python rust",
+        "{report:#}"
     );
-    assert_eq!(column(&report["languages"], "ok"), ["true"; 9].join(" "), "{report:#}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod bad_input;
 mod bundled;
 mod checkers;
 mod commands;
+mod conformance;
 mod display;
 mod docs;
 mod generate;
@@ -12,11 +13,16 @@ mod generators;
 mod guards;
 #[cfg(confinable)]
 mod hosts;
+mod icpc;
+mod icpc_labels;
+mod icpc_scoring;
 mod interaction;
 #[cfg(confinable)]
 mod languages;
 #[cfg(confinable)]
 mod limits;
+mod loose;
+mod polygon;
 mod problem_files;
 mod processes;
 mod programs;
@@ -26,3 +32,4 @@ mod stress;
 mod support;
 mod verdicts;
 mod verify;
+mod zips;

@@ -17,6 +17,11 @@ pub const CHECKOUT: &str = env!("CARGO_MANIFEST_DIR");
 pub const SUM: &str = "tests: [{input: 1 2, output: 3}]";
 pub const SUM_SH: &str = "#!/bin/sh\nread a b; echo $((a + b))\n";
 
+/// Adds two numbers, but for the first numbers that `faults` has arms of a `case` for.
+pub fn sum_but(faults: &str) -> String {
+    format!("#!/bin/sh\nread a b\ncase $a in {faults} esac\necho $((a + b))\n")
+}
+
 /// Says that the test is skipped, which CI does not allow.
 pub fn skip(reason: &str) {
     assert!(std::env::var_os("CI").is_none(), "{reason}, and CI skips nothing");
@@ -102,6 +107,56 @@ impl Desk {
             fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
         }
         self
+    }
+
+    /// Several files, each as `NAME: CONTENT` with the name starting from `folder`.
+    pub fn lay_out(&self, folder: &str, files: &[&str]) -> &Self {
+        for file in files {
+            let (name, content) = file.split_once(": ").unwrap();
+            self.write(&format!("{folder}/{name}"), content);
+        }
+        self
+    }
+
+    /// Tests of the sum under `p/data`, each as `NAME A B`.
+    pub fn icpc_tests(&self, tests: &[&str]) -> &Self {
+        for test in tests {
+            let (name, input) = test.split_once(' ').unwrap();
+            let sum: i64 = input.split(' ').map(|number| number.parse::<i64>().unwrap()).sum();
+            self.write(&format!("p/data/{name}.in"), format!("{input}\n"));
+            self.write(&format!("p/data/{name}.ans"), format!("{sum}\n"));
+        }
+        self
+    }
+
+    /// Each entry is `NAME: CONTENT`, or `NAME -> TARGET` for a link.
+    pub fn zip(&self, name: &str, entries: &[&str]) -> &Self {
+        let (mut zip, options) = (
+            zip::ZipWriter::new(std::io::Cursor::new(Vec::new())),
+            zip::write::SimpleFileOptions::default(),
+        );
+        for entry in entries {
+            match entry.split_once(": ") {
+                Some((name, content)) => {
+                    zip.start_file(name, options).unwrap();
+                    zip.write_all(content.as_bytes()).unwrap();
+                }
+                None => {
+                    let (name, target) = entry.split_once(" -> ").unwrap();
+                    zip.add_symlink(name, target, options).unwrap();
+                }
+            }
+        }
+        self.write(name, zip.finish().unwrap().into_inner())
+    }
+
+    /// Every file below `folder`, with its content.
+    pub fn snapshot(&self, folder: &str) -> Vec<(PathBuf, Vec<u8>)> {
+        let entries =
+            walkdir::WalkDir::new(self.path(folder)).sort_by_file_name().into_iter().flatten();
+        entries
+            .map(|entry| (entry.path().into(), fs::read(entry.path()).unwrap_or_default()))
+            .collect()
     }
 
     pub fn read(&self, name: &str) -> String {

@@ -21,7 +21,7 @@ fn the_report_has_every_promised_field() {
     };
     assert_eq!(
         keys(&report),
-        "format problem submission language verdict score max_score sandbox compile_log groups tests saved_output"
+        "format problem submission language verdict score max_score time_limit_ms sandbox grader_fault compile_log groups tests saved_output"
     );
     let test = &report["tests"][0];
     assert_eq!(keys(test), "name verdict score cpu_ms wall_ms memory_kib exit_code signal message");

@@ -65,8 +65,11 @@ pub fn comparison(entry: ScalarOrMap<CheckerEntry>) -> Result<Comparison> {
 
 fn tolerance(absolute: Option<f64>, relative: Option<f64>) -> Result<Tolerance> {
     let unnamed = if absolute.or(relative).is_some() { 0.0 } else { USUAL_TOLERANCE };
-    let tolerance =
-        Tolerance { absolute: absolute.unwrap_or(unnamed), relative: relative.unwrap_or(unnamed) };
+    let tolerance = Tolerance {
+        absolute: absolute.unwrap_or(unnamed),
+        relative: relative.unwrap_or(unnamed),
+        allows_rounding: false,
+    };
     if tolerance.relative >= 1.0 {
         return Err(Error::invalid(format!(
             "a relative tolerance of {} accepts 0 for every answer",

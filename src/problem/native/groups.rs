@@ -18,9 +18,9 @@ impl Loader<'_> {
             }
             self.groups.push(Group {
                 name: entry.name.clone(),
-                points: entry.points.map_or(0.0, |points| points.0),
+                points: Some(entry.points.map_or(0.0, |points| points.0)),
                 scoring: entry.scoring.unwrap_or_default().0,
-                needs: Vec::new(),
+                ..Group::default()
             });
         }
         for (index, entry) in entries.into_iter().enumerate() {

@@ -7,12 +7,16 @@ mod programs;
 mod tests_key;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::expected::Store;
 use super::folder::Folder;
-use super::{Checker, Declaration, Group, Problem, Solution};
+use super::{
+    Checker, Claim, Declaration, Demand, Group, Keeping, Problem, Protocol, Solution, Terms, Test,
+    Validator,
+};
 use crate::model::units::{MIB, show_duration, show_size};
-use crate::model::{Data, Diagnostic, Error, Files, Limits, Result, Source, Verdict};
+use crate::model::{BuildRules, Data, Diagnostic, Error, Files, Limits, Result, Source, Verdict};
 use crate::reference::{SOLVERS, Solver};
 use crate::yaml::{Document, Node};
 pub use checker::parse_checker;
@@ -47,6 +51,14 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
     loader.require_tests_in_groups(&tests)?;
     let store = Store::open(&loader.folder, prefix)?;
     store.supply(&mut tests, &mut loader.warnings)?;
+    let validator = file
+        .validator
+        .map(|entry| loader.delegate("validator", &entry.program, entry.protocol.0))
+        .transpose()?;
+    if validator.as_ref().is_some_and(|validator| validator.protocol == Protocol::Testlib) {
+        loader.tell_validator_of_groups(&mut tests);
+    }
+    let passes = file.interactor.as_ref().and_then(|entry| entry.passes);
     let declaration =
         |text: String| Declaration::parse(&text, document.place(root.key("input_format")));
     let solutions = file.solutions.into_iter().enumerate();
@@ -62,17 +74,21 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
         reference,
         checker: file.checker.map_or(Ok(Checker::Usual), |entry| loader.checker(entry))?,
         interactor: file.interactor.map(|entry| loader.interactor(entry)).transpose()?,
-        validator: file
-            .validator
-            .map(|entry| loader.delegate("validator", &entry.program, entry.protocol.0))
-            .transpose()?,
+        passes: passes.map_or(1, |passes| passes.0),
+        validators: validator
+            .map(|program| Validator { program, is_optional: false })
+            .into_iter()
+            .collect(),
         input_format: file.input_format.map(declaration).transpose()?,
         generator: file
             .generator
             .map(|line| loader.generator(&line, root.key("generator")))
             .transpose()?,
         io: file.io.map(|entry| loader.named_files(entry)).transpose()?.unwrap_or_default(),
-        include: loader.included(file.include)?,
+        build_rules: Arc::new(BuildRules {
+            included: loader.included(file.include)?,
+            ..BuildRules::default()
+        }),
         time_factors: loader.time_factors(file.languages)?,
         solutions: solutions
             .map(|(index, entry)| loader.solution(entry, root.key("solutions").item(index)))
@@ -81,7 +97,7 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
         tests,
         groups: loader.groups,
         warnings: loader.warnings,
-        ..Problem::blank(id, store)
+        ..Problem::blank(id, Keeping::Record(store))
     })
 }
 
@@ -146,13 +162,17 @@ impl Loader<'_> {
     }
 
     fn program(&self, name: &str, language: Option<String>, node: &Node) -> Result<Source> {
-        let path = self.at(node, self.folder.resolve(name))?;
-        Ok(Source::Files(Files {
-            path,
-            language,
-            root: Some(self.folder.root().to_owned()),
-            ..Files::default()
-        }))
+        Ok(Source::Files(Files { language, ..self.at(node, self.folder.program(name))? }))
+    }
+
+    /// A testlib validator is asked once for each group of a test.
+    fn tell_validator_of_groups(&self, tests: &mut [Test]) {
+        for test in tests.iter_mut().filter(|test| !test.groups.is_empty()) {
+            let call =
+                |&group: &usize| (0, vec!["--group".into(), self.groups[group].name.clone()]);
+            let validations = Some(test.groups.iter().map(call).collect());
+            test.terms = Arc::new(Terms { validations, ..Terms::default() });
+        }
     }
 
     fn reference(&self, name: &str, node: &Node) -> Result<Source> {
@@ -173,7 +193,13 @@ impl Loader<'_> {
             None => vec![Verdict::Accepted],
         };
         let source = self.program(&entry.file, entry.language, node.key("file"))?;
-        Ok(Solution { file: entry.file, source, expect, score, place: self.document.place(node) })
+        let claim = Claim::overall(&expect);
+        let claim =
+            score.into_iter().fold(claim, |claim, score| claim.and(Demand::Score(score, score)));
+        Ok(Solution {
+            place: self.document.place(node),
+            ..Solution::new(entry.file, source, vec![claim])
+        })
     }
 }
 

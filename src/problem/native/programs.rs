@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::file::{CheckerEntry, InteractorEntry, IoEntry, LanguageEntry};
 use super::{Loader, checker};
-use crate::model::{Error, Result};
-use crate::problem::{Checker, Delegate, Generator, Interactor, NamedFiles, Protocol};
+use crate::model::{Data, Error, Result};
+use crate::problem::{Checker, Delegate, Generator, NamedFiles, Protocol};
 use crate::yaml::{Node, OneOrMany, ScalarOrMap};
 
 impl Loader<'_> {
@@ -32,10 +32,10 @@ impl Loader<'_> {
                     .help("add `protocol: testlib`, `icpc` or `cms`")
             };
             let protocol = protocol.ok_or_else(missing)?.0;
-            return Ok(Checker::Program(Delegate {
+            return Ok(Checker::Programs(vec![Delegate {
                 source: self.program(program, None, node.key("program"))?,
                 protocol,
-            }));
+            }]));
         }
         let comparison = self.at(node, checker::comparison(entry))?;
         if let Some(doubt) = checker::doubt(comparison) {
@@ -61,7 +61,7 @@ impl Loader<'_> {
         Ok(Delegate { source: self.program(program, None, node.key("program"))?, protocol })
     }
 
-    pub(super) fn interactor(&self, entry: InteractorEntry) -> Result<Interactor> {
+    pub(super) fn interactor(&self, entry: InteractorEntry) -> Result<Delegate> {
         let (root, protocol) = (&self.document.root, entry.protocol.0);
         if let Some(io) = root.get("io") {
             return Err(self
@@ -74,10 +74,7 @@ impl Loader<'_> {
                 "an icpc interactor gives the verdict itself, so no checker would run",
             ));
         }
-        Ok(Interactor {
-            program: self.delegate("interactor", &entry.program, protocol)?,
-            passes: entry.passes.map_or(1, |passes| passes.0),
-        })
+        self.delegate("interactor", &entry.program, protocol)
     }
 
     pub(super) fn generator(&self, line: &str, node: &Node) -> Result<Generator> {
@@ -109,14 +106,13 @@ impl Loader<'_> {
     pub(super) fn included(
         &self,
         entries: BTreeMap<String, OneOrMany<String>>,
-    ) -> Result<BTreeMap<String, Vec<PathBuf>>> {
+    ) -> Result<BTreeMap<String, Vec<(PathBuf, Data)>>> {
         let files = |(language, names): (String, OneOrMany<String>)| {
             let node = self.document.root.key("include").key(&language);
-            let paths = names
-                .0
-                .iter()
-                .enumerate()
-                .map(|(index, name)| self.at(node.item(index), self.folder.file(name)));
+            let paths = names.0.iter().enumerate().map(|(index, name)| {
+                let path = self.at(node.item(index), self.folder.file(name))?;
+                Ok((path.file_name().unwrap_or_default().into(), Data::File { path, text: true }))
+            });
             Ok((language.to_lowercase(), paths.collect::<Result<_>>()?))
         };
         entries.into_iter().map(files).collect()

@@ -133,7 +133,7 @@ impl<'a> Loader<'a> {
             earlier.iter().filter(|test| test.get("random").is_some()).count() as u64;
         let numbered = |number: u64| {
             let recipe = match generator.clone() {
-                Some(generator) => Some(Recipe::Program { generator, seed: number }),
+                Some(generator) => Some(Recipe::Program { generator, seed: number, file: None }),
                 None => entry.random.map(|_| Recipe::Random { entry: random_entry, number }),
             };
             let name =

@@ -2,7 +2,7 @@
 
 use super::{DIM, paint, verdict, verdict_style};
 use crate::model::units::rounded;
-use crate::model::{SubmissionResult, Verdict, clipped, printable};
+use crate::model::{GroupResult, SubmissionResult, Verdict, clipped, printable};
 
 /// With more tests than this, a mark stands for several, and shows the first that fails.
 const MOST_MARKS: usize = 40;
@@ -11,19 +11,24 @@ fn tests_per_mark(result: &SubmissionResult) -> usize {
     result.tests.len().div_ceil(MOST_MARKS).max(1)
 }
 
+fn columns(result: &SubmissionResult) -> Vec<&GroupResult> {
+    result.groups.iter().filter(|group| !group.has_subgroups).collect()
+}
+
 pub fn headings(result: &SubmissionResult) -> Vec<String> {
-    let headings = match (&result.groups[..], tests_per_mark(result)) {
+    let last_part =
+        |name: &str| clipped(&printable(name.strip_prefix("secret/").unwrap_or(name)), 12);
+    let headings = match (&columns(result)[..], tests_per_mark(result)) {
         ([], 1) => vec!["tests".into()],
         ([], several) => vec![format!("tests, {several} to a mark")],
-        (groups, _) => groups.iter().map(|group| clipped(&printable(&group.name), 12)).collect(),
+        (groups, _) => groups.iter().map(|group| last_part(&group.name)).collect(),
     };
     headings.into_iter().map(|heading| paint(DIM, heading)).collect()
 }
 
 pub fn cells(result: &SubmissionResult) -> Vec<String> {
-    if !result.groups.is_empty() {
-        return result
-            .groups
+    if !columns(result).is_empty() {
+        return columns(result)
             .iter()
             .map(|group| format!("{} {}", verdict(group.verdict), rounded(group.score, 2)))
             .collect();

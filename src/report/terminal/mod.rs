@@ -15,7 +15,7 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::model::units::{show_duration, show_size};
+use crate::model::units::{rounded, show_duration, show_size};
 use crate::model::{Limits, Verdict};
 pub use diagnostic::{error, note, warning};
 pub use doctor::diagnosis;
@@ -53,6 +53,11 @@ fn verdict(verdict: Verdict) -> String {
 
 fn limits(limits: &Limits) -> String {
     format!("{}, {}", show_duration(limits.time), show_size(limits.memory))
+}
+
+/// `30/100`
+fn score(score: f64, most: Option<f64>) -> String {
+    most.iter().fold(rounded(score, 2), |score, most| format!("{score}/{}", rounded(*most, 2)))
 }
 
 /// Text made of lines.

@@ -4,18 +4,26 @@ use std::path::Path;
 
 use super::{BOLD, DIM, Page, RED, limits, paint, table};
 use crate::check::head_excerpt;
+use crate::model::units::{rounded, show_size};
 use crate::model::{Context, Data, Result, printable, printable_lines, quantity};
 use crate::problem::{Located, Problem};
 
 const SAMPLE_LINES: usize = 30;
+
+fn own_limits(problem: &Problem) -> String {
+    match problem.derivation {
+        Some(_) => format!("time to be derived, {}", show_size(problem.limits.memory)),
+        None => limits(&problem.limits),
+    }
+}
 
 pub fn listing(problems: &[(Located, Result<Problem>)]) -> String {
     let row = |(located, loaded): &(Located, Result<Problem>)| {
         let id = paint(BOLD, printable(&located.id));
         let Ok(problem) = loaded else { return vec![id, paint(RED, "invalid")] };
         let title = printable(problem.title.as_deref().unwrap_or_default());
-        let origin = paint(DIM, if located.is_bundled() { "bundled" } else { "" });
-        vec![id, title, quantity(problem.tests.len(), "test"), limits(&problem.limits), origin]
+        let origin = paint(DIM, if located.origin.is_none() { "bundled" } else { "" });
+        vec![id, title, quantity(problem.tests.len(), "test"), own_limits(problem), origin]
     };
     let mut page = Page::default();
     page.lines("", table::align("<<>", &problems.iter().map(row).collect::<Vec<_>>()));
@@ -27,15 +35,18 @@ pub fn problem(problem: &Problem) -> Result<String> {
     let title = problem.title.iter().map(|title| format!(": {title}")).collect::<String>();
     page.line(paint(BOLD, printable(format!("{}{title}", problem.id))));
     let tests = quantity(problem.tests.len(), "test");
-    let judged = problem
-        .interactor
-        .as_ref()
-        .map_or_else(|| format!("checker: {}", problem.checker), |_| "interactive".into());
-    page.line(format!("{}; {tests}; {judged}", limits(&problem.limits)));
+    let judged = problem.interactor.as_ref().map_or_else(
+        || format!("checker: {}", problem.checker.describe(&problem.terms)),
+        |_| "interactive".into(),
+    );
+    page.line(format!("{}; {tests}; {judged}", own_limits(problem)));
     let groups: Vec<String> = problem
         .groups
         .iter()
-        .map(|group| format!("{} ({})", printable(&group.name), group.points))
+        .map(|group| {
+            let points = group.points.map_or("unbounded".into(), |points| rounded(points, 2));
+            format!("{} ({points})", printable(&group.name))
+        })
         .collect();
     page.lines("groups: ", (!groups.is_empty()).then(|| groups.join(", ")));
     if let Some(statement) = &problem.statement {

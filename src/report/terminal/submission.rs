@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::{BOLD, DIM, Page, failure, limits, paint, table, verdict};
-use crate::model::units::{rounded, show_duration, show_size};
+use super::{BOLD, DIM, Page, failure, limits, paint, score, table, verdict};
+use crate::model::units::{show_duration, show_size};
 use crate::model::{
     GroupResult, SubmissionResult, TestResult, Verdict, clipped, printable, quantity,
 };
@@ -54,7 +54,7 @@ pub fn submission(
         }
         _ => {}
     }
-    let deciding = result.deciding_test();
+    let deciding = result.telling_test();
     let ran = || result.tests.iter().filter(|test| test.verdict != Verdict::Skipped);
     if detail == Detail::Full || deciding.is_none() && result.tests.len() <= FEW_TESTS {
         page.lines("", rows(ran(), usize::MAX));
@@ -77,11 +77,12 @@ pub fn submission(
         }
     }
     let group = |group: &GroupResult| {
-        let points = format!("{}/{}", rounded(group.score, 2), rounded(group.max_score, 2));
+        let points = score(group.score, group.max_score);
         vec![verdict(group.verdict), format!("group {}", printable(&group.name)), points]
     };
     let groups = result.groups.iter().filter(|_| result.verdict != Verdict::CompileError);
     page.lines("", table::align("<<>", &groups.map(group).collect::<Vec<_>>()));
+    page.lines("", result.fault.as_deref().map(printable));
     page.line(summary(result));
     page.0
 }
@@ -120,11 +121,7 @@ fn summary(result: &SubmissionResult) -> String {
                 .map(|skipped| format!("{skipped} skipped")),
         );
     }
-    parts.extend(
-        result
-            .score
-            .map(|score| format!("score {}/{}", rounded(score, 2), rounded(result.max_score, 2))),
-    );
+    parts.extend(result.score.map(|points| format!("score {}", score(points, result.max_score))));
     if let Some((cpu, memory)) = result.peak_usage() {
         parts.push(format!("at most {} and {}", show_duration(cpu), show_size(memory)));
     }

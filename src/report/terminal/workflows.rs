@@ -3,7 +3,6 @@
 use super::{BOLD, DIM, GREEN, Page, RED, YELLOW, failure, matrix, paint, table, verdict};
 use crate::model::units::{rounded, show_duration};
 use crate::model::{Verdict, printable, printable_lines, quantity};
-use crate::problem::Solution;
 use crate::report::PerProblem;
 use crate::workflow::generate::{Change, Generated};
 use crate::workflow::verify::{Labelled, Outcome, Verified};
@@ -53,16 +52,9 @@ fn status(ok: bool) -> String {
     if ok { paint(GREEN, "ok") } else { paint(RED.bold(), "FAILED") }
 }
 
-fn label(solution: &Solution) -> String {
-    let verdicts: Vec<&str> = solution.expect.iter().map(|verdict| verdict.code()).collect();
-    let verdicts = Some(verdicts.join(" or ")).filter(|verdicts| !verdicts.is_empty());
-    let score = solution.score.map(|score| format!("score {}", rounded(score, 2)));
-    verdicts.into_iter().chain(score).collect::<Vec<_>>().join(", ")
-}
-
 fn solution_rows(solutions: &[Labelled]) -> Vec<String> {
     let judged = solutions.iter().filter_map(|labelled| match &labelled.outcome {
-        Outcome::Judged { result, as_labelled } => Some((&labelled.solution, result, *as_labelled)),
+        Outcome::Judged { result, complaint } => Some((&labelled.solution, result, complaint)),
         Outcome::Skipped(_) => None,
     });
     let headings = judged.clone().take(1).map(|(_, result, _)| {
@@ -72,16 +64,15 @@ fn solution_rows(solutions: &[Labelled]) -> Vec<String> {
         ]
         .concat()
     });
-    let rows = judged.map(|(solution, result, as_labelled)| {
+    let rows = judged.map(|(solution, result, complaint)| {
         let figures = vec![
-            status(as_labelled),
+            status(complaint.is_none()),
             printable(&solution.file),
             verdict(result.verdict),
             result.score.map(|score| rounded(score, 2)).unwrap_or_default(),
             result.peak_usage().map(|(cpu, _)| show_duration(cpu)).unwrap_or_default(),
         ];
-        let complaint =
-            if as_labelled { String::new() } else { format!("expected {}", label(solution)) };
+        let complaint = printable(complaint.as_deref().unwrap_or_default());
         [figures, matrix::cells(result), vec![complaint]].concat()
     });
     let skipped = solutions.iter().filter_map(|labelled| match &labelled.outcome {
@@ -112,6 +103,7 @@ pub fn verified(id: &str, verified: &Verified) -> String {
         status(verified.is_ok()),
         paint(DIM, setting)
     ));
+    page.lines("  ", verified.time_origin.iter().map(|origin| paint(DIM, printable(origin))));
     for (findings, heading) in
         [(&verified.errors, paint(RED, "error:")), (&verified.warnings, paint(YELLOW, "warning:"))]
     {
@@ -125,9 +117,10 @@ pub fn verified(id: &str, verified: &Verified) -> String {
     }
     page.lines("  ", solution_rows(&verified.solutions));
     for labelled in &verified.solutions {
-        let Outcome::Judged { result, as_labelled: false } = &labelled.outcome else { continue };
+        let Outcome::Judged { result, complaint: Some(_) } = &labelled.outcome else { continue };
         let mut detail = Page::default();
-        match result.deciding_test() {
+        match result.telling_test() {
+            _ if result.fault.is_some() => detail.lines("", result.fault.as_deref().map(printable)),
             Some(test) => failure::explain(&mut detail, test),
             None if result.verdict == Verdict::CompileError => {
                 detail.lines("", result.compile_log.lines().take(MOST_FINDINGS))

@@ -6,7 +6,7 @@ mod text;
 
 use std::time::Duration;
 
-use crate::judge::{Judge, Juror, Jury, Role, Runner, Validity};
+use crate::judge::{Judge, Juror, Jury, Runner, Validity};
 use crate::model::{Data, Error, Event, Result, Source, TestResult, Verdict, clipped, printable};
 use crate::problem::Problem;
 
@@ -53,7 +53,7 @@ pub fn stress(
     }
     let jury = Jury::new(judge, problem);
     let inputs = search::Inputs::new(&jury, effort.seed)?;
-    jury.assemble(&Role::ALL)?;
+    jury.assemble(|_| true)?;
     let build = jury.build_solution(source)?;
     let said: Vec<&str> = build.log.lines().take(20).collect();
     let program = build.program.ok_or_else(|| {
@@ -74,8 +74,7 @@ pub fn stress(
         if let Some(evidence) = &mut smallest.result.evidence {
             evidence.transcript = tester.juror.replay(
                 &mut tester.runner,
-                &smallest.input,
-                smallest.answer.as_ref(),
+                problem.case(&smallest.input, smallest.answer.as_ref()),
             )?;
         }
         Ok(Finding { smallest, first_size, caveat })
@@ -110,8 +109,8 @@ impl Tester<'_> {
     /// `is_formatted` says that the input format has passed it already.
     fn attempt(&mut self, input: &Data, is_formatted: bool) -> Result<Attempt> {
         let problem = self.juror.problem();
-        if !is_formatted || problem.validator.is_some() {
-            match self.juror.validate(input, &[])? {
+        if !is_formatted || !problem.validators.is_empty() {
+            match self.juror.validate(problem.case(input, None))? {
                 Validity::Valid { .. } => {}
                 Validity::Invalid(cause) => return Ok(Attempt::Invalid(cause)),
                 Validity::Unknown(cause) => return Ok(Attempt::Broken(cause)),
@@ -119,7 +118,7 @@ impl Tester<'_> {
         }
         let answer = match problem
             .needs_answers()
-            .then(|| self.juror.solve(input, None))
+            .then(|| self.juror.solve(problem.case(input, None)))
             .transpose()?
             .transpose()
         {
@@ -131,7 +130,11 @@ impl Tester<'_> {
             }
             Err(failure) => return Ok(Attempt::Broken(failure.message)),
         };
-        let result = self.juror.result_of(&mut self.runner, "input", input, answer.as_ref())?;
+        let result = self.juror.result_of(
+            &mut self.runner,
+            "input",
+            problem.case(input, answer.as_ref()),
+        )?;
         Ok(match result.verdict {
             Verdict::Accepted => Attempt::Passed,
             Verdict::JudgeError => Attempt::Broken(result.message),

@@ -33,6 +33,8 @@ pub fn shrink(
     next_run: usize,
 ) -> Result<(Counterexample, Option<&'static str>)> {
     let (problem, started, verdict) = (tester.juror.problem(), Instant::now(), best.result.verdict);
+    let mut validators = 0..problem.validators.len();
+    let validator = validators.find(|&index| tester.juror.jury.obstacle(index).is_none());
     let (first, mut smallest_size) =
         (best.input.head(u64::MAX).or_fault(|| "cannot read the input")?, best.input.size());
     let mut still_fails = |input: Data| -> Result<bool, Halt> {
@@ -48,7 +50,7 @@ pub fn shrink(
         }
         Ok(is_alike)
     };
-    let ended = match (&problem.input_format, &problem.validator) {
+    let ended = match (&problem.input_format, validator) {
         (Some(declaration), _) => {
             declaration.format.shrink(&first, &mut |input| still_fails(input.into())).map(|()| None)
         }

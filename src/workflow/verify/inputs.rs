@@ -1,6 +1,6 @@
 //! The inputs are valid, are all different, and reach the bounds.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Verified;
 use crate::input_format::Reached;
@@ -10,18 +10,30 @@ use crate::problem::Test;
 
 pub fn verify<'a>(jury: &'a Jury<'a>, tests: &[&Test], verified: &mut Verified) -> Result<()> {
     let Jury { judge, problem, .. } = *jury;
+    // Twins that are validated alike need it once.
+    let mut seen = HashSet::new();
+    let is_new = |test: &&Test| {
+        test.twin.is_none_or(|twin| seen.insert((twin, test.terms.validations.clone())))
+    };
+    let (is_whole, tests) = (
+        tests.len() == problem.tests.len(),
+        tests.iter().copied().filter(is_new).collect::<Vec<_>>(),
+    );
     let findings = judge.share(
         format!("validating {}", problem.id),
-        tests,
+        &tests,
         || jury.juror(judge.is_crowded(tests.len())),
         |juror, _, test| {
             Ok((
-                juror.validate(test.input()?, &test.groups)?,
+                juror.validate(test.case()?)?,
                 test.input()?.digest().or_fault(|| "cannot read an input")?,
             ))
         },
         |_| false,
     )?;
+    for obstacle in (0..problem.validators.len()).filter_map(|index| jury.obstacle(index)) {
+        verified.warnings.push(format!("the inputs are not fully checked: {obstacle}"));
+    }
     let (mut all_reached, mut first_with) = (Reached::default(), HashMap::new());
     for (test, (validity, digest)) in tests.iter().zip(findings) {
         let name = &test.name;
@@ -36,13 +48,14 @@ pub fn verify<'a>(jury: &'a Jury<'a>, tests: &[&Test], verified: &mut Verified) 
             }
         }
         let first = *first_with.entry(digest).or_insert(name);
-        if first != name {
+        // Twins are how a package shares a test between groups.
+        if first != name && test.twin.is_none() {
             verified
                 .warnings
                 .push(format!("test {name} is a duplicate: it has the same input as test {first}"));
         }
     }
-    let declaration = problem.input_format.as_ref().filter(|_| tests.len() == problem.tests.len());
+    let declaration = problem.input_format.as_ref().filter(|_| is_whole);
     let unreached = declaration
         .map(|declaration| declaration.format.unreached(&all_reached))
         .unwrap_or_default();

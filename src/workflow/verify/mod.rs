@@ -1,22 +1,23 @@
 //! Regression-tests a problem: its inputs, reference, checker, labelled solutions and time limit.
 
 mod inputs;
+mod labels;
 mod probes;
+mod solutions;
 mod timing;
 
 use std::time::Duration;
 
 use super::generate::{Change, refresh};
 use crate::judge::{Judge, Jury, Plan, Role};
-use crate::model::{Error, Result, Source, SubmissionResult, Verdict};
-use crate::problem::{Answer, Problem, Recipe, Selection, Solution, Test};
-
-/// Scores in labels are typed with two decimals at most.
-const SCORE_TOLERANCE: f64 = 0.01;
+use crate::model::{Error, Result, Source, SubmissionResult};
+use crate::problem::{Answer, Checker, Problem, Recipe, Selection, Solution, Test};
 
 #[derive(Default)]
 pub struct Verified {
     pub time_limit: Duration,
+    /// How it came about, if it was not stated.
+    pub time_origin: Option<String>,
     /// Present when the limit is too close to some solution.
     pub suggested_time_limit: Option<Duration>,
     pub tests: usize,
@@ -35,13 +36,14 @@ pub enum Outcome {
     Skipped(String),
     Judged {
         result: Box<SubmissionResult>,
-        as_labelled: bool,
+        /// What the label expected, if it does not hold.
+        complaint: Option<String>,
     },
 }
 
 impl Labelled {
     pub fn is_wrong(&self) -> bool {
-        matches!(self.outcome, Outcome::Judged { as_labelled: false, .. })
+        matches!(self.outcome, Outcome::Judged { complaint: Some(_), .. })
     }
 }
 
@@ -62,6 +64,26 @@ impl Verified {
 
 pub fn verify(
     judge: &Judge,
+    problem: Problem,
+    selection: &Selection,
+    fail_fast: bool,
+) -> Result<Verified> {
+    let folder = format!("{}/", problem.folder.display());
+    let mut verified = examine(judge, problem, selection, fail_fast)?;
+    // The report is about this one folder, which for a zip is in the cache.
+    let reasons =
+        verified.solutions.iter_mut().filter_map(|labelled| match &mut labelled.outcome {
+            Outcome::Skipped(reason) => Some(reason),
+            Outcome::Judged { .. } => None,
+        });
+    for text in verified.errors.iter_mut().chain(&mut verified.warnings).chain(reasons) {
+        *text = text.replace(&folder, "");
+    }
+    Ok(verified)
+}
+
+fn examine(
+    judge: &Judge,
     mut problem: Problem,
     selection: &Selection,
     fail_fast: bool,
@@ -75,18 +97,25 @@ pub fn verify(
     own_programs(&problem)
         .iter()
         .try_for_each(|source| judge.builder.missing_toolchain(source).map_or(Ok(()), Err))?;
+    if let Checker::Lost(Error::Invalid(lost)) = &problem.checker {
+        verified
+            .errors
+            .push(format!("{}, so outputs are only compared with the answers", lost.message));
+        problem.checker = Checker::Usual;
+    }
     let has_inputs = verified.note_fault(judge.make_inputs(&mut problem, selection))?;
     verified.warnings.extend(problem.warnings.iter().map(ToString::to_string));
-    let jury = Jury::new(judge, &problem);
+    verified.warnings.extend(problem.remarks.iter().cloned());
     if !has_inputs
-        || !verified.note_fault(jury.assemble(&[
-            Role::Checker,
-            Role::Interactor,
-            Role::Validator,
-        ]))?
+        || !verified
+            .note_fault(Jury::new(judge, &problem).assemble(|role| role != Role::Reference))?
     {
         return Ok(verified);
     }
+    let timed = judge.settle_time_limit(&mut problem)?;
+    (verified.time_limit, verified.time_origin) =
+        (problem.limits.time, problem.time_origin.clone());
+    let jury = Jury::new(judge, &problem);
     let chosen = selection.apply(&problem)?;
     inputs::verify(&jury, &chosen, &mut verified)?;
     let (answered, reference_time) = verify_reference(&jury, &chosen, &mut verified)?;
@@ -96,21 +125,16 @@ pub fn verify(
         .collect();
     probes::verify(&jury, &tests, &mut verified)?;
 
-    let plan = Plan {
-        tests: &tests,
-        complete: tests.len() == problem.tests.len(),
+    let complete = tests.len() == problem.tests.len();
+    solutions::verify(
+        &jury,
+        Plan { tests: &tests, complete, ..Plan::default() },
         fail_fast,
-        ..Plan::default()
-    };
-    for solution in &problem.solutions {
-        let outcome = verify_solution(&jury, solution, plan).map_err(|error| match error {
-            Error::Invalid(_) => solution.place.mark(error),
-            other => other,
-        })?;
-        verified.solutions.push(Labelled { solution: solution.clone(), outcome });
-    }
-    if plan.complete {
-        timing::verify(&problem, reference_time, &mut verified);
+        timed,
+        &mut verified,
+    )?;
+    if complete {
+        timing::verify(&problem, reference_time, !fail_fast, &mut verified);
     }
     if problem.reference.is_none() && problem.solutions.is_empty() {
         verified.warnings.push("there is no reference and no solution, so nothing was run".into());
@@ -120,10 +144,11 @@ pub fn verify(
 
 fn own_programs(problem: &Problem) -> Vec<&Source> {
     let generators = problem.tests.iter().filter_map(|test| match &test.recipe {
-        Some(Recipe::Program { generator, seed: 1 }) => Some(&generator.source),
+        Some(Recipe::Program { generator, seed: 1, .. }) => Some(&generator.source),
         _ => None,
     });
-    Role::ALL.iter().filter_map(|role| role.source(problem)).chain(generators).collect()
+    let needed = Role::all(problem).into_iter().filter(|(role, _)| !role.is_optional(problem));
+    needed.map(|(_, source)| source).chain(generators).collect()
 }
 
 /// Gives the tests back with the reference's answers where they had none, and the reference's
@@ -140,7 +165,7 @@ fn verify_reference<'a>(
             .require_answers(Plan { tests, ..Plan::default() })
             .map(|()| (answered, Duration::ZERO));
     }
-    if !verified.note_fault(jury.assemble(&[Role::Reference]))? {
+    if !verified.note_fault(jury.assemble(|role| role == Role::Reference))? {
         return Ok((answered, Duration::ZERO));
     }
     let outcomes = judge.share(
@@ -167,33 +192,4 @@ fn verify_reference<'a>(
         }
     }
     Ok((answered, slowest.div_f64(problem.time_factor(jury.program(Role::Reference)?.language()))))
-}
-
-fn verify_solution<'a>(jury: &'a Jury<'a>, solution: &Solution, plan: Plan) -> Result<Outcome> {
-    if let Some(missing) = jury.judge.builder.missing_toolchain(&solution.source) {
-        return Ok(Outcome::Skipped(missing.to_string()));
-    }
-    if plan.tests.is_empty() {
-        return Ok(Outcome::Skipped("no test has an answer".into()));
-    }
-    let stretch = !plan.fail_fast && solution.expect.contains(&Verdict::TimeLimit);
-    // The first failure decides a verdict, but a score takes every test.
-    let plan = Plan { fail_fast: plan.fail_fast && solution.score.is_none(), stretch, ..plan };
-    let result = jury.judge(&solution.file, &solution.source, plan)?;
-    let verdict_holds = match solution.expect[..] {
-        [] => !matches!(result.verdict, Verdict::JudgeError | Verdict::CompileError),
-        _ => solution.expect.contains(&result.verdict),
-    };
-    let score_holds = solution
-        .score
-        .zip(result.score)
-        .is_none_or(|(label, score)| (label - score).abs() <= SCORE_TOLERANCE);
-    let is_open =
-        if verdict_holds { solution.score.is_some() } else { result.verdict == Verdict::Accepted };
-    if is_open && !plan.complete {
-        return Ok(Outcome::Skipped(
-            "its label is for all the tests, and these do not decide it".into(),
-        ));
-    }
-    Ok(Outcome::Judged { result: result.into(), as_labelled: verdict_holds && score_holds })
 }

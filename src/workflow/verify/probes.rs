@@ -26,7 +26,7 @@ fn probes(answer: &[u8]) -> Vec<(&'static str, Data)> {
 
 pub fn verify<'a>(jury: &'a Jury<'a>, tests: &[&Test], verified: &mut Verified) -> Result<()> {
     // After an interactor, the checker reads what that wrote, and nothing of a contestant's.
-    if jury.problem.checker.comparison().is_ok() || jury.problem.interactor.is_some() {
+    if jury.problem.checker.programs().is_empty() || !jury.problem.is_batch() {
         return Ok(());
     }
     let (mut juror, mut reported) = (jury.juror(false), HashSet::new());
@@ -36,7 +36,7 @@ pub fn verify<'a>(jury: &'a Jury<'a>, tests: &[&Test], verified: &mut Verified) 
             if reported.contains(kind) {
                 continue;
             }
-            let (checked, name) = (juror.check(test.input()?, &output, answer)?, &test.name);
+            let (checked, name) = (juror.check(test.case()?, &output)?, &test.name);
             match checked.verdict {
                 Verdict::JudgeError => verified
                     .errors

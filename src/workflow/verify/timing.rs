@@ -10,16 +10,23 @@ use crate::problem::Problem;
 /// Machines differ by about this much.
 const MARGIN: u32 = 2;
 
-pub fn verify(problem: &Problem, reference_time: Duration, verified: &mut Verified) {
+pub fn verify(
+    problem: &Problem,
+    reference_time: Duration,
+    stretched: bool,
+    verified: &mut Verified,
+) {
     let times = |verdict: Verdict| {
         verified.solutions.iter().filter_map(move |Labelled { solution, outcome }| {
-            let Outcome::Judged { result, as_labelled } = outcome else { return None };
+            let Outcome::Judged { result, complaint } = outcome else { return None };
             // A solution that was cut short, or that only sleeps, says nothing of how slow it is.
             let (time, is_whole) = (result.peak_usage()?.0, result.score.is_some());
-            let counts = solution.expect == [verdict]
-                && is_whole
-                && (verdict == Verdict::Accepted || time > result.limits.time);
-            (counts && *as_labelled).then(|| {
+            let counts = is_whole
+                && match verdict {
+                    Verdict::Accepted => solution.is_correct() && time <= result.limits.time,
+                    _ => solution.expected() == [verdict] && time > result.limits.time,
+                };
+            (counts && complaint.is_none()).then(|| {
                 (
                     time.div_f64(problem.time_factor(result.language.as_deref())),
                     solution.file.as_str(),
@@ -29,8 +36,9 @@ pub fn verify(problem: &Problem, reference_time: Duration, verified: &mut Verifi
     };
     let slowest_accepted =
         times(Verdict::Accepted).fold((reference_time, "the reference"), Ord::max);
-    let (warnings, suggestion) =
-        assess(problem.limits.time, slowest_accepted, times(Verdict::TimeLimit).min());
+    // A run that was stopped at the limit does not tell how far past it the solution would go.
+    let too_slow = times(Verdict::TimeLimit).min().filter(|_| stretched);
+    let (warnings, suggestion) = assess(problem.limits.time, slowest_accepted, too_slow);
     verified.warnings.extend(warnings);
     verified.suggested_time_limit = suggestion;
 }

@@ -1,0 +1,141 @@
+//! The solutions under `submissions/`, and the labels that their folders give them.
+
+use std::sync::Arc;
+
+use super::submission_rules::{Entry, FAILURES, expand, tolerating_floods};
+use super::{Loader, domjudge};
+use crate::model::{Files, Result, Source, Verdict};
+use crate::problem::{Claim, Demand, Rule, Scope, Solution};
+
+const RULES_FILE: &str = "submissions/submissions.yaml";
+
+impl Loader {
+    pub(super) fn read_submissions(&mut self, best_score: Option<f64>) -> Result<()> {
+        let document = self.document(RULES_FILE)?;
+        let entries =
+            document.as_ref().map(|document| self.entries(document.fields()?)).transpose()?;
+        let entries = entries.unwrap_or_default();
+        for top in self.programs_in("submissions")? {
+            let is_folder = self.folder.has_folder(&top);
+            for name in if is_folder { self.programs_in(&top)? } else { vec![top] } {
+                let solution = self.solution(name, &entries, best_score)?;
+                self.problem.solutions.push(solution);
+            }
+        }
+        let solutions = &mut self.problem.solutions;
+        solutions.sort_by_key(|solution| (solution.excuse.is_some(), !solution.is_correct()));
+        // C++ is quick, and is installed wherever validators can be built.
+        let rank = |solution: &&Solution| {
+            [".cpp", ".cc", ".c", ".py", ".java"]
+                .iter()
+                .position(|end| solution.file.ends_with(end))
+                .unwrap_or(usize::MAX)
+        };
+        let correct =
+            solutions.iter().filter(|solution| solution.is_correct() && solution.excuse.is_none());
+        self.problem.stand_in = correct.min_by_key(rank).map(|solution| solution.source.clone());
+        Ok(())
+    }
+
+    fn solution(
+        &self,
+        file: String,
+        entries: &[Entry],
+        best_score: Option<f64>,
+    ) -> Result<Solution> {
+        let mut files = self.program(&file)?;
+        let name = file.strip_prefix("submissions/").unwrap_or(&file);
+        let folder = name.split_once('/').map_or("", |(folder, _)| folder);
+        let matching: Vec<&Entry> = entries.iter().filter(|entry| entry.matches(name)).collect();
+        for entry in &matching {
+            // To name Python for a Python file would keep PyPy from it.
+            let language =
+                entry.language.clone().filter(|id| id != "python" || !name.ends_with(".py"));
+            files.language = if entry.language.is_some() { language } else { files.language };
+            files.entry = entry.entry_point.clone().or(files.entry);
+        }
+        let is_ruled = matching.iter().any(|entry| entry.has_demands());
+        let folder_claims = self.folder_claims(folder, best_score);
+        let (claims, timed_on) = match folder_claims {
+            Some(claims) if !is_ruled => {
+                (Ok(claims), Vec::from_iter((folder == "accepted").then_some(Scope::All)))
+            }
+            _ if is_ruled
+                || Entry::usual(folder).is_some()
+                    && !(self.metadata.is_legacy && has_comment(&files)) =>
+            {
+                let (claim, timed_on) = self.claim_by_rules(folder, &matching);
+                (Ok(vec![claim]), timed_on)
+            }
+            _ => (claims_by_comment(folder, &files), Vec::new()),
+        };
+        let excuse = claims.as_ref().err().cloned();
+        let mut claims = claims.unwrap_or_default();
+        claims.extend(claims.clone().into_iter().map(tolerating_floods));
+        let solution = Solution::new(file, Source::Files(files), claims);
+        Ok(Solution { timed_on, excuse, is_found: true, ..solution })
+    }
+
+    /// A legacy label holds if the overall verdict is the folder's, which is what problemtools
+    /// checks, or if the tests' verdicts are what the format's text asks for.
+    fn folder_claims(&self, folder: &str, best_score: Option<f64>) -> Option<Vec<Claim>> {
+        let either = |required: &str, tolerated: &[&str]| {
+            let by_tests = Claim::default()
+                .and(Demand::Only(expand(tolerated)))
+                .and(Demand::Somewhere(expand(&[required])));
+            vec![Claim::overall(&expand(&[required])), by_tests]
+        };
+        let accepted = Claim::overall(&[Verdict::Accepted]);
+        Some(match folder {
+            "partially_accepted" if self.metadata.is_scoring => {
+                let claim = if self.problem.root.is_some() { accepted } else { Claim::default() };
+                vec![
+                    best_score
+                        .into_iter()
+                        .fold(claim, |claim, best| claim.and(Demand::ScoreOtherThan(best))),
+                ]
+            }
+            _ if !self.metadata.is_legacy && self.problem.root.is_none() => return None,
+            // A grader can accept a solution that fails tests, which is then no full one.
+            "accepted" if self.problem.root.is_some() && self.metadata.is_scoring => {
+                let rules = vec![Rule {
+                    scope: self.secret_tests(),
+                    demand: Demand::Only(vec![Verdict::Accepted]),
+                }];
+                let best = best_score.map(|best| accepted.clone().and(Demand::Score(best, best)));
+                [Claim { rules, ..accepted }].into_iter().chain(best).collect()
+            }
+            "accepted" => vec![accepted],
+            "wrong_answer" => either("WA", &["AC", "WA"]),
+            "time_limit_exceeded" => either("TLE", &["AC", "WA", "TLE"]),
+            "run_time_error" => either("RTE", &[&["AC"][..], &FAILURES].concat()),
+            _ => return None,
+        })
+    }
+
+    fn secret_tests(&self) -> Scope {
+        let secret = self.problem.tests.iter().filter(|test| !test.sample);
+        let tests = Arc::new(secret.map(|test| test.name.clone()).collect());
+        Scope::Some { pattern: "secret".into(), tests, groups: Vec::new() }
+    }
+}
+
+fn has_comment(files: &Files) -> bool {
+    domjudge::texts(&files.path).any(|(_, text)| domjudge::expected_results(&text).is_some())
+}
+
+/// The error says why there is no label.
+fn claims_by_comment(folder: &str, files: &Files) -> Result<Vec<Claim>, String> {
+    let comment =
+        domjudge::texts(&files.path).find_map(|(_, text)| domjudge::expected_results(&text));
+    let verdicts = match (comment, domjudge::verdicts(folder)) {
+        (Some(Err(name)), _) => return Err(format!("its label `{name}` is no verdict")),
+        (Some(Ok(verdicts)), _) => verdicts,
+        (None, Some(verdicts)) => verdicts.into(),
+        (None, None) if folder.is_empty() => {
+            return Err("it is in no folder, so it has no label".into());
+        }
+        (None, None) => return Err(format!("the folder `{folder}` is no label")),
+    };
+    Ok(vec![Claim::overall(&verdicts)])
+}

@@ -1,0 +1,130 @@
+//! Unpacks zip files that nobody has checked.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufReader, Read};
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::path::{Component, Path, PathBuf};
+
+use zip::ZipArchive;
+
+use super::{Cache, Entry, Shelf};
+use crate::model::units::{GIB, show_size};
+use crate::model::{Context, Data, Error, Result};
+
+const LONGEST_LINK: u64 = 4096;
+
+/// The most that a zip may hold, once unpacked.
+#[derive(Clone, Copy)]
+pub struct Capacity {
+    pub files: usize,
+    pub bytes: u64,
+}
+
+impl Capacity {
+    pub const USUAL: Self = Self { files: 100_000, bytes: 2 * GIB };
+}
+
+pub fn is_zip(path: &Path) -> bool {
+    let is_known = |extension: &std::ffi::OsStr| {
+        ["zip", "kpp"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    };
+    path.extension().is_some_and(is_known) && path.is_file()
+}
+
+pub struct Zip {
+    path: PathBuf,
+    archive: ZipArchive<BufReader<File>>,
+    /// Of each entry. A folder's ends in `/`.
+    names: Vec<String>,
+}
+
+impl Zip {
+    /// Reads only the table of contents, so one that is too large is refused at once.
+    pub fn open(path: &Path, capacity: Capacity) -> Result<Self> {
+        let reading = || format!("cannot read {} as a zip", path.display());
+        let too_much = |what: String| {
+            Err(Error::invalid(format!("{} holds more than {what}", path.display()))
+                .help("if you trust it, unpack it and name the folder"))
+        };
+        let file = BufReader::new(File::open(path).or_invalid(reading)?);
+        let mut archive = ZipArchive::new(file).or_invalid(reading)?;
+        if archive.len() > capacity.files {
+            return too_much(format!("{} files", capacity.files));
+        }
+        let (mut names, mut bytes) = (Vec::new(), 0u64);
+        for index in 0..archive.len() {
+            let entry = archive.by_index_raw(index).or_invalid(reading)?;
+            bytes = bytes.saturating_add(entry.size());
+            // Many tools write UTF-8 without saying so, and some on Windows write backslashes.
+            let name = str::from_utf8(entry.name_raw())
+                .map(Into::into)
+                .or_else(|_| entry.name())
+                .or_invalid(reading)?;
+            names.push(name.replace('\\', "/"));
+        }
+        if bytes > capacity.bytes {
+            return too_much(show_size(capacity.bytes));
+        }
+        Ok(Self { path: path.into(), archive, names })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &Path> {
+        self.names.iter().map(Path::new)
+    }
+
+    /// The folder in the cache that has its content.
+    pub fn unpack(mut self, cache: &Cache) -> Result<Entry> {
+        let content = Data::File { path: self.path.clone(), text: false };
+        let key = format!("zip-{}", content.digest().or_invalid(|| "cannot read the zip")?);
+        let subject = self.path.display().to_string();
+        cache.store(Shelf::Problems, &key, |folder| {
+            self.extract(folder).map_err(|error| error.about(subject))
+        })
+    }
+
+    fn extract(&mut self, folder: &Path) -> Result<()> {
+        let mut links = Vec::new();
+        for (index, name) in self.names.iter().enumerate() {
+            let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+            if !Path::new(name).components().all(is_plain) {
+                return Err(Error::invalid(format!("`{name}` leads outside the zip")));
+            }
+            let (path, unpacking) = (folder.join(name), || format!("cannot unpack `{name}`"));
+            let parent = if name.ends_with('/') { &path } else { path.parent().unwrap_or(folder) };
+            blame(fs::create_dir_all(parent), unpacking)?;
+            let mut entry = self.archive.by_index(index).or_invalid(unpacking)?;
+            if entry.is_symlink() {
+                let mut target = String::new();
+                entry.take(LONGEST_LINK).read_to_string(&mut target).or_invalid(unpacking)?;
+                links.push((target, name));
+            } else if !name.ends_with('/') {
+                let (size, mode) = (entry.size(), entry.unix_mode().unwrap_or(0) & 0o100 | 0o600);
+                blame(copy_exactly(&mut entry, size, &path, mode), unpacking)?;
+            }
+        }
+        // Links come last, and never in place of a folder, so nothing is written through one.
+        // Whoever reads a link checks where it leads.
+        links.into_iter().try_for_each(|(target, name)| {
+            blame(symlink(target, folder.join(name)), || format!("cannot unpack `{name}`"))
+        })
+    }
+}
+
+fn copy_exactly(entry: &mut impl Read, size: u64, path: &Path, mode: u32) -> io::Result<()> {
+    let mut file = File::create(path)?;
+    if io::copy(&mut entry.take(size + 1), &mut file)? > size {
+        return Err(io::Error::other("it is larger than the zip says"));
+    }
+    file.set_permissions(Permissions::from_mode(mode))
+}
+
+/// A full or failing disk is no fault of the zip's.
+fn blame(result: io::Result<()>, doing: impl FnOnce() -> String) -> Result<()> {
+    let code = result.as_ref().err().and_then(io::Error::raw_os_error);
+    match code {
+        Some(libc::ENOSPC | libc::EDQUOT | libc::EIO | libc::EFBIG | libc::EMFILE) => {
+            result.or_fault(doing)
+        }
+        _ => result.or_invalid(doing),
+    }
+}
