@@ -5,6 +5,7 @@
 
 mod accuracy;
 mod bench;
+mod grading;
 mod judging;
 mod workbench;
 
@@ -19,6 +20,8 @@ const GROUPS: &[Group] = &[
     ("compile", judging::compilation),
     ("stress", workbench::stress),
     ("interactive", workbench::interaction),
+    ("grade", grading::against_a_shell),
+    ("class", grading::ten_times_the_class),
     ("accuracy", accuracy::measure),
 ];
 

@@ -15,7 +15,7 @@ const AFTER_HELP: &str = "\
 PROBLEM is a folder, a YAML file, an ICPC or Polygon package, a folder of tests, a zip of
 any of these, or an id such as `maze`; `ojudge list` shows the ids.
 
-Exit codes: 0 accepted or verified, 1 rejected, 2 bad usage or an invalid problem,
+Exit codes: 0 accepted, verified or graded, 1 rejected, 2 bad usage or an invalid problem,
 3 the judge failed, 130 interrupted.";
 
 /// An online-judge grader and test harness
@@ -87,6 +87,8 @@ pub enum Command {
     /// Search for an input on which a submission fails, and shrink it
     #[command(override_usage = "ojudge stress [OPTIONS] [PROBLEM] <SUBMISSION | -- COMMAND...>")]
     Stress(Stress),
+    /// Grade a class or a contest, into a gradebook and reports
+    Grade(Grade),
     /// Write a small working problem to start from
     Init {
         #[arg(value_name = "DIR")]
@@ -131,6 +133,8 @@ pub struct Run {
     #[arg(short, long)]
     pub verbose: bool,
     #[command(flatten)]
+    pub reports: Reports,
+    #[command(flatten)]
     pub choice: Choice,
     #[command(flatten)]
     pub overrides: Overrides,
@@ -158,6 +162,8 @@ pub struct Verify {
     /// Stop each solution once its label is decided
     #[arg(long)]
     pub fail_fast: bool,
+    #[command(flatten)]
+    pub reports: Reports,
     #[command(flatten)]
     pub choice: Choice,
     #[command(flatten)]
@@ -195,6 +201,39 @@ pub struct Stress {
     pub save: bool,
     #[command(flatten)]
     pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Grade {
+    #[arg(value_name = "PROBLEM", required = true)]
+    pub problems: Vec<PathBuf>,
+    /// What was handed in: files, folders, or a download from Moodle or Canvas
+    #[arg(long, value_name = "DIR_OR_ZIP")]
+    pub submissions: PathBuf,
+    /// Where the gradebook, the reports and the stored results go
+    #[arg(long, value_name = "DIR", required_unless_present = "dry_run")]
+    pub out: Option<PathBuf>,
+    /// Show who is matched to what, and run nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Ignore stored results
+    #[arg(long)]
+    pub rejudge: bool,
+    /// The language of every source that it can build, such as pypy
+    #[arg(long, value_name = "ID")]
+    pub language: Option<String>,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct Reports {
+    /// Also write a page with the results
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Also write JUnit XML, for CI systems
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
 }
 
 #[derive(Args)]

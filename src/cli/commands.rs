@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 
 use super::Exit;
-use super::arguments::{Arguments, Check, Command, Generate, Overrides, Run, Solve, Verify};
+use super::arguments::{
+    Arguments, Check, Command, Generate, Overrides, Reports, Run, Solve, Verify,
+};
 use super::console::Console;
 use super::environment::{Environment, named_data, named_program};
 use crate::check::Comparison;
@@ -13,9 +15,9 @@ use crate::judge::{Extent, Judge, Jury, Plan};
 use crate::model::{Error, Event, Result, Source, SubmissionResult, Verdict};
 use crate::problem::{Answer, Checker, Located, Problem, Test, schema};
 use crate::report::terminal::Detail;
-use crate::report::{PerProblem, json, terminal};
+use crate::report::{PerProblem, html, json, junit, terminal};
 use crate::sandbox::Helper;
-use crate::storage::Cache;
+use crate::storage::{Cache, write_derived};
 use crate::workflow::generate::Change;
 use crate::workflow::{doctor, generate, init, one_input, verify};
 
@@ -39,6 +41,7 @@ pub fn dispatch(arguments: Arguments, console: &Console) -> Result<Exit> {
         Command::Solve(arguments) => environment.solve(&arguments),
         Command::Check(arguments) => environment.check(&arguments),
         Command::Stress(arguments) => environment.stress(arguments),
+        Command::Grade(arguments) => environment.grade(&arguments),
         Command::Init { folder, kind } => {
             let files = init::init(&folder, &kind)?;
             console
@@ -99,7 +102,8 @@ impl Environment<'_> {
             let complete = outside.is_none() && tests.len() == problem.tests.len();
             let extent =
                 if arguments.fail_fast { Extent::FirstFailure } else { Extent::Everything };
-            let (live, replay) = (arguments.live, !self.console.json);
+            let (live, replay) =
+                (arguments.live, !self.console.json || arguments.reports.html.is_some());
             jury.judge(
                 &source.to_string(),
                 &source,
@@ -111,13 +115,38 @@ impl Environment<'_> {
             (self.sink)(Event::Note(format!("the output was not saved: {error}")));
             None
         });
+        let written = self.write_reports(
+            &arguments.reports,
+            || html::run(&result, &source),
+            || junit::submission(&result),
+        );
         let detail = if arguments.verbose || arguments.live { Detail::Full } else { Detail::Brief };
         let saved = saved.as_deref();
         self.console.report(
             || terminal::submission(&result, saved, detail),
             || json::submission(&result, saved),
         )?;
-        Ok(result.verdict.into())
+        Ok(written.max(result.verdict.into()))
+    }
+
+    /// A report that cannot be written does not keep the result from being shown.
+    fn write_reports(
+        &self,
+        wanted: &Reports,
+        page: impl Fn() -> Result<String>,
+        xml: impl Fn() -> Result<String>,
+    ) -> Exit {
+        let reports: [(_, &dyn Fn() -> Result<String>); 2] =
+            [(&wanted.html, &page), (&wanted.junit, &xml)];
+        let outcomes = reports.into_iter().filter_map(|(path, make)| {
+            let path = path.as_ref()?;
+            make().and_then(|text| write_derived(path, &text)).err()
+        });
+        outcomes
+            .inspect(|error| self.console.error(error))
+            .map(|error| Exit::from(&error))
+            .max()
+            .unwrap_or(Exit::Success)
     }
 
     /// Keeps the output of the test that decided the verdict where the user can look at it.
@@ -191,7 +220,12 @@ impl Environment<'_> {
             || terminal::verified_summary(&problems, sandbox),
             || json::verified(&problems, sandbox),
         )?;
-        Ok(highest(&problems, |verified| Exit::unless(!verified.is_ok())))
+        let written = self.write_reports(
+            &arguments.reports,
+            || html::verified(&problems, sandbox),
+            || junit::verified(&problems),
+        );
+        Ok(written.max(highest(&problems, |verified| Exit::unless(!verified.is_ok()))))
     }
 
     fn solve(&self, arguments: &Solve) -> Result<Exit> {

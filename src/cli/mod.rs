@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod console;
 mod environment;
+mod grade;
 mod internal;
 mod stress;
 

@@ -1,6 +1,7 @@
 //! The problem's own side of judging: its reference, checker, interactor, validators and grader.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::score::Grade;
@@ -14,6 +15,8 @@ use crate::program::{Build, Program};
 pub struct Jury<'a> {
     pub judge: &'a Judge<'a>,
     pub problem: &'a Problem,
+    /// Folders that no program may read: the problem's own, and any that the caller adds.
+    pub secrets: Vec<PathBuf>,
     programs: HashMap<Role, OnceLock<Result<Program>>>,
     /// What the grader has answered, by its arguments and its input.
     pub(super) grades: Mutex<HashMap<String, Grade>>,
@@ -72,7 +75,13 @@ impl Role {
 impl<'a> Jury<'a> {
     pub fn new(judge: &'a Judge<'a>, problem: &'a Problem) -> Self {
         let programs = Role::all(problem).into_iter().map(|(role, _)| (role, OnceLock::new()));
-        Self { judge, problem, programs: programs.collect(), grades: Mutex::default() }
+        Self {
+            judge,
+            problem,
+            secrets: vec![problem.folder.clone()],
+            programs: programs.collect(),
+            grades: Mutex::default(),
+        }
     }
 
     /// `source` under the problem's rules for solutions.
@@ -110,11 +119,10 @@ impl<'a> Jury<'a> {
         )
     }
 
-    /// No program can read the problem's files, but for those that it is given.
     fn build(&self, source: &Source) -> Result<Build> {
         // A compiler is one of the jobs that a run alone is rid of.
         let _shared = self.judge.floor.read().unwrap_or_else(PoisonError::into_inner);
-        self.judge.builder.build(source, std::slice::from_ref(&self.problem.folder))
+        self.judge.builder.build(source, &self.secrets)
     }
 
     /// Builds a program of the setter's, which must compile.
@@ -173,7 +181,7 @@ impl<'a> Jury<'a> {
         self.limits_in(program.language(), limits)
     }
 
-    pub(super) fn limits_in(&self, language: Option<&str>, mut limits: Limits) -> Limits {
+    pub fn limits_in(&self, language: Option<&str>, mut limits: Limits) -> Limits {
         limits.set_time(limits.time.mul_f64(self.problem.time_factor(language)));
         limits
     }

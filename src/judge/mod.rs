@@ -16,6 +16,7 @@ mod submission;
 mod time_limit;
 mod trial;
 
+use std::sync::atomic::AtomicUsize;
 use std::sync::{OnceLock, RwLock};
 
 use crate::model::{Interrupt, Sink};
@@ -27,6 +28,7 @@ pub use juror::{Juror, Validity};
 pub use jury::{Jury, Role};
 pub use progress::Extent;
 pub use runner::{Call, Runner};
+pub use score::max_points;
 pub use submission::Plan;
 pub use time_limit::Timed;
 
@@ -39,6 +41,8 @@ pub struct Judge<'a> {
     jobs: OnceLock<usize>,
     /// Every run holds this shared, but for a run that must have the machine to itself.
     floor: RwLock<()>,
+    /// Jobs that have run out of submissions, and can take on tests of those that are left.
+    spare_jobs: AtomicUsize,
 }
 
 impl<'a> Judge<'a> {
@@ -57,6 +61,7 @@ impl<'a> Judge<'a> {
             interrupt,
             jobs: jobs.map(OnceLock::from).unwrap_or_default(),
             floor: RwLock::default(),
+            spare_jobs: AtomicUsize::new(0),
         }
     }
 }

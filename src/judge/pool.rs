@@ -79,4 +79,72 @@ impl Judge<'_> {
         finished.sort_unstable_by_key(|(index, _)| *index);
         finished.into_iter().take(end.into_inner()).map(|(_, result)| result).collect()
     }
+
+    /// Shares out submissions, each of which is judged in company.
+    pub fn share_submissions<Item: Sync, Done: Send>(
+        &self,
+        title: String,
+        items: &[Item],
+        work: impl Fn(&Item) -> Result<Done> + Sync,
+    ) -> Result<Vec<Done>> {
+        self.spare_jobs
+            .store(self.workers(usize::MAX) - self.workers(items.len()), Ordering::Relaxed);
+        self.share(title, items, || Job(&self.spare_jobs), |_, _, item| work(item), |_| false)
+    }
+
+    /// Does `work` for the numbers below `count` on this thread, and on spare jobs as they appear.
+    pub(super) fn share_with_spares<State>(
+        &self,
+        count: usize,
+        prepare: impl Fn() -> State + Sync,
+        work: impl Fn(&mut State, usize) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let next = AtomicUsize::new(0);
+        let worker = |recruit: &mut dyn FnMut()| {
+            let mut state = prepare();
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                if index >= count {
+                    return Ok(());
+                }
+                recruit();
+                let done = self.interrupt.check().and_then(|()| work(&mut state, index));
+                done.inspect_err(|_| next.store(count, Ordering::Relaxed))?;
+            }
+        };
+        let take_spare = || {
+            self.spare_jobs
+                .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |spare| spare.checked_sub(1))
+        };
+        thread::scope(|scope| {
+            let mut helpers = Vec::new();
+            let own = worker(&mut || {
+                while helpers.len() < count.saturating_sub(next.load(Ordering::Relaxed))
+                    && take_spare().is_ok()
+                {
+                    let job = Job(&self.spare_jobs);
+                    // With no thread to be had, this one does it all.
+                    let Ok(helper) =
+                        thread::Builder::new().spawn_scoped(scope, || (worker(&mut || ()), job).0)
+                    else {
+                        break;
+                    };
+                    helpers.push(helper);
+                }
+            });
+            let joined = helpers.into_iter().map(|helper| {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            });
+            joined.fold(own, Result::and)
+        })
+    }
+}
+
+/// A job that becomes a spare one when it is dropped.
+struct Job<'a>(&'a AtomicUsize);
+
+impl Drop for Job<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_add(1, Ordering::Relaxed);
+    }
 }

@@ -113,8 +113,8 @@ pub fn interpret(role: &str, protocol: Protocol, scale: Scale, run: &Execution) 
                 .or(read("feedback/teammessage.txt")?);
             // Only the last pass has to give a score.
             let scale = match scale {
-                Scale::Open { .. } if run.file(NEXT_PASS)?.is_some() => {
-                    Scale::Open { required: false }
+                Scale::Open { is_strict, .. } if run.file(NEXT_PASS)?.is_some() => {
+                    Scale::Open { required: false, is_strict }
                 }
                 scale => scale,
             };
@@ -247,7 +247,7 @@ fn icpc(code: i32, scores: [Option<String>; 2], scale: Scale) -> Result<Award, S
         _ => Award::Accepted { score, points },
     };
     match (code, scores) {
-        (ICPC_ACCEPTS, [None, _]) if scale == (Scale::Open { required: true }) => {
+        (ICPC_ACCEPTS, [None, _]) if matches!(scale, Scale::Open { required: true, .. }) => {
             Err("accepted the output, but wrote no score.txt".into())
         }
         (ICPC_ACCEPTS, [None, None]) => Ok(Award::Share(1.0)),
@@ -258,6 +258,9 @@ fn icpc(code: i32, scores: [Option<String>; 2], scale: Scale) -> Result<Award, S
         }
         (ICPC_ACCEPTS, _) => Err("wrote both score.txt and score_multiplier.txt".into()),
         (ICPC_REJECTS, [None, None]) => Ok(Award::Share(0.0)),
+        (ICPC_REJECTS, _) if matches!(scale, Scale::Open { is_strict: false, .. }) => {
+            Ok(Award::Share(0.0))
+        }
         (ICPC_REJECTS, _) => Err("wrote a score for an output that it rejected".into()),
         _ => Err(format!("exited with code {code}")),
     }

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use super::progress::{Extent, Progress};
 use super::runner::Runner;
 use super::{Juror, Jury, Role, score};
-use crate::model::{Data, Error, Event, Result, Source, SubmissionResult, TestResult, Verdict};
+use crate::model::{Data, Error, Result, Source, SubmissionResult, TestResult, Verdict};
 use crate::problem::{Case, Test};
 use crate::program::{Build, Program};
 
@@ -26,7 +26,7 @@ pub struct Plan<'a> {
     pub stretch: bool,
     /// Replays the failure that decides an interactive problem, to show what was said.
     pub replay: bool,
-    /// Other submissions are being judged beside this one, so it gets one job and no progress bar.
+    /// Other submissions are being judged beside this one, so it gets only spare jobs, and no progress bar.
     pub in_company: bool,
 }
 
@@ -57,17 +57,10 @@ impl<'a> Jury<'a> {
         plan: Plan,
     ) -> Result<SubmissionResult> {
         let Some(program) = &build.program else {
-            let skipped =
-                plan.tests.iter().map(|test| TestResult::not_run(&test.name, Verdict::Skipped, ""));
-            let result = self.conclude(name, build, skipped.collect(), plan)?;
-            return Ok(SubmissionResult {
-                verdict: Verdict::CompileError,
-                score: plan.complete.then_some(0.0),
-                ..result
-            });
+            return self.conclude(name, build, None, plan);
         };
         let (results, mut outputs) = self.run_tests(name, program, plan)?;
-        let mut result = self.conclude(name, build, results, plan)?;
+        let mut result = self.conclude(name, build, Some(results), plan)?;
         let telling =
             result.telling_index().map(|index| (&mut result.tests[index], &plan.tests[index]));
         if let Some((TestResult { evidence: Some(evidence), verdict, .. }, &test)) = telling {
@@ -85,14 +78,24 @@ impl<'a> Jury<'a> {
         Ok(result)
     }
 
-    /// Puts the results of the tests together.
+    /// Puts the results of the tests together. There are none if the source does not compile.
     pub fn conclude(
         &'a self,
         name: &str,
         build: &Build,
-        tests: Vec<TestResult>,
+        tests: Option<Vec<TestResult>>,
         plan: Plan,
     ) -> Result<SubmissionResult> {
+        let Some(tests) = tests else {
+            let skipped =
+                plan.tests.iter().map(|test| TestResult::not_run(&test.name, Verdict::Skipped, ""));
+            let result = self.conclude(name, build, Some(skipped.collect()), plan)?;
+            return Ok(SubmissionResult {
+                verdict: Verdict::CompileError,
+                score: plan.complete.then_some(0.0),
+                ..result
+            });
+        };
         let (problem, tally) = (self.problem, self.tally(&tests)?);
         let is_scored =
             plan.complete && tally.wanted.is_none() && tally.verdict != Verdict::JudgeError;
@@ -157,7 +160,7 @@ impl<'a> Jury<'a> {
         plan: Plan,
     ) -> Result<(Vec<TestResult>, Outputs)> {
         let (judge, tests) = (self.judge, plan.tests);
-        let crowded = plan.in_company || judge.is_crowded(tests.len());
+        let crowded = judge.is_crowded(tests.len() + usize::from(plan.in_company));
         let (stretches, twice) =
             (AtomicBool::new(plan.stretch), self.limits_for(program, self.problem.limits).time * 2);
         let (progress, outputs) =
@@ -194,17 +197,19 @@ impl<'a> Jury<'a> {
                 lock(&progress)
                     .add(index, TestResult { name: tests[index].name.clone(), ..result })?;
             }
-            (judge.sink)(Event::Step);
             Ok(())
         };
+        let bench = || self.bench(program, crowded);
         if plan.in_company {
-            let mut bench = self.bench(program, crowded);
-            (0..tests.len()).try_for_each(|index| {
-                judge.interrupt.check().and_then(|()| step(&mut bench, index))
-            })?;
+            judge.share_with_spares(tests.len(), bench, step)?;
         } else {
-            (judge.sink)(Event::Stage { title: format!("judging {name}"), steps: tests.len() });
-            judge.share_numbers(tests.len(), || self.bench(program, crowded), step, |()| false)?;
+            judge.share(
+                format!("judging {name}"),
+                tests,
+                bench,
+                |bench, index, _| step(bench, index),
+                |()| false,
+            )?;
         }
         let settled = std::mem::take(&mut lock(&progress).settled);
         Ok((settled, std::mem::take(&mut lock(&outputs))))

@@ -29,6 +29,8 @@ pub struct Files {
     pub entry: Option<String>,
     /// It is a folder that its own `build` and `run` scripts build and start.
     pub scripted: bool,
+    /// It came with a package, and may have been written for another version of its language.
+    pub is_of_any_age: bool,
     /// Replaced in its own files.
     pub constants: Arc<Constants>,
     pub rules: Arc<BuildRules>,

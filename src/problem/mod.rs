@@ -21,6 +21,7 @@ use std::time::Duration;
 
 use crate::model::{BuildRules, Context, Data, Diagnostic, Error, Limits, Place, Result, Source};
 use crate::storage::Entry;
+pub use folder::natural_order;
 pub use group::{Group, Ruling, Scoring, TestPoints};
 pub use label::{Claim, Demand, Rule, Scope, Solution};
 pub use locate::{Library, Located};

@@ -99,9 +99,11 @@ pub enum Scale {
     Percent,
     /// Points, up to this many.
     UpTo(f64),
-    /// Any number of points, which must be given if `required`.
+    /// Any number of points, which must be given if `required`. Unless it `is_strict`, one that
+    /// comes with a rejection is ignored.
     Open {
         required: bool,
+        is_strict: bool,
     },
     /// The test carries no points, so the number does not matter.
     Unscored,

@@ -4,7 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::toolchain::{Toolchain, find_on_path, is_executable};
-use super::{Builder, Program, Start};
+use super::{Builder, Program, SYSTEM_PATH, Start};
 use crate::model::{Context, Data, Error, Event, Result};
 
 fn first_bytes(path: &Path) -> Vec<u8> {
@@ -36,6 +36,27 @@ pub fn interpreter(script: &Path) -> Option<Vec<OsString>> {
     })
 }
 
+/// A tool is asked for its place outside the sandbox, so a script must not get to name one of its
+/// own. A path that is not among the installed programs stands for the command of that name.
+fn installed_name(interpreter: &Path) -> &OsStr {
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let mut folders = std::env::split_paths(&search_path).chain(SYSTEM_PATH.map(PathBuf::from));
+    match folders.any(|folder| folder.is_absolute() && interpreter.parent() == Some(&folder)) {
+        true => interpreter.as_os_str(),
+        false => interpreter.file_name().unwrap_or_default(),
+    }
+}
+
+/// Whether the file is a script that says what runs it.
+pub fn is_runnable_script(path: &Path) -> bool {
+    script_command(path).is_some()
+}
+
+fn script_command(path: &Path) -> Option<Vec<OsString>> {
+    let shell = path.extension().filter(|extension| *extension == "sh" || *extension == "bash");
+    interpreter(path).or(shell.map(|shell| vec![shell.into()]))
+}
+
 /// `python3.12` and `python3` are both `python`.
 fn without_version(name: &OsStr) -> String {
     name.to_string_lossy().trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_owned()
@@ -52,8 +73,7 @@ impl Builder<'_> {
             }
             return Ok(Program::ready(vec![path.clone().into()], None, Some(path)));
         }
-        let shell = path.extension().filter(|extension| *extension == "sh" || *extension == "bash");
-        let Some(interpreter) = interpreter(&path).or(shell.map(|shell| vec![shell.into()])) else {
+        let Some(interpreter) = script_command(&path) else {
             let cause = path
                 .extension()
                 .map(|extension| format!(": no language has `.{}`", extension.display()));
@@ -63,7 +83,7 @@ impl Builder<'_> {
             ))
             .help("name its language with --language, or give a command after `--`"));
         };
-        let toolchain = self.tool(&interpreter[0])?.ok_or_else(|| {
+        let toolchain = self.tool(installed_name(interpreter[0].as_ref()))?.ok_or_else(|| {
             Error::fault(format!(
                 "{shown} needs {}, which is not installed",
                 interpreter[0].display()

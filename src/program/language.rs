@@ -79,6 +79,8 @@ language_keys! {
     /// Those of `files` that lift a limit of the runtime's own.
     indulgent_files: Vec<String>,
     compile: Vec<String>,
+    /// A word of `compile` that sets the version, then the others to try on a package's programs.
+    versions: Vec<String>,
     compile_environment: BTreeMap<String, String>,
     compile_time: Parsed<Duration>,
     prepare: Option<Preparation>,
@@ -141,6 +143,14 @@ impl Language {
         language
     }
 
+    pub fn other_versions(&self) -> impl Iterator<Item = Self> {
+        self.versions.iter().skip(1).map(|version| {
+            let swap =
+                |word: &String| if *word == self.versions[0] { version } else { word }.clone();
+            Self { compile: self.compile.iter().map(swap).collect(), prepare: None, ..self.clone() }
+        })
+    }
+
     /// What `settings` has for this language.
     pub fn setting<'a, T>(&self, settings: &'a BTreeMap<String, T>) -> Option<&'a T> {
         [&*self.id, &self.dialect_of, BuildRules::ANY_LANGUAGE]
@@ -154,6 +164,11 @@ impl Language {
 
     pub fn is_source(&self, path: &Path) -> bool {
         has_extension(path, self.source_extensions())
+    }
+
+    /// Whether it runs a source from its top, and so needs no `main` function.
+    pub fn is_interpreted(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{main}"))
     }
 
     /// Whether it matters which of several files is the main one.

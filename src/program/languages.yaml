@@ -19,6 +19,7 @@ languages:
     headers: [h, hpp, hh, hxx, inc, tcc]
     tools: [g++, c++, clang++]
     compile: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pipe, -pthread, "-I{prepared}", -idirafter, "{folder}", -o, program, "{sources}"]
+    versions: [-std=gnu++20, -std=gnu++17, -std=gnu++11, -std=gnu++23]
     prepare:
       # The header takes about as long as five compilations.
       header: bits/stdc++.h

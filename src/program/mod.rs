@@ -20,9 +20,11 @@ use crate::model::units::show_size;
 use crate::model::{BuildRules, Context, Data, Error, Files, Limits, Result, Sink, Source};
 use crate::sandbox::{Launch, Sandbox};
 use crate::storage::{Cache, Entry};
-pub use language::Language;
+pub use command::is_runnable_script;
 use language::Languages;
+pub use language::{Language, has_extension};
 use sources::Sources;
+pub use sources::is_build_folder;
 use template::Placeholders;
 use toolchain::Toolchain;
 
@@ -169,6 +171,15 @@ impl<'a> Builder<'a> {
         Ok(self.languages()?.all())
     }
 
+    pub fn language(&self, id: &str) -> Result<&Language> {
+        self.languages()?.named(id)
+    }
+
+    /// The language that a file's name means.
+    pub fn detect(&self, name: &Path) -> Result<Option<&Language>> {
+        Ok(self.languages()?.detect(name))
+    }
+
     pub fn require_language(&self, id: &str) -> Result<()> {
         let language = self.languages()?.named(id)?;
         if language.id == id {
@@ -244,10 +255,17 @@ impl<'a> Builder<'a> {
         let compile =
             |language: &Language| self.compile(&language.under(rules), &sources, hidden.clone());
         // The substitute may know an older version of the language.
-        match self.substitute(files, language, &sources).map(compile).transpose()? {
-            Some(build) if build.program.is_some() => Ok(build),
-            _ => compile(language),
+        let substituted = self.substitute(files, language, &sources).map(compile).transpose()?;
+        let build = substituted
+            .filter(|build| build.program.is_some())
+            .map_or_else(|| compile(language), Ok)?;
+        if build.program.is_some() || !files.is_of_any_age || build.log.contains(workshop::STOPPED)
+        {
+            return Ok(build);
         }
+        // A compiler that lacks one of the versions is no fault of anybody's.
+        let mut others = language.other_versions().filter_map(|version| compile(&version).ok());
+        Ok(others.find(|other| other.program.is_some()).unwrap_or(build))
     }
 
     fn substitute(
@@ -275,7 +293,11 @@ impl<'a> Builder<'a> {
     /// Changes with anything that could change what `build` gives on this machine.
     pub fn identity(&self, source: &Source) -> Result<String> {
         let Source::Files(files) = source else { return self.digest(source) };
-        let Some(language) = self.language_of(files)? else { return self.digest(source) };
+        let Some(language) = self.language_of(files)? else {
+            let tools: Vec<String> =
+                self.executable(&files.path)?.toolchains.iter().map(Toolchain::identity).collect();
+            return Ok(format!("{} {tools:?}", self.digest(source)?));
+        };
         let sources = Sources::gather(files, &language)?;
         let mut identity = format!("{:?}", objection(&files.rules, &language, &sources));
         for language in self.substitute(files, &language, &sources).into_iter().chain([&*language])

@@ -36,7 +36,12 @@ impl Builder<'_> {
                 return self.cache.store(Shelf::Builds, &mark, |_| Ok(())).map(|_| None);
             }
         }
-        let _one_at_a_time = self.preparing.lock().unwrap_or_else(PoisonError::into_inner);
+        // To compile a header afresh is quicker than to wait for it.
+        let _one_at_a_time = match self.preparing.try_lock() {
+            Ok(turn) => turn,
+            Err(_) if preparation.header.is_some() => return Ok(None),
+            Err(_) => self.preparing.lock().unwrap_or_else(PoisonError::into_inner),
+        };
         let fill = |folder: &Path| {
             let what = preparation
                 .header

@@ -31,12 +31,16 @@ pub struct Sources {
     pub strays: Vec<PathBuf>,
 }
 
+pub fn is_build_folder(name: &str) -> bool {
+    BUILD_FOLDERS.contains(&name)
+}
+
 /// The files of a program that is a folder, named from there, and apart from them the links that
 /// do not lead to a file in `root`.
 pub fn files_in(folder: &Path, root: Option<&Path>) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let listing = || format!("cannot list {}", folder.display());
     let real = folder.canonicalize().or_invalid(listing)?;
-    let is_wanted = |name: &str| !is_litter(name) && !BUILD_FOLDERS.contains(&name);
+    let is_wanted = |name: &str| !is_litter(name) && !is_build_folder(name);
     let walk = walkdir::WalkDir::new(&real).min_depth(1).sort_by_file_name().into_iter();
     let (mut files, mut strays) = (Vec::new(), Vec::new());
     for entry in walk.filter_entry(|entry| is_wanted(&entry.file_name().to_string_lossy())) {

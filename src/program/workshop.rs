@@ -15,6 +15,8 @@ use crate::model::{Context, Data, Error, Result, printable_lines};
 use crate::sandbox::{Bound, Bounds, Ending, Launch, Request, Sandbox, ScratchFolder, Session};
 use crate::storage::create_file;
 
+/// How the last line of a log starts, when the compiler passed a limit.
+pub const STOPPED: &str = "compilation stopped";
 const LONGEST_LOG: u64 = 32 * KIB;
 
 pub struct Workshop {
@@ -77,9 +79,12 @@ impl Workshop {
         }
         let limit = measured.stopped_by.or(measured.overflowed);
         log.extend(limit.map(|limit| {
-            format!("compilation stopped: it passed the limit of {}\n", describe(limit, &bounds))
+            format!("{STOPPED}: it passed the limit of {}\n", describe(limit, &bounds))
         }));
         let succeeded = limit.is_none() && measured.ending == Ending::Exited(0);
+        if !succeeded && limit.is_none() && log.to_lowercase().contains("no space left on device") {
+            return Err(Error::fault("the compiler ran out of disk space"));
+        }
         Ok(Self { log, succeeded, hit_a_limit: limit.is_some(), folder, _session: session })
     }
 

@@ -13,6 +13,7 @@ use crate::model::{
 use crate::problem::{Located, Problem};
 use crate::workflow::doctor::Diagnosis;
 use crate::workflow::generate::{Change, Generated};
+use crate::workflow::grade::{Contestant, Graded, Pick, Roster};
 use crate::workflow::stress::Stressed;
 use crate::workflow::verify::{Labelled, Outcome, Verified};
 
@@ -252,4 +253,38 @@ pub fn stressed(stressed: &Stressed, saved: Option<&Path>, sandbox: &str) -> Res
 
 pub fn initialised(folder: &Path, files: &[&str]) -> Value {
     json!({"folder": folder.to_string_lossy(), "files": files})
+}
+
+/// What `results.json` has.
+pub fn gradebook(graded: &Graded) -> Value {
+    /// Scores print as they do in the other documents.
+    fn tidy(value: &mut Value) {
+        match value {
+            Value::Number(found) => *value = found.as_f64().map_or(Value::Null, number),
+            Value::Array(items) => items.iter_mut().for_each(tidy),
+            Value::Object(fields) => fields.values_mut().for_each(tidy),
+            _ => {}
+        }
+    }
+    let mut document = json!(graded.book);
+    tidy(&mut document);
+    document
+}
+
+pub fn graded(graded: &Graded) -> Value {
+    let mut document = gradebook(graded);
+    document["changes"] = json!(graded.changes);
+    document["judged"] = graded.judged.into();
+    document["unchanged"] = graded.reused.into();
+    document["tests_run"] = graded.tests_run.into();
+    document
+}
+
+pub fn roster(roster: &Roster, problems: &[String]) -> Value {
+    let entry = |(problem, pick): (&String, &Option<Pick>)| {
+        let pick = pick.as_ref();
+        json!({"problem": problem, "file": pick.map(|pick| &pick.shown), "choice": pick.map(|pick| &pick.choice)})
+    };
+    let row = |contestant: &Contestant| json!({"contestant": contestant.name, "results": problems.iter().zip(&contestant.picks).map(entry).collect::<Value>()});
+    json!({"contestants": roster.contestants.iter().map(row).collect::<Value>(), "ungraded": roster.ungraded})
 }

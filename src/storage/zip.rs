@@ -82,7 +82,8 @@ impl Zip {
         })
     }
 
-    fn extract(&mut self, folder: &Path) -> Result<()> {
+    /// Links are made as they are, so the caller must follow none unchecked.
+    pub fn extract(&mut self, folder: &Path) -> Result<()> {
         let mut links = Vec::new();
         for (index, name) in self.names.iter().enumerate() {
             let is_plain = |part| matches!(part, Component::Normal(_) | Component::CurDir);
@@ -103,7 +104,6 @@ impl Zip {
             }
         }
         // Links come last, and never in place of a folder, so nothing is written through one.
-        // Whoever reads a link checks where it leads.
         links.into_iter().try_for_each(|(target, name)| {
             blame(symlink(target, folder.join(name)), || format!("cannot unpack `{name}`"))
         })

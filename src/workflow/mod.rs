@@ -2,6 +2,7 @@
 
 pub mod doctor;
 pub mod generate;
+pub mod grade;
 pub mod init;
 pub mod one_input;
 pub mod stress;

@@ -28,6 +28,7 @@ fn without_measurements(text: &str) -> String {
 fn run_examples(page: &Path) -> usize {
     let mut desk = Desk::new();
     desk.copy_from_checkout("problems");
+    desk.copy_from_checkout("examples/class");
     let search_path = format!(
         "{}:{}",
         Path::new(BINARY).parent().unwrap().display(),

@@ -94,28 +94,31 @@ fn what_cannot_be_judged_is_skipped_with_the_reason() {
             "accepted/a.exe: MZ",
             "accepted/__pycache__/a.pyc: ",
             "accepted/old.py: print sum(map(int, raw_input().split()))",
+            "accepted/older.py: read = raw_input",
             "mixed/tagged.sh: #!/bin/sh\n# @EXPECTED_RESULTS@: CORRECT, RUN-ERROR\nexit 1",
             "slow/a.sh: #!/bin/sh",
         ],
     );
     desk.set("PATH", "/nowhere");
     let solutions = solutions(&desk);
-    assert_eq!(column(&solutions, "ok"), "null null true null");
+    assert_eq!(column(&solutions, "ok"), "null null null true null");
     let reasons = column(&solutions, "skipped");
-    for reason in ["no language has `.hs`", "Python 2 needs", "`slow` is no label"] {
+    assert_eq!(reasons.matches("Python 2 needs").count(), 2);
+    for reason in ["no language has `.hs`", "`slow` is no label"] {
         assert!(reasons.contains(reason), "{reasons}");
     }
 }
 
 #[test]
-fn a_grader_cannot_make_a_partial_solution_a_full_one() {
+fn a_legacy_label_goes_by_the_graders_verdict_and_score() {
     let desk = package("type: scoring");
     desk.write("p/data/testdata.yaml", "{on_reject: continue, grader_flags: always_accept}");
     for folder in ["accepted", "partially_accepted"] {
         desk.write(&format!("p/submissions/{folder}/full.sh"), SUM_SH);
         desk.write(&format!("p/submissions/{folder}/part.sh"), sum_but(&format!("2) {WRONG}")));
     }
-    assert_eq!(column(&solutions(&desk), "ok"), "true false false true");
+    assert_eq!(column(&solutions(&desk), "ok"), "true true false true");
+    desk.ojudge("verify p").says("accepted/part.sh is labelled as accepted, but gets WA");
 }
 
 #[test]
@@ -129,4 +132,12 @@ fn when_all_accepted_solutions_fail_alike_the_package_is_suspected() {
         .says("the package itself is the likely cause");
     desk.write("p/submissions/accepted/b.sh", sum_but("2) echo three; exit;;"));
     assert!(!desk.ojudge("verify p").stdout.contains("likely cause"));
+}
+
+#[test]
+fn a_solution_may_be_in_an_older_version_of_its_language() {
+    needs!("g++");
+    let desk = package("");
+    let source = "#include <cstdio>\nint main() { int concept, b; scanf(\"%d %d\", &concept, &b); printf(\"%d\", concept + b); }";
+    desk.write("p/submissions/accepted/old.cpp", source).ojudge("verify p").exits(0);
 }

@@ -100,6 +100,9 @@ fn a_legacy_validator_scores_exactly_when_the_package_says_so() {
     assert_eq!(scoring("type: scoring\nvalidation: custom score", "0"), "AC 0/null");
     assert_eq!(scoring("type: scoring\nvalidation: custom score", ""), "JE null/null");
     assert_eq!(scoring("type: scoring\nvalidation: custom", "1"), "JE null/5");
+    let desk = package("type: scoring\nvalidation: custom score", &[]);
+    desk.write("p/output_validators/v.sh", "#!/bin/sh\necho 0 > $3/score.txt; exit 43");
+    assert_eq!(outcome(&desk.judge("a.sh", SUM_SH)), "WA 0/null");
 }
 
 const LATER: &str = "problem_format_version: 2025-09\ntype: scoring";

@@ -9,6 +9,9 @@ mod display;
 mod docs;
 mod generate;
 mod generators;
+mod grade;
+mod grade_intake;
+mod grade_resuming;
 #[cfg(confinable)]
 mod guards;
 #[cfg(confinable)]
@@ -22,10 +25,12 @@ mod languages;
 #[cfg(confinable)]
 mod limits;
 mod loose;
+mod pages;
 mod polygon;
 mod problem_files;
 mod processes;
 mod programs;
+mod reports;
 mod scoring;
 mod setting_up;
 mod stress;

@@ -159,6 +159,12 @@ impl Desk {
             .collect()
     }
 
+    /// The lines of `out/grades.csv`.
+    pub fn gradebook(&self) -> Vec<String> {
+        let text = self.read("out/grades.csv");
+        text.strip_prefix('\u{feff}').unwrap().split_terminator("\r\n").map(Into::into).collect()
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }

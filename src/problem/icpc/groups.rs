@@ -75,7 +75,7 @@ impl Loader {
         let scale = match (scoring, points) {
             _ if name == "sample" => Scale::Unscored,
             (Scoring::All, _) => Scale::Forbidden,
-            (_, None) => Scale::Open { required: true },
+            (_, None) => Scale::Open { required: true, is_strict: true },
             (Scoring::Sum, Some(points)) => Scale::UpTo(points / branch.tests.len() as f64),
             (_, Some(points)) => Scale::UpTo(points),
         };

@@ -23,20 +23,20 @@ impl Loader {
     /// Gives the best score, if that is known.
     pub(super) fn read_legacy_groups(&mut self, data: &Branch) -> Result<Option<f64>> {
         let scale = match (self.metadata.is_legacy, self.metadata.validator_scores) {
-            (true, true) => Scale::Open { required: true },
-            (false, _) if self.metadata.is_scoring => Scale::Open { required: false },
+            (true, true) => Scale::Open { required: true, is_strict: false },
+            (false, _) if self.metadata.is_scoring => {
+                Scale::Open { required: false, is_strict: true }
+            }
             _ => Scale::Forbidden,
         };
         self.set_scale(data.tests.clone(), scale);
-        let lowest = self.legacy_group(data, &Settings::new(), None, scale)?;
+        let (lowest, highest) = self.legacy_group(data, &Settings::new(), None, scale)?;
         let problem = &mut self.problem;
         problem.root = Some(0);
         if self.metadata.is_scoring {
-            return Ok(if self.metadata.minimises {
-                Some(lowest).filter(|low| low.is_finite())
-            } else {
-                problem.groups[0].points
-            });
+            let stated = Some(if self.metadata.minimises { lowest } else { highest })
+                .filter(|best| best.is_finite());
+            return Ok(stated.or(problem.groups[0].points.filter(|_| !self.metadata.minimises)));
         }
         let is_plain = |group: &Group| {
             group.stops_at_failure
@@ -56,14 +56,14 @@ impl Loader {
         Ok(None)
     }
 
-    /// Adds the group and those below it, and gives the lowest score that it may have.
+    /// Adds the group and those below it, and gives its range of scores.
     fn legacy_group(
         &mut self,
         branch: &Branch,
         above: &Settings,
         parent: Option<usize>,
         scale: Scale,
-    ) -> Result<f64> {
+    ) -> Result<(f64, f64)> {
         let (settings, index) = (above.with(&branch.settings)?, self.problem.groups.len());
         let group = self.grading(&settings, parent)?;
         let (scoring, test_points, is_own) =
@@ -73,7 +73,7 @@ impl Loader {
 
         let is_open = matches!(scale, Scale::Open { .. })
             && !self.problem.checker.programs().is_empty()
-            || matches!(scale, Scale::Open { required: true });
+            || matches!(scale, Scale::Open { required: true, .. });
         let mut bests = Vec::new();
         for &test in &branch.own_tests {
             self.problem.tests[test].groups = vec![index];
@@ -95,7 +95,7 @@ impl Loader {
         group.points = reachable
             .map(|bests| scoring.combine(&bests))
             .or(Some(high).filter(|high| high.is_finite()));
-        Ok(low)
+        Ok((low, high))
     }
 
     fn grading(&mut self, settings: &Settings, parent: Option<usize>) -> Result<Group> {

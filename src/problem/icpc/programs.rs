@@ -30,7 +30,12 @@ fn is_python_2(source: &str) -> bool {
     let is_sign = |line: &str| {
         let statement = line.trim_start().strip_prefix("print ").map(str::trim_start);
         let calls = |name: &str| {
-            line.contains(&format!("{name}(")) && !source.contains(&format!("{name} ="))
+            let uses =
+                line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
+            // A source that serves both versions defines the name, or tries it.
+            uses && ![&format!("{name} ="), "NameError", "version_info"]
+                .iter()
+                .any(|sign| source.contains(sign))
         };
         !line.trim_start().starts_with('#')
             && (statement.is_some_and(|rest| {
@@ -68,7 +73,7 @@ impl Loader {
         };
         let language =
             (self.metadata.is_legacy && texts(&files.path).any(is_old)).then(|| "python2".into());
-        Ok(Files { language, constants: self.constants.clone(), ..files })
+        Ok(Files { language, is_of_any_age: true, constants: self.constants.clone(), ..files })
     }
 
     /// A validator or a grader, which may have scripts to build and start it.

@@ -1,11 +1,9 @@
 //! The solutions under `submissions/`, and the labels that their folders give them.
 
-use std::sync::Arc;
-
 use super::submission_rules::{Entry, FAILURES, expand, tolerating_floods};
 use super::{Loader, domjudge};
 use crate::model::{Files, Result, Source, Verdict};
-use crate::problem::{Claim, Demand, Rule, Scope, Solution};
+use crate::problem::{Claim, Demand, Scope, Solution};
 
 const RULES_FILE: &str = "submissions/submissions.yaml";
 
@@ -96,27 +94,12 @@ impl Loader {
                 ]
             }
             _ if !self.metadata.is_legacy && self.problem.root.is_none() => return None,
-            // A grader can accept a solution that fails tests, which is then no full one.
-            "accepted" if self.problem.root.is_some() && self.metadata.is_scoring => {
-                let rules = vec![Rule {
-                    scope: self.secret_tests(),
-                    demand: Demand::Only(vec![Verdict::Accepted]),
-                }];
-                let best = best_score.map(|best| accepted.clone().and(Demand::Score(best, best)));
-                [Claim { rules, ..accepted }].into_iter().chain(best).collect()
-            }
             "accepted" => vec![accepted],
             "wrong_answer" => either("WA", &["AC", "WA"]),
             "time_limit_exceeded" => either("TLE", &["AC", "WA", "TLE"]),
             "run_time_error" => either("RTE", &[&["AC"][..], &FAILURES].concat()),
             _ => return None,
         })
-    }
-
-    fn secret_tests(&self) -> Scope {
-        let secret = self.problem.tests.iter().filter(|test| !test.sample);
-        let tests = Arc::new(secret.map(|test| test.name.clone()).collect());
-        Scope::Some { pattern: "secret".into(), tests, groups: Vec::new() }
     }
 }
 

@@ -56,7 +56,12 @@ impl Loader<'_> {
             .program(source.require_attribute("path")?)
             .map_err(|error| source.mark(error))?;
         let language = source.attribute("type").and_then(language).map(Into::into);
-        Ok(Source::Files(Files { language, rules: self.rules.clone(), ..files }))
+        Ok(Source::Files(Files {
+            language,
+            is_of_any_age: true,
+            rules: self.rules.clone(),
+            ..files
+        }))
     }
 
     pub(super) fn read_assets(&mut self) -> Result<()> {

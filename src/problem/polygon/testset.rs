@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::Loader;
 use super::xml::Element;
-use crate::model::{Context, Data, Result, Source};
+use crate::model::{Context, Data, Limits, Result, Source};
 use crate::problem::{Answer, Generator, Group, Recipe, Scale, Scoring, Terms, Test};
 
 const TESTSET: &str = "tests";
@@ -42,7 +42,8 @@ impl Loader<'_> {
         let limits = &mut self.problem.limits;
         limits.time = Duration::from_millis(positive("time-limit")? as u64);
         limits.memory = positive("memory-limit")? as u64;
-        self.problem.reference_limits = *limits;
+        // This machine may be slower than Polygon's, and that must not leave a test with no answer.
+        self.problem.reference_limits = Limits { time: limits.time * 5, ..*limits };
 
         let elements = testset.below(&["tests", "test"]);
         if elements.is_empty() {

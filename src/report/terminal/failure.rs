@@ -41,6 +41,12 @@ pub fn explain(page: &mut Page, test: &TestResult) {
     explain_as(page, &format!("test {}", printable(&test.name)), test);
 }
 
+pub fn explained(test: &TestResult) -> String {
+    let mut page = Page::default();
+    explain(&mut page, test);
+    page.0
+}
+
 pub fn explain_as(page: &mut Page, title: &str, test: &TestResult) {
     page.line(format!("{} {}: {}", verdict(test.verdict), paint(BOLD, title), test.message));
     let Some(Evidence { input, diff, details, stderr, transcript, .. }) = test.evidence.as_deref()

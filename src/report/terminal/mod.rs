@@ -4,6 +4,7 @@
 mod diagnostic;
 mod doctor;
 mod failure;
+mod grading;
 mod matrix;
 mod problems;
 mod stress;
@@ -15,11 +16,13 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::model::units::{rounded, show_duration, show_size};
+use super::score;
+use crate::model::units::{show_duration, show_size};
 use crate::model::{Limits, Verdict};
 pub use diagnostic::{error, note, warning};
 pub use doctor::diagnosis;
-pub use failure::checked;
+pub use failure::{checked, explained};
+pub use grading::{graded, roster};
 pub use problems::{initialised, listing, problem};
 pub use stress::stressed;
 pub use submission::{Detail, submission};
@@ -53,11 +56,6 @@ fn verdict(verdict: Verdict) -> String {
 
 fn limits(limits: &Limits) -> String {
     format!("{}, {}", show_duration(limits.time), show_size(limits.memory))
-}
-
-/// `30/100`
-fn score(score: f64, most: Option<f64>) -> String {
-    most.iter().fold(rounded(score, 2), |score, most| format!("{score}/{}", rounded(*most, 2)))
 }
 
 /// Text made of lines.

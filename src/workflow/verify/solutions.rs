@@ -52,7 +52,8 @@ pub fn verify<'a>(
         verified.solutions.push(Labelled { solution: solution.clone(), outcome });
     }
     let warnings = [shared_failure(&verified.solutions), excess(&verified.solutions)];
-    verified.warnings.extend(warnings.into_iter().flatten());
+    let partial: Vec<String> = judged(&verified.solutions).filter_map(shortfall).collect();
+    verified.warnings.extend(warnings.into_iter().flatten().chain(partial));
     if let Some((usual, substitute)) = problem.build_rules.substitute
         && !builder.is_installed(substitute)
         && judged(&verified.solutions).any(|(_, result)| result.language.as_deref() == Some(usual))
@@ -128,6 +129,17 @@ fn shared_failure(solutions: &[Labelled]) -> Option<String> {
     };
     (are_alike && (correct.len() > 1 || first.solution.is_found)).then(|| {
         format!("every accepted solution fails with {verdict}, so the package itself is the likely cause; see {suspects}")
+    })
+}
+
+/// A grader can accept a solution that fails tests, and its label then holds.
+fn shortfall((labelled, result): (&Labelled, &SubmissionResult)) -> Option<String> {
+    let test = result.telling_test().filter(|test| test.verdict != Verdict::Partial)?;
+    (labelled.solution.is_correct() && !labelled.is_wrong()).then(|| {
+        format!(
+            "{} is labelled as accepted, but gets {} on test {}",
+            result.submission, test.verdict, test.name
+        )
     })
 }
 

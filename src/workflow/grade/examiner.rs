@@ -1,0 +1,171 @@
+//! Judges submissions to one problem, and runs only what the ledger does not have.
+
+use std::path::{Path, PathBuf};
+
+use super::intake::Pick;
+use super::ledger::{Ledger, Record};
+use crate::judge::{Judge, Jury, Plan, Role, fingerprint};
+use crate::model::{Data, Error, Files, Result, Source, SubmissionResult, TestResult, Verdict};
+use crate::problem::{Problem, Test};
+use crate::program::Build;
+use crate::storage::create_file;
+
+/// Of the failed tests that are not samples, only so many keep their evidence.
+const MOST_EVIDENCE: usize = 10;
+/// More than a program may have, so that the builder is the one to refuse it.
+const LONGEST_COPY: u64 = 65 << 20;
+
+pub struct Examiner<'a> {
+    jury: Jury<'a>,
+    ledger: &'a Ledger,
+    tests: Vec<&'a Test>,
+    /// For each test, all that its result depends on but the program and the limits.
+    keys: Vec<String>,
+}
+
+/// A copy of a contestant's files, so that what is judged is what the keys stand for.
+pub struct Staged {
+    contestant: String,
+    shown: String,
+    source: Source,
+    build: String,
+    /// Why it cannot be built, where the contestant is the cause.
+    refusal: Option<String>,
+}
+
+impl<'a> Examiner<'a> {
+    /// No program can read `secrets`.
+    pub fn new(
+        judge: &'a Judge<'a>,
+        problem: &'a Problem,
+        ledger: &'a Ledger,
+        secrets: &[PathBuf],
+    ) -> Result<Self> {
+        let (mut jury, tests) =
+            (Jury::new(judge, problem), problem.tests.iter().collect::<Vec<_>>());
+        jury.secrets.extend_from_slice(secrets);
+        jury.require_answers(Plan { tests: &tests, ..Plan::default() })?;
+        jury.assemble(Role::judges)?;
+        // What ran with no sandbox could have read the answers.
+        let shared = (jury.identity()?, judge.sandbox.isolates());
+        let keys = tests.iter().map(|test| Ok(fingerprint((&shared, test.identity()?))));
+        Ok(Self { keys: keys.collect::<Result<_>>()?, jury, ledger, tests })
+    }
+
+    fn plan(&self) -> Plan<'_> {
+        Plan { tests: &self.tests, complete: true, in_company: true, ..Plan::default() }
+    }
+
+    fn keys(&self, language: Option<&str>) -> impl Iterator<Item = String> {
+        let limits = fingerprint(self.jury.limits_in(language, self.jury.problem.limits));
+        self.keys.iter().map(move |key| format!("{key}{}", &limits[..12]))
+    }
+
+    /// `folder` does not exist yet.
+    pub fn stage(&self, contestant: &str, pick: &Pick, folder: &Path) -> Result<Staged> {
+        let builder = self.jury.judge.builder;
+        for (name, path) in &pick.files {
+            let content = Data::File { path: path.clone(), text: false }.head(LONGEST_COPY);
+            let copied =
+                content.and_then(|content| create_file(&folder.join(name), &content.into()));
+            copied.map_err(|error| Error::fault(format!("cannot copy {}: {error}", pick.shown)))?;
+        }
+        let (main, language) = (&pick.files[0].0, pick.language.clone());
+        let starts_from_main = language
+            .as_ref()
+            .map(|id| builder.language(id))
+            .transpose()?
+            .is_some_and(|language| language.starts_from_one_file());
+        let files = match pick.files.len() {
+            1 => Files { path: folder.join(main), language, ..Files::default() },
+            _ => {
+                let entry = starts_from_main.then(|| main.to_string_lossy().into());
+                Files { path: folder.into(), language, entry, ..Files::default() }
+            }
+        };
+        let source = Source::Files(files);
+        let (build, refusal) = match builder.identity(&self.jury.as_solution(&source)?) {
+            Err(Error::Invalid(cause)) => {
+                let cause = cause.message.replace(&format!("{}/", folder.display()), "");
+                (fingerprint(&cause), Some(cause + "\n"))
+            }
+            identity => (identity?, None),
+        };
+        Ok(Staged {
+            contestant: contestant.into(),
+            shown: pick.shown.clone(),
+            source,
+            build,
+            refusal,
+        })
+    }
+
+    fn record(&self, staged: &Staged) -> Result<Option<Record>> {
+        let record = self.ledger.read(&staged.contestant, &self.jury.problem.id)?;
+        Ok(record.filter(|record| record.build == staged.build))
+    }
+
+    fn stored_results(&self, record: &Record) -> Option<Vec<TestResult>> {
+        record.results(
+            self.tests.iter().map(|test| &*test.name).zip(self.keys(record.language.as_deref())),
+        )
+    }
+
+    /// Whether the ledger has every result. A judge error is none: it is tried again.
+    pub fn is_settled(&self, staged: &Staged) -> Result<bool> {
+        Ok(self
+            .record(staged)?
+            .is_some_and(|record| self.stored_results(&record).iter().flatten().all(is_settled)))
+    }
+
+    /// Gives what the ledger should have, and how many tests were run for it.
+    pub fn examine(&'a self, staged: &Staged) -> Result<(Record, usize)> {
+        let build = match &staged.refusal {
+            Some(cause) => Build { language: None, log: cause.clone(), program: None },
+            None => self.jury.build_solution(&staged.source)?,
+        };
+        let Staged { contestant, build: key, .. } = staged;
+        let record = Record::new(
+            contestant,
+            &self.jury.problem.id,
+            key.clone(),
+            build.language.clone(),
+            build.log.clone(),
+        );
+        if build.program.is_none() {
+            return Ok((record, 0));
+        }
+        let mut earlier = self
+            .record(staged)?
+            .and_then(|record| self.stored_results(&record))
+            .unwrap_or_default();
+        earlier
+            .iter_mut()
+            .filter(|result| !is_settled(result))
+            .for_each(|result| result.verdict = Verdict::Skipped);
+        let mut results = self
+            .jury
+            .judge_build(&staged.shown, &build, Plan { earlier: &earlier, ..self.plan() })?
+            .tests;
+        let hidden = results
+            .iter_mut()
+            .zip(&self.tests)
+            .filter(|(result, test)| result.evidence.is_some() && !test.sample);
+        hidden.skip(MOST_EVIDENCE).for_each(|(result, _)| result.evidence = None);
+        let ran = results.len() - earlier.iter().filter(|result| is_settled(result)).count();
+        Ok((record.with_tests(self.keys(build.language.as_deref()).collect(), &results), ran))
+    }
+
+    /// From the ledger alone.
+    pub fn result(&'a self, staged: &Staged) -> Result<SubmissionResult> {
+        let record =
+            self.record(staged)?.ok_or_else(|| Error::fault("its stored result is gone"))?;
+        let tests = self.stored_results(&record);
+        let build = Build { language: record.language, log: record.compile_log, program: None };
+        self.jury.conclude(&staged.shown, &build, tests, self.plan())
+    }
+}
+
+fn is_settled(result: &TestResult) -> bool {
+    !matches!(result.verdict, Verdict::Skipped | Verdict::JudgeError)
+}

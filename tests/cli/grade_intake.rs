@@ -1,0 +1,239 @@
+//! `grade`: who is matched to what.
+
+use crate::support::*;
+
+const C: &str = "int main() {}";
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("sum/problem.yaml", SUM)
+        .write("maze/problem.yaml", format!("title: Big Maze\n{SUM}"));
+    desk
+}
+
+/// Each contestant with their files, then the files that are not graded.
+fn matched(desk: &Desk, problems: &str, submissions: &str) -> Vec<String> {
+    let report = desk
+        .ojudge(&format!("grade {problems} --submissions {submissions} --dry-run --json"))
+        .exits(0)
+        .json();
+    let rows = report["contestants"].as_array().unwrap().iter();
+    let rows = rows.map(|row| {
+        format!("{} = {}", row["contestant"].as_str().unwrap(), column(&row["results"], "file"))
+    });
+    let left = report["ungraded"].as_array().unwrap().iter();
+    rows.chain(left.map(|file| {
+        format!("{}: {}", file["file"].as_str().unwrap(), file["reason"].as_str().unwrap())
+    }))
+    .collect()
+}
+
+#[track_caller]
+fn assert_matched(problems: &str, files: &[&str], expected: &[&str]) {
+    let desk = desk();
+    let entries: Vec<String> = files
+        .iter()
+        .map(|file| if file.contains(": ") { file.to_string() } else { format!("{file}: {C}") })
+        .collect();
+    let within =
+        |folder: &str| entries.iter().map(|entry| format!("{folder}{entry}")).collect::<Vec<_>>();
+    for (name, folder) in [("flat.zip", ""), ("wrapped.zip", "homework 1/")] {
+        desk.zip(name, &within(folder).iter().map(String::as_str).collect::<Vec<_>>());
+    }
+    desk.lay_out("in", &entries.iter().map(String::as_str).collect::<Vec<_>>());
+    for origin in ["in", "flat.zip", "wrapped.zip"] {
+        let found: Vec<String> = matched(&desk, problems, origin)
+            .iter()
+            .map(|line| line.replace("homework 1/", ""))
+            .collect();
+        assert_eq!(found, expected, "{origin}");
+    }
+}
+
+#[test]
+fn one_problem_takes_files_and_folders_by_any_name() {
+    assert_matched(
+        "sum",
+        &[
+            "s10.C",
+            "s9.py",
+            "s07.c",
+            "s07 (1).c",
+            "王 [x]/deep/a.c",
+            "Zoë.CPP",
+            "#1.c",
+            "eve/essay.pdf",
+            ".DS_Store",
+            "__MACOSX/._a.c",
+            "s9.py~",
+            "#s9.py#",
+        ],
+        &[
+            "#1 = #1.c",
+            "eve = null",
+            "s07 = s07.c",
+            "s07 (1) = s07 (1).c",
+            "s9 = s9.py",
+            "s10 = s10.C",
+            "Zoë = Zoë.CPP",
+            "王 [x] = 王 [x]/deep/a.c",
+            "eve/essay.pdf: it is no source in a known language",
+        ],
+    );
+}
+
+#[test]
+fn several_problems_go_by_folder_or_by_file() {
+    assert_matched(
+        "sum maze",
+        &[
+            "ann/SUM.c",
+            "ann/BigMaze.java",
+            "bob/maze/main.c",
+            "bob/other.c",
+            "cy_sum.c",
+            "dee.c",
+            "sum/sum.c",
+            "sum/my_maze_v2.c",
+        ],
+        &[
+            "ann = ann/SUM.c ann/BigMaze.java",
+            "bob = null bob/maze/main.c",
+            "cy = cy_sum.c null",
+            "dee = null null",
+            "sum = sum/sum.c sum/my_maze_v2.c",
+            "bob/other.c: its name fits no one problem of sum, maze",
+            "dee.c: its name fits no one problem of sum, maze",
+        ],
+    );
+    assert_matched(
+        "sum maze",
+        &["Sum/Ann.c", "maze/ann.py", "maze/bob/a.c", "Sum/Cy.c", "Sum/cy.c", "graph/ann.c"],
+        &[
+            "Ann = Sum/Ann.c maze/ann.py",
+            "bob = null maze/bob/a.c",
+            "Cy = Sum/Cy.c null",
+            "cy = Sum/cy.c null",
+            "graph/ann.c: the folder graph seems to be for a problem that is not being graded",
+        ],
+    );
+}
+
+#[test]
+fn downloads_keep_namesakes_apart() {
+    assert_matched(
+        "sum",
+        &[
+            "Ann Lee_1_assignsubmission_file/a.c",
+            "Ann Lee_2_assignsubmission_file_/a.c",
+            "Bo_3_assignsubmission_file_my_a.c",
+            "Cy_4_assignsubmission_onlinetext/onlinetext.html",
+        ],
+        &[
+            "Ann Lee (1) = Ann Lee_1_assignsubmission_file/a.c",
+            "Ann Lee (2) = Ann Lee_2_assignsubmission_file_/a.c",
+            "Bo = Bo_3_assignsubmission_file_my_a.c",
+            "Cy = null",
+            "Cy_4_assignsubmission_onlinetext/onlinetext.html: it is no source in a known language",
+        ],
+    );
+    assert_matched(
+        "sum maze",
+        &["leeann_LATE_1_50_sum-1.c", "leeann_LATE_1_51_maze.c", "bo_2_60_sum.c", "bo_2_61_Sum.py"],
+        &[
+            "bo = bo_2_61_Sum.py null",
+            "leeann = leeann_LATE_1_50_sum-1.c leeann_LATE_1_51_maze.c",
+            "bo_2_60_sum.c: bo_2_61_Sum.py was graded in its place: it was uploaded later",
+        ],
+    );
+    assert_matched(
+        "sum maze",
+        &["sum/Ann_1_assignsubmission_file/a.c", "maze/Ann_7_assignsubmission_file/b.c"],
+        &["Ann = sum/Ann_1_assignsubmission_file/a.c maze/Ann_7_assignsubmission_file/b.c"],
+    );
+}
+
+#[test]
+fn a_choice_between_candidates_states_its_rule() {
+    assert_matched(
+        "sum",
+        &[
+            "a/draft.c",
+            "a/sum.c",
+            "b/x (2).c",
+            "b/x.c",
+            "c.c",
+            "c.py",
+            "d/run.sh: #!/bin/sh",
+            "d/z.c",
+        ],
+        &[
+            "a = a/sum.c",
+            "b = b/x (2).c",
+            "c = c.c",
+            "d = d/z.c",
+            "a/draft.c: a/sum.c was graded in its place: it has the problem's name",
+            "b/x.c: b/x (2).c was graded in its place: it is the later copy",
+            "c.py: c.c was graded in its place: it is first in alphabetical order",
+            "d/run.sh: d/z.c was graded in its place: a source comes before a script",
+        ],
+    );
+}
+
+#[test]
+fn zips_links_and_empty_folders_are_accounted_for() {
+    let desk = desk();
+    desk.zip("in/ann/hw.zip", &[&format!("hw/sum.c: {C}")])
+        .zip("in/bob.zip", &[&format!("a.c: {C}")]);
+    desk.zip("in/cy/evil.zip", &["../../ann/sum.c: x"]).write("in/dee/broken.zip", "PK");
+    std::fs::create_dir(desk.path("in/eve")).unwrap();
+    std::os::unix::fs::symlink(desk.path("sum/problem.yaml"), desk.path("in/fay.c")).unwrap();
+    let found = matched(&desk, "sum", "in");
+    assert_eq!(
+        found[..6],
+        [
+            "ann = in/ann/hw.zip/hw/sum.c".replace("in/", ""),
+            "bob = bob.zip/a.c".into(),
+            "cy = null".into(),
+            "dee = null".into(),
+            "eve = null".into(),
+            "fay = null".into()
+        ]
+    );
+    for (line, reason) in
+        found[6..].iter().zip(["leads outside the zip", "cannot read it as a zip", "it is a link"])
+    {
+        assert!(line.contains(reason), "{line}");
+    }
+    assert_eq!((found.len(), desk.temporary_files()), (9, 0));
+}
+
+#[test]
+fn a_program_of_several_files_is_built_from_its_own() {
+    needs!("gcc", "python3", "javac");
+    let desk = desk();
+    desk.lay_out("in", &[
+        "ann_1_10_sum.c: #include \"add.h\"\nint main() { show(); }",
+        "ann_1_11_add-1.h: void show(void);",
+        "ann_1_12_add.c: #include <stdio.h>\nvoid show(void) { puts(\"3\"); }",
+        "ann_1_13_maze.c: int main() { return 1; }",
+        "bob/sum.py: from helper import three\nprint(three)",
+        "bob/helper.py: three = 3",
+        "bob/maze.py: print(4)",
+        "cy/maze/src/Go.java: public class Go { public static void main(String[] a) { System.out.println(new Three().n); } }",
+        "cy/maze/src/Three.java: class Three { int n = 3; }",
+        "dee.h: #define N \"3\"",
+        "eve_sum.c: #include \"dee.h\"\nint main() { puts(N); }",
+    ]);
+    desk.ojudge("grade sum maze --submissions in --out out").exits(0);
+    assert_eq!(
+        desk.gradebook()[1..],
+        [
+            "ann,100,AC,0,RTE,100",
+            "bob,100,AC,0,WA,100",
+            "cy,0,missing,100,AC,100",
+            "dee,0,missing,0,missing,0",
+            "eve,0,CE,0,missing,0"
+        ]
+    );
+}
