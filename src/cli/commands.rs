@@ -75,6 +75,16 @@ impl Environment<'_> {
             Some(path) => named_program(path, arguments.language)?,
             None => Source::Command(arguments.command),
         };
+        let real = |path: &PathBuf| path.canonicalize().ok();
+        let mut reports = arguments.reports.html.iter().chain(&arguments.reports.junit);
+        if let Some(path) = reports.find(|path| {
+            real(path).is_some() && real(path) == arguments.submission.as_ref().and_then(real)
+        }) {
+            return Err(Error::invalid(format!(
+                "the report would overwrite the submission {}",
+                path.display()
+            )));
+        }
         let outside = |path: &PathBuf| {
             let (name, input) = (path.to_string_lossy().into(), named_data(path, !problem.binary)?);
             Ok::<_, Error>(Test {

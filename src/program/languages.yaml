@@ -16,7 +16,7 @@ languages:
   cpp:
     name: C++
     extensions: [cpp, cc, cxx, c++, C]
-    headers: [h, hpp, hh, hxx, inc, tcc]
+    headers: [h, hpp, hh, hxx, inc, tcc, tpp, ipp]
     tools: [g++, c++, clang++]
     compile: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pipe, -pthread, "-I{prepared}", -idirafter, "{folder}", -o, program, "{sources}"]
     versions: [-std=gnu++20, -std=gnu++17, -std=gnu++11, -std=gnu++23]

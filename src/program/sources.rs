@@ -16,7 +16,7 @@ const MOST_FILES: usize = 2000;
 const BUILD_FOLDERS: [&str; 5] =
     ["target", "CMakeFiles", "__pycache__", "venv", "cmake-build-debug"];
 /// The usual names of the file that starts a program, the likeliest first.
-const MAIN_NAMES: [&str; 5] = ["__main__", "main", "index", "solution", "sol"];
+pub const MAIN_NAMES: [&str; 5] = ["__main__", "main", "index", "solution", "sol"];
 
 /// A snapshot, so that what is compiled is what was hashed.
 #[derive(Default)]
@@ -234,6 +234,11 @@ impl Sources {
                 self.files.insert(name, content);
             }
         }
+        // A source that another one includes is compiled as a part of that one.
+        let texts = self.compiled.iter().filter(|_| !language.headers.is_empty());
+        let inlined: Vec<PathBuf> =
+            texts.flat_map(|name| included_by(name, &self.files[name])).collect();
+        self.compiled.retain(|name| !inlined.contains(name));
         Ok(())
     }
 

@@ -283,7 +283,7 @@ pub fn graded(graded: &Graded) -> Value {
 pub fn roster(roster: &Roster, problems: &[String]) -> Value {
     let entry = |(problem, pick): (&String, &Option<Pick>)| {
         let pick = pick.as_ref();
-        json!({"problem": problem, "file": pick.map(|pick| &pick.shown), "choice": pick.map(|pick| &pick.choice)})
+        json!({"problem": problem, "file": pick.map(|pick| &pick.shown), "with": pick.map(Pick::companions), "choice": pick.map(|pick| &pick.choice)})
     };
     let row = |contestant: &Contestant| json!({"contestant": contestant.name, "results": problems.iter().zip(&contestant.picks).map(entry).collect::<Value>()});
     json!({"contestants": roster.contestants.iter().map(row).collect::<Value>(), "ungraded": roster.ungraded})

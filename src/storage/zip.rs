@@ -11,6 +11,7 @@ use super::{Cache, Entry, Shelf};
 use crate::model::units::{GIB, show_size};
 use crate::model::{Context, Data, Error, Result};
 
+const LONGEST_NAME: usize = 255;
 const LONGEST_LINK: u64 = 4096;
 
 /// The most that a zip may hold, once unpacked.
@@ -60,7 +61,7 @@ impl Zip {
                 .map(Into::into)
                 .or_else(|_| entry.name())
                 .or_invalid(reading)?;
-            names.push(name.replace('\\', "/"));
+            names.push(name.split(['/', '\\']).map(shortened).collect::<Vec<_>>().join("/"));
         }
         if bytes > capacity.bytes {
             return too_much(show_size(capacity.bytes));
@@ -108,6 +109,16 @@ impl Zip {
             blame(symlink(target, folder.join(name)), || format!("cannot unpack `{name}`"))
         })
     }
+}
+
+/// A zip allows longer names than a file system does. The middle gives way to a digest.
+fn shortened(name: &str) -> String {
+    let boundary = |at: usize| (at..).find(|&at| name.is_char_boundary(at)).unwrap_or(at);
+    if name.len() <= LONGEST_NAME {
+        return name.into();
+    }
+    let (start, end) = (&name[..boundary(160)], &name[boundary(name.len() - 64)..]);
+    format!("{start}~{}~{end}", &blake3::hash(name.as_bytes()).to_hex()[..8])
 }
 
 fn copy_exactly(entry: &mut impl Read, size: u64, path: &Path, mode: u32) -> io::Result<()> {

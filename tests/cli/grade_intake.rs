@@ -237,3 +237,102 @@ fn a_program_of_several_files_is_built_from_its_own() {
         ]
     );
 }
+
+#[test]
+fn no_one_file_changes_how_the_class_is_read() {
+    let names = |problems: &str, files: &[&str]| {
+        let desk = desk();
+        for file in files {
+            match file.split_once(".zip/") {
+                Some((zip, inside)) => {
+                    let entries: Vec<String> =
+                        inside.split(',').map(|name| format!("{name}: {C}")).collect();
+                    desk.zip(
+                        &format!("in/{zip}.zip"),
+                        &entries.iter().map(String::as_str).collect::<Vec<_>>(),
+                    )
+                }
+                None => desk.write(&format!("in/{file}"), C),
+            };
+        }
+        let rows = matched(&desk, problems, "in").into_iter().filter(|line| line.contains(" = "));
+        rows.map(|row| {
+            row.split(" = ").next().unwrap().to_owned() + &"?".repeat(row.matches("null").count())
+        })
+        .collect::<Vec<_>>()
+        .join(" ")
+    };
+    let long = format!("ann.zip/{}.c", "x".repeat(300));
+    for (problems, files, expected) in [
+        ("sum", &["ann/sum.c", "bob/sum.c", "sum.zip/sum/sum.c"][..], "ann bob sum"),
+        (
+            "sum maze",
+            &["sum/ann.c", "sum/bob.c", "sum/main.c", "maze/ann.c", "maze/bob.c"],
+            "ann bob main?",
+        ),
+        ("sum", &["ann/sum.c", "bob/cy_assignsubmission_file/sum.c"], "ann bob"),
+        (
+            "sum maze",
+            &["sum/submissions.zip/ann_1_5_a.c,bob_2_6_a.c", "maze/submissions.zip/ann_1_7_a.c"],
+            "ann bob?",
+        ),
+        ("sum", &["hw1.zip/ann.c,bob.c", "README.md"], "ann bob"),
+        ("sum", &["one.zip/ann_1_5_a.c", "two.zip/bob_2_6_a.c"], "ann bob"),
+        ("sum", &["cs_2024_17_ann.c", "cs_2024_18_bob.c"], "cs_2024_17_ann cs_2024_18_bob"),
+        ("sum maze", &["sum/li_1_5_a.c", "maze/li_2_6_a.c"], "li (1)? li (2)?"),
+        ("sum maze", &["ann/sum.zip/sum.c,maze.c"], "ann"),
+        ("sum", &[&long], "ann"),
+    ] {
+        assert_eq!(names(problems, files), expected, "{files:?}");
+    }
+}
+
+#[test]
+fn doubtful_readings_are_warned_of() {
+    let desk = desk();
+    desk.lay_out("in/hw", &["s07.c: int main() {}", "s07 (1).c: int main() {}"]);
+    desk.ojudge("grade sum --submissions in --dry-run")
+        .exits(0)
+        .says("`hw` is the only contestant");
+    desk.ojudge("grade sum --submissions in/hw --dry-run").exits(0).says("apart from `s07`");
+    desk.ojudge("grade sum --submissions in --out in/hw").exits(2).says("a folder of their own");
+}
+
+#[test]
+fn tests_drafts_and_libraries_beside_a_solution_cost_it_nothing() {
+    needs!("gcc", "python3");
+    let (desk, show) = (desk(), "#include <stdio.h>\nvoid show(void) { puts(\"3\"); }");
+    desk.lay_out(
+        "in",
+        &[
+            "a/sum.py: print(3)",
+            "a/test_sum.py: import sum\nprint('ok')",
+            "b/main.py: import sum",
+            "b/sum.py: print(3)",
+            "b/env/pyvenv.cfg: ",
+            "b/env/sum.py: ",
+            "c/main.c: void show(void); int main() { show(); }",
+            &format!("c/sum.c: // called from main()\n{show}"),
+            "d/sum.c: #include \"impl.c\"\nint main() { show(); }",
+            &format!("d/impl.c: {show}"),
+            "d/old/draft.c: oops",
+            "e/sum_v1.py: print(0)",
+            "e/sum_v2.py: print(3)",
+        ],
+    );
+    desk.ojudge("grade sum --submissions in --out out").exits(0);
+    assert_eq!(
+        desk.gradebook()[1..],
+        ["a", "b", "c", "d", "e"].map(|name| format!("{name},100,AC,100"))
+    );
+    assert!(desk.read("out/feedback/d.html").contains("builds only without old/draft.c"));
+
+    desk.write("maze/problem.yaml", format!("{SUM}\ninclude: {{c: [grader.c]}}"));
+    desk.write("maze/grader.c", "void show(void); int main() { show(); }");
+    desk.lay_out(
+        "own/a",
+        &[&format!("maze.c: {show}"), "grader.c: int main() {}", "try.c: int main() {}"],
+    );
+    desk.ojudge("grade maze --submissions own --out out").exits(0);
+    assert_eq!(desk.gradebook()[1], "a,100,AC,100");
+}

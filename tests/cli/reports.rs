@@ -66,6 +66,7 @@ fn run_writes_a_page_and_valid_xml_whatever_was_printed() {
     assert!(desk.read("r/a.html").contains("ans11") && desk.read("r/a.xml").contains("ans11"));
     desk.write("a.rs", "fn").ojudge("run p a.rs --junit a.xml").exits(1);
     assert_eq!(cases(&desk.read("a.xml"))[0], "compilation failure");
+    desk.ojudge("run p a.rs --html ./a.rs").exits(2).says("would overwrite");
     desk.ojudge("run p --samples --junit r -- echo ans11")
         .exits(3)
         .says("cannot write r")

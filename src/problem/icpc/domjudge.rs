@@ -20,7 +20,7 @@ impl Loader {
         let (settings, stated) = (self.small_text(DOMJUDGE_FILE)?, self.small_text(TIME_FILE)?);
         let setting = |wanted: &str| {
             let mut pairs = settings.lines().filter_map(|line| line.split_once('='));
-            let (_, value) = pairs.rfind(|(key, _)| key.trim() == wanted)?;
+            let (_, value) = pairs.rfind(|(key, _)| key.trim().eq_ignore_ascii_case(wanted))?;
             let value = value.trim();
             let quoted =
                 value.strip_prefix(['"', '\'']).and_then(|rest| rest.rsplit_once(['"', '\'']));

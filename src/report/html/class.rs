@@ -132,7 +132,7 @@ struct Hard {
 
 fn line(row: &Row) -> Line {
     let cell = |cell: &Cell| {
-        let marks = [cell.late.then_some("late"), cell.choice.as_ref().map(|_| "chosen")];
+        let marks = [cell.late.then_some("late"), cell.choice.as_ref().map(|_| "one of several")];
         (badge(cell), points(cell.score), marks.into_iter().flatten().collect())
     };
     Line {

@@ -29,9 +29,11 @@ pub fn roster(roster: &Roster, problems: &[String]) -> String {
     let mut rows = Vec::new();
     for contestant in &roster.contestants {
         for (problem, pick) in problems.iter().zip(&contestant.picks) {
-            let files = |pick: &Pick| match pick.files.len() - 1 {
-                0 => printable(&pick.shown),
-                more => format!("{} with {}", printable(&pick.shown), quantity(more, "more file")),
+            let files = |pick: &Pick| match &pick.companions()[..] {
+                [] => printable(&pick.shown),
+                names => {
+                    printable(format!("{} with {}", pick.shown, clipped(&names.join(", "), 60)))
+                }
             };
             let choice = pick
                 .as_ref()

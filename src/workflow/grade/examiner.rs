@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use super::intake::Pick;
 use super::ledger::{Ledger, Record};
 use crate::judge::{Judge, Jury, Plan, Role, fingerprint};
-use crate::model::{Data, Error, Files, Result, Source, SubmissionResult, TestResult, Verdict};
+use crate::model::{
+    Data, Error, Files, Result, Source, SubmissionResult, TestResult, Verdict, printable,
+    printable_lines,
+};
 use crate::problem::{Problem, Test};
 use crate::program::Build;
 use crate::storage::create_file;
@@ -28,6 +31,8 @@ pub struct Staged {
     contestant: String,
     shown: String,
     source: Source,
+    /// Without the files that the main one does not lead to, and the names of those.
+    trimmed: Option<(Source, String)>,
     build: String,
     /// Why it cannot be built, where the contestant is the cause.
     refusal: Option<String>,
@@ -48,7 +53,8 @@ impl<'a> Examiner<'a> {
         jury.assemble(Role::judges)?;
         // What ran with no sandbox could have read the answers.
         let shared = (jury.identity()?, judge.sandbox.isolates());
-        let keys = tests.iter().map(|test| Ok(fingerprint((&shared, test.identity()?))));
+        let keys =
+            tests.iter().map(|test| Ok(fingerprint((&shared, test.sample, test.identity()?))));
         Ok(Self { keys: keys.collect::<Result<_>>()?, jury, ledger, tests })
     }
 
@@ -63,41 +69,52 @@ impl<'a> Examiner<'a> {
 
     /// `folder` does not exist yet.
     pub fn stage(&self, contestant: &str, pick: &Pick, folder: &Path) -> Result<Staged> {
-        let builder = self.jury.judge.builder;
-        for (name, path) in &pick.files {
-            let content = Data::File { path: path.clone(), text: false }.head(LONGEST_COPY);
-            let copied =
-                content.and_then(|content| create_file(&folder.join(name), &content.into()));
-            copied.map_err(|error| Error::fault(format!("cannot copy {}: {error}", pick.shown)))?;
-        }
-        let (main, language) = (&pick.files[0].0, pick.language.clone());
-        let starts_from_main = language
-            .as_ref()
-            .map(|id| builder.language(id))
-            .transpose()?
-            .is_some_and(|language| language.starts_from_one_file());
-        let files = match pick.files.len() {
-            1 => Files { path: folder.join(main), language, ..Files::default() },
-            _ => {
-                let entry = starts_from_main.then(|| main.to_string_lossy().into());
-                Files { path: folder.into(), language, entry, ..Files::default() }
-            }
-        };
-        let source = Source::Files(files);
-        let (build, refusal) = match builder.identity(&self.jury.as_solution(&source)?) {
-            Err(Error::Invalid(cause)) => {
-                let cause = cause.message.replace(&format!("{}/", folder.display()), "");
-                (fingerprint(&cause), Some(cause + "\n"))
-            }
-            identity => (identity?, None),
-        };
+        let (source, (needed, others)) =
+            (copy(pick, &pick.files, &folder.join("all"))?, pick.files.split_at(pick.needed));
+        let names: Vec<String> =
+            others.iter().map(|(name, _)| printable(name.as_os_str().as_encoded_bytes())).collect();
+        let trimmed =
+            (!others.is_empty()).then(|| copy(pick, needed, &folder.join("needed"))).transpose()?;
+        let as_handed_in =
+            |message: &str| message.replace(&format!("{}/", folder.join("all").display()), "");
+        let (build, refusal) =
+            match self.jury.judge.builder.identity(&self.jury.as_solution(&source)?) {
+                Ok(identity) => (identity, None),
+                Err(Error::Invalid(cause)) => (
+                    fingerprint(as_handed_in(&cause.message)),
+                    Some(printable_lines(as_handed_in(&cause.message).as_bytes())),
+                ),
+                Err(fault) => return Err(Error::fault(as_handed_in(&fault.to_string()))),
+            };
+        let trimmed = trimmed.map(|source| (source, names.join(", ")));
         Ok(Staged {
             contestant: contestant.into(),
             shown: pick.shown.clone(),
             source,
+            trimmed,
             build,
             refusal,
         })
+    }
+
+    /// A draft that lies beside a program must not cost it its grade.
+    fn build(&self, staged: &Staged) -> Result<Build> {
+        let whole = match &staged.refusal {
+            Some(cause) => Build { language: None, log: cause.clone(), program: None },
+            None => self.jury.build_solution(&staged.source)?,
+        };
+        let Some((source, left_out)) = staged.trimmed.as_ref().filter(|_| whole.program.is_none())
+        else {
+            return Ok(whole);
+        };
+        match self.jury.build_solution(source) {
+            Ok(trimmed) if trimmed.program.is_some() => Ok(Build {
+                log: format!("it builds only without {left_out}\n{}", trimmed.log),
+                ..trimmed
+            }),
+            Ok(_) | Err(Error::Invalid(_)) => Ok(whole),
+            Err(fault) => Err(fault),
+        }
     }
 
     fn record(&self, staged: &Staged) -> Result<Option<Record>> {
@@ -120,10 +137,7 @@ impl<'a> Examiner<'a> {
 
     /// Gives what the ledger should have, and how many tests were run for it.
     pub fn examine(&'a self, staged: &Staged) -> Result<(Record, usize)> {
-        let build = match &staged.refusal {
-            Some(cause) => Build { language: None, log: cause.clone(), program: None },
-            None => self.jury.build_solution(&staged.source)?,
-        };
+        let build = self.build(staged)?;
         let Staged { contestant, build: key, .. } = staged;
         let record = Record::new(
             contestant,
@@ -164,6 +178,23 @@ impl<'a> Examiner<'a> {
         let build = Build { language: record.language, log: record.compile_log, program: None };
         self.jury.conclude(&staged.shown, &build, tests, self.plan())
     }
+}
+
+/// Lays out some of the files of `pick` as a program.
+fn copy(pick: &Pick, files: &[(PathBuf, PathBuf)], folder: &Path) -> Result<Source> {
+    for (name, path) in files {
+        let content = Data::File { path: path.clone(), text: false }.head(LONGEST_COPY);
+        let copied = content.and_then(|content| create_file(&folder.join(name), &content.into()));
+        copied.map_err(|error| Error::fault(format!("cannot copy {}: {error}", pick.shown)))?;
+    }
+    let (main, language) = (&files[0].0, pick.language.clone());
+    Ok(Source::Files(match files.len() {
+        1 => Files { path: folder.join(main), language, ..Files::default() },
+        _ => {
+            let entry = pick.starts_from_main.then(|| main.to_string_lossy().into());
+            Files { path: folder.into(), language, entry, ..Files::default() }
+        }
+    }))
 }
 
 fn is_settled(result: &TestResult) -> bool {

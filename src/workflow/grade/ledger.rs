@@ -20,6 +20,7 @@ use crate::storage::{sweep_unfinished, write_atomically};
 
 const FORMAT: u32 = 1;
 const FOLDER: &str = "store";
+const LOCK: &str = "lock";
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
@@ -196,6 +197,10 @@ pub struct Ledger {
 }
 
 impl Ledger {
+    pub fn is_in(out: &Path) -> bool {
+        out.join(FOLDER).join(LOCK).exists()
+    }
+
     pub fn open(judge: &Judge, out: &Path) -> Result<Self> {
         let (folder, creating) =
             (out.join(FOLDER), || format!("cannot write in {}", out.display()));
@@ -206,11 +211,8 @@ impl Ledger {
             )));
         }
         fs::create_dir_all(&folder).or_fault(creating)?;
-        let lock = File::options()
-            .append(true)
-            .create(true)
-            .open(folder.join("lock"))
-            .or_fault(creating)?;
+        let lock =
+            File::options().append(true).create(true).open(folder.join(LOCK)).or_fault(creating)?;
         // A file system with no locks still gets whole files, since each is replaced in one step.
         let is_taken = || matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
         if is_taken() {
@@ -229,7 +231,7 @@ impl Ledger {
 
     /// Empty at first, and removed at the end.
     pub fn scratch(&self) -> PathBuf {
-        self.folder.join("work")
+        self.folder.join("ojudge-work")
     }
 
     fn path(&self, contestant: &str, problem: &str) -> PathBuf {

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::judge::Judge;
-use crate::model::{Context, Error, Event, Result, SubmissionResult};
+use crate::model::{Context, Diagnostic, Error, Event, Result, SubmissionResult};
 use crate::problem::{Problem, Selection};
 use examiner::Examiner;
 use gradebook::{Gradebook, Regrade, Row};
@@ -66,16 +66,24 @@ impl Class<'_> {
                 .chain(problem.iter().filter_map(|problem| problem.title.clone()))
                 .collect()
         };
+        let supplied = |(_, problem): &(String, Result<Problem>)| {
+            let files =
+                problem.iter().flat_map(|problem| problem.build_rules.included.values().flatten());
+            files.map(|(name, _)| name.clone()).collect()
+        };
         let out = out.and_then(|out| out.canonicalize().ok());
         let intake = Intake {
             origin: self.submissions,
             problems: self.problems.iter().map(names).collect(),
+            supplied: self.problems.iter().map(supplied).collect(),
             excluded: loaded().map(|problem| problem.folder.clone()).chain(out).collect(),
             scratch,
             builder: judge.builder,
             language: self.language.map(|id| judge.builder.language(id)).transpose()?,
         };
-        intake.roster()
+        let roster = intake.roster()?;
+        roster.doubts().into_iter().map(Diagnostic::new).map(Event::Warning).for_each(judge.sink);
+        Ok(roster)
     }
 
     /// Who would be matched to what. Nothing is run, and nothing is written in `out`.
@@ -95,8 +103,13 @@ impl Class<'_> {
             .submissions
             .canonicalize()
             .or_invalid(|| format!("cannot open {}", self.submissions.display()))?;
-        if out.canonicalize().is_ok_and(|out| out == origin) {
-            return Err(Error::invalid("--out names the folder of the submissions")
+        let is_foreign =
+            !Ledger::is_in(out) && out.read_dir().is_ok_and(|mut entries| entries.next().is_some());
+        if out
+            .canonicalize()
+            .is_ok_and(|out| out == origin || is_foreign && out.starts_with(&origin))
+        {
+            return Err(Error::invalid("--out names a folder of submissions")
                 .help("give the results a folder of their own"));
         }
         let sandbox = judge.sandbox.level()?.name();

@@ -8,24 +8,30 @@ use walkdir::WalkDir;
 use super::Intake;
 use crate::model::units::MIB;
 use crate::model::{Context, Error, Result, printable};
-use crate::program::is_build_folder;
+use crate::program::{is_build_folder, is_runnable_script};
 use crate::storage::is_litter;
 use crate::storage::zip::{Capacity, Zip, is_zip};
 
 /// For a zip of one contestant's.
 const OWN_ZIP: Capacity = Capacity { files: 10_000, bytes: 128 * MIB };
-const DEEPEST_ZIP: usize = 2;
-/// A folder of build products lies at least this deep, so a contestant or a problem may have such a name.
-const SHALLOWEST_BUILD_FOLDER: usize = 2;
+const DEEPEST_ZIP: usize = 3;
+/// Beside the usual folders of build products. They hold other people's code, and a lot of it.
+const LIBRARY_FOLDERS: [&str; 2] = ["node_modules", "site-packages"];
 
+#[derive(Clone)]
 pub struct File {
     /// The way to it from the top. A zip on the way counts as a folder, without its extension.
     pub parts: Vec<String>,
     /// The same, as the teacher sees it.
     pub shown: String,
+    /// The indexes of the parts that are zips.
+    pub zips: Vec<usize>,
     pub content: Content,
+    /// It is a source or a script.
+    pub is_program: bool,
 }
 
+#[derive(Clone)]
 pub enum Content {
     At(PathBuf),
     /// With the reason.
@@ -51,7 +57,7 @@ impl Intake<'_> {
             }
             false => self.unpack(origin, Capacity::USUAL)?,
         };
-        self.list(&folder, &[], "", 0, &mut files)?;
+        self.list(&folder, &[], "", &[], &mut files)?;
         Ok((files, !is_folder))
     }
 
@@ -67,7 +73,7 @@ impl Intake<'_> {
         folder: &Path,
         above: &[String],
         prefix: &str,
-        zips: usize,
+        zips: &[usize],
         files: &mut Vec<File>,
     ) -> Result<()> {
         let mut walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
@@ -86,9 +92,13 @@ impl Intake<'_> {
             // `#1 fan.cpp` is somebody's, while `#a.cpp#` is an editor's.
             let is_ignored = is_litter(name) && (!name.starts_with('#') || name.ends_with('#'))
                 || name == "__pycache__"
-                || zips == 0 && self.excluded.contains(&path);
-            let is_built =
-                is_folder && parts.len() > SHALLOWEST_BUILD_FOLDER && is_build_folder(name);
+                || zips.is_empty() && self.excluded.contains(&path);
+            let is_built = is_folder
+                && (is_build_folder(name)
+                    || LIBRARY_FOLDERS.contains(&&**name)
+                    || path.join("pyvenv.cfg").exists())
+                && parts.len() > 1
+                && self.exactly(name).is_none();
             if is_folder && (is_ignored || is_built) {
                 walk.skip_current_dir();
             }
@@ -98,14 +108,16 @@ impl Intake<'_> {
                     "it cannot be read: {}",
                     std::io::Error::from(error).kind()
                 )),
-                _ if is_built => Content::Unusable("it is a folder of build products".into()),
+                _ if is_built => {
+                    Content::Unusable("it is a folder of libraries or build products".into())
+                }
                 _ if is_folder && has_content(&path) => continue,
                 _ if is_folder => Content::EmptyFolder,
                 Ok(entry) if !entry.file_type().is_file() => {
                     Content::Unusable("it is a link or a device, not a file".into())
                 }
                 _ if !is_zip(&path) => Content::At(path),
-                _ if zips == DEEPEST_ZIP => {
+                _ if zips.len() == DEEPEST_ZIP => {
                     Content::Unusable("it is a zip inside too many others".into())
                 }
                 _ => match self.unpack(&path, OWN_ZIP) {
@@ -114,7 +126,13 @@ impl Intake<'_> {
                             .last_mut()
                             .into_iter()
                             .for_each(|name| name.truncate(name.len() - ".zip".len()));
-                        self.list(&unpacked, &parts, &format!("{shown}/"), zips + 1, files)?;
+                        self.list(
+                            &unpacked,
+                            &parts,
+                            &format!("{shown}/"),
+                            &[zips, &[parts.len() - 1]].concat(),
+                            files,
+                        )?;
                         continue;
                     }
                     Ok(_) => Content::Unusable("the zip is empty".into()),
@@ -124,7 +142,13 @@ impl Intake<'_> {
                     Err(fault) => return Err(fault),
                 },
             };
-            files.push(File { parts, shown, content });
+            let is_program = match &content {
+                Content::At(path) => {
+                    self.builder.detect(path)?.is_some() || is_runnable_script(path)
+                }
+                _ => false,
+            };
+            files.push(File { parts, shown, zips: zips.into(), content, is_program });
         }
         Ok(())
     }

@@ -2,9 +2,12 @@
 
 mod choose;
 mod files;
+mod layout;
 mod names;
 mod owners;
+mod part;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -20,6 +23,32 @@ pub struct Roster {
     pub ungraded: Vec<Ungraded>,
 }
 
+impl Roster {
+    /// What may have been misread, for a person to look at.
+    pub fn doubts(&self) -> Vec<String> {
+        let names: HashSet<&str> =
+            self.contestants.iter().map(|contestant| &*contestant.name).collect();
+        let copy = |contestant: &Contestant| {
+            let (name, (original, _)) = (&contestant.name, names::copy_number(&contestant.name));
+            (name.ends_with(')') && original != name && names.contains(original))
+                .then(|| format!("`{name}` is graded as a contestant apart from `{original}`; if it is a copy, keep one"))
+        };
+        let collapsed = match &self.contestants[..] {
+            [only]
+                if only.picks.iter().flatten().any(|pick| pick.choice.is_some())
+                    || self.ungraded.len() > 1 =>
+            {
+                Some(format!(
+                    "`{}` is the only contestant; if that is the class's folder, name it with --submissions",
+                    only.name
+                ))
+            }
+            _ => None,
+        };
+        self.contestants.iter().filter_map(copy).chain(collapsed).collect()
+    }
+}
+
 pub struct Contestant {
     pub name: String,
     /// One for each problem.
@@ -32,11 +61,22 @@ pub struct Pick {
     pub shown: String,
     /// Each under the name that it is built with. The first is the main one.
     pub files: Vec<(PathBuf, PathBuf)>,
-    /// Absent for a script, and where the main file alone can tell.
+    /// The first so many are those that the main file leads to. The rest may be drafts.
+    pub needed: usize,
+    /// Present where it is not left to detection.
     pub language: Option<String>,
+    /// It matters to the language which file is the main one.
+    pub starts_from_main: bool,
     /// Which rule chose it, if there were other candidates.
     pub choice: Option<String>,
     pub is_late: bool,
+}
+
+impl Pick {
+    /// The names of the files that go with the main one.
+    pub fn companions(&self) -> Vec<String> {
+        self.files[1..].iter().map(|(name, _)| name.to_string_lossy().into()).collect()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,6 +92,8 @@ pub struct Intake<'a> {
     pub origin: &'a Path,
     /// For each problem, its id and then any other name that it goes by.
     pub problems: Vec<Vec<String>>,
+    /// For each problem, the names of the files that it adds to every program.
+    pub supplied: Vec<Vec<PathBuf>>,
     /// Folders that may lie among the submissions, and are none.
     pub excluded: Vec<PathBuf>,
     /// An empty folder for what is unpacked.
@@ -65,7 +107,7 @@ impl Intake<'_> {
     pub fn roster(&self) -> Result<Roster> {
         let mut ungraded = Vec::new();
         let (files, is_zipped) = self.files()?;
-        let owners = self.owners(files, is_zipped, &mut ungraded);
+        let owners = self.owners(self.place(files, is_zipped, &mut ungraded));
         let contestant = |owner: owners::Owner| self.choose(owner, &mut ungraded);
         let mut contestants: Vec<Contestant> =
             owners.into_iter().map(contestant).collect::<Result<_>>()?;

@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::program::MAIN_NAMES;
+
 /// What Moodle or Canvas puts in front of a name.
 #[derive(Debug, Default, PartialEq)]
 pub struct Prefix<'a> {
@@ -16,7 +18,7 @@ pub struct Prefix<'a> {
 }
 
 fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+    !text.is_empty() && !text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// `Full Name_123_assignsubmission_file`, which a `_` and a file's name may follow.
@@ -48,9 +50,16 @@ pub fn canvas(text: &str) -> Option<Prefix<'_>> {
         };
     let (upload, rest) = match after {
         "text.html" | "link.html" => (0, after),
-        _ => after.split_once('_').and_then(|(upload, rest)| Some((upload.parse().ok()?, rest)))?,
+        _ => after.split_once('_').and_then(|(upload, rest)| {
+            Some((upload.parse().ok().filter(|_| is_number(upload))?, rest))
+        })?,
     };
     (!name.is_empty() && !rest.is_empty()).then_some(Prefix { name, id, is_late, upload, rest })
+}
+
+/// Whether a main file is often called so.
+pub fn is_usual(stem: &str) -> bool {
+    MAIN_NAMES.contains(&&*folded(copy_number(stem).0))
 }
 
 pub fn stem(name: &str) -> &str {

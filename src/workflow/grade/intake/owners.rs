@@ -1,16 +1,19 @@
-//! Gives each file to its contestant, whatever the layout.
+//! Gives each file to its contestant.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::Intake;
 use super::files::{Content, File};
-use super::names::{Fit, canvas, folded, moodle, problem_named, stem};
-use super::{Intake, Ungraded};
+use super::layout::Placed;
+use super::names::{Prefix, canvas, folded, moodle, stem};
 
 pub struct Owner {
     pub name: String,
     id: String,
+    /// Canvas gives a person the same id in every assignment, and Moodle does not.
+    has_lasting_id: bool,
     pub files: Vec<Owned>,
 }
 
@@ -26,18 +29,6 @@ pub struct Owned {
     pub is_late: bool,
 }
 
-/// Who a path belongs to.
-#[derive(Default)]
-struct Reading {
-    name: String,
-    id: String,
-    inner: Vec<String>,
-    is_named_for_owner: bool,
-    problem: Option<usize>,
-    upload: u64,
-    is_late: bool,
-}
-
 impl Owner {
     /// The problems that it has a place under. Empty if any file lies under none.
     fn places(&self) -> BTreeSet<usize> {
@@ -46,142 +37,56 @@ impl Owner {
 }
 
 impl Intake<'_> {
-    fn exactly(&self, name: &str) -> Option<usize> {
-        problem_named(name, &self.problems)
-            .filter(|(_, fit)| *fit == Fit::Exact)
-            .map(|(index, _)| index)
-    }
-
-    /// Whether what is directly in the folder `top` is named as one contestant would name it.
-    fn is_one_persons(&self, top: &str, files: &[File]) -> bool {
-        files.iter().any(|file| match &file.parts[..] {
-            [first, name] if first == top && matches!(file.content, Content::At(_)) => {
-                self.exactly(stem(name)).is_some()
-                    || ["main", "solution"].contains(&&*folded(stem(name)))
-            }
-            _ => false,
-        })
-    }
-
-    pub(super) fn owners(
-        &self,
-        mut files: Vec<File>,
-        is_zipped: bool,
-        ungraded: &mut Vec<Ungraded>,
-    ) -> Vec<Owner> {
-        // A zip of a folder has that folder at its top.
-        while let Some(top) = files.first().filter(|_| is_zipped).map(|file| file.parts[0].clone())
-            && files.iter().all(|file| file.parts.len() > 1 && file.parts[0] == top)
-            && self.exactly(&top).is_none()
-            && moodle(&top).or(canvas(&top)).is_none()
-            && !self.is_one_persons(&top, &files)
-        {
-            files.iter_mut().for_each(|file| _ = file.parts.remove(0));
-        }
-        let is_in_folder =
-            |file: &&File| file.parts.len() > 1 || matches!(file.content, Content::EmptyFolder);
-        let tops: BTreeSet<&String> =
-            files.iter().filter(is_in_folder).map(|file| &file.parts[0]).collect();
-        let problem_folder = |top: &&String| {
-            Some(((*top).clone(), self.exactly(top).filter(|_| !self.is_one_persons(top, &files))?))
-        };
-        let problem_folders: BTreeMap<String, usize> =
-            tops.iter().filter_map(problem_folder).collect();
-        let foreign = other_problems(&files, &problem_folders);
-
+    pub(super) fn owners(&self, files: Vec<Placed>) -> Vec<Owner> {
         let mut owners: BTreeMap<(String, String), Owner> = BTreeMap::new();
-        for file in files {
-            if foreign.contains(&file.parts[0]) {
-                let reason = format!(
-                    "the folder {} seems to be for a problem that is not being graded",
-                    file.parts[0]
-                );
-                ungraded.push(Ungraded { file: file.shown, contestant: None, reason });
-                continue;
-            }
-            let place = problem_folders.get(&file.parts[0]).copied();
-            let Some(reading) =
-                self.by_platform(&file.parts).or_else(|| self.by_layout(&file, place))
-            else {
-                continue;
-            };
-            let Reading { name, id, inner, is_named_for_owner, problem, upload, is_late } = reading;
-            let owner = owners.entry((name.nfc().collect(), id.clone())).or_insert_with(|| Owner {
-                name,
-                id,
-                files: Vec::new(),
-            });
-            owner.files.push(Owned { file, inner, is_named_for_owner, problem, upload, is_late });
+        for placed in files {
+            let (owner, owned) = self.read(placed);
+            let key = (owner.name.nfc().collect(), owner.id.clone());
+            owners.entry(key).or_insert(owner).files.push(owned);
         }
         tell_apart(merge_across_problems(owners.into_values()))
     }
 
-    fn by_platform(&self, parts: &[String]) -> Option<Reading> {
-        let problem_above = |depth: usize| {
-            parts[..depth].iter().find_map(|part| problem_named(part, &self.problems))
+    fn read(&self, Placed { file, depth, mut problem, may_be_canvas }: Placed) -> (Owner, Owned) {
+        let (first, below) = (&file.parts[depth], &file.parts[depth + 1..]);
+        let from_canvas = canvas(first).filter(|_| may_be_canvas && moodle(first).is_none());
+        let has_lasting_id = from_canvas.is_some();
+        let from_platform = moodle(first).or(from_canvas);
+        let is_named_for_owner = from_platform.is_none()
+            && below.is_empty()
+            && !matches!(file.content, Content::EmptyFolder);
+        let prefix = match from_platform {
+            Some(prefix) => prefix,
+            None if is_named_for_owner => {
+                let split = self.split_off_problem(stem(first)).filter(|_| problem.is_none());
+                problem = problem.or(split.map(|(_, own)| own));
+                Prefix {
+                    name: split.map_or(stem(first), |(name, _)| name),
+                    rest: first,
+                    ..Prefix::default()
+                }
+            }
+            None => Prefix { name: first, ..Prefix::default() },
         };
-        // Deeper down, a name like Canvas's is more likely a contestant's own choice.
-        let may_be_canvas = |depth: usize| {
-            depth == 0
-                || depth == 1 && (problem_above(1).is_some() || parts[0].contains("submissions"))
-        };
-        let (depth, prefix) = parts.iter().enumerate().find_map(|(depth, part)| {
-            Some((depth, moodle(part).or(canvas(part).filter(|_| may_be_canvas(depth)))?))
-        })?;
-        let own = Some(prefix.rest.to_owned()).filter(|rest| !rest.is_empty());
-        Some(Reading {
-            name: prefix.name.into(),
-            id: prefix.id.into(),
-            inner: own.into_iter().chain(parts[depth + 1..].iter().cloned()).collect(),
-            is_named_for_owner: false,
-            problem: problem_above(depth).map(|(index, _)| index),
-            upload: prefix.upload,
-            is_late: prefix.is_late,
-        })
+        let Prefix { name, id, is_late, upload, rest } = prefix;
+        let inner = Some(rest.to_owned())
+            .filter(|rest| !rest.is_empty())
+            .into_iter()
+            .chain(below.iter().cloned())
+            .collect();
+        let owner = Owner { name: name.into(), id: id.into(), has_lasting_id, files: Vec::new() };
+        (owner, Owned { file, inner, is_named_for_owner, problem, upload, is_late })
     }
 
-    /// `place` is the problem whose folder it is in.
-    fn by_layout(&self, file: &File, place: Option<usize>) -> Option<Reading> {
-        let (first, inner) = file.parts[usize::from(place.is_some())..].split_first()?;
-        let reading = Reading {
-            name: first.clone(),
-            inner: inner.into(),
-            problem: place,
-            ..Reading::default()
-        };
-        if !inner.is_empty() || matches!(file.content, Content::EmptyFolder) {
-            return Some(reading);
-        }
-        // With several problems, a lone file may be called `alice_sum.cpp`.
-        let whole = stem(first);
-        let ends = whole
+    /// With several problems, a lone file may be called `alice_sum.cpp`.
+    fn split_off_problem<'n>(&self, name: &'n str) -> Option<(&'n str, usize)> {
+        let mut ends = name
             .match_indices(['_', '-', ' ', '.'])
-            .filter(|(at, _)| *at > 0 && place.is_none() && self.problems.len() > 1);
-        let split = ends.into_iter().find_map(|(at, _)| {
-            Some((whole[..at].trim_end_matches([' ', '-']), self.exactly(&whole[at..])?))
-        });
-        let (name, problem) = split.map_or((whole, place), |(name, problem)| (name, Some(problem)));
-        Some(Reading {
-            name: name.into(),
-            inner: vec![first.clone()],
-            is_named_for_owner: true,
-            problem,
-            ..reading
+            .filter(|(at, _)| *at > 0 && self.problems.len() > 1);
+        ends.find_map(|(at, _)| {
+            Some((name[..at].trim_end_matches([' ', '-']), self.exactly(&name[at..])?))
         })
     }
-}
-
-/// Folders beside the problems' own that hold files of the same contestants.
-fn other_problems(files: &[File], problem_folders: &BTreeMap<String, usize>) -> HashSet<String> {
-    let entries =
-        || files.iter().filter_map(|file| Some((&file.parts[0], folded(stem(file.parts.get(1)?)))));
-    let known: HashSet<String> = entries()
-        .filter(|(top, _)| problem_folders.contains_key(*top))
-        .map(|(_, name)| name)
-        .collect();
-    let others =
-        entries().filter(|(top, name)| !problem_folders.contains_key(*top) && known.contains(name));
-    others.map(|(top, _)| top.clone()).collect()
 }
 
 /// `sum/Alice.c` and `maze/alice.c` are one person's, and Moodle gives a person another number in
@@ -192,7 +97,9 @@ fn merge_across_problems(owners: impl Iterator<Item = Owner>) -> Vec<Owner> {
     let merge = |mut namesakes: Vec<Owner>| {
         let places: Vec<BTreeSet<usize>> = namesakes.iter().map(Owner::places).collect();
         let distinct = places.iter().flatten().collect::<BTreeSet<_>>().len();
-        if places.iter().all(|own| !own.is_empty())
+        let are_known_apart = namesakes.iter().filter(|owner| owner.has_lasting_id).count() > 1;
+        if !are_known_apart
+            && places.iter().all(|own| !own.is_empty())
             && distinct == places.iter().map(BTreeSet::len).sum::<usize>()
         {
             let files: Vec<Owned> = namesakes.drain(1..).flat_map(|other| other.files).collect();

@@ -1,0 +1,222 @@
+//! Finds the level of the folders at which each name is a contestant's.
+//!
+//! A level is read by what most of its entries look like, so that no one file can change how the
+//! rest of the class is read. Nothing below a contestant's own name has any say.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::files::{Content, File};
+use super::names::{Fit, canvas, folded, is_usual, moodle, problem_named, stem};
+use super::{Intake, Ungraded};
+
+/// A file, and how to read the way to it.
+pub struct Placed {
+    pub file: File,
+    /// The index of the part that names the contestant.
+    pub depth: usize,
+    /// The problem whose folder it is in.
+    pub problem: Option<usize>,
+    /// A name in the form of Canvas's means what it does there.
+    pub may_be_canvas: bool,
+}
+
+/// The files below each name at one depth.
+struct Level<'a> {
+    depth: usize,
+    entries: BTreeMap<&'a str, Vec<&'a File>>,
+}
+
+impl<'a> Level<'a> {
+    fn new(files: impl IntoIterator<Item = &'a File>, depth: usize) -> Self {
+        let mut entries: BTreeMap<&str, Vec<&File>> = BTreeMap::new();
+        for file in files.into_iter().filter(|file| file.parts.len() > depth) {
+            entries.entry(&file.parts[depth]).or_default().push(file);
+        }
+        Self { depth, entries }
+    }
+
+    fn inside(&self, name: &str) -> Self {
+        Self::new(self.entries[name].iter().copied(), self.depth + 1)
+    }
+
+    fn is_folder(&self, name: &str) -> bool {
+        self.entries[name].iter().any(|file| {
+            file.parts.len() > self.depth + 1 || matches!(file.content, Content::EmptyFolder)
+        })
+    }
+
+    /// The entries that could be somebody's work.
+    fn names(&self) -> Vec<&'a str> {
+        let counts = |name: &&str| {
+            is_from_platform(name) || self.entries[name].iter().any(|file| file.is_program)
+        };
+        self.entries.keys().copied().filter(counts).collect()
+    }
+
+    fn is_mostly(&self, holds: impl Fn(&str) -> bool) -> bool {
+        let names = self.names();
+        2 * names.iter().filter(|name| holds(name)).count() > names.len()
+    }
+
+    fn is_download(&self) -> bool {
+        self.is_mostly(is_from_platform)
+    }
+}
+
+fn is_from_platform(name: &str) -> bool {
+    moodle(name).or(canvas(name)).is_some()
+}
+
+/// What becomes of one entry of a level.
+enum Role {
+    Contestant,
+    /// It holds contestants, and may say for which problem.
+    Holder(Option<usize>),
+    Stray(String),
+}
+
+impl Intake<'_> {
+    pub(super) fn exactly(&self, name: &str) -> Option<usize> {
+        problem_named(name, &self.problems)
+            .filter(|(_, fit)| *fit == Fit::Exact)
+            .map(|(index, _)| index)
+    }
+
+    fn is_a_programs_name(&self, name: &str) -> bool {
+        problem_named(stem(name), &self.problems).is_some_and(|(_, fit)| fit >= Fit::Copy)
+            || is_usual(stem(name))
+    }
+
+    /// Whether at least half of the files directly in it are named as one contestant would name them.
+    fn is_one_persons(&self, level: &Level) -> bool {
+        let names = level.names();
+        let own = names
+            .iter()
+            .filter(|name| !level.is_folder(name) && self.is_a_programs_name(name))
+            .count();
+        own > 0 && 2 * own >= names.len()
+    }
+
+    /// `is_zipped` says that the whole class came in one zip.
+    pub(super) fn place(
+        &self,
+        files: Vec<File>,
+        is_zipped: bool,
+        ungraded: &mut Vec<Ungraded>,
+    ) -> Vec<Placed> {
+        let mut placed = Vec::new();
+        let mut pending = vec![(Level::new(&files, 0), None, is_zipped)];
+        while let Some((level, problem, is_zipped)) = pending.pop() {
+            let may_be_canvas = self.may_be_canvas(&level);
+            for (name, role) in self.roles(&level, problem, is_zipped) {
+                let below = level.entries[name].iter();
+                match role {
+                    Role::Holder(own) => pending.push((
+                        level.inside(name),
+                        problem.or(own),
+                        is_zipped && own.is_none(),
+                    )),
+                    Role::Contestant => placed.extend(below.map(|&file| Placed {
+                        file: file.clone(),
+                        depth: level.depth,
+                        problem,
+                        may_be_canvas,
+                    })),
+                    Role::Stray(reason) => {
+                        ungraded.extend(below.map(|file| Ungraded {
+                            file: file.shown.clone(),
+                            contestant: None,
+                            reason: reason.clone(),
+                        }));
+                    }
+                }
+            }
+        }
+        placed
+    }
+
+    fn roles<'f>(
+        &self,
+        level: &Level<'f>,
+        problem: Option<usize>,
+        is_zipped: bool,
+    ) -> Vec<(&'f str, Role)> {
+        let is_plain_folder = |name: &str| level.is_folder(name) && !is_from_platform(name);
+        let problem_of = |name: &str| {
+            self.exactly(name).filter(|_| {
+                problem.is_none()
+                    && is_plain_folder(name)
+                    && !self.is_one_persons(&level.inside(name))
+            })
+        };
+        let holds_download = |name: &str| is_plain_folder(name) && level.inside(name).is_download();
+        let has_downloads = level.is_mostly(holds_download);
+        let wrapper = match level.names()[..] {
+            [only]
+                if is_plain_folder(only)
+                    && problem_of(only).is_none()
+                    && self.wraps(level, only, is_zipped) =>
+            {
+                Some(only)
+            }
+            _ => None,
+        };
+        let people = |name: &str| {
+            let names = level
+                .inside(name)
+                .names()
+                .into_iter()
+                .filter(|name| !self.is_a_programs_name(name));
+            names.map(|name| folded(stem(name))).collect::<HashSet<String>>()
+        };
+        let known: HashSet<String> = level
+            .entries
+            .keys()
+            .filter(|name| problem_of(name).is_some())
+            .flat_map(|name| people(name))
+            .collect();
+        let role = |name: &str| match problem_of(name) {
+            Some(own) => Role::Holder(Some(own)),
+            None if wrapper == Some(name) => Role::Holder(None),
+            None if has_downloads && holds_download(name) => {
+                Role::Holder(problem_named(name, &self.problems).map(|(own, _)| own))
+            }
+            None if wrapper.is_some()
+                || !level.is_folder(name) && folded(stem(name)) == "readme" =>
+            {
+                Role::Stray("it lies beside the submissions".into())
+            }
+            None if !known.is_empty()
+                && 2 * people(name).intersection(&known).count()
+                    > level.inside(name).names().len() =>
+            {
+                Role::Stray(format!(
+                    "the folder {name} seems to be for a problem that is not being graded"
+                ))
+            }
+            None => Role::Contestant,
+        };
+        level.entries.keys().map(|&name| (name, role(name))).collect()
+    }
+
+    /// Whether the only folder of a level holds the class, and not the work of its only member.
+    fn wraps(&self, level: &Level, name: &str, is_zipped: bool) -> bool {
+        let inside = level.inside(name);
+        let is_a_zip = level.entries[name].iter().any(|file| file.zips.contains(&level.depth));
+        let is_packed = is_zipped || is_a_zip && inside.names().len() > 1;
+        inside.is_download()
+            || folded(name) == "submissions"
+            || is_packed && !self.is_one_persons(&inside)
+    }
+
+    /// In `cs101_2024_17_alice.c` and `cs101_2024_18_bob.c`, the numbers are not one user's uploads.
+    fn may_be_canvas(&self, level: &Level) -> bool {
+        let prefixes: Vec<_> = level.entries.keys().filter_map(|name| canvas(name)).collect();
+        let is_one_user = prefixes
+            .windows(2)
+            .all(|pair| (pair[0].name, pair[0].id) == (pair[1].name, pair[1].id));
+        let is_a_lot = prefixes.len() > 1 && prefixes.len() == level.names().len();
+        !(is_one_user && is_a_lot)
+            || prefixes.iter().any(|prefix| self.is_a_programs_name(prefix.rest))
+    }
+}
