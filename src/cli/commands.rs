@@ -87,21 +87,17 @@ impl Environment<'_> {
         }
         let outside = |path: &PathBuf| {
             let (name, input) = (path.to_string_lossy().into(), named_data(path, !problem.binary)?);
-            Ok::<_, Error>(Test {
-                name,
-                input: Some(input),
-                terms: problem.terms.clone(),
-                ..Test::default()
-            })
+            Ok::<_, Error>(Test { name, input: Some(input), ..Test::default() })
         };
         let (mut outside, selection) =
             (arguments.input.as_ref().map(outside).transpose()?, arguments.choice.selection());
-        let result = self.with_judge(|judge| {
+        let mut result = self.with_judge(|judge| {
             self.prepare(judge, &mut problem, outside.is_none().then_some(&selection))?;
             let jury = Jury::new(judge, &problem);
             // An input that is invalid is the user's slip, and gets no verdict.
             if let Some(test) = &mut outside {
-                one_input::require_valid(&jury, test.input()?)?;
+                test.terms = one_input::terms_for(&problem, test.input()?)?;
+                one_input::require_valid(&jury, test.case()?)?;
                 if problem.needs_answers() {
                     test.answer = Answer::Generated(one_input::solve(&jury, test.input()?)?);
                 }
@@ -110,8 +106,7 @@ impl Environment<'_> {
                 .as_ref()
                 .map_or_else(|| selection.apply(&problem), |test| Ok(vec![test]))?;
             let complete = outside.is_none() && tests.len() == problem.tests.len();
-            let extent =
-                if arguments.fail_fast { Extent::FirstFailure } else { Extent::Everything };
+            let extent = if arguments.fail_fast { Extent::Verdict } else { Extent::Everything };
             let (live, replay) =
                 (arguments.live, !self.console.json || arguments.reports.html.is_some());
             jury.judge(
@@ -121,6 +116,7 @@ impl Environment<'_> {
             )
         })?;
 
+        result.groups.retain(|_| outside.is_none());
         let saved = self.save_output(&result).unwrap_or_else(|error| {
             (self.sink)(Event::Note(format!("the output was not saved: {error}")));
             None

@@ -88,9 +88,11 @@ impl<'a> Jury<'a> {
     pub fn as_solution(&self, source: &Source) -> Result<Source> {
         let (problem, builder) = (self.problem, self.judge.builder);
         let mut rules = problem.build_rules.clone();
-        // Another tool's package may serve languages that we have not.
-        for id in
-            rules.included.keys().filter(|_| !rules.overwrites).chain(problem.time_factors.keys())
+        for id in rules
+            .included
+            .keys()
+            .filter(|_| !rules.serves_other_languages)
+            .chain(problem.time_factors.keys())
         {
             builder.require_language(id).map_err(|error| error.about(&problem.id))?;
         }

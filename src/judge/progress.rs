@@ -13,8 +13,7 @@ use crate::model::{Result, TestResult, Verdict};
 pub enum Extent<'a> {
     #[default]
     Everything,
-    FirstFailure,
-    /// As far as the verdict needs. Where a root group gives it, that settles the score too.
+    /// To the first failure, or as far as a root group needs, which settles the score too.
     Verdict,
     /// Until this holds of the results so far.
     Until(&'a (dyn Fn(&[TestResult]) -> bool + Sync)),
@@ -63,7 +62,7 @@ impl<'a, 'b> Progress<'a, 'b> {
                     false => next,
                 });
             }
-            Extent::FirstFailure | Extent::Verdict => has_failed,
+            Extent::Verdict => has_failed,
             Extent::Until(is_enough) => is_enough(&self.settled),
         };
         Ok(if stops { tests.len() } else { next })

@@ -12,6 +12,8 @@ pub const RESULT: &str = "output";
 pub const NEXT_PASS: &str = "feedback/nextpass.in";
 const SCORE_FILES: [&str; 2] = ["feedback/score.txt", "feedback/score_multiplier.txt"];
 
+const LONGEST_MESSAGE: u64 = 1 << 16;
+
 const ICPC_ACCEPTS: i32 = 42;
 const ICPC_REJECTS: i32 = 43;
 
@@ -89,7 +91,7 @@ pub fn kept_feedback(run: &Execution) -> Result<Vec<(String, Data)>> {
 
 fn text(data: Option<&Data>) -> Result<String> {
     let bytes = data
-        .map(|data| data.head(4096))
+        .map(|data| data.head(LONGEST_MESSAGE))
         .transpose()
         .or_fault(|| "cannot read the checker's answer")?;
     Ok(printable_lines(bytes.unwrap_or_default().trim_ascii()))
@@ -169,6 +171,9 @@ fn expectation(protocol: Protocol, scale: Scale) -> String {
         Scale::Forbidden => "left out, as this test takes none".to_owned(),
     };
     match protocol {
+        Protocol::Testlib if scale == Scale::Forbidden => {
+            "the testlib protocol expects exit code 0 to accept, or 1 or 2 to reject, as this test has no points to give".into()
+        }
         Protocol::Testlib => format!(
             "the testlib protocol expects exit code 0 to accept, 1 or 2 to reject, or 7 with `points` and {score} on stderr"
         ),
@@ -202,7 +207,9 @@ fn on_scale(text: &str, scale: Scale) -> Result<(f64, Option<f64>), String> {
         Scale::Percent => (0.0..=100.0).contains(&number).then_some((number / 100.0, None)),
         Scale::UpTo(most) if (number - most).abs() <= ROUNDING * most.max(1.0) => Some((1.0, None)),
         Scale::UpTo(most) => (0.0..=most).contains(&number).then(|| (number / most, None)),
-        Scale::Open { .. } => Some((1.0, Some(number))),
+        Scale::Open { is_strict, .. } => {
+            (number >= 0.0 || !is_strict).then_some((1.0, Some(number)))
+        }
         Scale::Unscored => Some((f64::from(number > 0.0), None)),
         Scale::Forbidden => None,
     };

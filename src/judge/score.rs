@@ -26,7 +26,7 @@ pub struct Tally {
     pub groups: Vec<GroupResult>,
     /// The first of the problem's tests that counts, and has no result.
     pub wanted: Option<usize>,
-    /// Why the grader failed, if it did.
+    /// Why a group has no sound score, if one has not.
     pub fault: Option<String>,
 }
 
@@ -110,10 +110,10 @@ impl<'a> Jury<'a> {
             [] => POINTS_WITHOUT_GROUPS * count.mean_score(),
             _ => tops.map(|(_, outcome)| outcome.points).sum(),
         };
-        let settled = root.filter(|root| root.wanted.is_none());
+        let settled = root.filter(|root| root.wanted.is_none()).map(|root| root.verdict);
+        let settled = count.fault.as_ref().map(|_| Verdict::JudgeError).or(settled);
         Ok(Tally {
-            verdict: settled
-                .map_or_else(|| overall(ran().map(|result| result.verdict)), |root| root.verdict),
+            verdict: settled.unwrap_or_else(|| overall(ran().map(|result| result.verdict))),
             score,
             groups: groups.collect(),
             wanted: root
@@ -262,6 +262,10 @@ impl Count<'_> {
             }
             _ => points,
         };
+        // A grader's own scores have a range that is only advice.
+        if group.test_points.is_none() && group.points.is_some_and(|most| points > most + 1e-6) {
+            self.fault.get_or_insert(format!("the group {} scores more than its most", group.name));
+        }
         Ok(Outcome { verdict, points, wanted })
     }
 }

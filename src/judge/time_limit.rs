@@ -112,11 +112,12 @@ impl<'a> Jury<'a> {
     }
 }
 
-/// A run that passed even the provisional limit is a hang, and no measure of anything.
+/// A run that passed even the provisional limit is a hang, and no measure of anything. Nor is one
+/// that crashed where it should not.
 fn longest(solution: &Solution, result: &SubmissionResult) -> Option<Duration> {
-    let counted = result
-        .tests
-        .iter()
-        .filter(|test| test.verdict != Verdict::TimeLimit && solution.is_timed_on(&test.name));
+    let counted = result.tests.iter().filter(|test| {
+        let has_crashed = solution.is_correct() && test.verdict == Verdict::RuntimeError;
+        test.verdict != Verdict::TimeLimit && !has_crashed && solution.is_timed_on(&test.name)
+    });
     counted.filter_map(|test| Some(test.usage?.cpu)).max()
 }

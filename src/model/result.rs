@@ -139,7 +139,7 @@ pub struct SubmissionResult {
     pub score: Option<f64>,
     /// Absent where there is no bound.
     pub max_score: Option<f64>,
-    /// Why a grader failed, if one did.
+    /// Why a group has no sound score, if one has not.
     pub fault: Option<String>,
     pub limits: Limits,
     pub sandbox: &'static str,

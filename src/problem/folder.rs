@@ -11,6 +11,9 @@ use super::pairing::answer_paths;
 use crate::model::{Context, Data, Error, Files, Result};
 use crate::storage::is_litter;
 
+/// Links between folders can make a small tree endless.
+const MOST_ENTRIES: usize = 1_000_000;
+
 #[derive(Clone, Debug)]
 pub struct Folder {
     root: PathBuf,
@@ -41,6 +44,9 @@ impl Folder {
             Ok(real) if real.starts_with(&self.root) && !name.as_os_str().is_empty() => Ok(real),
             Ok(_) => Err(Error::invalid(format!("`{shown}` leads outside the problem's folder"))
                 .help("move it into the folder; links must stay inside too")),
+            Err(_) if self.root.join(name).is_symlink() => {
+                Err(Error::invalid(format!("`{shown}` is a link that leads nowhere")))
+            }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 let beside = self.files_under(name.parent().unwrap_or(name), 1).unwrap_or_default();
                 let beside = beside.iter().filter_map(|path| path.to_str());
@@ -115,11 +121,31 @@ impl Folder {
             return Ok(Vec::new());
         }
         self.resolve(Path::new(".").join(base))?;
-        let walk = WalkDir::new(&start).min_depth(1).max_depth(depth).into_iter();
-        let mut files = Vec::new();
-        for entry in walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
-            let path = entry.or_invalid(|| format!("cannot list {}", start.display()))?.into_path();
-            if !path.is_dir() {
+        let mut walk =
+            WalkDir::new(&start).min_depth(1).max_depth(depth).follow_links(true).into_iter();
+        let (mut files, mut entries) = (Vec::new(), 0..MOST_ENTRIES);
+        while let Some(entry) = walk.next() {
+            entries.next().ok_or_else(|| {
+                Error::invalid(format!("{} has more than {MOST_ENTRIES} files", start.display()))
+            })?;
+            let (path, is_folder) = match entry {
+                Ok(entry) => (entry.path().to_owned(), entry.file_type().is_dir()),
+                // A link that leads nowhere, or in a circle, is an error for whoever uses it.
+                Err(error) => match error.path().filter(|path| path.is_symlink()) {
+                    Some(link) => (link.to_owned(), false),
+                    None => {
+                        return Err(error)
+                            .or_invalid(|| format!("cannot list {}", start.display()));
+                    }
+                },
+            };
+            let is_wanted = !is_litter(&path.file_name().unwrap_or_default().to_string_lossy());
+            let is_entered =
+                is_folder && is_wanted && (!path.is_symlink() || self.resolve(&path).is_ok());
+            if is_folder && !is_entered {
+                walk.skip_current_dir();
+            }
+            if is_wanted && !is_entered {
                 files.extend(path.strip_prefix(&self.root).map(Path::to_owned));
             }
         }

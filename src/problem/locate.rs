@@ -168,7 +168,18 @@ impl Library<'_> {
     fn in_zip(&self, path: &Path) -> Vec<Located> {
         let open = || -> Result<Vec<Located>> {
             let entry = Arc::new(Zip::open(path, Capacity::USUAL)?.unpack(self.cache)?);
-            let (root, (mut found, _)) = (entry.path(), search(entry.path(), false));
+            let (root, (mut found, zips)) = (entry.path(), search(entry.path(), false));
+            // A contest may come as a zip of zips, but no deeper.
+            if found.is_empty()
+                && !zips.is_empty()
+                && !loose::has_tests(root)
+                && !path.starts_with(self.cache.root()?)
+            {
+                let inner = zips.iter().flat_map(|zip| self.in_zip(zip));
+                return Ok(inner
+                    .map(|found| Located { origin: Some(path.into()), ..found })
+                    .collect());
+            }
             if found.is_empty() {
                 let loose =
                     loose::has_tests(root).then(|| Located::new(root.into(), Format::Loose));

@@ -8,11 +8,11 @@ use super::pairing::{answer_paths, has_answer_extension, is_named_as_input, test
 use super::{Answer, Keeping, Problem, Test};
 use crate::model::{Data, Diagnostic, Result, quantity};
 
-const DEEPEST: usize = 4;
+const DEEPEST: usize = 8;
 
 /// A file with another extension is an input only if its name says so. `a.cpp` is none, though
 /// `a.out` lies beside it.
-const DATA_EXTENSIONS: [&str; 4] = ["", "txt", "dat", "inp"];
+const DATA_EXTENSIONS: [&str; 3] = ["", "txt", "dat"];
 
 struct Pairs {
     /// Each input, and its answer with that one's rank among `answer_paths`.
@@ -28,7 +28,11 @@ fn pair(folder: &Folder) -> Result<Pairs> {
     for file in files.iter().filter(|file| !has_answer_extension(file)) {
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_named = is_named_as_input(file);
-        if !is_named && !DATA_EXTENSIONS.contains(&extension.trim_end_matches(char::is_numeric)) {
+        let is_marked = file.to_string_lossy().to_lowercase().contains(".in");
+        if !is_named
+            && !is_marked
+            && !DATA_EXTENSIONS.contains(&extension.trim_end_matches(char::is_numeric))
+        {
             continue;
         }
         let mut answers: Vec<_> = answer_paths(file).into_iter().enumerate().collect();
@@ -36,23 +40,39 @@ fn pair(folder: &Folder) -> Result<Pairs> {
         answers
             .retain(|(_, path)| present.contains(path) && (is_named || !path.ends_with("a.out")));
         claimed.extend(answers.iter().map(|(_, path)| path.clone()));
-        if is_named || !answers.is_empty() {
-            inputs.push((file.clone(), answers.into_iter().next()));
-        }
+        inputs.push((file.clone(), answers.into_iter().next()));
     }
-    inputs.retain(|(input, _)| !claimed.contains(input));
+    // `test02` is an input if `test01` is.
+    let unnumbered = |file: &Path| file.to_string_lossy().replace(char::is_numeric, "");
+    let paired: HashSet<String> = inputs
+        .iter()
+        .filter(|(_, answer)| answer.is_some())
+        .map(|(input, _)| unnumbered(input))
+        .collect();
+    inputs.retain(|(input, _)| {
+        !claimed.contains(input)
+            && (is_named_as_input(input) || paired.contains(&unnumbered(input)))
+    });
     let is_answer = |file: &Path| {
         let is_output = file.to_string_lossy().to_lowercase().contains("output");
         (has_answer_extension(file) || is_output) && !file.ends_with("a.out")
     };
-    let is_taken =
-        |file: &PathBuf| claimed.contains(file) || inputs.iter().any(|(input, _)| input == file);
+    claimed.extend(inputs.iter().map(|(input, _)| input.clone()));
+    let is_taken = |file: &PathBuf| claimed.contains(file);
+    if let Some(link) =
+        files.iter().find(|file| folder.has_folder(file)).filter(|_| !inputs.is_empty())
+    {
+        folder.resolve(link)?;
+    }
     let orphans = files.iter().filter(|file| is_answer(file) && !is_taken(file)).cloned().collect();
     Ok(Pairs { inputs, orphans })
 }
 
+/// A folder that cannot be read counts as having some, and loading it then says what is wrong.
 pub fn has_tests(path: &Path) -> bool {
-    Folder::new(path).and_then(|folder| pair(&folder)).is_ok_and(|pairs| !pairs.inputs.is_empty())
+    Folder::new(path)
+        .and_then(|folder| pair(&folder))
+        .map_or(true, |pairs| !pairs.inputs.is_empty())
 }
 
 pub fn load(id: &str, path: &Path) -> Result<Problem> {
@@ -71,6 +91,11 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
         let data = |name: &Path| folder.file(name).map(|path| Data::File { path, text: true });
         if answer.is_none() {
             let file = new_answer(input, habits.get(&shape(input)).copied());
+            // A folder on the way may be a link.
+            file.ancestors()
+                .find(|above| *above != "" && folder.has(above))
+                .map(|above| folder.resolve(above))
+                .transpose()?;
             missing.insert(name.clone(), folder.root().join(file));
         }
         let answer = answer.as_ref().map(|(_, answer)| data(answer)).transpose()?;

@@ -156,15 +156,14 @@ impl Test {
 
     /// Changes with anything of the test's own that a result depends on, and not with its name.
     pub fn identity(&self) -> Result<String> {
-        let Terms { arguments, files, comparison, checker_arguments, scale, .. } = &*self.terms;
-        let names: Vec<&String> = files.iter().map(|(name, _)| name).collect();
+        let files = &self.terms.files;
         let contents = [self.input()?]
             .into_iter()
             .chain(self.answer.data())
             .chain(files.iter().map(|(_, content)| content));
         let digests: std::io::Result<Vec<String>> = contents.map(Data::digest).collect();
         let digests = digests.or_fault(|| "cannot read a test")?;
-        Ok(format!("{:?}", (digests, names, arguments, comparison, checker_arguments, scale)))
+        Ok(format!("{:?}", (digests, self.terms.outline())))
     }
 
     pub fn input(&self) -> Result<&Data> {

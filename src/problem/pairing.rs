@@ -56,6 +56,18 @@ pub fn answer_paths(input: &Path) -> Vec<PathBuf> {
             paths.extend([swapped(false), swapped(true)]);
         }
     }
+    // `input/1.in` and `inputs/input1.txt`, which have two such words.
+    for kind in ["out", "ans"] {
+        let swap = |word: &&str| {
+            let other =
+                counterparts(word).and_then(|all| all.iter().find(|other| other.starts_with(kind)));
+            other.map_or_else(|| (*word).to_owned(), |other| spellings(other, word)[0].clone())
+        };
+        paths.extend(
+            Some(words.iter().map(swap).collect::<String>().into())
+                .filter(|path: &PathBuf| path != input),
+        );
+    }
     for extension in ANSWER_EXTENSIONS.iter().flat_map(|extension| spellings(extension, "")) {
         paths.push(format!("{name}.{extension}").into());
         paths.extend((!has_numeric_extension(input)).then(|| input.with_extension(extension)));
@@ -82,7 +94,7 @@ pub fn is_named_as_input(path: &Path) -> bool {
         kind if is(kind, &["", "txt", "dat"]) => {
             words(&name).any(|word| is(word, &["in", "input", "inputs"]))
         }
-        kind => is(kind, &["in", "input"]),
+        kind => is(kind, &["in", "inp", "input"]),
     }
 }
 
@@ -115,6 +127,8 @@ mod tests {
             ("input/input00.txt", "output/output00.txt"),
             ("in/x.txt", "out/x.txt"),
             ("in/1.in", "out/1.out"),
+            ("input/1.in", "output/1.out"),
+            ("inputs/input1.txt", "outputs/output1.txt"),
             ("task.in1", "task.ou1"),
             ("I.1", "O.1"),
             ("é/main-1.in", "é/main-1.sol"),

@@ -90,6 +90,15 @@ pub struct Terms {
     pub validations: Option<Vec<(usize, Vec<String>)>>,
 }
 
+impl Terms {
+    /// All that a run or its check depends on, but for the content of `files`.
+    pub fn outline(&self) -> String {
+        let Self { arguments, files, comparison, checker_arguments, scale, validations: _ } = self;
+        let names: Vec<&String> = files.iter().map(|(name, _)| name).collect();
+        format!("{:?}", (names, arguments, comparison, checker_arguments, scale))
+    }
+}
+
 /// What a score from a checker program means.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Scale {
@@ -99,8 +108,8 @@ pub enum Scale {
     Percent,
     /// Points, up to this many.
     UpTo(f64),
-    /// Any number of points, which must be given if `required`. Unless it `is_strict`, one that
-    /// comes with a rejection is ignored.
+    /// Any number of points, which must be given if `required`. Unless it `is_strict`, they
+    /// may be negative, and any that come with a rejection are ignored.
     Open {
         required: bool,
         is_strict: bool,

@@ -79,7 +79,19 @@ impl Zip {
         let key = format!("zip-{}", content.digest().or_invalid(|| "cannot read the zip")?);
         let subject = self.path.display().to_string();
         cache.store(Shelf::Problems, &key, |folder| {
-            self.extract(folder).map_err(|error| error.about(subject))
+            self.extract(folder)
+                .and_then(|()| self.require_inner_links(folder))
+                .map_err(|error| error.about(subject))
+        })
+    }
+
+    fn require_inner_links(&self, folder: &Path) -> Result<()> {
+        let leads_out = |name: &&String| {
+            folder.join(name).canonicalize().is_ok_and(|real| !real.starts_with(folder))
+        };
+        let stray = self.names.iter().filter(|name| folder.join(name).is_symlink()).find(leads_out);
+        stray.map_or(Ok(()), |name| {
+            Err(Error::invalid(format!("the link `{name}` leads outside the zip")))
         })
     }
 

@@ -1,19 +1,27 @@
 //! Work on an input that the user gives, which need not be one of the tests.
 
+use std::sync::Arc;
+
 use crate::judge::{Jury, Validity};
 use crate::model::{Checked, Context, Data, Error, Result};
-use crate::problem::{Case, Problem, Test};
+use crate::problem::{Case, Problem, Terms, Test};
 
-pub fn require_valid<'a>(jury: &'a Jury<'a>, input: &Data) -> Result<()> {
-    match jury.juror(false).validate(jury.problem.case(input, None))? {
+pub fn require_valid<'a>(jury: &'a Jury<'a>, case: Case) -> Result<()> {
+    match jury.juror(false).validate(case)? {
         Validity::Valid { .. } => Ok(()),
         Validity::Invalid(cause) => Err(Error::invalid(format!("the input is invalid: {cause}"))),
         Validity::Unknown(cause) => Err(Error::fault(cause)),
     }
 }
 
+/// Those of the test that has this input, or else the problem's usual ones.
+pub fn terms_for(problem: &Problem, input: &Data) -> Result<Arc<Terms>> {
+    Ok(test_with(problem, input)?.map_or(&problem.terms, |test| &test.terms).clone())
+}
+
 pub fn solve<'a>(jury: &'a Jury<'a>, input: &Data) -> Result<Data> {
-    Ok(jury.juror(false).solve(jury.problem.case(input, None))??.answer)
+    let terms = &terms_for(jury.problem, input)?;
+    Ok(jury.juror(false).solve(Case { input, answer: None, terms })??.answer)
 }
 
 /// Without `answer`, takes that of the test with this input, or else the reference's.

@@ -88,7 +88,7 @@ impl<'a> Field<'a> {
     }
 
     /// A warning for each key that is not among the words of `known`.
-    pub fn unknown_keys(self, known: &'a str) -> impl Iterator<Item = Diagnostic> {
+    pub fn unknown_keys(self, known: &str) -> impl Iterator<Item = Diagnostic> {
         self.entries()
             .filter(move |entry| {
                 entry.is_present() && !known.split(' ').any(|key| key == entry.key)

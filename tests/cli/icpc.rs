@@ -14,7 +14,7 @@ fn package(yaml: &str) -> Desk {
 
 #[test]
 fn tests_run_in_text_order_and_nothing_is_written() {
-    let desk = package("name: Sum");
+    let desk = package("name: Sum\nsource: 'Unit tests: 2020'");
     desk.icpc_tests(&[
         "secret/10 5 5",
         "secret/2 6 6",
@@ -286,4 +286,14 @@ fn python_runs_under_pypy_where_it_can() {
     assert_fails(&desk.judge("a.py", "def f(): f()\nf()"), "RTE", "exited with code 1");
     assert_eq!(desk.ojudge("run p a.py --language python --json").json()["language"], "python");
     assert_eq!(desk.judge("a.py", &format!("# needs numpy\n{source}"))["language"], "python");
+}
+
+#[test]
+fn a_tests_own_input_keeps_its_flags_and_a_lost_solution_stops_nothing() {
+    let desk = package("");
+    desk.write("p/data/sample/testdata.yaml", "output_validator_flags: float_tolerance 1");
+    desk.write("p/submissions/accepted/a.sh", SUM_SH);
+    symlink("nowhere", desk.path("p/submissions/accepted/z.c")).unwrap();
+    desk.ojudge("run p --input p/data/sample/1.in -- echo 3.5").exits(0);
+    desk.ojudge("verify p").exits(0).says("a link that leads nowhere");
 }

@@ -70,6 +70,17 @@ fn all_the_rules_that_match_apply() {
 }
 
 #[test]
+fn a_slip_in_a_rule_is_warned_of() {
+    let desk = package(LATER);
+    desk.write("p/submissions/accepted/a.sh", SUM_SH);
+    desk.write(
+        "p/submissions/submissions.yaml",
+        "acepted/*: {required: [AC]}\naccepted: {sample: {permited: [AC]}}",
+    );
+    desk.ojudge("verify p").exits(0).says("`acepted/*` matches no submission").says("`permited`");
+}
+
+#[test]
 fn a_rule_may_name_the_entry_point() {
     needs!("python3");
     let desk = package(&format!("{LATER}limits: {{time_limit: 5}}"));
@@ -95,13 +106,14 @@ fn what_cannot_be_judged_is_skipped_with_the_reason() {
             "accepted/__pycache__/a.pyc: ",
             "accepted/old.py: print sum(map(int, raw_input().split()))",
             "accepted/older.py: read = raw_input",
+            "wrong_answer/new.py: xrange=range\nprint('raw_input')  # was raw_input",
             "mixed/tagged.sh: #!/bin/sh\n# @EXPECTED_RESULTS@: CORRECT, RUN-ERROR\nexit 1",
             "slow/a.sh: #!/bin/sh",
         ],
     );
     desk.set("PATH", "/nowhere");
     let solutions = solutions(&desk);
-    assert_eq!(column(&solutions, "ok"), "null null null true null");
+    assert_eq!(column(&solutions, "ok"), "null null null true null null");
     let reasons = column(&solutions, "skipped");
     assert_eq!(reasons.matches("Python 2 needs").count(), 2);
     for reason in ["no language has `.hs`", "`slow` is no label"] {

@@ -68,7 +68,9 @@ fn a_pass_fail_package_may_define_its_own_verdict() {
     let faults = sum_but("0) echo 0; exit;;");
     assert_eq!(outcome(&package("", &[]).judge("a.sh", &faults)), "WA 80/100");
     let lenient = ["data/testdata.yaml: {on_reject: continue, grader_flags: ignore_sample}"];
-    assert_eq!(outcome(&package("", &lenient).judge("a.sh", &faults)), "AC 100/100");
+    let desk = package("", &lenient);
+    assert_eq!(outcome(&desk.judge("a.sh", &faults)), "AC 100/100");
+    desk.ojudge("run p a.sh --fail-fast").exits(0);
 }
 
 #[test]
@@ -145,6 +147,7 @@ fn later_scores_are_points_or_multipliers_within_the_tests_bound() {
         ("score_aggregation: min", "score.txt", "26", "PA 26/100"),
         ("score_aggregation: pass-fail", "score.txt", "1", "JE null/100"),
         ("max_score: unbounded", "score.txt", "1000", "AC 4000/null"),
+        ("max_score: unbounded", "score.txt", "-1", "JE null/null"),
         ("max_score: unbounded", "score.txt", "", "JE null/null"),
     ] {
         let desk = package(LATER, &[&format!("data/secret/test_group.yaml: {secret}")]);
@@ -178,4 +181,34 @@ fn fail_fast_keeps_the_score_and_runs_a_shared_test_once() {
             .exits(0)
             .says("AC 30  WA 0");
     }
+}
+
+#[test]
+fn groups_that_do_not_add_up_give_no_score() {
+    let (a, b) = (
+        "data/secret/a/test_group.yaml: max_score: 80",
+        "data/secret/b/test_group.yaml: max_score: 80",
+    );
+    package(LATER, &[a, b])
+        .write("a.sh", SUM_SH)
+        .ojudge("run p a.sh")
+        .exits(3)
+        .says("more than its most");
+    for (yaml, third, message) in [
+        (LATER, "data/testdata.yaml: accept_score: 2", "two ways of scoring"),
+        (LATER, "data/secret/c/test_group.yaml: max_score: 1", "has no tests"),
+        ("type: scoring", "data/testdata.yaml: ", "the legacy format has not"),
+    ] {
+        package(yaml, &[a, b, third]).ojudge("run p -- true").exits(2).says(message);
+    }
+}
+
+#[test]
+fn verify_reports_a_judge_error_that_the_grader_never_reaches() {
+    let desk = package(
+        "type: scoring\nvalidation: custom",
+        &["submissions/wrong_answer/a.sh: #!/bin/sh\nread a b; echo $a"],
+    );
+    desk.write("p/output_validators/v.sh", "read a; [ $a = 4 ] && exit 1; exit 43");
+    desk.ojudge("verify p").exits(1).says("test secret/b/2, for submissions/wrong_answer/a.sh");
 }

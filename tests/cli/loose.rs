@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const HABITS: [[&str; 2]; 9] = [
+const HABITS: [[&str; 2]; 12] = [
     ["N.in", "N.out"],
     ["N.in", "N.ans"],
     ["N.IN", "N.SOL"],
@@ -12,6 +12,9 @@ const HABITS: [[&str; 2]; 9] = [
     ["in/N.txt", "out/N.txt"],
     ["task.inN", "task.ouN"],
     ["I.N", "O.N"],
+    ["testN", "testN.a"],
+    ["t.in.Na", "t.out.Na"],
+    ["input/N.in", "output/N.out"],
 ];
 
 fn name(pattern: &str, number: u32) -> String {
@@ -65,4 +68,13 @@ fn ans_is_preferred_and_a_stray_answer_is_reported() {
     desk.ojudge("run t --samples -- echo 3")
         .exits(0)
         .says("no input for 1 answer file, such as 2.out");
+}
+
+#[test]
+fn nothing_is_written_through_a_link() {
+    let desk = Desk::new();
+    desk.write("t/in/1.txt", "1 2\n").write("r.sh", SUM_SH).write("elsewhere/keep", "");
+    std::os::unix::fs::symlink("../elsewhere", desk.path("t/out")).unwrap();
+    desk.ojudge("generate t --reference r.sh").exits(2).says("leads outside");
+    assert_eq!(desk.snapshot("elsewhere").len(), 2);
 }

@@ -79,6 +79,7 @@ fn groups_have_policies_and_dependencies() {
         let report = desk.judge("a.sh", &sum_but(fault));
         assert_eq!([&report["score"], &report["max_score"]], [score, 100], "{fault}");
     }
+    assert_verdict(&desk.judge("a.sh", &sum_but("3) echo half;;")), "JE");
     desk.edit("p/problem.xml", "<judging", "<judging treat-points-from-checker-as-percent='true'");
     assert_eq!(desk.judge("a.sh", &sum_but("4) echo half;;"))["score"], 55);
 }

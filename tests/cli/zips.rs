@@ -50,9 +50,10 @@ fn nothing_in_a_zip_reaches_outside() {
         &["../../../work/marker: changed"][..],
         &[&format!("{}: changed", marker.display())],
         &[&format!("link -> {}", folder.display()), "link/marker: changed"],
+        &[&format!("problem.yaml -> {}", marker.display())],
         &["1.in: 1 2", &format!("1.out -> {}", marker.display())],
     ] {
-        desk.zip("p.zip", entries).ojudge("run p.zip -- echo 3").exits(2);
+        desk.zip("p.zip", entries).ojudge("run p.zip -- echo 3").exits(2).says("p.zip: ");
         assert_eq!(desk.read("marker"), "3");
     }
 }

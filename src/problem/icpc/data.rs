@@ -126,7 +126,15 @@ impl Loader {
                 self.pass_over(&entry, is_folder)?;
             } else if is_folder && !entry.ends_with(".files") {
                 let branch = self.branch(entry, &settings, room, orphans)?;
-                branches.extend(Some(branch).filter(|branch| !branch.tests.is_empty()));
+                if !branch.tests.is_empty() {
+                    branches.push(branch);
+                } else if branch.settings.is_some() && !name.is_empty() {
+                    let message = format!("the group {} has no tests", branch.name);
+                    if self.metadata.is_scoring && !self.metadata.is_legacy {
+                        return Err(Error::invalid(message));
+                    }
+                    self.problem.warnings.push(Diagnostic::new(message));
+                }
             } else if let Some(test) = entry.strip_suffix(".in") {
                 own_tests.push(self.problem.tests.len());
                 let test = self.test(test, &settings)?;
@@ -162,15 +170,15 @@ impl Loader {
     }
 
     fn test(&mut self, name: &str, above: &Settings) -> Result<Test> {
-        let own = match self.metadata.is_legacy {
-            true => None,
-            false => self.settings_file(&[format!("{name}.yaml")])?,
-        };
+        let own = self.settings_file(&[format!("{name}.yaml")])?;
         let terms = self.terms(name, &above.with(&own)?)?;
         let answer = format!("data/{name}.ans");
+        let input = self.folder.data(format!("data/{name}.in"))?;
+        // Where blanks count, an answer is decoded only along with its input.
+        let is_decoded = matches!(input, Data::File { text: true, .. });
         let answer = match terms.comparison {
             _ if !self.folder.has(&answer) => Answer::Missing,
-            Some(Comparison::Spaced { .. }) => {
+            Some(Comparison::Spaced { .. }) if !is_decoded => {
                 Answer::Written(Data::File { path: self.folder.file(answer)?, text: false })
             }
             _ => Answer::Written(self.folder.data(answer)?),
@@ -180,7 +188,7 @@ impl Loader {
             sample: name.starts_with("sample/"),
             scored: true,
             terms: terms.into(),
-            input: Some(self.folder.data(format!("data/{name}.in"))?),
+            input: Some(input),
             answer,
             ..Test::default()
         })
@@ -249,9 +257,8 @@ impl Loader {
         for (index, test) in
             tests.iter().enumerate().filter(|(_, test)| test.terms.files.is_empty())
         {
-            let Terms { arguments, comparison, checker_arguments, scale, .. } = &*test.terms;
             let sizes = files(test).map(|file| file.map(|file| file.size()));
-            let outline = format!("{:?}", (sizes, arguments, comparison, checker_arguments, scale));
+            let outline = format!("{:?}", (sizes, test.terms.outline()));
             alike.entry(outline).or_default().push(index);
         }
         let mut digests: HashMap<PathBuf, String> = HashMap::new();

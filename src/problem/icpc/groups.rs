@@ -11,18 +11,38 @@ use crate::yaml::{Document, Field};
 
 const SECRET_POINTS: f64 = 100.0;
 
-/// Drafts of the later formats kept the legacy keys for a while.
-fn has_legacy_keys(branch: &Branch) -> bool {
+const KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
+
+/// One of `keys` that some folder's settings have.
+fn key_among<'a>(branch: &'a Branch, keys: &[&str]) -> Option<&'a str> {
     let own = branch.settings.iter().flat_map(|document| document.root.entries());
-    own.into_iter().any(|(key, _)| legacy_groups::KEYS.contains(&&**key))
-        || branch.branches.iter().any(has_legacy_keys)
+    let own = own.map(|(key, _)| &**key).find(|key| keys.contains(key));
+    own.or_else(|| branch.branches.iter().find_map(|inner| key_among(inner, keys)))
 }
 
 impl Loader {
     /// Gives the best score, if that is known.
     pub(super) fn read_groups(&mut self, data: &Branch) -> Result<Option<f64>> {
-        if self.metadata.is_legacy || has_legacy_keys(data) {
-            return self.read_legacy_groups(data);
+        // Drafts of the later formats kept the legacy keys for a while.
+        match (
+            key_among(data, &legacy_groups::KEYS),
+            key_among(data, &KEYS).filter(|_| self.metadata.is_scoring),
+        ) {
+            (_, Some(later)) if self.metadata.is_legacy => {
+                return Err(Error::invalid(format!(
+                    "a group has `{later}`, which the legacy format has not"
+                ))
+                .help("state the package's `problem_format_version` in problem.yaml"));
+            }
+            (Some(legacy), Some(later)) => {
+                return Err(Error::invalid(format!(
+                    "the groups have both `{legacy}` and `{later}`, which belong to two ways of scoring"
+                )));
+            }
+            (legacy, _) if legacy.is_some() || self.metadata.is_legacy => {
+                return self.read_legacy_groups(data);
+            }
+            _ => {}
         }
         if !self.metadata.is_scoring {
             self.set_scale(data.tests.clone(), Scale::Forbidden);

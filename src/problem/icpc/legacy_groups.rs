@@ -93,7 +93,7 @@ impl Loader {
         let (low, high) = stated.unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
         // A range that is inherited, or generous, says less than the tests do.
         group.points = reachable
-            .map(|bests| scoring.combine(&bests))
+            .map(|bests| scoring.combine(&bests).min(high))
             .or(Some(high).filter(|high| high.is_finite()));
         Ok((low, high))
     }

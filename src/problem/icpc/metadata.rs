@@ -119,7 +119,11 @@ impl Loader {
         }
         metadata.validator_flags = root.get("validator_flags").words()?;
         let grading = root.get("scoring").or(root.get("grading"));
-        metadata.minimises = grading.get("objective").text()? == Some("min");
+        metadata.minimises = match grading.get("objective").text()? {
+            None | Some("max") => false,
+            Some("min") => true,
+            Some(_) => return Err(grading.get("objective").invalid("expected `max` or `min`")),
+        };
         metadata.stops_at_failure =
             grading.get("on_reject").text()?.map(|word| word == "first_error");
         let (accepted, rejected) =
@@ -154,6 +158,7 @@ impl Loader {
         }
         problem.build_rules = Arc::new(BuildRules {
             overwrites: true,
+            serves_other_languages: true,
             plain_runtime: true,
             // The judges that these packages are written for run Python so.
             substitute: Some(("python", "pypy")),

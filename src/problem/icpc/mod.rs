@@ -21,6 +21,7 @@ use metadata::Metadata;
 
 pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 const FILE: &str = "problem.yaml";
+const VERSION_KEY: &str = "problem_format_version";
 
 /// The native format has a file of the same name, which always has the key `tests`.
 pub fn is_package(folder: &Path) -> bool {
@@ -32,14 +33,16 @@ pub fn is_package(folder: &Path) -> bool {
         return has_layout && !folder.join("problem.yml").exists();
     }
     let text = Document::text_of(&file).unwrap_or_default();
-    let has_key = |key: &str| {
-        let is_key = |rest: &str| rest.trim_start_matches(['"', '\'', ' ']).starts_with(':');
-        text.match_indices(key).any(|(at, _)| {
-            let line_start = text[..at].rsplit('\n').next().unwrap_or_default();
-            is_key(&text[at + key.len()..]) && !line_start.contains(['#', '_', '|'])
-        })
-    };
-    (has_layout || has_key("problem_format_version")) && !has_key("tests")
+    if !has_layout && !text.contains(VERSION_KEY) {
+        return false;
+    }
+    match Document::parse_foreign(&file, text) {
+        Ok(Document { root, .. }) => {
+            root.get("tests").is_none() && (has_layout || root.get(VERSION_KEY).is_some())
+        }
+        // Either loader says what is wrong with it.
+        Err(_) => true,
+    }
 }
 
 /// A package while it is being read into `problem`.

@@ -28,20 +28,22 @@ pub fn language_id(code: &str) -> &str {
 /// Old packages have Python 2 with no `#!` line to say so.
 fn is_python_2(source: &str) -> bool {
     let is_sign = |line: &str| {
+        let line = line.split('#').next().unwrap_or_default();
         let statement = line.trim_start().strip_prefix("print ").map(str::trim_start);
         let calls = |name: &str| {
-            let uses =
-                line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
+            let mut unquoted = line.split(['"', '\'']).step_by(2);
+            let uses = unquoted.any(|code| {
+                code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
+            });
             // A source that serves both versions defines the name, or tries it.
-            uses && ![&format!("{name} ="), "NameError", "version_info"]
+            uses && ![&*format!("{name} ="), &format!("{name}="), "NameError", "version_info"]
                 .iter()
                 .any(|sign| source.contains(sign))
         };
-        !line.trim_start().starts_with('#')
-            && (statement.is_some_and(|rest| {
-                rest.starts_with(|c: char| c.is_alphanumeric() || "\"'".contains(c))
-            }) || calls("raw_input")
-                || calls("xrange"))
+        statement.is_some_and(|rest| {
+            rest.starts_with(|c: char| c.is_alphanumeric() || "\"'".contains(c))
+        }) || calls("raw_input")
+            || calls("xrange")
     };
     let shebang = source.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
     // Text in triple quotes may say anything.

@@ -62,7 +62,7 @@ struct Demands {
 
 /// A pattern for submissions, with what it says of them.
 pub struct Entry {
-    pattern: String,
+    pub pattern: String,
     glob: GlobMatcher,
     pub language: Option<String>,
     pub entry_point: Option<String>,
@@ -167,6 +167,7 @@ impl Loader {
             let mut parts = Vec::new();
             for part in field.map()?.entries().filter(|part| !OWN_KEYS.contains(&part.key())) {
                 let (glob, problem) = (glob(part)?, &mut self.problem);
+                problem.warnings.extend(part.unknown_keys(&OWN_KEYS.join(" ")));
                 let names = problem.tests.iter().map(|test| &test.name);
                 let tests = Arc::new(names.filter(|name| reaches(&glob, name)).cloned().collect());
                 let names = problem.groups.iter().map(|group| &group.name);

@@ -21,6 +21,16 @@ impl Loader {
             }
         }
         let solutions = &mut self.problem.solutions;
+        for entry in entries.iter().filter(|entry| entry.has_demands()) {
+            if !solutions
+                .iter()
+                .any(|solution| entry.matches(solution.file.trim_start_matches("submissions/")))
+            {
+                self.problem
+                    .remarks
+                    .push(format!("submissions.yaml: `{}` matches no submission", entry.pattern));
+            }
+        }
         solutions.sort_by_key(|solution| (solution.excuse.is_some(), !solution.is_correct()));
         // C++ is quick, and is installed wherever validators can be built.
         let rank = |solution: &&Solution| {
@@ -41,7 +51,13 @@ impl Loader {
         entries: &[Entry],
         best_score: Option<f64>,
     ) -> Result<Solution> {
-        let mut files = self.program(&file)?;
+        let mut files = match self.program(&file) {
+            Ok(files) => files,
+            Err(error) => {
+                let lost = Solution::new(file, Source::Command(Vec::new()), Vec::new());
+                return Ok(Solution { excuse: Some(error.to_string()), ..lost });
+            }
+        };
         let name = file.strip_prefix("submissions/").unwrap_or(&file);
         let folder = name.split_once('/').map_or("", |(folder, _)| folder);
         let matching: Vec<&Entry> = entries.iter().filter(|entry| entry.matches(name)).collect();

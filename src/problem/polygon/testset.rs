@@ -71,13 +71,15 @@ impl Loader<'_> {
                 scale: match test.worth {
                     _ if is_percent => Scale::Percent,
                     Some(points) if points > 0.0 => Scale::UpTo(points),
-                    _ => Scale::Unscored,
+                    _ if test.sample => Scale::Unscored,
+                    // With no most to hold them against, points cannot be told from full marks.
+                    _ => Scale::Forbidden,
                 },
                 ..Terms::default()
             };
             self.problem.tests.push(Test { terms: terms.into(), ..test });
         }
-        let scale = if is_percent { Scale::Percent } else { Scale::Unscored };
+        let scale = if is_percent { Scale::Percent } else { Scale::Forbidden };
         self.problem.terms = Arc::new(Terms { scale, ..Terms::default() });
         self.read_groups(testset, &elements, is_percent)
     }
@@ -153,7 +155,14 @@ impl Loader<'_> {
                 test.invalid(format!("the package has no generator `{}`", name.display()))
             })?)
         };
-        Generator::parse(command, find).map_err(|error| test.mark(error))
+        // No shell reads the command, so only double quotes mean anything.
+        let pieces = command.split('"').enumerate();
+        let mut words = pieces.flat_map(|(index, piece)| match index % 2 {
+            0 => piece.split_whitespace().collect(),
+            _ => vec![piece],
+        });
+        let source = find(words.next().unwrap_or_default().as_ref())?;
+        Ok(Generator { source, arguments: words.map(Into::into).collect() })
     }
 
     fn read_groups(&mut self, testset: Element, tests: &[Element], is_percent: bool) -> Result<()> {

@@ -57,7 +57,7 @@ pub fn problem(problem: &Problem) -> Result<String> {
                 .lines(),
         );
     }
-    for test in problem.tests.iter().filter(|test| test.sample) {
+    for test in problem.tests.iter().filter(|test| test.sample && test.input.is_some()) {
         page.line("");
         page.line(paint(BOLD, format!("Sample {}", printable(&test.name))));
         test.input.as_ref().map(|input| sample(&mut page, "input", input)).transpose()?;

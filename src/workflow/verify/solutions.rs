@@ -51,6 +51,13 @@ pub fn verify<'a>(
         };
         verified.solutions.push(Labelled { solution: solution.clone(), outcome });
     }
+    let unseen =
+        judged(&verified.solutions).filter(|(_, result)| result.verdict != Verdict::JudgeError);
+    let unseen = unseen.filter_map(|(_, result)| {
+        let test = result.tests.iter().find(|test| test.verdict == Verdict::JudgeError)?;
+        Some(format!("test {}, for {}: {}", test.name, result.submission, test.message))
+    });
+    verified.errors.extend(unseen.collect::<Vec<_>>());
     let warnings = [shared_failure(&verified.solutions), excess(&verified.solutions)];
     let partial: Vec<String> = judged(&verified.solutions).filter_map(shortfall).collect();
     verified.warnings.extend(warnings.into_iter().flatten().chain(partial));
