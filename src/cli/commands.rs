@@ -5,16 +5,13 @@ use std::path::{Path, PathBuf};
 use clap::CommandFactory;
 
 use super::Exit;
-use super::arguments::{
-    Arguments, Check, Command, Generate, Overrides, Reports, Run, Solve, Verify,
-};
+use super::arguments::{Arguments, Check, Command, Generate, Overrides, Reports, Solve, Verify};
 use super::console::Console;
-use super::environment::{Environment, named_data, named_program};
+use super::environment::{Environment, named_data};
 use crate::check::Comparison;
-use crate::judge::{Extent, Judge, Jury, Plan};
-use crate::model::{Error, Event, Result, Source, SubmissionResult, Verdict};
-use crate::problem::{Answer, Checker, Located, Problem, Test, schema};
-use crate::report::terminal::Detail;
+use crate::judge::{Judge, Jury};
+use crate::model::{Error, Event, Result};
+use crate::problem::{Checker, Located, Problem, schema};
 use crate::report::{PerProblem, html, json, junit, terminal};
 use crate::sandbox::Helper;
 use crate::storage::{Cache, write_derived};
@@ -66,77 +63,8 @@ pub fn dispatch(arguments: Arguments, console: &Console) -> Result<Exit> {
 }
 
 impl Environment<'_> {
-    fn run(&self, arguments: Run) -> Result<Exit> {
-        let mut problem = self.problem(&arguments.problem, &arguments.overrides)?;
-        if arguments.live || arguments.input.is_some() {
-            problem = problem.with_stand_in();
-        }
-        let source = match &arguments.submission {
-            Some(path) => named_program(path, arguments.language)?,
-            None => Source::Command(arguments.command),
-        };
-        let real = |path: &PathBuf| path.canonicalize().ok();
-        let mut reports = arguments.reports.html.iter().chain(&arguments.reports.junit);
-        if let Some(path) = reports.find(|path| {
-            real(path).is_some() && real(path) == arguments.submission.as_ref().and_then(real)
-        }) {
-            return Err(Error::invalid(format!(
-                "the report would overwrite the submission {}",
-                path.display()
-            )));
-        }
-        let outside = |path: &PathBuf| {
-            let (name, input) = (path.to_string_lossy().into(), named_data(path, !problem.binary)?);
-            Ok::<_, Error>(Test { name, input: Some(input), ..Test::default() })
-        };
-        let (mut outside, selection) =
-            (arguments.input.as_ref().map(outside).transpose()?, arguments.choice.selection());
-        let mut result = self.with_judge(|judge| {
-            self.prepare(judge, &mut problem, outside.is_none().then_some(&selection))?;
-            let jury = Jury::new(judge, &problem);
-            // An input that is invalid is the user's slip, and gets no verdict.
-            if let Some(test) = &mut outside {
-                test.terms = one_input::terms_for(&problem, test.input()?)?;
-                one_input::require_valid(&jury, test.case()?)?;
-                if problem.needs_answers() {
-                    test.answer = Answer::Generated(one_input::solve(&jury, test.input()?)?);
-                }
-            }
-            let tests = outside
-                .as_ref()
-                .map_or_else(|| selection.apply(&problem), |test| Ok(vec![test]))?;
-            let complete = outside.is_none() && tests.len() == problem.tests.len();
-            let extent = if arguments.fail_fast { Extent::Verdict } else { Extent::Everything };
-            let (live, replay) =
-                (arguments.live, !self.console.json || arguments.reports.html.is_some());
-            jury.judge(
-                &source.to_string(),
-                &source,
-                Plan { tests: &tests, complete, extent, live, replay, ..Plan::default() },
-            )
-        })?;
-
-        result.groups.retain(|_| outside.is_none());
-        let saved = self.save_output(&result).unwrap_or_else(|error| {
-            (self.sink)(Event::Note(format!("the output was not saved: {error}")));
-            None
-        });
-        let written = self.write_reports(
-            &arguments.reports,
-            || html::run(&result, &source),
-            || junit::submission(&result),
-        );
-        let detail = if arguments.verbose || arguments.live { Detail::Full } else { Detail::Brief };
-        let saved = saved.as_deref();
-        self.console.report(
-            || terminal::submission(&result, saved, detail),
-            || json::submission(&result, saved),
-        )?;
-        Ok(written.max(result.verdict.into()))
-    }
-
     /// A report that cannot be written does not keep the result from being shown.
-    fn write_reports(
+    pub(super) fn write_reports(
         &self,
         wanted: &Reports,
         page: impl Fn() -> Result<String>,
@@ -153,14 +81,6 @@ impl Environment<'_> {
             .map(|error| Exit::from(&error))
             .max()
             .unwrap_or(Exit::Success)
-    }
-
-    /// Keeps the output of the test that decided the verdict where the user can look at it.
-    fn save_output(&self, result: &SubmissionResult) -> Result<Option<PathBuf>> {
-        let output = result.telling_test().and_then(|test| test.evidence.as_ref()?.output.as_ref());
-        let output =
-            output.filter(|output| output.size() > 0 || result.verdict == Verdict::WrongAnswer);
-        output.map(|output| self.keep("output.txt", output)).transpose()
     }
 
     /// Works on each problem in turn. One that is broken does not stop the others.

@@ -6,6 +6,7 @@ mod console;
 mod environment;
 mod grade;
 mod internal;
+mod run;
 mod stress;
 
 use std::ffi::OsString;

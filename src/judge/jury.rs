@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::score::Grade;
+use super::grader::Grade;
 use super::{Judge, Juror};
 use crate::model::units::{GIB, MIB};
 use crate::model::{BuildRules, Error, Files, Limits, Result, Source};

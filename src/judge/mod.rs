@@ -4,6 +4,7 @@ mod answers;
 mod conversation;
 mod decide;
 mod evidence;
+mod grader;
 mod inputs;
 mod juror;
 mod jury;
