@@ -135,13 +135,17 @@ pub(super) fn as_files(texts: &BTreeMap<String, String>) -> impl Iterator<Item =
 impl Job<'_> {
     /// Stands for the compiler and all that it is told, but for the sources.
     pub fn compiler_digest(&self) -> blake3::Hasher {
-        let Language { compile, compile_environment, prepare, keep, files, .. } = self.language;
+        let Language { compile, extras, compile_environment, prepare, keep, files, .. } =
+            self.language;
         let tools: Vec<String> = self.toolchains.iter().map(Toolchain::identity).collect();
         let version = env!("CARGO_PKG_VERSION");
         let mut hasher = blake3::Hasher::new();
         hasher.update(
-            format!("{:?}", (version, compile, compile_environment, prepare, keep, files, tools))
-                .as_bytes(),
+            format!(
+                "{:?}",
+                (version, compile, extras, compile_environment, prepare, keep, files, tools)
+            )
+            .as_bytes(),
         );
         hasher
     }
@@ -160,6 +164,13 @@ impl Job<'_> {
     pub fn launch(&self, command: &[String], prepared: Option<&Path>) -> Launch {
         let mut placeholders = self.placeholders();
         placeholders.set("prepared", prepared.unwrap_or("not-prepared".as_ref()));
+        let extras = self
+            .language
+            .extras
+            .iter()
+            .filter(|(program, _)| self.toolchains[0].bin().join(program).exists());
+        placeholders
+            .set_words("extras", extras.flat_map(|(_, words)| words).map(Into::into).collect());
         let mut launch =
             super::launch(placeholders.command(command), self.toolchains, prepared, self.hidden);
         launch.environment.extend(placeholders.variables(&self.language.compile_environment));

@@ -81,6 +81,8 @@ language_keys! {
     compile: Vec<String>,
     /// A word of `compile` that sets the version, then the others to try on a package's programs.
     versions: Vec<String>,
+    /// Words for `{extras}` in `compile`, by the program that must lie beside the tool for them.
+    extras: BTreeMap<String, Vec<String>>,
     compile_environment: BTreeMap<String, String>,
     compile_time: Parsed<Duration>,
     prepare: Option<Preparation>,

@@ -18,7 +18,9 @@ languages:
     extensions: [cpp, cc, cxx, c++, C]
     headers: [h, hpp, hh, hxx, inc, tcc, tpp, ipp]
     tools: [g++, c++, clang++]
-    compile: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pipe, -pthread, "-I{prepared}", -idirafter, "{folder}", -o, program, "{sources}"]
+    compile: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pipe, -pthread, "{extras}", "-I{prepared}", -idirafter, "{folder}", -o, program, "{sources}"]
+    # Neither changes the code. Each saves about 60 ms: a quicker linker, and fewer collections in gcc.
+    extras: {ld.gold: [-fuse-ld=gold], g++: [--param=ggc-min-heapsize=262144]}
     versions: [-std=gnu++20, -std=gnu++17, -std=gnu++11, -std=gnu++23]
     prepare:
       # The header takes about as long as five compilations.
