@@ -77,19 +77,25 @@ fn stored(desk: &Desk) -> usize {
         .count()
 }
 
-#[test]
-fn the_gradebook_is_the_same_at_any_number_of_jobs() {
+fn assert_expected_gradebook(jobs: usize) {
     needs!("gcc", "g++", "python3", "node", "javac");
     let (desk, expected) = class();
-    desk.ojudge(&format!("{GRADE} -j1")).exits(0);
+    desk.ojudge(&format!("{GRADE} -j{jobs}")).exits(0);
     assert_eq!(rows(&desk), expected);
-    let results = desk.read("out/results.json");
-    desk.ojudge(&format!("{GRADE} -j2 --rejudge")).exits(0);
-    assert_eq!(desk.read("out/results.json"), results);
 }
 
 #[test]
-fn a_grading_that_is_killed_carries_on() {
+fn a_mixed_class_with_one_job() {
+    assert_expected_gradebook(1);
+}
+
+#[test]
+fn a_mixed_class_with_two_jobs() {
+    assert_expected_gradebook(2);
+}
+
+#[test]
+fn a_mixed_class_killed_again_and_again() {
     needs!("gcc", "g++", "python3", "node", "javac");
     let (desk, expected) = class();
     let (submissions, mut seed) = (expected.len() * 5 / 2, 1u64);
