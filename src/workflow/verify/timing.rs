@@ -19,8 +19,12 @@ pub fn verify(
     let times = |verdict: Verdict| {
         verified.solutions.iter().filter_map(move |Labelled { solution, outcome }| {
             let Outcome::Judged { result, complaint } = outcome else { return None };
-            // A solution that was cut short, or that only sleeps, says nothing of how slow it is.
-            let (time, is_whole) = (result.peak_usage()?.0, result.score.is_some());
+            // A solution that was cut short, or that sleeps or waits for a core until the wall limit,
+            // says nothing of how slow it is.
+            let mut usages = result.tests.iter().filter_map(|test| test.usage);
+            let met_the_wall = usages.any(|usage| usage.wall >= result.limits.wall());
+            let (time, is_whole) =
+                (result.peak_usage()?.0, result.score.is_some() && !met_the_wall);
             let counts = is_whole
                 && match verdict {
                     Verdict::Accepted => solution.is_correct() && time <= result.limits.time,
