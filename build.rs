@@ -29,7 +29,9 @@ fn embed(folder: &str) -> Result<blake3::Hash, Box<dyn Error>> {
         let path = entry?.into_path();
         if path.is_file() {
             let name = path.strip_prefix(&root)?;
-            writeln!(files, "({name:?}, include_bytes!({path:?})),")?;
+            // Not the absolute path: cargo keeps this file when the checkout is moved.
+            let source = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/{folder}/", {name:?})"#);
+            writeln!(files, "({name:?}, include_bytes!({source})),")?;
             digest.update(format!("{name:?} {}", blake3::hash(&fs::read(&path)?)).as_bytes());
         }
     }
