@@ -166,6 +166,17 @@ fn a_limit_close_to_a_solution_gets_a_suggestion() {
 }
 
 #[test]
+fn a_solution_that_meets_the_wall_limit_says_nothing_of_the_time_limit() {
+    needs!("gcc");
+    let solutions = "solutions: [{file: waits.c, expect: TLE}]";
+    let desk =
+        Desk::with_problem(&format!("limits: {{time: 100ms, wall: 2s}}\n{SUM}\n{solutions}"));
+    desk.write("p/waits.c", c_program("", "while (clock() < 130000); pause();"));
+    let report = desk.ojudge("verify p --json").exits(0).json();
+    assert!(report["problems"][0]["suggested_time_limit_ms"].is_null(), "{report:#}");
+}
+
+#[test]
 fn a_partial_reference_and_a_zero_that_does_not_compile_are_findings() {
     let desk = Desk::with_problem(
         "checker: {program: c.sh, protocol: cms}\nreference: r.sh\ntests: [{input: 1 2}]",
