@@ -7,7 +7,6 @@ use super::arguments::Run;
 use super::environment::{Environment, named_data, named_program};
 use crate::judge::{Extent, Jury, Plan};
 use crate::model::{Error, Event, Result, Source, SubmissionResult, Verdict};
-use crate::problem::{Answer, Test};
 use crate::report::terminal::Detail;
 use crate::report::{html, json, junit, terminal};
 use crate::workflow::one_input;
@@ -32,23 +31,16 @@ impl Environment<'_> {
                 path.display()
             )));
         }
-        let outside = |path: &PathBuf| {
-            let (name, input) = (path.to_string_lossy().into(), named_data(path, !problem.binary)?);
-            Ok::<_, Error>(Test { name, input: Some(input), ..Test::default() })
+        let read = |path: &PathBuf| {
+            named_data(path, !problem.binary).map(|input| (path.to_string_lossy().into(), input))
         };
-        let (mut outside, selection) =
-            (arguments.input.as_ref().map(outside).transpose()?, arguments.choice.selection());
+        let (input, selection) =
+            (arguments.input.as_ref().map(read).transpose()?, arguments.choice.selection());
         let mut result = self.with_judge(|judge| {
-            self.prepare(judge, &mut problem, outside.is_none().then_some(&selection))?;
+            self.prepare(judge, &mut problem, input.is_none().then_some(&selection))?;
             let jury = Jury::new(judge, &problem);
-            // An input that is invalid is the user's slip, and gets no verdict.
-            if let Some(test) = &mut outside {
-                test.terms = one_input::terms_for(&problem, test.input()?)?;
-                one_input::require_valid(&jury, test.case()?)?;
-                if problem.needs_answers() {
-                    test.answer = Answer::Generated(one_input::solve(&jury, test.input()?)?);
-                }
-            }
+            let outside =
+                input.map(|(name, input)| one_input::as_test(&jury, name, input)).transpose()?;
             let tests = outside
                 .as_ref()
                 .map_or_else(|| selection.apply(&problem), |test| Ok(vec![test]))?;
@@ -63,7 +55,7 @@ impl Environment<'_> {
             )
         })?;
 
-        result.groups.retain(|_| outside.is_none());
+        result.groups.retain(|_| arguments.input.is_none());
         let saved = self.save_output(&result).unwrap_or_else(|error| {
             (self.sink)(Event::Note(format!("the output was not saved: {error}")));
             None

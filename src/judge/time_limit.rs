@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{Extent, Judge, Jury, Plan, Role, fingerprint};
 use crate::model::units::{rounded, show_duration};
-use crate::model::{Context, Error, Event, Result, SubmissionResult, TestResult, Verdict};
+use crate::model::{Context, Error, Event, Result, TestResult, Verdict};
 use crate::problem::{Derivation, Problem, Solution, Test};
 use crate::storage::Shelf;
 
@@ -16,7 +16,7 @@ const FALLBACK: Duration = Duration::from_secs(10);
 const FILE: &str = "time-limit.json";
 
 /// Results by the solutions' files. They hold under the derived limit too.
-pub type Timed = HashMap<String, SubmissionResult>;
+pub type Timed = HashMap<String, Vec<TestResult>>;
 
 /// The longest run that counts, and the file of the solution that made it.
 type Slowest = Option<(Duration, String)>;
@@ -46,8 +46,7 @@ impl Judge<'_> {
         let fits = |test: &TestResult| {
             test.usage.is_none_or(|usage| usage.cpu <= limit && usage.wall <= problem.limits.wall())
         };
-        timed.retain(|_, result| result.tests.iter().all(fits));
-        timed.values_mut().for_each(|result| result.limits = problem.limits);
+        timed.retain(|_, results| results.iter().all(fits));
         Ok(timed)
     }
 }
@@ -93,9 +92,7 @@ impl<'a> Jury<'a> {
         self.assemble(Role::judges)?;
         let mut timed = Timed::new();
         for (solution, build) in solutions.iter().zip(self.build_all(solutions)?) {
-            if self.judge.builder.missing_toolchain(&solution.source).is_some()
-                || matches!(build, Err(Error::Invalid(_)))
-            {
+            if matches!(build, Err(Error::Invalid(_))) {
                 continue;
             }
             let own: Vec<&Test> =
@@ -106,7 +103,10 @@ impl<'a> Jury<'a> {
             let complete = own.len() == tests.len();
             let plan =
                 Plan { tests: &own, complete, extent: Extent::Until(&hangs), ..Plan::default() };
-            timed.insert(solution.file.clone(), self.judge_build(&solution.file, &build?, plan)?);
+            timed.insert(
+                solution.file.clone(),
+                self.judge_build(&solution.file, &build?, plan)?.tests,
+            );
         }
         Ok(timed)
     }
@@ -114,8 +114,8 @@ impl<'a> Jury<'a> {
 
 /// A run that passed even the provisional limit is a hang, and no measure of anything. Nor is one
 /// that crashed where it should not.
-fn longest(solution: &Solution, result: &SubmissionResult) -> Option<Duration> {
-    let counted = result.tests.iter().filter(|test| {
+fn longest(solution: &Solution, results: &[TestResult]) -> Option<Duration> {
+    let counted = results.iter().filter(|test| {
         let has_crashed = solution.is_correct() && test.verdict == Verdict::RuntimeError;
         test.verdict != Verdict::TimeLimit && !has_crashed && solution.is_timed_on(&test.name)
     });

@@ -59,6 +59,11 @@ pub fn rounded(value: f64, decimals: usize) -> String {
     if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
 }
 
+/// Without the noise of binary fractions, and without a minus sign on zero.
+pub fn denoised(value: f64) -> f64 {
+    (value * 1e9).round() / 1e9 + 0.0
+}
+
 pub fn show_duration(duration: Duration) -> String {
     match duration.as_secs_f64() {
         seconds @ 0.9995.. => format!("{} s", rounded(seconds, 3)),

@@ -41,6 +41,11 @@ impl Verdict {
         Self::NAMES[self as usize].2
     }
 
+    /// Whether it is a word on the submission, and not the lack of one.
+    pub fn is_settled(self) -> bool {
+        !matches!(self, Self::Skipped | Self::JudgeError)
+    }
+
     /// Whether a test that got this verdict ran and fell short.
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Accepted | Self::Skipped)

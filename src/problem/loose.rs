@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
-use super::pairing::{answer_paths, has_answer_extension, is_named_as_input, test_name};
+use super::pairing::{answer_paths, has_answer_extension, is_named_as_input, test_name, unpaired};
 use super::{Answer, Keeping, Problem, Test};
-use crate::model::{Data, Diagnostic, Result, quantity};
+use crate::model::{Data, Result};
 
 const DEEPEST: usize = 8;
 
@@ -108,14 +108,10 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
             ..Test::default()
         });
     }
-    let warning = orphans.first().map(|first| {
-        let count = quantity(orphans.len(), "answer file");
-        Diagnostic::new(format!("found no input for {count}, such as {}", first.display()))
-    });
     Ok(Problem {
         folder: folder.root().into(),
         tests,
-        warnings: warning.into_iter().collect(),
+        warnings: unpaired(&orphans).into_iter().collect(),
         ..Problem::blank(id, Keeping::Beside(missing))
     })
 }

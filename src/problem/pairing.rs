@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::model::{Diagnostic, quantity};
+
 /// The likeliest first.
 const ANSWER_EXTENSIONS: [&str; 6] = ["ans", "out", "sol", "a", "ok", "ou"];
 
@@ -102,6 +104,12 @@ pub fn has_answer_extension(path: &Path) -> bool {
     path.extension().is_some_and(|extension| {
         ANSWER_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
     })
+}
+
+/// The warning about answer files that no input has.
+pub fn unpaired(answers: &[PathBuf]) -> Option<Diagnostic> {
+    let (first, count) = (answers.first()?.display(), quantity(answers.len(), "answer file"));
+    Some(Diagnostic::new(format!("found no input for {count}, such as {first}")))
 }
 
 /// What a test is called: the path without its extension, unless that is what numbers it.

@@ -27,6 +27,7 @@ use sources::Sources;
 pub use sources::{MAIN_NAMES, is_build_folder};
 use template::Placeholders;
 use toolchain::Toolchain;
+pub use workshop::COMPILATION_STOPPED;
 
 /// The hidden subcommand that runs a built-in solver.
 pub const SOLVER_COMMAND: &str = "__solve";

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use super::{Build, Builder, Language, workshop};
+use super::{Build, Builder, COMPILATION_STOPPED, Language};
 use crate::model::units::show_size;
 use crate::model::{BuildRules, Files, Result, Source};
 
@@ -26,7 +26,9 @@ impl Builder<'_> {
         let build = substituted
             .filter(|build| build.program.is_some())
             .map_or_else(|| compile(language), Ok)?;
-        if build.program.is_some() || !files.is_of_any_age || build.log.contains(workshop::STOPPED)
+        if build.program.is_some()
+            || !files.is_of_any_age
+            || build.log.contains(COMPILATION_STOPPED)
         {
             return Ok(build);
         }

@@ -16,7 +16,7 @@ use crate::sandbox::{Bound, Bounds, Ending, Launch, Request, Sandbox, ScratchFol
 use crate::storage::create_file;
 
 /// How the last line of a log starts, when the compiler passed a limit.
-pub const STOPPED: &str = "compilation stopped";
+pub const COMPILATION_STOPPED: &str = "compilation stopped";
 const LONGEST_LOG: u64 = 32 * KIB;
 
 pub struct Workshop {
@@ -79,7 +79,7 @@ impl Workshop {
         }
         let limit = measured.stopped_by.or(measured.overflowed);
         log.extend(limit.map(|limit| {
-            format!("{STOPPED}: it passed the limit of {}\n", describe(limit, &bounds))
+            format!("{COMPILATION_STOPPED}: it passed the limit of {}\n", describe(limit, &bounds))
         }));
         let succeeded = limit.is_none() && measured.ending == Ending::Exited(0);
         if !succeeded && limit.is_none() && log.to_lowercase().contains("no space left on device") {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::PerProblem;
-use crate::model::units::KIB;
+use crate::model::units::{KIB, denoised};
 use crate::model::{
     Checked, Context, Data, GroupResult, Limits, Result, SubmissionResult, TestResult,
 };
@@ -30,7 +30,7 @@ pub fn document(body: Value) -> String {
 
 /// A whole number prints as one: `100`, not `100.0`.
 fn number(value: f64) -> Value {
-    let value = (value * 1e9).round() / 1e9;
+    let value = denoised(value);
     if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
 }
 
@@ -255,25 +255,26 @@ pub fn initialised(folder: &Path, files: &[&str]) -> Value {
     json!({"folder": folder.to_string_lossy(), "files": files})
 }
 
+/// Makes every number in `value` print as `number` has it.
+fn tidied(value: Value) -> Value {
+    match value {
+        Value::Number(found) => found.as_f64().map_or(Value::Null, number),
+        Value::Array(items) => items.into_iter().map(tidied).collect(),
+        Value::Object(fields) => {
+            fields.into_iter().map(|(key, value)| (key, tidied(value))).collect()
+        }
+        other => other,
+    }
+}
+
 /// What `results.json` has.
 pub fn gradebook(graded: &Graded) -> Value {
-    /// Scores print as they do in the other documents.
-    fn tidy(value: &mut Value) {
-        match value {
-            Value::Number(found) => *value = found.as_f64().map_or(Value::Null, number),
-            Value::Array(items) => items.iter_mut().for_each(tidy),
-            Value::Object(fields) => fields.values_mut().for_each(tidy),
-            _ => {}
-        }
-    }
-    let mut document = json!(graded.book);
-    tidy(&mut document);
-    document
+    tidied(json!(graded.book))
 }
 
 pub fn graded(graded: &Graded) -> Value {
     let mut document = gradebook(graded);
-    document["changes"] = json!(graded.changes);
+    document["changes"] = tidied(json!(graded.changes));
     document["judged"] = graded.judged.into();
     document["unchanged"] = graded.reused.into();
     document["tests_run"] = graded.tests_run.into();

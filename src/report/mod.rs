@@ -14,6 +14,11 @@ fn score(score: f64, most: Option<f64>) -> String {
     most.iter().fold(rounded(score, 2), |score, most| format!("{score}/{}", rounded(*most, 2)))
 }
 
+/// `30`, or nothing.
+fn points(score: Option<f64>) -> String {
+    score.map(|score| rounded(score, 2)).unwrap_or_default()
+}
+
 /// One of several problems, and what came of working on it.
 pub struct PerProblem<T> {
     pub id: String,

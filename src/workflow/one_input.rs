@@ -4,23 +4,30 @@ use std::sync::Arc;
 
 use crate::judge::{Jury, Validity};
 use crate::model::{Checked, Context, Data, Error, Result};
-use crate::problem::{Case, Problem, Terms, Test};
+use crate::problem::{Answer, Case, Problem, Terms, Test};
 
-pub fn require_valid<'a>(jury: &'a Jury<'a>, case: Case) -> Result<()> {
-    match jury.juror(false).validate(case)? {
-        Validity::Valid { .. } => Ok(()),
-        Validity::Invalid(cause) => Err(Error::invalid(format!("the input is invalid: {cause}"))),
-        Validity::Unknown(cause) => Err(Error::fault(cause)),
+/// Makes `input` a test, with the reference's answer. One that is invalid is the user's slip, and
+/// gets no verdict.
+pub fn as_test<'a>(jury: &'a Jury<'a>, name: String, input: Data) -> Result<Test> {
+    let (problem, mut juror) = (jury.problem, jury.juror(false));
+    let terms = terms_of(problem, test_with(problem, &input)?);
+    let case = Case { input: &input, answer: None, terms };
+    match juror.validate(case)? {
+        Validity::Valid { .. } => {}
+        Validity::Invalid(cause) => {
+            return Err(Error::invalid(format!("the input is invalid: {cause}")));
+        }
+        Validity::Unknown(cause) => return Err(Error::fault(cause)),
     }
-}
-
-/// Those of the test that has this input, or else the problem's usual ones.
-pub fn terms_for(problem: &Problem, input: &Data) -> Result<Arc<Terms>> {
-    Ok(test_with(problem, input)?.map_or(&problem.terms, |test| &test.terms).clone())
+    let answer = match problem.needs_answers() {
+        true => Answer::Generated(juror.solve(case)??.answer),
+        false => Answer::Missing,
+    };
+    Ok(Test { name, input: Some(input), answer, terms: terms.clone(), ..Test::default() })
 }
 
 pub fn solve<'a>(jury: &'a Jury<'a>, input: &Data) -> Result<Data> {
-    let terms = &terms_for(jury.problem, input)?;
+    let terms = terms_of(jury.problem, test_with(jury.problem, input)?);
     Ok(jury.juror(false).solve(Case { input, answer: None, terms })??.answer)
 }
 
@@ -31,11 +38,17 @@ pub fn check<'a>(
     output: &Data,
     answer: Option<Data>,
 ) -> Result<Checked> {
-    let test = test_with(jury.problem, input)?;
-    let answer = answer.or(test.and_then(|test| test.answer.data().cloned()));
-    let answer = answer.map_or_else(|| solve(jury, input), Ok)?;
-    let terms = test.map_or(&jury.problem.terms, |test| &test.terms);
-    jury.juror(false).check(Case { input, answer: Some(&answer), terms }, output)
+    let (test, mut juror) = (test_with(jury.problem, input)?, jury.juror(false));
+    let case = Case { input, answer: None, terms: terms_of(jury.problem, test) };
+    let answer = match answer.or(test.and_then(|test| test.answer.data().cloned())) {
+        Some(answer) => answer,
+        None => juror.solve(case)??.answer,
+    };
+    juror.check(Case { answer: Some(&answer), ..case }, output)
+}
+
+fn terms_of<'a>(problem: &'a Problem, test: Option<&'a Test>) -> &'a Arc<Terms> {
+    test.map_or(&problem.terms, |test| &test.terms)
 }
 
 /// A test that has this input, and an answer.

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use super::{Loader, flags};
 use crate::check::Comparison;
-use crate::model::{Context, Data, Diagnostic, Error, Result, quantity};
+use crate::model::{Context, Data, Diagnostic, Error, Result};
+use crate::problem::pairing::unpaired;
 use crate::problem::{Answer, Checker, Terms, Test};
 use crate::yaml::{Document, Field};
 
@@ -80,11 +81,7 @@ impl Loader {
             let message = "the package has only samples; if its tests are generated, run its own generators first";
             self.problem.warnings.push(Diagnostic::new(message));
         }
-        if let Some(first) = orphans.first() {
-            let count = quantity(orphans.len(), "answer file");
-            let message = format!("found no input for {count}, such as data/{first}");
-            self.problem.warnings.push(Diagnostic::new(message));
-        }
+        self.problem.warnings.extend(unpaired(&orphans));
         Ok(data)
     }
 
@@ -102,7 +99,7 @@ impl Loader {
         name: String,
         above: &Settings,
         room: &mut usize,
-        orphans: &mut Vec<String>,
+        orphans: &mut Vec<PathBuf>,
     ) -> Result<Branch> {
         let mut entries = self.folder.list(&path_of(&name))?;
         *room = room.saturating_sub(entries.len() + 1);
@@ -143,7 +140,7 @@ impl Loader {
                 .strip_suffix(".ans")
                 .is_some_and(|test| !self.folder.has(format!("data/{test}.in")))
             {
-                orphans.push(entry);
+                orphans.push(Path::new("data").join(entry));
             }
         }
         Ok(Branch {

@@ -10,7 +10,7 @@ use super::submission::{Reader, Submission};
 use super::{Badge, percent, render};
 use crate::model::units::rounded;
 use crate::model::{Result, Verdict, printable, printable_lines, quantity};
-use crate::report::score;
+use crate::report::{points, score};
 use crate::workflow::grade::gradebook::{Cell, Column, Gradebook, Row};
 use crate::workflow::grade::{Dossier, Entry};
 
@@ -23,10 +23,6 @@ const HARDEST_TESTS: usize = 10;
 
 fn badge(cell: &Cell) -> Badge {
     cell.verdict().map_or(Badge::MISSING, Badge::from)
-}
-
-fn points(score: Option<f64>) -> String {
-    score.map(|score| rounded(score, 2)).unwrap_or_default()
 }
 
 #[derive(Template)]
@@ -187,11 +183,9 @@ pub fn index(book: &Gradebook) -> Result<String> {
         quantity(book.contestants.len(), "contestant"),
         quantity(book.problems.len(), "problem"),
     ];
-    if let count @ 1.. = totals.len() {
-        facts.push(format!(
-            "mean {}",
-            score(totals.iter().sum::<f64>() / count as f64, book.max_total())
-        ));
+    if let Some(mean) = book.mean_total() {
+        let count = totals.len();
+        facts.push(format!("mean {}", score(mean, book.max_total())));
         facts.push(format!(
             "median {}",
             rounded(totals[count / 2].midpoint(totals[(count - 1) / 2]), 2)

@@ -9,7 +9,7 @@ use crate::model::units::{rounded, show_duration};
 use crate::model::{
     Result, SubmissionResult, TestResult, Verdict, printable, printable_lines, quantity,
 };
-use crate::report::PerProblem;
+use crate::report::{PerProblem, points};
 use crate::workflow::verify::{Labelled, Outcome, Verified};
 
 #[derive(Template)]
@@ -85,7 +85,7 @@ fn section(id: &str, verified: &Verified) -> Section {
             file: printable(&solution.file),
             complaint: complaint.as_ref().map(printable),
             verdict: result.verdict.into(),
-            score: result.score.map(|score| rounded(score, 2)).unwrap_or_default(),
+            score: points(result.score),
             slowest: result.peak_usage().map(|(cpu, _)| show_duration(cpu)).unwrap_or_default(),
             marks: result.tests.iter().map(|test| mark(result, test)).collect(),
             submission: Submission::new(result, listings_of(&solution.source), |_| true),

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{BOLD, DIM, Page, RED, YELLOW, paint, score, table, verdict};
-use crate::model::units::rounded;
+use super::{BOLD, DIM, Page, RED, YELLOW, paint, points, score, table, verdict};
 use crate::model::{clipped, printable, printable_lines, quantity};
 use crate::workflow::grade::gradebook::{Cell, Gradebook, MISSING, Regrade};
 use crate::workflow::grade::{Graded, Pick, Roster, Ungraded};
@@ -56,10 +55,6 @@ pub fn roster(roster: &Roster, problems: &[String]) -> String {
         format!("{}; nothing was run", quantity(roster.contestants.len(), "contestant")),
     ));
     page.0
-}
-
-fn points(score: Option<f64>) -> String {
-    score.map(|score| rounded(score, 2)).unwrap_or_default()
 }
 
 fn grades(book: &Gradebook) -> Vec<String> {
@@ -135,8 +130,7 @@ pub fn graded(graded: &Graded, out: &Path) -> String {
         MOST_LINES,
     );
 
-    let totals: Vec<f64> = book.contestants.iter().filter_map(|row| row.total).collect();
-    let mean = (!totals.is_empty()).then(|| totals.iter().sum::<f64>() / totals.len() as f64);
+    let mean = book.mean_total();
     page.line(format!(
         "{}{}; {} judged, {} unchanged, {} missing {}",
         quantity(book.contestants.len(), "contestant"),

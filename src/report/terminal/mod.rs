@@ -16,7 +16,7 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
-use super::score;
+use super::{points, score};
 use crate::model::units::{show_duration, show_size};
 use crate::model::{Limits, Verdict};
 pub use diagnostic::{error, note, warning};

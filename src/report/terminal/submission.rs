@@ -7,6 +7,7 @@ use crate::model::units::{show_duration, show_size};
 use crate::model::{
     GroupResult, SubmissionResult, TestResult, Verdict, clipped, printable, quantity,
 };
+use crate::program::COMPILATION_STOPPED;
 
 /// Up to this many tests are listed when all of them pass.
 const FEW_TESTS: usize = 12;
@@ -42,7 +43,7 @@ pub fn submission(
             let stopped = log
                 .last()
                 .filter(|line| {
-                    log.len() > COMPILER_LINES + 1 && line.starts_with("compilation stopped")
+                    log.len() > COMPILER_LINES + 1 && line.starts_with(COMPILATION_STOPPED)
                 })
                 .cloned();
             page.some_lines(

@@ -1,7 +1,7 @@
 //! The reports of `generate` and `verify`, one problem at a time.
 
-use super::{BOLD, DIM, GREEN, Page, RED, YELLOW, failure, matrix, paint, table, verdict};
-use crate::model::units::{rounded, show_duration};
+use super::{BOLD, DIM, GREEN, Page, RED, YELLOW, failure, matrix, paint, points, table, verdict};
+use crate::model::units::show_duration;
 use crate::model::{Verdict, printable, printable_lines, quantity};
 use crate::report::PerProblem;
 use crate::workflow::generate::{Change, Generated};
@@ -69,7 +69,7 @@ fn solution_rows(solutions: &[Labelled]) -> Vec<String> {
             status(complaint.is_none()),
             printable(&solution.file),
             verdict(result.verdict),
-            result.score.map(|score| rounded(score, 2)).unwrap_or_default(),
+            points(result.score),
             result.peak_usage().map(|(cpu, _)| show_duration(cpu)).unwrap_or_default(),
         ];
         let complaint = printable(complaint.as_deref().unwrap_or_default());

@@ -130,9 +130,9 @@ impl<'a> Examiner<'a> {
 
     /// Whether the ledger has every result. A judge error is none: it is tried again.
     pub fn is_settled(&self, staged: &Staged) -> Result<bool> {
-        Ok(self
-            .record(staged)?
-            .is_some_and(|record| self.stored_results(&record).iter().flatten().all(is_settled)))
+        Ok(self.record(staged)?.is_some_and(|record| {
+            self.stored_results(&record).iter().flatten().all(|result| result.verdict.is_settled())
+        }))
     }
 
     /// Gives what the ledger should have, and how many tests were run for it.
@@ -155,7 +155,7 @@ impl<'a> Examiner<'a> {
             .unwrap_or_default();
         earlier
             .iter_mut()
-            .filter(|result| !is_settled(result))
+            .filter(|result| !result.verdict.is_settled())
             .for_each(|result| result.verdict = Verdict::Skipped);
         let mut results = self
             .jury
@@ -166,7 +166,8 @@ impl<'a> Examiner<'a> {
             .zip(&self.tests)
             .filter(|(result, test)| result.evidence.is_some() && !test.sample);
         hidden.skip(MOST_EVIDENCE).for_each(|(result, _)| result.evidence = None);
-        let ran = results.len() - earlier.iter().filter(|result| is_settled(result)).count();
+        let ran =
+            results.len() - earlier.iter().filter(|result| result.verdict.is_settled()).count();
         Ok((record.with_tests(self.keys(build.language.as_deref()).collect(), &results), ran))
     }
 
@@ -195,8 +196,4 @@ fn copy(pick: &Pick, files: &[(PathBuf, PathBuf)], folder: &Path) -> Result<Sour
             Files { path: folder.into(), language, entry, ..Files::default() }
         }
     }))
-}
-
-fn is_settled(result: &TestResult) -> bool {
-    !matches!(result.verdict, Verdict::Skipped | Verdict::JudgeError)
 }

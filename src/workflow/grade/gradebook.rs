@@ -101,6 +101,12 @@ impl Gradebook {
         self.contestants.iter().flat_map(|row| row.results.iter().map(move |cell| (row, cell)))
     }
 
+    /// Of the contestants who have a total.
+    pub fn mean_total(&self) -> Option<f64> {
+        let totals = || self.contestants.iter().filter_map(|row| row.total);
+        totals().reduce(|a, b| a + b).map(|sum| sum / totals().count() as f64)
+    }
+
     pub fn max_total(&self) -> Option<f64> {
         self.problems.iter().map(|column| column.max_score).sum()
     }

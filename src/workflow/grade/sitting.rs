@@ -8,6 +8,7 @@ use super::intake::folded;
 use super::ledger::Ledger;
 use super::{Class, Dossier, Entry, Pick, Roster};
 use crate::judge::{Judge, max_points};
+use crate::model::units::denoised;
 use crate::model::{Error, Event, Result, SubmissionResult, Verdict, printable};
 use crate::problem::Problem;
 
@@ -100,7 +101,7 @@ impl<'a> Sitting<'a> {
                 for (tally, test) in
                     column.tests.iter_mut().zip(result.iter().flat_map(|result| &result.tests))
                 {
-                    let has_run = !matches!(test.verdict, Verdict::Skipped | Verdict::JudgeError);
+                    let has_run = test.verdict.is_settled();
                     tally.ran += usize::from(has_run);
                     tally.failed += usize::from(has_run && test.verdict.is_failure());
                 }
@@ -112,7 +113,7 @@ impl<'a> Sitting<'a> {
             }
             let row = Row {
                 contestant: contestant.name.clone(),
-                total: cells.iter().map(|cell| cell.score).sum::<Option<f64>>().map(tidy),
+                total: cells.iter().map(|cell| cell.score).sum::<Option<f64>>().map(denoised),
                 page: page_name(&contestant.name, &mut pages),
                 results: cells,
             };
@@ -142,11 +143,6 @@ impl<'a> Sitting<'a> {
     }
 }
 
-/// Without the noise of binary fractions, and without a minus sign on zero.
-fn tidy(score: f64) -> f64 {
-    (score * 1e9).round() / 1e9 + 0.0
-}
-
 fn cell(problem: &str, outcome: Option<(&Pick, &Result<SubmissionResult>)>) -> Cell {
     let (pick, result) = outcome.unzip();
     let judged = result.and_then(|result| result.as_ref().ok());
@@ -159,7 +155,7 @@ fn cell(problem: &str, outcome: Option<(&Pick, &Result<SubmissionResult>)>) -> C
         Some(Err(fault)) => (Verdict::JudgeError.code(), None, Some(fault.to_string())),
         Some(Ok(result)) => (
             result.verdict.code(),
-            result.score.map(tidy),
+            result.score.map(denoised),
             result.fault.clone().or(failed_test(result)),
         ),
     };

@@ -26,27 +26,23 @@ pub fn verify<'a>(
             .or_else(missing)
             .or(plan.tests.is_empty().then(|| "no test has an answer".into()))
     };
+    let excuses: Vec<Option<String>> = problem.solutions.iter().map(excuse).collect();
+    let excused = || problem.solutions.iter().zip(&excuses);
     let runnable: Vec<&Solution> =
-        problem.solutions.iter().filter(|solution| excuse(solution).is_none()).collect();
+        excused().filter(|(_, excuse)| excuse.is_none()).map(|(solution, _)| solution).collect();
     let mut builds = jury.build_all(&runnable)?.into_iter();
-    for solution in &problem.solutions {
-        let outcome = match excuse(solution)
-            .map_or_else(|| builds.next().ok_or_else(String::new), Err)
-        {
-            Err(reason) => Outcome::Skipped(reason),
-            Ok(Err(Error::Invalid(cause))) if solution.is_found => Outcome::Skipped(cause.message),
-            Ok(Err(error @ Error::Invalid(_))) => return Err(solution.place.mark(error)),
-            Ok(build) => {
-                let earlier = timed.remove(&solution.file).map(|result| result.tests);
-                let earlier =
-                    earlier.filter(|tests| plan.complete && tests.len() == plan.tests.len());
-                judge(
-                    jury,
-                    solution,
-                    &build?,
-                    Plan { earlier: &earlier.unwrap_or_default(), ..plan },
-                    fail_fast,
-                )?
+    for (solution, excuse) in excused() {
+        let build = excuse.is_none().then(|| builds.next()).flatten();
+        let outcome = match build {
+            None => Outcome::Skipped(excuse.clone().unwrap_or_default()),
+            Some(Err(Error::Invalid(cause))) if solution.is_found => {
+                Outcome::Skipped(cause.message)
+            }
+            Some(Err(error @ Error::Invalid(_))) => return Err(solution.place.mark(error)),
+            Some(build) => {
+                let is_whole = |tests: &Vec<_>| plan.complete && tests.len() == plan.tests.len();
+                let earlier = &timed.remove(&solution.file).filter(is_whole).unwrap_or_default();
+                judge(jury, solution, &build?, Plan { earlier, ..plan }, fail_fast)?
             }
         };
         verified.solutions.push(Labelled { solution: solution.clone(), outcome });
