@@ -1,5 +1,6 @@
 //! Unpacks zip files that nobody has checked.
 
+use std::collections::HashSet;
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufReader, Read};
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -71,6 +72,13 @@ impl Zip {
 
     pub fn names(&self) -> impl Iterator<Item = &Path> {
         self.names.iter().map(Path::new)
+    }
+
+    /// Of entries with one name, only the last is unpacked.
+    pub fn repeats_a_name(&self) -> bool {
+        let mut seen = HashSet::new();
+        self.archive.has_duplicate_names()
+            || !self.names.iter().filter(|name| !name.ends_with('/')).all(|name| seen.insert(name))
     }
 
     /// The folder in the cache that has its content.

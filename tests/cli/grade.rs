@@ -71,7 +71,8 @@ fn only_what_a_change_affects_is_judged_again() {
     desk.write("q/c.sh", "exit 1");
     assert_eq!([grade(""), grade("--rejudge")], ["1 1 ann WA", "3 3"]);
     std::fs::remove_dir_all(desk.path("in/bob")).unwrap();
-    assert_eq!(grade(""), "0 0");
+    desk.write("in/cy/p.sh", SUM_SH);
+    assert_eq!(grade(""), "1 1 cy cy bob bob AC missing absent absent");
     assert!(!desk.path("out/feedback/bob.html").exists());
 }
 

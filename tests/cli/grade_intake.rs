@@ -209,6 +209,44 @@ fn zips_links_and_empty_folders_are_accounted_for() {
 }
 
 #[test]
+fn what_only_looks_like_litter_is_not_dropped_in_silence() {
+    assert_matched(
+        "sum",
+        &[
+            ". Sari_1_assignsubmission_file/a.c",
+            "Bo_2_assignsubmission_file/a.c",
+            "Bo_2_assignsubmission_file/.b.c",
+            "Bo_2_assignsubmission_file/._a.c",
+            "Bo_2_assignsubmission_file/.a.c.swp",
+        ],
+        &[
+            ". Sari = . Sari_1_assignsubmission_file/a.c",
+            "Bo = Bo_2_assignsubmission_file/a.c",
+            "Bo_2_assignsubmission_file/.b.c: it is a hidden file",
+        ],
+    );
+}
+
+#[test]
+fn a_name_that_a_zip_has_twice_is_reported() {
+    let desk = desk();
+    // No writer takes a name twice, so one is changed afterwards.
+    let bytes = std::fs::read(
+        desk.zip("in/ann.zip", &["one.sh: echo 0", "two.sh: echo 3"]).path("in/ann.zip"),
+    )
+    .unwrap();
+    let mut renamed = bytes.clone();
+    memchr::memmem::find_iter(&bytes, "two.sh")
+        .for_each(|at| renamed[at..at + 3].copy_from_slice(b"one"));
+    desk.write("in/ann.zip", renamed).zip("in/bob.zip", &["a\\b.sh: echo 0", "a/b.sh: echo 3"]);
+    desk.ojudge("grade sum --submissions in --out out")
+        .exits(0)
+        .says("ann.zip: some of its files share a name")
+        .says("bob.zip: some of its files share a name");
+    assert_eq!(desk.gradebook()[1..], ["ann,100,AC,100", "bob,100,AC,100"]);
+}
+
+#[test]
 fn a_program_of_several_files_is_built_from_its_own() {
     needs!("gcc", "python3", "javac");
     let desk = desk();

@@ -12,6 +12,8 @@ pub const FILE: &str = "results.json";
 const FORMAT: u32 = 1;
 /// Stands in a verdict's place where a contestant has no file.
 pub const MISSING: &str = "missing";
+/// The same in a change, for a contestant who has come or gone.
+const ABSENT: &str = "absent";
 
 #[derive(Serialize, Deserialize)]
 pub struct Gradebook {
@@ -111,22 +113,41 @@ impl Gradebook {
         self.problems.iter().map(|column| column.max_score).sum()
     }
 
+    /// On the problems of both. A contestant who is in only one of them is `ABSENT` in the other.
     pub fn changes_since(&self, earlier: &Self) -> Vec<Regrade> {
-        let old: HashMap<(&str, &str), &Cell> =
-            earlier.cells().map(|(row, cell)| ((&*row.contestant, &*cell.problem), cell)).collect();
-        let change = |(row, cell): (&Row, &Cell)| {
-            let old = old.get(&(&*row.contestant, &*cell.problem))?;
-            let has_moved =
-                old.score.zip(cell.score).is_some_and(|(old, new)| (old - new).abs() > 1e-9);
-            (old.verdict != cell.verdict || has_moved).then(|| Regrade {
-                contestant: row.contestant.clone(),
-                problem: cell.problem.clone(),
-                old_verdict: old.verdict.clone(),
-                old_score: old.score,
-                verdict: cell.verdict.clone(),
-                score: cell.score,
+        let (old, new) = (earlier.grades(), self.grades());
+        let is_shared = |problem: &str| {
+            [self, earlier]
+                .iter()
+                .all(|book| book.problems.iter().any(|column| column.problem == problem))
+        };
+        let gone = earlier.seats().filter(|seat| !new.contains_key(seat));
+        let change = |seat @ (contestant, problem): (&str, &str)| {
+            let [(old_verdict, old_score), (verdict, score)] =
+                [&old, &new].map(|grades| grades.get(&seat).copied().unwrap_or((ABSENT, None)));
+            let has_moved = old_score.zip(score).is_some_and(|(old, new)| (old - new).abs() > 1e-9);
+            (old_verdict != verdict || has_moved).then(|| Regrade {
+                contestant: contestant.into(),
+                problem: problem.into(),
+                old_verdict: old_verdict.into(),
+                old_score,
+                verdict: verdict.into(),
+                score,
             })
         };
-        self.cells().filter_map(change).collect()
+        self.seats()
+            .chain(gone)
+            .filter(|(_, problem)| is_shared(problem))
+            .filter_map(change)
+            .collect()
+    }
+
+    /// Each contestant with each problem.
+    fn seats(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.cells().map(|(row, cell)| (&*row.contestant, &*cell.problem))
+    }
+
+    fn grades(&self) -> HashMap<(&str, &str), (&str, Option<f64>)> {
+        self.seats().zip(self.cells().map(|(_, cell)| (&*cell.verdict, cell.score))).collect()
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::Intake;
+use super::{Intake, Ungraded};
 use crate::model::units::MIB;
 use crate::model::{Context, Error, Result, printable};
 use crate::program::{is_build_folder, is_runnable_script};
@@ -45,27 +45,66 @@ fn text(name: &std::ffi::OsStr) -> String {
     name.to_str().map_or_else(|| printable(name.as_encoded_bytes()), Into::into)
 }
 
+/// All that was handed in.
+#[derive(Default)]
+pub struct Inventory {
+    pub files: Vec<File>,
+    /// They all came in one zip.
+    pub is_zipped: bool,
+    /// What is passed over without being anybody's.
+    pub ungraded: Vec<Ungraded>,
+}
+
+impl Inventory {
+    fn pass_over(&mut self, file: &str, reason: &str) {
+        self.ungraded.push(Ungraded { file: file.into(), contestant: None, reason: reason.into() });
+    }
+}
+
+/// `#1 fan.cpp` is somebody's, while `#a.cpp#` is an editor's. A person with one name is often
+/// enrolled with a dot for the other.
+fn is_nobodys(name: &str) -> bool {
+    let plain = name.strip_prefix(". ").or(name.strip_prefix('#').filter(|_| !name.ends_with('#')));
+    is_litter(plain.unwrap_or(name)) || name == "__pycache__"
+}
+
 impl Intake<'_> {
-    /// Also tells whether they all came in one zip.
-    pub(super) fn files(&self) -> Result<(Vec<File>, bool)> {
-        let (origin, mut files) = (self.origin, Vec::new());
-        let is_folder =
-            origin.metadata().or_invalid(|| format!("cannot open {}", origin.display()))?.is_dir();
-        let folder = match is_folder {
-            true => {
-                origin.canonicalize().or_invalid(|| format!("cannot open {}", origin.display()))?
-            }
-            false => self.unpack(origin, Capacity::USUAL)?,
+    pub(super) fn inventory(&self) -> Result<Inventory> {
+        let (origin, opening) = (self.origin, || format!("cannot open {}", self.origin.display()));
+        let is_zipped = !origin.metadata().or_invalid(opening)?.is_dir();
+        let mut found = Inventory { is_zipped, ..Inventory::default() };
+        let folder = match is_zipped {
+            true => self.unpack(origin, &text(origin.as_os_str()), Capacity::USUAL, &mut found)?,
+            false => origin.canonicalize().or_invalid(opening)?,
         };
-        self.list(&folder, &[], "", &[], &mut files)?;
-        Ok((files, !is_folder))
+        self.list(&folder, &[], "", &[], &mut found)?;
+        Ok(found)
     }
 
-    fn unpack(&self, zip: &Path, capacity: Capacity) -> Result<PathBuf> {
+    fn unpack(
+        &self,
+        zip: &Path,
+        shown: &str,
+        capacity: Capacity,
+        found: &mut Inventory,
+    ) -> Result<PathBuf> {
         let mut zip = Zip::open(zip, capacity)?;
         let folder = tempfile::tempdir_in(self.scratch)
             .or_fault(|| "cannot create a folder to unpack in")?;
-        zip.extract(folder.path()).map(|()| folder.keep())
+        zip.extract(folder.path())?;
+        if zip.repeats_a_name() {
+            found.pass_over(
+                shown,
+                "some of its files share a name, and only the last of each was read",
+            );
+        }
+        Ok(folder.keep())
+    }
+
+    /// Not the companions that macOS and editors give to a source.
+    fn is_hidden_source(&self, name: &str) -> Result<bool> {
+        let is_hidden = name.strip_prefix('.').is_some_and(|rest| !rest.starts_with(['_', '#']));
+        Ok(is_hidden && self.builder.detect(name.as_ref())?.is_some())
     }
 
     fn list(
@@ -74,7 +113,7 @@ impl Intake<'_> {
         above: &[String],
         prefix: &str,
         zips: &[usize],
-        files: &mut Vec<File>,
+        found: &mut Inventory,
     ) -> Result<()> {
         let mut walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
         while let Some(entry) = walk.next() {
@@ -89,10 +128,10 @@ impl Intake<'_> {
                 return entry.map(drop).or_invalid(|| format!("cannot list {}", folder.display()));
             };
             let is_folder = entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir());
-            // `#1 fan.cpp` is somebody's, while `#a.cpp#` is an editor's.
-            let is_ignored = is_litter(name) && (!name.starts_with('#') || name.ends_with('#'))
-                || name == "__pycache__"
-                || zips.is_empty() && self.excluded.contains(&path);
+            let is_ignored = is_nobodys(name) || zips.is_empty() && self.excluded.contains(&path);
+            if is_ignored && !is_folder && self.is_hidden_source(name)? {
+                found.pass_over(&shown, "it is a hidden file");
+            }
             let is_built = is_folder
                 && (is_build_folder(name)
                     || LIBRARY_FOLDERS.contains(&&**name)
@@ -120,7 +159,7 @@ impl Intake<'_> {
                 _ if zips.len() == DEEPEST_ZIP => {
                     Content::Unusable("it is a zip inside too many others".into())
                 }
-                _ => match self.unpack(&path, OWN_ZIP) {
+                _ => match self.unpack(&path, &shown, OWN_ZIP, found) {
                     Ok(unpacked) if has_content(&unpacked) => {
                         parts
                             .last_mut()
@@ -131,7 +170,7 @@ impl Intake<'_> {
                             &parts,
                             &format!("{shown}/"),
                             &[zips, &[parts.len() - 1]].concat(),
-                            files,
+                            found,
                         )?;
                         continue;
                     }
@@ -148,7 +187,7 @@ impl Intake<'_> {
                 }
                 _ => false,
             };
-            files.push(File { parts, shown, zips: zips.into(), content, is_program });
+            found.files.push(File { parts, shown, zips: zips.into(), content, is_program });
         }
         Ok(())
     }
@@ -156,6 +195,6 @@ impl Intake<'_> {
 
 /// A folder that cannot be read counts as having some, and the walk then says what is wrong.
 fn has_content(folder: &Path) -> bool {
-    let is_content = |entry: fs::DirEntry| !is_litter(&entry.file_name().to_string_lossy());
+    let is_content = |entry: fs::DirEntry| !is_nobodys(&entry.file_name().to_string_lossy());
     fs::read_dir(folder).map_or(true, |entries| entries.flatten().any(is_content))
 }

@@ -16,6 +16,7 @@ use crate::model::{Error, Result};
 use crate::problem::natural_order;
 use crate::program::{Builder, Language};
 
+use files::Inventory;
 pub use names::folded;
 
 pub struct Roster {
@@ -105,8 +106,7 @@ pub struct Intake<'a> {
 
 impl Intake<'_> {
     pub fn roster(&self) -> Result<Roster> {
-        let mut ungraded = Vec::new();
-        let (files, is_zipped) = self.files()?;
+        let Inventory { files, is_zipped, mut ungraded } = self.inventory()?;
         let owners = self.owners(self.place(files, is_zipped, &mut ungraded));
         let contestant = |owner: owners::Owner| self.choose(owner, &mut ungraded);
         let mut contestants: Vec<Contestant> =
