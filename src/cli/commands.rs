@@ -7,7 +7,7 @@ use clap::CommandFactory;
 use super::Exit;
 use super::arguments::{Arguments, Check, Command, Generate, Overrides, Reports, Solve, Verify};
 use super::console::Console;
-use super::environment::{Environment, named_data};
+use super::environment::{Environment, is_stdin, named_data};
 use crate::check::Comparison;
 use crate::judge::{Judge, Jury};
 use crate::model::{Error, Event, Result};
@@ -175,7 +175,7 @@ impl Environment<'_> {
         if [&arguments.input, &arguments.output]
             .into_iter()
             .chain(&arguments.answer)
-            .filter(|path| *path == "-")
+            .filter(|path| is_stdin(path))
             .count()
             > 1
         {

@@ -132,17 +132,21 @@ pub fn named_program(path: &Path, language: Option<String>) -> Result<Source> {
     Ok(Source::Files(Files::named(path.into(), language)))
 }
 
+pub fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
 /// A file that the user names, which may be `-` or a pipe, and so readable only once.
 pub fn named_data(path: &Path, text: bool) -> Result<Data> {
     let reading = || format!("cannot read {}", path.display());
-    let source: Box<dyn Read> = if path == "-" {
+    let source: Box<dyn Read> = if is_stdin(path) {
         Box::new(io::stdin())
     } else if path.is_dir() {
         return Err(Error::invalid(format!("{} is a folder, not a file", path.display())));
     } else {
         Box::new(File::open(path).or_invalid(reading)?)
     };
-    if path != "-" && path.is_file() {
+    if !is_stdin(path) && path.is_file() {
         return Ok(Data::File { path: path.into(), text });
     }
     let source = if text { decode_text(source).or_invalid(reading)? } else { source };

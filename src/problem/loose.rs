@@ -93,7 +93,7 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
             let file = new_answer(input, habits.get(&shape(input)).copied());
             // A folder on the way may be a link.
             file.ancestors()
-                .find(|above| *above != "" && folder.has(above))
+                .find(|above| !above.as_os_str().is_empty() && folder.has(above))
                 .map(|above| folder.resolve(above))
                 .transpose()?;
             missing.insert(name.clone(), folder.root().join(file));

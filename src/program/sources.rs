@@ -107,7 +107,7 @@ impl Sources {
                 .any(|class| stem.eq_ignore_ascii_case(class))
         };
         let lone = self.compiled.first().filter(|_| self.compiled.len() == 1);
-        let named = self.compiled.iter().find(|name| *name == entry);
+        let named = self.compiled.iter().find(|name| *name == Path::new(entry));
         let found = named.or(self.compiled.iter().find(has_class)).or(lone);
         found
             .cloned()
@@ -320,7 +320,7 @@ impl Sources {
 
 /// Whether a file of this name is one of a scripted program's own two.
 pub fn is_script(name: &Path) -> bool {
-    name == "build" || name == "run"
+    ["build", "run"].map(Path::new).contains(&name)
 }
 
 /// What follows the `#` on each line that starts with one.

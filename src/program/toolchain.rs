@@ -122,7 +122,10 @@ impl Toolchain {
             .chain(reads.iter().map(String::as_str))
             .partition(|part| part.starts_with('/'));
         // The system's own programs and libraries are readable in any case.
-        let prefixes = prefixes.iter().copied().filter(|&prefix| prefix != "/usr" && prefix != "/");
+        let prefixes = prefixes
+            .iter()
+            .copied()
+            .filter(|prefix| !["/usr", "/"].map(Path::new).contains(prefix));
         let parts = prefixes.flat_map(|prefix| relative.iter().map(|part| prefix.join(part)));
         let mut readable: Vec<PathBuf> =
             parts.chain(absolute.into_iter().map(Into::into)).flat_map(expand).collect();

@@ -88,7 +88,7 @@ fn glob(field: Field) -> Result<GlobMatcher> {
 
 /// A pattern that matches a folder matches all that is in it.
 fn reaches(glob: &GlobMatcher, name: &str) -> bool {
-    Path::new(name).ancestors().any(|path| path != "" && glob.is_match(path))
+    Path::new(name).ancestors().any(|path| !path.as_os_str().is_empty() && glob.is_match(path))
 }
 
 impl Demands {

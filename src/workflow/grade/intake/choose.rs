@@ -142,7 +142,7 @@ impl Intake<'_> {
     /// A copy of a grader that the problem adds anyway.
     fn is_supplied(&self, part: &Part) -> bool {
         let supplied = part.problem.map_or(&[][..], |problem| &self.supplied[problem]);
-        !part.owned.is_named_for_owner && supplied.iter().any(|name| name == part.name())
+        !part.owned.is_named_for_owner && supplied.iter().any(|name| name == Path::new(part.name()))
     }
 
     /// The first of `members` is the main file.
