@@ -24,7 +24,7 @@ pub use command::is_runnable_script;
 use language::Languages;
 pub use language::{Language, has_extension};
 use sources::Sources;
-pub use sources::{MAIN_NAMES, is_build_folder};
+pub use sources::{MAIN_NAMES, included, is_build_folder};
 use template::Placeholders;
 use toolchain::Toolchain;
 pub use workshop::COMPILATION_STOPPED;

@@ -20,10 +20,12 @@ const LONGEST_LINK: u64 = 4096;
 pub struct Capacity {
     pub files: usize,
     pub bytes: u64,
+    /// A folder of such a name is left empty, and what it holds does not count.
+    pub spares: fn(&str) -> bool,
 }
 
 impl Capacity {
-    pub const USUAL: Self = Self { files: 100_000, bytes: 2 * GIB };
+    pub const USUAL: Self = Self { files: 100_000, bytes: 2 * GIB, spares: |_| false };
 }
 
 pub fn is_zip(path: &Path) -> bool {
@@ -50,19 +52,26 @@ impl Zip {
         };
         let file = BufReader::new(File::open(path).or_invalid(reading)?);
         let mut archive = ZipArchive::new(file).or_invalid(reading)?;
-        if archive.len() > capacity.files {
-            return too_much(format!("{} files", capacity.files));
-        }
-        let (mut names, mut bytes) = (Vec::new(), 0u64);
+        let (mut names, mut files, mut bytes) = (Vec::new(), 0, 0u64);
         for index in 0..archive.len() {
             let entry = archive.by_index_raw(index).or_invalid(reading)?;
-            bytes = bytes.saturating_add(entry.size());
             // Many tools write UTF-8 without saying so, and some on Windows write backslashes.
             let name = str::from_utf8(entry.name_raw())
                 .map(Into::into)
                 .or_else(|_| entry.name())
                 .or_invalid(reading)?;
-            names.push(name.split(['/', '\\']).map(shortened).collect::<Vec<_>>().join("/"));
+            let steps: Vec<String> = name.split(['/', '\\']).map(shortened).collect();
+            let is_spared =
+                |step: &String| ![".", ".."].contains(&&**step) && (capacity.spares)(step);
+            if let Some(spared) = steps[..steps.len() - 1].iter().position(is_spared) {
+                names.push(steps[..=spared].join("/") + "/");
+                continue;
+            }
+            names.push(steps.join("/"));
+            (files, bytes) = (files + 1, bytes.saturating_add(entry.size()));
+            if files > capacity.files {
+                return too_much(format!("{} files", capacity.files));
+            }
         }
         if bytes > capacity.bytes {
             return too_much(show_size(capacity.bytes));
@@ -114,12 +123,15 @@ impl Zip {
             let (path, unpacking) = (folder.join(name), || format!("cannot unpack `{name}`"));
             let parent = if name.ends_with('/') { &path } else { path.parent().unwrap_or(folder) };
             blame(fs::create_dir_all(parent), unpacking)?;
+            if name.ends_with('/') {
+                continue;
+            }
             let mut entry = self.archive.by_index(index).or_invalid(unpacking)?;
             if entry.is_symlink() {
                 let mut target = String::new();
                 entry.take(LONGEST_LINK).read_to_string(&mut target).or_invalid(unpacking)?;
                 links.push((target, name));
-            } else if !name.ends_with('/') {
+            } else {
                 let (size, mode) = (entry.size(), entry.unix_mode().unwrap_or(0) & 0o100 | 0o600);
                 blame(copy_exactly(&mut entry, size, &path, mode), unpacking)?;
             }

@@ -98,7 +98,7 @@ fn a_judge_error_is_no_zero_and_is_tried_again() {
     assert_eq!(desk.gradebook()[1..], ["ann,100,AC,,JE,", "bob,50,WA,0,missing,50"]);
     assert_eq!(work(&desk.ojudge(&format!("{GRADE} --json")).exits(3).json()), "1 1");
     desk.write("q/problem.yaml", "tests: oops").ojudge(GRADE).exits(3);
-    assert_eq!(desk.gradebook()[1], "ann,100,AC,,JE,");
+    assert_eq!(desk.gradebook()[1..], ["ann,100,AC,,JE,", "bob,50,WA,,JE,"]);
 }
 
 #[test]

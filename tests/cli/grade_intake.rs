@@ -4,7 +4,7 @@ use crate::support::*;
 
 const C: &str = "int main() {}";
 
-fn desk() -> Desk {
+pub fn desk() -> Desk {
     let desk = Desk::new();
     desk.write("sum/problem.yaml", SUM)
         .write("maze/problem.yaml", format!("title: Big Maze\n{SUM}"));
@@ -158,7 +158,7 @@ fn a_choice_between_candidates_states_its_rule() {
     assert_matched(
         "sum",
         &[
-            "a/draft.c",
+            "a/first.c",
             "a/sum.c",
             "b/x (2).c",
             "b/x.c",
@@ -172,7 +172,7 @@ fn a_choice_between_candidates_states_its_rule() {
             "b = b/x (2).c",
             "c = c.c",
             "d = d/z.c",
-            "a/draft.c: a/sum.c was graded in its place: it has the problem's name",
+            "a/first.c: a/sum.c was graded in its place: it has the problem's name",
             "b/x.c: b/x (2).c was graded in its place: it is the later copy",
             "c.py: c.c was graded in its place: it is first in alphabetical order",
             "d/run.sh: d/z.c was graded in its place: a source comes before a script",
@@ -228,6 +228,22 @@ fn what_only_looks_like_litter_is_not_dropped_in_silence() {
 }
 
 #[test]
+fn libraries_do_not_count_towards_the_size_of_a_zip() {
+    let desk = desk();
+    let mut entries: Vec<String> =
+        (0..=10_000).map(|number| format!("./.venv/{number}.py: ")).collect();
+    entries.extend(["./node_modules/a/a.js: ".into(), format!("./sum.c: {C}")]);
+    desk.zip("in/ann.zip", &entries.iter().map(String::as_str).collect::<Vec<_>>());
+    assert_eq!(
+        matched(&desk, "sum", "in"),
+        [
+            "ann = ann.zip/sum.c",
+            "ann.zip/node_modules: it is a folder of libraries or build products"
+        ]
+    );
+}
+
+#[test]
 fn a_name_that_a_zip_has_twice_is_reported() {
     let desk = desk();
     // No writer takes a name twice, so one is changed afterwards.
@@ -244,36 +260,6 @@ fn a_name_that_a_zip_has_twice_is_reported() {
         .says("ann.zip: some of its files share a name")
         .says("bob.zip: some of its files share a name");
     assert_eq!(desk.gradebook()[1..], ["ann,100,AC,100", "bob,100,AC,100"]);
-}
-
-#[test]
-fn a_program_of_several_files_is_built_from_its_own() {
-    needs!("gcc", "python3", "javac");
-    let desk = desk();
-    desk.lay_out("in", &[
-        "ann_1_10_sum.c: #include \"add.h\"\nint main() { show(); }",
-        "ann_1_11_add-1.h: void show(void);",
-        "ann_1_12_add.c: #include <stdio.h>\nvoid show(void) { puts(\"3\"); }",
-        "ann_1_13_maze.c: int main() { return 1; }",
-        "bob/sum.py: from helper import three\nprint(three)",
-        "bob/helper.py: three = 3",
-        "bob/maze.py: print(4)",
-        "cy/maze/src/Go.java: public class Go { public static void main(String[] a) { System.out.println(new Three().n); } }",
-        "cy/maze/src/Three.java: class Three { int n = 3; }",
-        "dee.h: #define N \"3\"",
-        "eve_sum.c: #include \"dee.h\"\nint main() { puts(N); }",
-    ]);
-    desk.ojudge("grade sum maze --submissions in --out out").exits(0);
-    assert_eq!(
-        desk.gradebook()[1..],
-        [
-            "ann,100,AC,0,RTE,100",
-            "bob,100,AC,0,WA,100",
-            "cy,0,missing,100,AC,100",
-            "dee,0,missing,0,missing,0",
-            "eve,0,CE,0,missing,0"
-        ]
-    );
 }
 
 #[test]
@@ -320,6 +306,15 @@ fn no_one_file_changes_how_the_class_is_read() {
         ("sum maze", &["sum/li_1_5_a.c", "maze/li_2_6_a.c"], "li (1)? li (2)?"),
         ("sum maze", &["ann/sum.zip/sum.c,maze.c"], "ann"),
         ("sum", &[&long], "ann"),
+        ("sum", &["all.zip/ann_1_5_a.c,bob_2_6_a.c", "cy.c", "dee/a.c"], "ann bob cy dee"),
+        ("sum", &["cs_1_17_ann.c", "cs_1_18_bob.c", "cy.c"], "cs_1_17_ann cs_1_18_bob cy"),
+        ("sum maze", &["sum/ann.c", "maze/ann.c", "maze/maze.c"], "ann maze?"),
+        (
+            "sum maze",
+            &["sum/bob/ann_1_5_a.c", "sum/bob/cy_2_6_a.c", "sum/dee.c", "maze/ann.c"],
+            "ann? bob? dee?",
+        ),
+        ("sum maze", &["ann_sum (1).c", "ann_maze_v2.c", "bob/SumSolution.java"], "ann bob?"),
     ] {
         assert_eq!(names(problems, files), expected, "{files:?}");
     }
@@ -333,44 +328,7 @@ fn doubtful_readings_are_warned_of() {
         .exits(0)
         .says("`hw` is the only contestant");
     desk.ojudge("grade sum --submissions in/hw --dry-run").exits(0).says("apart from `s07`");
+    desk.lay_out("groups", &["a/ann/a.c: ", "a/bob/a.c: ", "b/cy/a.c: ", "b/dee/a.c: "]);
+    desk.ojudge("grade sum --submissions groups --dry-run").exits(0).says("groups of people");
     desk.ojudge("grade sum --submissions in --out in/hw").exits(2).says("a folder of their own");
-}
-
-#[test]
-fn tests_drafts_and_libraries_beside_a_solution_cost_it_nothing() {
-    needs!("gcc", "python3");
-    let (desk, show) = (desk(), "#include <stdio.h>\nvoid show(void) { puts(\"3\"); }");
-    desk.lay_out(
-        "in",
-        &[
-            "a/sum.py: print(3)",
-            "a/test_sum.py: import sum\nprint('ok')",
-            "b/main.py: import sum",
-            "b/sum.py: print(3)",
-            "b/env/pyvenv.cfg: ",
-            "b/env/sum.py: ",
-            "c/main.c: void show(void); int main() { show(); }",
-            &format!("c/sum.c: // called from main()\n{show}"),
-            "d/sum.c: #include \"impl.c\"\nint main() { show(); }",
-            &format!("d/impl.c: {show}"),
-            "d/old/draft.c: oops",
-            "e/sum_v1.py: print(0)",
-            "e/sum_v2.py: print(3)",
-        ],
-    );
-    desk.ojudge("grade sum --submissions in --out out").exits(0);
-    assert_eq!(
-        desk.gradebook()[1..],
-        ["a", "b", "c", "d", "e"].map(|name| format!("{name},100,AC,100"))
-    );
-    assert!(desk.read("out/feedback/d.html").contains("builds only without old/draft.c"));
-
-    desk.write("maze/problem.yaml", format!("{SUM}\ninclude: {{c: [grader.c]}}"));
-    desk.write("maze/grader.c", "void show(void); int main() { show(); }");
-    desk.lay_out(
-        "own/a",
-        &[&format!("maze.c: {show}"), "grader.c: int main() {}", "try.c: int main() {}"],
-    );
-    desk.ojudge("grade maze --submissions own --out out").exits(0);
-    assert_eq!(desk.gradebook()[1], "a,100,AC,100");
 }

@@ -11,6 +11,7 @@ mod generate;
 mod generators;
 mod grade;
 mod grade_intake;
+mod grade_programs;
 mod grade_resuming;
 #[cfg(confinable)]
 mod guards;

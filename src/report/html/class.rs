@@ -52,7 +52,7 @@ pub fn contestant(dossier: &Dossier, reader: Reader) -> Result<String> {
             }
         });
         let notes = [
-            cell.file.is_none().then(|| "No file was found for this problem.".into()),
+            cell.verdict().is_none().then(|| "No file was found for this problem.".into()),
             cell.late.then(|| "This was handed in late.".into()),
             cell.choice.as_ref().map(|choice| format!("This file was {}.", printable(choice))),
             fault,

@@ -92,11 +92,15 @@ impl<'a> Sitting<'a> {
         for (contestant, seats) in self.roster.contestants.iter().zip(&self.seats) {
             let (mut cells, mut entries) = (Vec::new(), Vec::new());
             for (index, (column, seat)) in columns.iter_mut().zip(seats).enumerate() {
-                let result = seat
-                    .as_ref()
-                    .map(|seat| self.examiner(index)?.result(seat.as_ref().map_err(Error::clone)?));
+                let result = match &self.class.problems[index].1 {
+                    // Its title is not known, so a file that goes by that would be `missing`.
+                    Err(error) => Some(Err(error.clone())),
+                    Ok(_) => seat.as_ref().map(|seat| {
+                        self.examiner(index)?.result(seat.as_ref().map_err(Error::clone)?)
+                    }),
+                };
                 let pick = contestant.picks[index].as_ref();
-                cells.push(cell(&column.problem, pick.zip(result.as_ref())));
+                cells.push(cell(&column.problem, pick, result.as_ref()));
                 let result = result.and_then(Result::ok);
                 for (tally, test) in
                     column.tests.iter_mut().zip(result.iter().flat_map(|result| &result.tests))
@@ -143,8 +147,7 @@ impl<'a> Sitting<'a> {
     }
 }
 
-fn cell(problem: &str, outcome: Option<(&Pick, &Result<SubmissionResult>)>) -> Cell {
-    let (pick, result) = outcome.unzip();
+fn cell(problem: &str, pick: Option<&Pick>, result: Option<&Result<SubmissionResult>>) -> Cell {
     let judged = result.and_then(|result| result.as_ref().ok());
     let failed_test = |result: &SubmissionResult| {
         let test = result.telling_test().filter(|_| result.verdict == Verdict::JudgeError)?;

@@ -5,15 +5,15 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::files::Content;
-use super::names::{Fit, problem_named, stem};
+use super::members::{PROJECT_FILES, gather};
+use super::names::{Fit, is_usual, problem_named, stem};
+use super::outline::Outline;
 use super::owners::{Owned, Owner};
-use super::part::{Kind, Outline, Part};
+use super::part::{Kind, Part};
 use super::{Contestant, Intake, Pick, Ungraded};
 use crate::model::{Data, Result};
 use crate::program::{Language, has_extension};
 
-/// What a build may need beside its sources.
-const PROJECT_FILES: [&str; 2] = ["go.mod", "package.json"];
 /// Of each file, for finding how the files refer to each other.
 const LONGEST_READ: u64 = 1 << 18;
 const MOST_SOURCES: usize = 200;
@@ -64,7 +64,8 @@ impl Intake<'_> {
                     .map_or("it is first in alphabetical order", |((_, rule), _)| rule)
             };
             let shown = &parts[winner].owned.file.shown;
-            for &rival in rivals {
+            let (members, needed) = gather(&parts, winner, &candidates);
+            for &rival in rivals.iter().filter(|rival| !members.contains(rival)) {
                 pass_over(
                     parts[rival].owned,
                     format!("{shown} was graded in its place: {}", rule(rival)),
@@ -78,7 +79,6 @@ impl Intake<'_> {
                 };
                 format!("chosen over {}{more}: {}", parts[rival].owned.inner.join("/"), rule(rival))
             });
-            let (members, needed) = program(&parts, winner, &candidates);
             picks.push(Some(Pick { choice, needed, ..self.pick(&parts, &members) }));
             used.extend(members.iter().chain(rivals).copied());
         }
@@ -121,14 +121,16 @@ impl Intake<'_> {
             outline: Outline::of(&String::from_utf8_lossy(&text)),
             problem: None,
             fit: None,
+            is_misplaced: false,
         };
         let own = problem_named(stem(name), &self.problems).filter(|_| !owned.is_named_for_owner);
         let can_start = matches!(kind, Kind::Source(language) if language.is_interpreted())
             || part.has_main_function();
         // A program's own name counts before its folder's, and a helper's after.
-        let in_folders = folders.iter().filter_map(|folder| problem_named(folder, &self.problems));
+        let in_folders: Vec<_> =
+            folders.iter().filter_map(|folder| problem_named(folder, &self.problems)).collect();
         let named: Vec<_> =
-            own.filter(|_| can_start).into_iter().chain(in_folders).chain(own).collect();
+            own.filter(|_| can_start).into_iter().chain(in_folders.clone()).chain(own).collect();
         let by_name = named
             .iter()
             .find(|(_, fit)| *fit >= Fit::Copy)
@@ -136,7 +138,10 @@ impl Intake<'_> {
             .map(|(index, _)| *index);
         let problem = owned.problem.or(by_name).or((self.problems.len() == 1).then_some(0));
         let fit = own.filter(|(index, _)| Some(*index) == problem).map(|(_, fit)| fit);
-        Ok(Some(Part { problem, fit, ..part }))
+        let is_misplaced = in_folders
+            .last()
+            .is_some_and(|&(index, fit)| fit >= Fit::Copy && Some(index) != problem);
+        Ok(Some(Part { problem, fit, is_misplaced, ..part }))
     }
 
     /// A copy of a grader that the problem adds anyway.
@@ -153,8 +158,9 @@ impl Intake<'_> {
         let shared = (0..=main.folder().len()).take_while(is_shared).last().unwrap_or(0);
         let file = |part: &Part| {
             // Other files know `util-1.h` as `util.h`.
-            let is_renamed = !std::ptr::eq(part, main)
-                && !all().any(|other| other.outline.imports.contains(stem(part.name())));
+            let mut imported = all().flat_map(|other| &other.outline.imports).flatten();
+            let is_renamed =
+                !std::ptr::eq(part, main) && !imported.any(|step| step == stem(part.name()));
             let name = if is_renamed {
                 part.name().replacen(stem(part.name()), part.base_name(), 1)
             } else {
@@ -187,19 +193,26 @@ fn candidates(parts: &[Part], problem: usize, supplied: &[PathBuf]) -> Vec<usize
     let starts = |&index: &usize| {
         let part = &parts[index];
         let Kind::Source(language) = part.kind else { return true };
-        let mut others = own()
-            .map(|other| &parts[other])
-            .filter(|other| other.is_in(language) && !other.is_a_test());
-        let is_helper =
-            others.any(|other| other.base_name() != part.base_name() && other.mentions(part));
+        let is_caller = |other: &&Part| {
+            other.is_in(language)
+                && !other.is_a_test()
+                && other.base_name() != part.base_name()
+                && other.calls(part)
+        };
+        let mut callers = own().map(|other| &parts[other]).filter(is_caller);
         let has_grader = supplied.iter().any(|name| language.is_source(name));
         if language.is_interpreted() {
-            !is_helper && part.name() != "__init__.py"
+            // What imports a whole solution, and reads nothing, only tries it out.
+            let is_whole = part.has_problems_name() && part.outline.acts;
+            let leads = |caller: &Part| {
+                !is_whole || caller.outline.reads_input() || is_usual(caller.base_name())
+            };
+            !callers.any(leads) && part.name() != "__init__.py"
         } else if has_grader && part.fit.is_some() {
             true
         } else {
             // Any class may have a `main` of its own, to try it out.
-            part.has_main_function() && !(language.class_files && is_helper)
+            part.has_main_function() && !(language.class_files && callers.next().is_some())
         }
     };
     let mut starting: Vec<usize> = own().filter(starts).collect();
@@ -207,53 +220,4 @@ fn candidates(parts: &[Part], problem: usize, supplied: &[PathBuf]) -> Vec<usize
         starting = own().collect();
     }
     starting
-}
-
-/// The file `main` and the files that go with it, and how many of them it leads to by their names.
-fn program(parts: &[Part], main: usize, candidates: &[usize]) -> (Vec<usize>, usize) {
-    let mut members = vec![main];
-    let Kind::Source(language) = parts[main].kind else { return (members, 1) };
-    let (problem, home) = (parts[main].problem, parts[main].folder());
-    let is_free = |index: usize, members: &[usize]| {
-        let part = &parts[index];
-        !candidates.contains(&index)
-            && !part.owned.is_named_for_owner
-            && (part.problem.is_none() || part.problem == problem)
-            && !members.iter().any(|&member| member == index || parts[member].is_copy_of(part))
-    };
-    let is_needed = |part: &Part, members: &[usize]| {
-        let members = || members.iter().map(|&member| &parts[member]);
-        let is_mentioned = members().any(|member| member.mentions(part));
-        match part.kind {
-            Kind::Support if PROJECT_FILES.contains(&part.name()) => {
-                home.starts_with(part.folder())
-            }
-            Kind::Support => has_extension(part.name().as_ref(), &language.headers) && is_mentioned,
-            Kind::Source(_) if part.name() == "__init__.py" => {
-                part.is_in(language) && part.folder().starts_with(home)
-            }
-            Kind::Source(_) => part.is_in(language) && is_mentioned,
-            Kind::Script => false,
-        }
-    };
-    let is_beside = |part: &Part| {
-        part.is_in(language) && part.problem == problem && part.folder().starts_with(home)
-    };
-    // Of two copies, the later one is taken.
-    let mut order: Vec<usize> = (0..parts.len()).collect();
-    order.sort_by_key(|&index| Reverse(parts[index].recency()));
-    let mut gather = |takes_all_beside: bool| {
-        let belongs = |index: usize, members: &[usize]| {
-            is_free(index, members)
-                && (is_needed(&parts[index], members)
-                    || takes_all_beside && is_beside(&parts[index]))
-        };
-        while let Some(&next) = order.iter().find(|&&index| belongs(index, &members)) {
-            members.push(next);
-        }
-        members.len()
-    };
-    let needed = gather(false);
-    gather(true);
-    (members, needed)
 }

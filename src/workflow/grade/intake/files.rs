@@ -12,8 +12,12 @@ use crate::program::{is_build_folder, is_runnable_script};
 use crate::storage::is_litter;
 use crate::storage::zip::{Capacity, Zip, is_zip};
 
+const CLASS_ZIP: Capacity = Capacity {
+    spares: |name| is_nobodys(name) || LIBRARY_FOLDERS.contains(&name),
+    ..Capacity::USUAL
+};
 /// For a zip of one contestant's.
-const OWN_ZIP: Capacity = Capacity { files: 10_000, bytes: 128 * MIB };
+const OWN_ZIP: Capacity = Capacity { files: 10_000, bytes: 128 * MIB, ..CLASS_ZIP };
 const DEEPEST_ZIP: usize = 3;
 /// Beside the usual folders of build products. They hold other people's code, and a lot of it.
 const LIBRARY_FOLDERS: [&str; 2] = ["node_modules", "site-packages"];
@@ -74,7 +78,7 @@ impl Intake<'_> {
         let is_zipped = !origin.metadata().or_invalid(opening)?.is_dir();
         let mut found = Inventory { is_zipped, ..Inventory::default() };
         let folder = match is_zipped {
-            true => self.unpack(origin, &text(origin.as_os_str()), Capacity::USUAL, &mut found)?,
+            true => self.unpack(origin, &text(origin.as_os_str()), CLASS_ZIP, &mut found)?,
             false => origin.canonicalize().or_invalid(opening)?,
         };
         self.list(&folder, &[], "", &[], &mut found)?;

@@ -61,6 +61,21 @@ impl<'a> Level<'a> {
     fn is_download(&self) -> bool {
         self.is_mostly(is_from_platform)
     }
+
+    /// Whether every name has a platform's number, and they are not all one person's. Such names
+    /// cannot pass for those of contestants who have none.
+    fn is_surely_download(&self) -> bool {
+        let id = |name| Some(moodle(name).or(canvas(name))?.id).filter(|id| !id.is_empty());
+        self.names()
+            .into_iter()
+            .map(id)
+            .collect::<Option<HashSet<_>>>()
+            .is_some_and(|ids| ids.len() > 1)
+    }
+
+    fn is_zip(&self, name: &str) -> bool {
+        self.entries[name].iter().any(|file| file.zips.contains(&self.depth))
+    }
 }
 
 fn is_from_platform(name: &str) -> bool {
@@ -142,15 +157,21 @@ impl Intake<'_> {
         is_zipped: bool,
     ) -> Vec<(&'f str, Role)> {
         let is_plain_folder = |name: &str| level.is_folder(name) && !is_from_platform(name);
+        let is_by_problem = level.names().len() > 1
+            && level.is_mostly(|name| is_plain_folder(name) && self.exactly(name).is_some());
         let problem_of = |name: &str| {
             self.exactly(name).filter(|_| {
                 problem.is_none()
                     && is_plain_folder(name)
-                    && !self.is_one_persons(&level.inside(name))
+                    && (is_by_problem || !self.is_one_persons(&level.inside(name)))
             })
         };
         let holds_download = |name: &str| is_plain_folder(name) && level.inside(name).is_download();
         let has_downloads = level.is_mostly(holds_download);
+        // Late work may lie beside it. Under a problem, a folder is still its owner's alone.
+        let stands_out = |name: &str| {
+            (problem.is_none() || level.is_zip(name)) && level.inside(name).is_surely_download()
+        };
         let wrapper = match level.names()[..] {
             [only]
                 if is_plain_folder(only)
@@ -178,7 +199,7 @@ impl Intake<'_> {
         let role = |name: &str| match problem_of(name) {
             Some(own) => Role::Holder(Some(own)),
             None if wrapper == Some(name) => Role::Holder(None),
-            None if has_downloads && holds_download(name) => {
+            None if holds_download(name) && (has_downloads || stands_out(name)) => {
                 Role::Holder(problem_named(name, &self.problems).map(|(own, _)| own))
             }
             None if wrapper.is_some()
@@ -202,8 +223,7 @@ impl Intake<'_> {
     /// Whether the only folder of a level holds the class, and not the work of its only member.
     fn wraps(&self, level: &Level, name: &str, is_zipped: bool) -> bool {
         let inside = level.inside(name);
-        let is_a_zip = level.entries[name].iter().any(|file| file.zips.contains(&level.depth));
-        let is_packed = is_zipped || is_a_zip && inside.names().len() > 1;
+        let is_packed = is_zipped || level.is_zip(name) && inside.names().len() > 1;
         inside.is_download()
             || folded(name) == "submissions"
             || is_packed && !self.is_one_persons(&inside)
@@ -215,8 +235,7 @@ impl Intake<'_> {
         let is_one_user = prefixes
             .windows(2)
             .all(|pair| (pair[0].name, pair[0].id) == (pair[1].name, pair[1].id));
-        let is_a_lot = prefixes.len() > 1 && prefixes.len() == level.names().len();
-        !(is_one_user && is_a_lot)
+        !(is_one_user && prefixes.len() > 1)
             || prefixes.iter().any(|prefix| self.is_a_programs_name(prefix.rest))
     }
 }

@@ -3,7 +3,9 @@
 mod choose;
 mod files;
 mod layout;
+mod members;
 mod names;
+mod outline;
 mod owners;
 mod part;
 
@@ -34,16 +36,18 @@ impl Roster {
             (name.ends_with(')') && original != name && names.contains(original))
                 .then(|| format!("`{name}` is graded as a contestant apart from `{original}`; if it is a copy, keep one"))
         };
+        let has_rivals = |contestant: &&Contestant| {
+            contestant.picks.iter().flatten().any(|pick| pick.choice.is_some())
+        };
+        let with_rivals = self.contestants.iter().filter(has_rivals).count();
         let collapsed = match &self.contestants[..] {
-            [only]
-                if only.picks.iter().flatten().any(|pick| pick.choice.is_some())
-                    || self.ungraded.len() > 1 =>
-            {
-                Some(format!(
-                    "`{}` is the only contestant; if that is the class's folder, name it with --submissions",
-                    only.name
-                ))
-            }
+            [only] if with_rivals > 0 || self.ungraded.len() > 1 => Some(format!(
+                "`{}` is the only contestant; if that is the class's folder, name it with --submissions",
+                only.name
+            )),
+            all if 2 * with_rivals > all.len() => Some(
+                "most contestants have several programs for one problem; if their folders are groups of people, grade each on its own".into(),
+            ),
             _ => None,
         };
         self.contestants.iter().filter_map(copy).chain(collapsed).collect()

@@ -71,14 +71,14 @@ pub fn folded(name: &str) -> String {
     name.nfc().flat_map(char::to_lowercase).collect()
 }
 
-/// Runs of letters and digits, folded.
+/// Runs of letters and digits, folded. A capital after a small letter starts a new one.
 pub fn words(name: &str) -> Vec<String> {
-    let folded = folded(name);
-    folded
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(Into::into)
-        .collect()
+    let letters: Vec<char> = name.nfc().collect();
+    let goes_on = |a: &char, b: &char| {
+        a.is_alphanumeric() && b.is_alphanumeric() && !(a.is_lowercase() && b.is_uppercase())
+    };
+    let runs = letters.chunk_by(goes_on).filter(|run| run[0].is_alphanumeric());
+    runs.map(|run| folded(&String::from_iter(run))).collect()
 }
 
 /// Parts `a (2)` from a browser, or `a-2` from Canvas, into the name and the number of the copy.
@@ -103,17 +103,13 @@ pub enum Fit {
 /// The one problem that `name` fits best. `problems` has the names that each goes by.
 pub fn problem_named(name: &str, problems: &[Vec<String>]) -> Option<(usize, Fit)> {
     let (own, uncopied) = (words(name), words(copy_number(name).0).concat());
-    let fit = |known: &String| {
-        let known = words(known);
-        match known.concat() {
-            whole if whole.is_empty() => None,
-            whole if whole == own.concat() => Some((Fit::Exact, 0)),
-            whole if whole == uncopied => Some((Fit::Copy, 0)),
-            _ => own
-                .windows(known.len())
-                .any(|window| window == known)
-                .then_some((Fit::Mention, known.len())),
-        }
+    let fit = |known: &String| match words(known).concat() {
+        whole if whole.is_empty() => None,
+        whole if whole == own.concat() => Some((Fit::Exact, 0)),
+        whole if whole == uncopied => Some((Fit::Copy, 0)),
+        whole => (1..own.len())
+            .find(|&length| own.windows(length).any(|run| run.concat() == whole))
+            .map(|length| (Fit::Mention, length)),
     };
     // An id outranks a title, and `sum-2` outranks `sum` in `my sum 2`.
     let best = |names: &Vec<String>| {
@@ -162,6 +158,8 @@ mod tests {
             ("sum-2-1", Some((1, Fit::Copy))),
             ("my sum_2 final", Some((1, Fit::Mention))),
             ("BigMaze", Some((2, Fit::Exact))),
+            ("SumSolution", Some((0, Fit::Mention))),
+            ("my_bigmaze", Some((2, Fit::Mention))),
             ("sum_b", None),
             ("summary", None),
         ] {

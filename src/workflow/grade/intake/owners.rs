@@ -78,14 +78,16 @@ impl Intake<'_> {
         (owner, Owned { file, inner, is_named_for_owner, problem, upload, is_late })
     }
 
-    /// With several problems, a lone file may be called `alice_sum.cpp`.
+    /// With several problems, a lone file may be called `alice_sum.cpp`, or `alice_sum_v2.cpp`.
     fn split_off_problem<'n>(&self, name: &'n str) -> Option<(&'n str, usize)> {
-        let mut ends = name
-            .match_indices(['_', '-', ' ', '.'])
-            .filter(|(at, _)| *at > 0 && self.problems.len() > 1);
-        ends.find_map(|(at, _)| {
-            Some((name[..at].trim_end_matches([' ', '-']), self.exactly(&name[at..])?))
-        })
+        let gaps = name.match_indices(['_', '-', ' ', '.', '(']).map(|(at, _)| at);
+        let gaps: Vec<usize> = gaps.filter(|&at| at > 0 && self.problems.len() > 1).collect();
+        let ending_at = |end: usize| {
+            gaps.iter().take_while(|&&at| at < end).find_map(|&at| {
+                Some((name[..at].trim_end_matches([' ', '-']), self.exactly(&name[at..end])?))
+            })
+        };
+        gaps.iter().copied().chain([name.len()]).rev().find_map(ending_at)
     }
 }
 

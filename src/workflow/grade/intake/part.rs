@@ -3,8 +3,13 @@
 use std::path::Path;
 
 use super::names::{Fit, copy_number, is_usual, stem, words};
+use super::outline::Outline;
 use super::owners::Owned;
 use crate::program::Language;
+
+/// Files that other files know by the name of their folder.
+const FOLDER_MODULES: [&str; 3] = ["__init__", "index", "mod"];
+const DRAFT_WORDS: [&str; 6] = ["old", "backup", "bak", "draft", "archive", "unused"];
 
 pub struct Part<'a> {
     pub owned: &'a Owned,
@@ -14,6 +19,8 @@ pub struct Part<'a> {
     pub problem: Option<usize>,
     /// How its own name fits that problem.
     pub fit: Option<Fit>,
+    /// It lies in a folder that is named after another problem.
+    pub is_misplaced: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -22,55 +29,6 @@ pub enum Kind<'a> {
     Script,
     /// A header, or a file that describes a project.
     Support,
-}
-
-/// Enough of a source to see how files depend on each other, in any of the usual languages.
-pub struct Outline {
-    /// Without comments and strings.
-    code: String,
-    /// The lines that bring in other files.
-    pub imports: String,
-}
-
-impl Outline {
-    pub fn of(text: &str) -> Self {
-        let (mut code, mut rest) = (String::new(), text);
-        while let Some(start) = rest.find(['/', '"', '\'']) {
-            code += &rest[..start];
-            rest = &rest[start..];
-            let line = rest.find('\n').unwrap_or(rest.len());
-            let length = match rest.as_bytes() {
-                [b'/', b'/', ..] => line,
-                [b'/', b'*', ..] => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
-                [b'"', ..] => rest[1..line].find('"').map_or(1, |end| end + 2),
-                [b'\'', _, b'\'', ..] => 3,
-                _ => 1,
-            };
-            code.push(' ');
-            rest = &rest[length..];
-        }
-        let is_import = |line: &&str| {
-            let is_remark =
-                ["//", "# ", "*"].iter().any(|start| line.trim_start().starts_with(start));
-            !is_remark
-                && ["import", "include", "require", "mod ", "from "]
-                    .iter()
-                    .any(|word| line.contains(word))
-        };
-        Self {
-            code: code + rest,
-            imports: text.lines().filter(is_import).collect::<Vec<_>>().join("\n"),
-        }
-    }
-}
-
-/// What follows each place where `text` has `word` with no letter or digit next to it.
-fn after<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = &'a str> {
-    let is_letter = |c: char| c.is_alphanumeric() || c == '_';
-    text.match_indices(word).filter_map(move |(at, _)| {
-        let rest = &text[at + word.len()..];
-        (!text[..at].ends_with(is_letter) && !rest.starts_with(is_letter)).then_some(rest)
-    })
 }
 
 impl Part<'_> {
@@ -87,9 +45,21 @@ impl Part<'_> {
         copy_number(stem(self.name())).0
     }
 
+    /// The highest `number` of a folder on the way to it, then that of its own name.
+    fn numbers(&self, number: impl Fn(&str) -> u32) -> u64 {
+        let outer = self.folder().iter().map(|folder| number(folder)).max().unwrap_or(0);
+        u64::from(outer) << 32 | u64::from(number(stem(self.name())))
+    }
+
     /// Higher for a later version of one file.
-    pub fn recency(&self) -> (u64, u32) {
-        (self.owned.upload, copy_number(stem(self.name())).1)
+    pub fn recency(&self) -> (u64, u64) {
+        (self.owned.upload, self.numbers(|name| copy_number(name).1))
+    }
+
+    /// How many folders up, and then down, lead to `other`.
+    pub fn distance_to(&self, other: &Self) -> (usize, usize) {
+        let shared = self.folder().iter().zip(other.folder()).take_while(|(a, b)| a == b).count();
+        (self.folder().len() - shared, other.folder().len() - shared)
     }
 
     pub fn is_copy_of(&self, other: &Self) -> bool {
@@ -103,44 +73,76 @@ impl Part<'_> {
         matches!(self.kind, Kind::Source(own) if own.id == language.id)
     }
 
+    fn has_word(&self, name: &str, known: &[&str]) -> bool {
+        !self.owned.is_named_for_owner && words(name).iter().any(|word| known.contains(&&**word))
+    }
+
     /// Whether it looks like the contestant's own test of the solution.
     pub fn is_a_test(&self) -> bool {
-        let has_word = |name: &str| {
-            words(name).iter().any(|word| ["test", "tests", "spec"].contains(&&**word))
-        };
-        let is_named = has_word(self.base_name())
-            || self.base_name().ends_with("Test")
-            || self.base_name().starts_with("Test");
-        self.fit < Some(Fit::Copy) && !self.owned.is_named_for_owner && is_named
+        !self.has_problems_name() && self.has_word(self.base_name(), &["test", "tests", "spec"])
+    }
+
+    fn is_a_draft(&self) -> bool {
+        let own = Some(self.base_name()).filter(|_| !self.has_problems_name());
+        let mut names = self.folder().iter().map(String::as_str).chain(own);
+        names.any(|name| self.has_word(name, &DRAFT_WORDS))
+    }
+
+    pub fn has_problems_name(&self) -> bool {
+        self.fit >= Some(Fit::Copy)
     }
 
     pub fn has_main_function(&self) -> bool {
-        after(&self.outline.code, "main").any(|rest| rest.trim_start().starts_with('('))
+        self.outline.called.contains("main")
     }
 
-    pub fn mentions(&self, other: &Self) -> bool {
-        let has_classes = matches!(self.kind, Kind::Source(language) if language.class_files);
-        let is_in = |text: &str| after(text, other.base_name()).next().is_some();
-        is_in(&self.outline.imports) || has_classes && is_in(&self.outline.code)
+    /// How many of the last steps of `reference` fit the way to it.
+    pub fn fit_to(&self, reference: &[String], ignores_case: bool) -> usize {
+        let fit = |name: Option<&str>| {
+            let steps = self.folder().iter().map(String::as_str).chain(name).rev();
+            let is_alike = |(own, named): &(&str, &String)| {
+                own == named || ignores_case && own.eq_ignore_ascii_case(named)
+            };
+            steps.zip(reference.iter().rev()).take_while(is_alike).count()
+        };
+        let by_folder = FOLDER_MODULES.contains(&self.base_name()).then(|| fit(None));
+        fit(Some(stem(self.name()))).max(fit(Some(self.base_name()))).max(by_folder.unwrap_or(0))
+    }
+
+    /// Whether it runs code of `other`.
+    pub fn calls(&self, other: &Self) -> bool {
+        match self.kind {
+            Kind::Source(language) if language.class_files => {
+                self.outline.called.contains(other.base_name())
+            }
+            _ => self
+                .outline
+                .imports
+                .iter()
+                .any(|path| other.fit_to(path, false) == path.len().max(1)),
+        }
     }
 
     /// Each rule with what it says of a winner. The first on which two candidates differ decides.
-    pub fn merits(&self) -> [(u64, &'static str); 8] {
-        let name = self.base_name();
-        let version =
-            name[name.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].parse().unwrap_or(0);
+    pub fn merits(&self) -> [(u64, &'static str); 10] {
+        let version = |name: &str| {
+            let name = copy_number(name).0;
+            name[name.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].parse().unwrap_or(0)
+        };
         [
             (matches!(self.kind, Kind::Source(_)).into(), "a source comes before a script"),
             ((!self.is_a_test()).into(), "the other looks like a test"),
-            ((self.fit >= Some(Fit::Copy)).into(), "it has the problem's name"),
+            ((!self.is_a_draft()).into(), "the other looks like a draft"),
+            ((!self.is_misplaced).into(), "the other is in another problem's folder"),
+            (self.has_problems_name().into(), "it has the problem's name"),
             (
-                u64::from(self.fit.is_some()) * 2 + u64::from(is_usual(name)),
+                u64::from(self.fit.is_some()) * 2 + u64::from(is_usual(self.base_name())),
                 "its name is more like a solution's",
             ),
             (self.recency().0, "it was uploaded later"),
-            (self.recency().1.into(), "it is the later copy"),
+            (self.recency().1, "it is the later copy"),
             (u64::MAX - self.owned.inner.len() as u64, "it is in a higher folder"),
-            (version, "its name ends in the higher number"),
+            (self.numbers(version), "it has the higher number"),
         ]
     }
 }
