@@ -140,7 +140,10 @@ fn describe_ending(ending: Ending) -> String {
         Ending::Exited(code) => format!("exited with code {code}"),
         Ending::Signalled(signal) => {
             let meaning = match signal {
-                libc::SIGSEGV | libc::SIGBUS => " (a bad memory access)",
+                libc::SIGSEGV | libc::SIGBUS => {
+                    " (a bad memory access, as from an index out of range or a huge local array)"
+                }
+                libc::SIGKILL => " (from itself, or from a machine that ran out of memory)",
                 libc::SIGABRT => " (an abort, as from a failed assertion or an uncaught exception)",
                 libc::SIGFPE => " (an arithmetic error, such as division by zero)",
                 libc::SIGILL | libc::SIGTRAP => {

@@ -2,11 +2,10 @@
 
 use super::conversation::Transcript;
 use super::runner::{Runner, usage};
-use super::{Juror, decide};
+use super::{Juror, crash, decide};
 use crate::check::{head_excerpt, tail_excerpt};
-use crate::model::{Checked, Context, Evidence, Result, TestResult, clipped, printable_lines};
+use crate::model::{Checked, Context, Evidence, Result, TestResult, Verdict};
 use crate::problem::Case;
-use crate::sandbox::Captured;
 
 const INPUT_LINES: usize = 5;
 const STDERR_LINES: usize = 8;
@@ -15,6 +14,9 @@ impl Juror<'_> {
     pub fn result_of(&mut self, runner: &mut Runner, name: &str, case: Case) -> Result<TestResult> {
         let (Checked { verdict, score, points, said, mut message, diff, mut details }, run) =
             self.try_program(runner, case)?.split();
+        if verdict == Verdict::RuntimeError {
+            runner.require_working_runtime()?;
+        }
         let (measured, crashed) = (&run.measured, run.failure.is_some());
         if verdict.is_failure() && !crashed && measured.refusal.is_some() {
             message += &decide::hint(measured);
@@ -24,8 +26,8 @@ impl Juror<'_> {
                 head_excerpt(case.input, INPUT_LINES).or_fault(|| "cannot read the input")?;
             let stderr = tail_excerpt(&measured.stderr.tail, measured.stderr.length, STDERR_LINES);
             details.extend(
-                stated_cause(&measured.stderr)
-                    .filter(|cause| crashed && !stderr.lines.contains(cause)),
+                crash::stated_cause(&measured.stderr)
+                    .filter(|cause| !crashed || !stderr.lines.contains(cause)),
             );
             Ok(Box::new(Evidence {
                 input,
@@ -60,12 +62,4 @@ impl Juror<'_> {
         self.produce(runner, &problem.io, case, Some(&transcript))?;
         Ok(Some(transcript.lines()))
     }
-}
-
-/// Some runtimes name the cause of a crash first, and then push it out of sight with a long trace.
-fn stated_cause(stderr: &Captured) -> Option<String> {
-    let signs = ["SUMMARY: ", "Exception in thread ", "panic: ", "fatal error: "];
-    let text = printable_lines(&[&stderr.tail[..], b"\n", &stderr.head].concat());
-    let states_cause = |line: &&str| signs.iter().any(|sign| line.starts_with(sign));
-    text.lines().find(states_cause).map(|line| clipped(line, 132))
 }

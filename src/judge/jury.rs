@@ -134,10 +134,10 @@ impl<'a> Jury<'a> {
         } else {
             self.build(source)
         }?;
-        let said: Vec<&str> = build.log.lines().take(20).collect();
-        build.program.ok_or_else(|| {
-            Error::fault(format!("the {role} {source} does not compile:\n{}", said.join("\n")))
-        })
+        let said = build.opening();
+        build
+            .program
+            .ok_or_else(|| Error::fault(format!("the {role} {source} does not compile:\n{said}")))
     }
 
     pub fn program(&self, role: Role) -> Result<&Program> {

@@ -2,9 +2,11 @@
 
 mod answers;
 mod conversation;
+mod crash;
 mod decide;
 mod evidence;
 mod grader;
+mod heap;
 mod inputs;
 mod juror;
 mod jury;
@@ -16,9 +18,11 @@ mod score;
 mod submission;
 mod time_limit;
 mod trial;
+mod witness;
 
+use std::collections::HashSet;
 use std::sync::atomic::AtomicUsize;
-use std::sync::{OnceLock, RwLock};
+use std::sync::{Mutex, OnceLock, RwLock};
 
 use crate::model::{Interrupt, Sink};
 use crate::program::Builder;
@@ -44,6 +48,8 @@ pub struct Judge<'a> {
     floor: RwLock<()>,
     /// Jobs that have run out of submissions, and can take on tests of those that are left.
     spare_jobs: AtomicUsize,
+    /// The languages whose runtimes have been seen to start.
+    working_runtimes: Mutex<HashSet<String>>,
 }
 
 impl<'a> Judge<'a> {
@@ -63,6 +69,7 @@ impl<'a> Judge<'a> {
             jobs: jobs.map(OnceLock::from).unwrap_or_default(),
             floor: RwLock::default(),
             spare_jobs: AtomicUsize::new(0),
+            working_runtimes: Mutex::default(),
         }
     }
 }

@@ -1,10 +1,11 @@
 //! How the setter's programs are called, and what their answers mean.
 
+use super::crash;
 use super::runner::{Call, Execution};
 use crate::model::units::rounded;
 use crate::model::{Checked, Context, Data, Result, Verdict, clipped, printable_lines};
 use crate::problem::{Case, Protocol, Scale};
-use crate::sandbox::{Captured, Ending};
+use crate::sandbox::Ending;
 
 const FEEDBACK: &str = "feedback/";
 /// Where a testlib interactor writes what the checker will read.
@@ -16,16 +17,6 @@ const LONGEST_MESSAGE: u64 = 1 << 16;
 
 const ICPC_ACCEPTS: i32 = 42;
 const ICPC_REJECTS: i32 = 43;
-
-/// How runtimes announce an uncaught exception. They then exit with 1 or 2, which to testlib
-/// would mean a wrong answer.
-const CRASH_SIGNS: [&str; 5] = [
-    "Traceback (most recent call last):",
-    "Exception in thread ",
-    "goroutine ",
-    "Node.js v",
-    "SUMMARY: ",
-];
 
 /// A validator may reject by `assert`, or by failing to parse. These it can only raise by a slip.
 const SLIPS: [&str; 6] = [
@@ -104,7 +95,7 @@ pub fn interpret(role: &str, protocol: Protocol, scale: Scale, run: &Execution) 
     let reading = match (exit_code(run), protocol) {
         (Err(cause), _) => Err(cause),
         (Ok(code), Protocol::Testlib) => {
-            testlib(code, &stderr, shows_a_crash(&run.measured.stderr), scale)
+            testlib(code, &stderr, crash::is_shown(&run.measured.stderr), scale)
         }
         (Ok(code), Protocol::Cms) => cms(code, &text(Some(&run.output))?, &stderr),
         (Ok(code), Protocol::Icpc) => {
@@ -190,7 +181,7 @@ fn expectation(protocol: Protocol, scale: Scale) -> String {
 fn exit_code(run: &Execution) -> Result<i32, String> {
     match (&run.failure, run.measured.ending) {
         (None, _) => Ok(0),
-        (Some(failure), Ending::Exited(code)) if failure.verdict == Verdict::RuntimeError => {
+        (Some(failure), Ending::Exited(code @ 1..)) if failure.verdict == Verdict::RuntimeError => {
             Ok(code)
         }
         (Some(failure), _) => Err(format!("failed: {}", failure.message)),
@@ -215,13 +206,6 @@ fn on_scale(text: &str, scale: Scale) -> Result<(f64, Option<f64>), String> {
     };
     let number = word.parse().ok().filter(|number: &f64| number.is_finite());
     number.and_then(read).ok_or_else(|| format!("gave the score `{}`", clipped(word, 40)))
-}
-
-pub fn shows_a_crash(stderr: &Captured) -> bool {
-    let (head, tail) = (printable_lines(&stderr.head), printable_lines(&stderr.tail));
-    head.lines().chain(tail.lines()).any(|line| {
-        CRASH_SIGNS.iter().any(|sign| line.starts_with(sign)) || line.ends_with(CRASH_SIGNS[0])
-    })
 }
 
 fn testlib(

@@ -3,11 +3,12 @@
 use std::io::{self, Read};
 use std::sync::PoisonError;
 
-use super::Judge;
 use super::decide::{self, Failure};
+use super::heap::HeapSearch;
+use super::{Judge, crash};
 use crate::check::tail_excerpt;
 use crate::model::units::MIB;
-use crate::model::{Context, Data, Limits, Result, Usage};
+use crate::model::{Context, Data, Limits, Result, Usage, Verdict};
 use crate::program::Program;
 use crate::sandbox::{Bound, Bounds, Ending, Measurements, Request, ScratchFolder, Session};
 
@@ -18,7 +19,12 @@ pub struct Runner<'a> {
     pub(super) crowded: bool,
     /// Lets a run go on to twice the time limit, to see how slow it is. Its verdict is the same.
     pub(super) stretches: bool,
-    session: Option<Session>,
+    /// A contestant answers only for the output and the exit code.
+    pub(super) is_contestants: bool,
+    /// The most that its runtime may give to the heap, in bytes.
+    heap: u64,
+    /// With the heap that it was opened for.
+    session: Option<(u64, Session)>,
 }
 
 /// What one run is given.
@@ -83,7 +89,16 @@ impl<Reading> Execution<Reading> {
 
 impl<'a> Runner<'a> {
     pub fn new(judge: &'a Judge<'a>, program: &'a Program, limits: Limits, crowded: bool) -> Self {
-        Self { judge, program, limits, crowded, stretches: false, session: None }
+        Self {
+            judge,
+            program,
+            limits,
+            crowded,
+            stretches: false,
+            is_contestants: false,
+            heap: limits.memory,
+            session: None,
+        }
     }
 
     pub fn run(&mut self, call: &Call) -> Result<Execution> {
@@ -116,8 +131,40 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Makes `attempt`, and makes it again alone if other jobs may be why it was too slow.
+    pub(super) fn require_working_runtime(&self) -> Result<()> {
+        self.judge.require_working_runtime(self.program, self.limits)
+    }
+
+    /// Makes `attempt`, and makes it again if the way that we ran it may be why it passed a limit.
     pub(super) fn fairly<Reading>(
+        &mut self,
+        mut attempt: impl FnMut(&mut Self, bool) -> Result<Execution<Reading>>,
+    ) -> Result<Execution<Reading>> {
+        let limit = self.limits.memory;
+        self.heap = limit;
+        let mut run = self.alone_if_need_be(&mut attempt)?;
+        if run.measured.memory <= limit || !self.program.has_heap() {
+            return Ok(run);
+        }
+        let (measured, failure) = (run.measured.clone(), run.failure.clone());
+        let mut search = HeapSearch::below(limit);
+        while let Some(size) = search.size() {
+            self.heap = size;
+            run = self.alone_if_need_be(&mut attempt)?;
+            // A heap that is nearly too small makes a program slow.
+            let is_unfit = |failure: &Failure| {
+                matches!(failure.verdict, Verdict::MemoryLimit | Verdict::TimeLimit)
+            };
+            if !run.failure.as_ref().is_some_and(is_unfit) {
+                return Ok(run);
+            }
+            search.note_failure(run.measured.memory > limit);
+        }
+        Ok(Execution { measured, failure, ..run })
+    }
+
+    /// Makes `attempt`, and makes it again alone if other jobs may be why it was too slow.
+    fn alone_if_need_be<Reading>(
         &mut self,
         mut attempt: impl FnMut(&mut Self, bool) -> Result<Execution<Reading>>,
     ) -> Result<Execution<Reading>> {
@@ -141,8 +188,9 @@ impl<'a> Runner<'a> {
         call: &Call,
         crowded: bool,
     ) -> Result<(Session, Request, Option<ScratchFolder>)> {
-        let open = || self.judge.sandbox.open(&self.program.launch(&self.limits));
-        let mut session = self.session.take().map_or_else(open, Ok)?;
+        let open = || self.judge.sandbox.open(&self.program.launch(&self.limits, self.heap));
+        let kept = self.session.take().filter(|(heap, _)| *heap == self.heap);
+        let mut session = kept.map_or_else(open, |(_, session)| Ok(session))?;
         let fill = |files: &Vec<(String, Data)>| -> Result<ScratchFolder> {
             let folder = session.scratch()?;
             files
@@ -173,15 +221,25 @@ impl<'a> Runner<'a> {
         mut measured: Measurements,
         reading: Reading,
     ) -> Execution<Reading> {
-        self.session = Some(session);
+        self.session = Some((self.heap, session));
         let limits = self.bounds(call);
         if self.stretches && measured.cpu > decide::cut_off(limits, self.crowded).cpu {
             measured.stopped_by = Some(Bound::Cpu);
         }
         let stderr = [&measured.stderr.head, &measured.stderr.tail];
         let gave_up_on_memory = measured.crashed()
-            && stderr.iter().any(|part| self.judge.builder.reports_out_of_memory(part));
-        let failure = decide::failure(&measured, &limits, gave_up_on_memory);
+            && (stderr.iter().any(|part| self.judge.builder.reports_out_of_memory(part))
+                || measured.ending == Ending::Signalled(libc::SIGSEGV)
+                    && self.program.is_too_large_to_load(limits.memory));
+        let failure = decide::failure(&measured, &limits, gave_up_on_memory).or_else(|| {
+            let has_crashed = !self.is_contestants
+                && measured.stopped_by.is_none()
+                && crash::in_a_thread(&measured.stderr);
+            has_crashed.then(|| Failure {
+                verdict: Verdict::RuntimeError,
+                message: "a thread of it crashed".into(),
+            })
+        });
         Execution { reading, output: "".into(), measured, crowded: None, failure, folder: None }
     }
 }

@@ -47,7 +47,9 @@ impl<'a> Jury<'a> {
     pub fn judge(&'a self, name: &str, source: &Source, plan: Plan) -> Result<SubmissionResult> {
         self.require_answers(plan)?;
         self.assemble(Role::judges)?;
-        self.judge_build(name, &self.build_solution(source)?, plan)
+        let build = self.build_solution(source)?;
+        self.require_sound_includes(&build)?;
+        self.judge_build(name, &build, plan)
     }
 
     pub fn judge_build(
@@ -142,15 +144,10 @@ impl<'a> Jury<'a> {
 
     /// The two sides that one worker needs.
     pub fn bench(&'a self, program: &'a Program, crowded: bool) -> (Juror<'a>, Runner<'a>) {
-        (
-            self.juror(crowded),
-            Runner::new(
-                self.judge,
-                program,
-                self.limits_for(program, self.problem.limits),
-                crowded,
-            ),
-        )
+        let limits = self.limits_for(program, self.problem.limits);
+        let mut runner = Runner::new(self.judge, program, limits, crowded);
+        runner.is_contestants = true;
+        (self.juror(crowded), runner)
     }
 
     fn run_tests(

@@ -2,7 +2,7 @@
 
 use super::conversation::{Transcript, converse};
 use super::runner::{Call, Execution, Runner};
-use super::{Juror, Role, decide, protocol};
+use super::{Juror, Role, crash, decide, protocol};
 use crate::model::units::show_duration;
 use crate::model::{Checked, Context, Data, Result, Verdict};
 use crate::problem::{Case, Checker, NamedFiles, Protocol};
@@ -96,7 +96,7 @@ impl Juror<'_> {
         // A rejected solution often goes on to crash on the end of input, which is no clue.
         if checked.verdict == Verdict::WrongAnswer
             && run.measured.ending != Ending::Exited(0)
-            && protocol::shows_a_crash(&run.measured.stderr)
+            && crash::is_shown(&run.measured.stderr)
         {
             run.measured.stderr = Captured::default();
         }

@@ -62,8 +62,8 @@ impl Builder<'_> {
         let log =
             fs::read_to_string(entry.path().join(LOG)).or_fault(|| "cannot read the cache")?;
         let (mut placeholders, folder) = (job.placeholders(), entry.path().join(KEPT));
-        if language.class_files {
-            let Some(class) = jvm::main_class(&folder.join("classes"), &sources.main) else {
+        if language.run.iter().any(|word| word.contains("{class}")) {
+            let Some(class) = jvm::main_class(&folder, &sources.main) else {
                 return rejected(log + "no class has a `main` method\n");
             };
             placeholders.set("class", class);

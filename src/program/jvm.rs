@@ -1,6 +1,10 @@
 //! What Java asks of file names, and which class starts a program.
 
+use std::fs::File;
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
+
+use zip::ZipArchive;
 
 /// The words and braces of Java source, without its comments and literals.
 fn tokens(source: &str) -> Vec<&str> {
@@ -58,22 +62,23 @@ impl<'a> Bytes<'a> {
         Some(self.take(length)?.iter().fold(0, |number, &byte| number << 8 | usize::from(byte)))
     }
 
-    /// The fields or the methods: the indexes of each one's name and descriptor.
-    fn members(&mut self) -> Option<Vec<(usize, usize)>> {
+    /// The fields or the methods: the flags of each, and the indexes of its name and descriptor.
+    fn members(&mut self) -> Option<Vec<(usize, usize, usize)>> {
         let member = |bytes: &mut Self| {
-            let (_flags, name, descriptor) = (bytes.number(2)?, bytes.number(2)?, bytes.number(2)?);
+            let (flags, name, descriptor) = (bytes.number(2)?, bytes.number(2)?, bytes.number(2)?);
             for _attribute in 0..bytes.number(2)? {
                 let (_name, length) = (bytes.number(2)?, bytes.number(4)?);
                 bytes.take(length)?;
             }
-            Some((name, descriptor))
+            Some((flags, name, descriptor))
         };
         (0..self.number(2)?).map(|_| member(self)).collect()
     }
 }
 
-/// How the class declares `main`, if it does: `true` with the usual array of arguments.
+/// How the class declares `main`, if it does: `true` if static, with the usual array of arguments.
 fn declared_main(class_file: &[u8]) -> Option<bool> {
+    const STATIC: usize = 8;
     let mut bytes = Bytes(class_file.get(8..)?);
     let (count, mut constants) = (bytes.number(2)?, vec![&[][..]]);
     while constants.len() < count {
@@ -95,28 +100,49 @@ fn declared_main(class_file: &[u8]) -> Option<bool> {
     bytes.take(2 * interfaces)?;
     let (_fields, methods) = (bytes.members()?, bytes.members()?);
     let text = |index: usize| constants.get(index).copied().unwrap_or_default();
-    let mains = methods
-        .into_iter()
-        .filter(|&(name, _)| text(name) == b"main")
-        .map(|(_, descriptor)| text(descriptor));
+    let mains = methods.into_iter().filter(|&(_, name, _)| text(name) == b"main");
     mains
-        .filter_map(|descriptor| match descriptor {
-            b"([Ljava/lang/String;)V" => Some(true),
+        .filter_map(|(flags, _, descriptor)| match text(descriptor) {
+            b"([Ljava/lang/String;)V" => Some(flags & STATIC != 0),
             b"()V" => Some(false),
             _ => None,
         })
         .max()
 }
 
-/// The class in `folder` that has a `main`. Of several, the one named after `source`, or `Main`.
-pub fn main_class(folder: &Path, source: &Path) -> Option<String> {
-    let files = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
-    let candidates = files.filter(|entry| entry.file_type().is_file()).filter_map(|entry| {
+/// The classes in a jar that have a `main`, but for those of Kotlin's own library.
+fn mains_in_jar(jar: &Path) -> Option<Vec<(bool, PathBuf)>> {
+    const LONGEST_CLASS: u64 = 16 << 20;
+    let mut archive = ZipArchive::new(BufReader::new(File::open(jar).ok()?)).ok()?;
+    let is_own = |name: &String| name.ends_with(".class") && !name.starts_with("kotlin/");
+    let names: Vec<String> =
+        archive.file_names().flatten().map(Into::into).filter(is_own).collect();
+    let main_of = |name: String| {
+        let mut bytes = Vec::new();
+        archive.by_name(&name).ok()?.take(LONGEST_CLASS).read_to_end(&mut bytes).ok()?;
+        Some((declared_main(&bytes)?, name.into()))
+    };
+    Some(names.into_iter().filter_map(main_of).collect())
+}
+
+/// The class that has a `main`, under `classes/` or in `program.jar`. Of several, the one named
+/// after `source`, or `Main`.
+pub fn main_class(build: &Path, source: &Path) -> Option<String> {
+    let folder = build.join("classes");
+    let files = walkdir::WalkDir::new(&folder).into_iter().flatten();
+    let loose = files.filter(|entry| entry.file_type().is_file()).filter_map(|entry| {
         let is_usual = declared_main(&std::fs::read(entry.path()).ok()?)?;
-        let name = entry.path().strip_prefix(folder).ok()?.with_extension("");
-        Some(((!is_usual, name.file_name() != source.file_stem(), !name.ends_with("Main")), name))
+        Some((is_usual, entry.path().strip_prefix(&folder).ok()?.to_owned()))
     });
-    candidates.min().map(|(_, name)| name.to_string_lossy().replace('/', "."))
+    let rank = |(is_usual, file): (bool, PathBuf)| {
+        let name = file.with_extension("").to_string_lossy().replace('/', ".");
+        // Kotlin puts the functions of `a.kt` in `AKt`.
+        let own = name.rsplit('.').next().unwrap_or(&name).trim_end_matches("Kt");
+        let is_namesake = source.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(own));
+        (!is_usual, !is_namesake, own != "Main", name)
+    };
+    let packed = mains_in_jar(&build.join("program.jar")).unwrap_or_default();
+    loose.chain(packed).map(rank).min().map(|(.., name)| name)
 }
 
 #[cfg(test)]

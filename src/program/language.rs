@@ -70,8 +70,10 @@ language_keys! {
     reads: Vec<String>,
     /// Text that marks the file that starts a program of several.
     main_marker: String,
-    /// Sources are named after their public classes, and `{class}` is the one that has `main`.
+    /// Sources are named after their public classes.
     class_files: bool,
+    /// A source that is not UTF-8 is read as Latin-1, as its compiler on Windows would take it.
+    code_pages: bool,
     /// The name under which a lone source is built.
     single_file: String,
     /// Files that are added to every program.

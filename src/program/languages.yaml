@@ -120,14 +120,14 @@ languages:
     probe: [-XshowSettings:properties, -version]
     reads: [conf, release, /etc/java*, /etc/crypto-policies]
     class_files: true
+    code_pages: true
     compile:
       ["{bin}/javac", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xss64m, -J-Xmx1g,
        -encoding, UTF-8, -proc:none, -d, classes, "{sources}"]
     keep: [classes/**]
     run: ["{tool}", "{options}", -cp, "{build}/classes", "{class}"]
-    # Garbage is collected before it passes the initial heap; only live data grows it further.
     options: &jvm_options
-      [-XX:+UseSerialGC, "-Xms{heap_mib}m", "-Xmx{memory_mib}m", "-Xmn{memory_mib/8}m", -XX:MinHeapFreeRatio=5,
+      [-XX:+UseSerialGC, "-Xms{first_heap_mib}m", "-Xmx{heap_mib}m", "-Xmn{heap_mib/8}m", -XX:MinHeapFreeRatio=5,
        "-Xss{stack_kib}k", -XX:ActiveProcessorCount=1, -XX:-UsePerfData, -XX:+ExitOnOutOfMemoryError,
        -XX:+DisplayVMOutputToStderr, -Xlog:disable, -Dfile.encoding=UTF-8, -Dstdout.encoding=UTF-8,
        -Djava.io.tmpdir=., -DONLINE_JUDGE=true]
@@ -148,7 +148,7 @@ languages:
     compile_environment: {CONDA_PREFIX: "{bin}/.."}
     compile_time: 90s
     keep: [program.jar]
-    run: ["{java.tool}", "{options}", -jar, "{build}/program.jar"]
+    run: ["{java.tool}", "{options}", -cp, "{build}/program.jar", "{class}"]
     options: *jvm_options
     hello: |
       fun main() { println("hello") }
@@ -167,7 +167,7 @@ languages:
       - |
         tool=$1; cp -rs "$2/cache" .cache 2>/dev/null; shift 2
         [ -f go.mod ] && set -- .
-        mkdir .tmp && TMPDIR="$PWD/.tmp" GOCACHE="$PWD/.cache" exec "$tool" build -o program "$@"
+        mkdir .tmp && TMPDIR="$PWD/.tmp" GOCACHE="$PWD/.cache" exec "$tool" build -buildmode=exe -o program "$@"
       - sh
       - "{tool}"
       - "{prepared}"
@@ -204,7 +204,7 @@ languages:
       # Node would otherwise hold output in memory whenever the pipe is full, and lose it on exit.
       .startup.cjs: "for (const stream of [process.stdout, process.stderr]) stream._handle?.setBlocking?.(true);\n"
     compile: ["{tool}", --check, "{main}"]
-    run: ["{tool}", --require, "{build}/.startup.cjs", "--stack-size={stack_kib}", "--max-old-space-size={memory_mib}", "--max-semi-space-size={memory_mib/32}", "{build}/{main}"]
+    run: ["{tool}", --require, "{build}/.startup.cjs", "--stack-size={stack_kib}", "--max-old-space-size={heap_mib}", "--max-semi-space-size={heap_mib/32}", "{build}/{main}"]
     out_of_memory:
       - "FATAL ERROR: Reached heap limit"
       - "FATAL ERROR: Ineffective mark-compacts"

@@ -2,6 +2,8 @@
 
 mod command;
 mod compile;
+mod elf;
+mod headers;
 mod jvm;
 mod language;
 mod prepare;
@@ -18,14 +20,16 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::model::{Context, Data, Error, Files, Limits, Result, Sink, Source};
-use crate::sandbox::{Launch, Sandbox};
+use crate::sandbox::{Launch, Sandbox, machine_memory};
 use crate::storage::{Cache, Entry};
 pub use command::is_runnable_script;
+pub use headers::included;
 use language::Languages;
 pub use language::{Language, has_extension};
 use sources::Sources;
-pub use sources::{MAIN_NAMES, included, is_build_folder};
+pub use sources::{MAIN_NAMES, is_build_folder};
 use template::Placeholders;
+pub use template::usual_heap;
 use toolchain::Toolchain;
 pub use workshop::COMPILATION_STOPPED;
 
@@ -81,6 +85,13 @@ pub struct Build {
     pub program: Option<Program>,
 }
 
+impl Build {
+    /// The start of the log, for a message.
+    pub fn opening(&self) -> String {
+        self.log.lines().take(20).collect::<Vec<_>>().join("\n")
+    }
+}
+
 impl Program {
     fn ready(words: Vec<OsString>, toolchain: Option<Toolchain>, file: Option<PathBuf>) -> Self {
         let (toolchains, files) = (toolchain.into_iter().collect(), file.into_iter().collect());
@@ -91,12 +102,42 @@ impl Program {
         if let Start::Built { language, .. } = &self.start { Some(&language.id) } else { None }
     }
 
-    pub fn launch(&self, limits: &Limits) -> Launch {
+    /// Its language, if that starts it through an interpreter or a virtual machine.
+    pub fn runtime(&self) -> Option<&Language> {
+        let Start::Built { language, .. } = &self.start else { return None };
+        language.run.first()?.ends_with("tool}").then_some(language)
+    }
+
+    /// Whether its runtime is told how large a heap it may have.
+    pub fn has_heap(&self) -> bool {
+        let words = self
+            .runtime()
+            .into_iter()
+            .flat_map(|language| language.run.iter().chain(&language.options));
+        words.into_iter().any(|word| word.contains("{heap_mib"))
+    }
+
+    /// Whether its static data alone passes `limit`, and all the memory that the machine has. The
+    /// kernel then ends it with SIGSEGV before it starts.
+    pub fn is_too_large_to_load(&self, limit: u64) -> bool {
+        let launch = self.launch(&Limits::default(), 0);
+        let size = launch.command.first().and_then(|file| elf::loaded_size(file.as_ref()));
+        size.is_some_and(|size| size > limit.max(machine_memory()))
+    }
+
+    pub fn require_files(&self) -> Result<()> {
+        self.files.iter().find(|file| !file.exists()).map_or(Ok(()), |file| {
+            Err(Error::fault(format!("{} was removed while it was being judged", file.display())))
+        })
+    }
+
+    /// `heap` is the most bytes that a runtime may give to its heap.
+    pub fn launch(&self, limits: &Limits, heap: u64) -> Launch {
         let (command, variables, processes) = match &self.start {
             Start::Command(words) => (words.clone(), Vec::new(), WRAPPER_PROCESSES),
             Start::Built { language, placeholders, .. } => {
                 let mut placeholders = placeholders.clone();
-                placeholders.set_memory(limits.memory);
+                placeholders.set_memory(limits.memory, heap);
                 placeholders.set_words("options", placeholders.command(&language.options));
                 (
                     placeholders.command(&language.run),

@@ -9,8 +9,8 @@ use std::time::Duration;
 
 use super::Builder;
 use super::compile::{Job, as_files};
+use super::headers::{directives, included};
 use super::language::Preparation;
-use super::sources::{directives, included};
 use super::workshop::Workshop;
 use crate::model::{Event, Result};
 use crate::storage::{Entry, Shelf};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::command::is_native;
+use super::headers::{forwarders, included_by};
 use super::jvm;
 use super::language::{Language, has_extension};
 use crate::model::units::{MIB, show_size};
@@ -90,6 +91,9 @@ impl Sources {
         }
         for (name, content) in included {
             sources.include(name, content, keeps_names, language)?;
+        }
+        if path.is_dir() {
+            sources.files.extend(forwarders(&sources.files, language));
         }
         if let Some(entry) = &program.entry {
             sources.main = sources.entry_point(entry)?;
@@ -193,7 +197,10 @@ impl Sources {
     }
 
     /// Under a name that the compiler accepts, which it gives.
-    fn add_source(&mut self, name: &Path, content: Vec<u8>, language: &Language) -> PathBuf {
+    fn add_source(&mut self, name: &Path, mut content: Vec<u8>, language: &Language) -> PathBuf {
+        if language.code_pages && str::from_utf8(&content).is_err() {
+            content = content.into_iter().map(char::from).collect::<String>().into_bytes();
+        }
         let usual_extension = language.source_extensions().first().map_or("", String::as_str);
         let mut name = if language.is_source(name) {
             name.into()
@@ -321,26 +328,4 @@ impl Sources {
 /// Whether a file of this name is one of a scripted program's own two.
 pub fn is_script(name: &Path) -> bool {
     ["build", "run"].map(Path::new).contains(&name)
-}
-
-/// What follows the `#` on each line that starts with one.
-pub fn directives(source: &str) -> impl Iterator<Item = &str> {
-    source.lines().filter_map(|line| Some(line.trim_start().strip_prefix('#')?.trim_start()))
-}
-
-pub fn included(directive: &str) -> Option<&str> {
-    directive
-        .strip_prefix("include")?
-        .trim_start()
-        .strip_prefix(['"', '<'])?
-        .split(['"', '>'])
-        .next()
-}
-
-fn included_by(source: &Path, content: &[u8]) -> Vec<PathBuf> {
-    let folder = source.parent().unwrap_or(source);
-    directives(&String::from_utf8_lossy(content))
-        .filter_map(included)
-        .map(|name| folder.join(name))
-        .collect()
 }

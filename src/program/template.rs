@@ -6,7 +6,12 @@ use std::ffi::OsString;
 use crate::model::units::{GIB, KIB, MIB};
 
 /// What a managed runtime needs beside its heap.
-const RUNTIME_MIB: u64 = 64;
+const RUNTIME: u64 = 64 * MIB;
+
+/// The heap that leaves room for a runtime within `limit`.
+pub fn usual_heap(limit: u64) -> u64 {
+    limit.saturating_sub(RUNTIME).max(limit / 4)
+}
 
 /// A placeholder that is a whole word may stand for any number of words.
 #[derive(Clone, Debug, Default)]
@@ -21,14 +26,13 @@ impl Placeholders {
         self.0.insert(name.into(), words);
     }
 
-    pub fn set_memory(&mut self, bytes: u64) {
-        let mib = bytes.div_ceil(MIB);
-        let heap = mib.saturating_sub(RUNTIME_MIB).max(mib.div_ceil(4));
+    pub fn set_memory(&mut self, bytes: u64, heap: u64) {
         // Java refuses a stack of more than 1 GiB.
         let sizes = [
             ("memory_bytes", bytes),
-            ("memory_mib", mib),
-            ("heap_mib", heap),
+            ("memory_mib", bytes.div_ceil(MIB)),
+            ("heap_mib", heap.div_ceil(MIB)),
+            ("first_heap_mib", heap.min(usual_heap(bytes)).div_ceil(MIB)),
             ("stack_kib", bytes.min(GIB) / KIB),
         ];
         sizes.into_iter().for_each(|(name, size)| self.set(name, size.to_string()));

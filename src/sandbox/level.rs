@@ -141,3 +141,14 @@ impl Sandbox {
 pub fn largest_stack() -> u64 {
     getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)
 }
+
+/// In bytes, with its swap space.
+pub fn machine_memory() -> u64 {
+    #[cfg(target_os = "linux")]
+    {
+        let system = rustix::system::sysinfo();
+        (system.totalram + system.totalswap) as u64 * u64::from(system.mem_unit)
+    }
+    #[cfg(not(target_os = "linux"))]
+    u64::MAX
+}

@@ -26,7 +26,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use folder::ScratchFolder;
-pub use level::{Level, Protections, Sandbox, largest_stack};
+pub use level::{Level, Protections, Sandbox, largest_stack, machine_memory};
 pub use session::{Helper, Session};
 
 /// The hidden subcommand that makes this binary a helper.

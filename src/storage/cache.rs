@@ -130,7 +130,11 @@ fn find_root() -> Result<PathBuf> {
     let prepare = |folder: &Path| -> io::Result<PathBuf> {
         DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
         access(folder, Access::WRITE_OK)?;
-        folder.canonicalize()
+        let real = folder.canonicalize()?;
+        if real.as_os_str().as_encoded_bytes().contains(&b':') {
+            return Err(io::Error::other("Java and Python cannot use a path that has a colon"));
+        }
+        Ok(real)
     };
     if let Some(chosen) = std::env::var_os("OJUDGE_CACHE").filter(|chosen| !chosen.is_empty()) {
         return prepare(chosen.as_ref())

@@ -158,6 +158,55 @@ fn a_folder_of_several_files_is_one_submission() {
 }
 
 #[test]
+fn garbage_does_not_cost_a_program_its_verdict() {
+    needs!("javac", "node");
+    let desk = Desk::with_problem(&format!("limits: {{time: 30s, memory: 160}}\n{SUM}"));
+    // Each block lives long enough to be moved to the old part of the heap.
+    let java = "class A {
+        static int deep(int n) { return n == 0 ? 0 : deep(n - 1) + 1; }
+        public static void main(String[] x) {
+            deep(300000);
+            byte[][] kept = new byte[30000][];
+            for (int i = 0; i < 600000; i++) kept[i % 30000] = new byte[1000];
+            System.out.println(3);
+        }
+    }";
+    assert_verdict(&desk.judge("a.java", java), "AC");
+    let javascript = "for (let i = 0; i < 20; i++) new Array(4e6).fill(0); console.log(3)";
+    assert_verdict(&desk.judge("a.js", javascript), "AC");
+}
+
+#[test]
+fn kotlin_and_go_need_a_main_wherever_it_is() {
+    needs!("kotlinc", "go");
+    let desk = Desk::with_problem(SUM);
+    let kotlin =
+        "class A { companion object { @JvmStatic fun main(x: Array<String>) { println(3) } } }";
+    assert_verdict(&desk.judge("a.kt", kotlin), "AC");
+    assert_verdict(&desk.judge("b.kt", "fun f() {}"), "CE");
+    assert_verdict(&desk.judge("a.go", "package solution\nfunc main() {}"), "CE");
+}
+
+#[test]
+fn projects_from_windows_and_from_an_ide_build_as_they_are() {
+    needs!("gcc", "javac");
+    let desk = Desk::with_problem(SUM);
+    desk.lay_out("c", &[
+        "src/main.c: #include \"a.h\"\n#include \"b.h\"\n#include \"..\\lib\\c.h\"\n#include <my/d.h>\nint main() { putchar(A + B + C + D); }",
+        "include/a.h: #include \"stdio.h\"\n#define A '0'",
+        "src/B.h: #define B 1",
+        "lib/c.h: #define C 1",
+        "include/my/d.h: #define D 1",
+    ]);
+    desk.ojudge("run p c").exits(0);
+    desk.write(
+        "a.java",
+        b"// Jos\xe9\nclass A { public static void main(String[] x) { System.out.println(3); } }",
+    );
+    desk.ojudge("run p a.java").exits(0);
+}
+
+#[test]
 fn java_needs_a_main_method_and_its_source_stays_untouched() {
     needs!("javac");
     let desk = Desk::with_problem(SUM);

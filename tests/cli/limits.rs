@@ -293,3 +293,15 @@ fn mixed_runs_get_their_verdicts_and_leave_nothing() {
         );
     }
 }
+
+#[test]
+fn static_data_that_no_machine_could_hold_is_out_of_memory() {
+    needs!("gcc");
+    let desk = Desk::with_problem(SUM);
+    desk.compile(
+        "a",
+        "char big[1L << 43]; int main() { for (volatile char *p = big;; p += 4096) *p = 1; }",
+        &["-mcmodel=large", "-fno-pic", "-no-pie"],
+    );
+    assert_verdict(&desk.ojudge("run p a --json").json(), "MLE");
+}

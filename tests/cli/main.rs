@@ -1,6 +1,7 @@
 //! The binary, driven as a user drives it.
 
 mod bad_input;
+mod blame;
 mod bundled;
 mod checkers;
 mod commands;

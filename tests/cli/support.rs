@@ -8,6 +8,7 @@ use std::process::{Command, Output, Stdio};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
+use rustix::process::Pid;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -320,15 +321,18 @@ pub fn column(list: &Value, field: &str) -> String {
     list.as_array().unwrap().iter().map(show).collect::<Vec<_>>().join(" ")
 }
 
-/// How many processes have `marker` in their command line.
+/// The processes that have `marker` in their command line.
+pub fn marked_processes(marker: &str) -> Vec<Pid> {
+    let marked = |entry: fs::DirEntry| {
+        let line = fs::read(entry.path().join("cmdline")).ok()?;
+        String::from_utf8_lossy(&line).split('\0').find(|word| *word == marker)?;
+        Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)
+    };
+    fs::read_dir("/proc").unwrap().flatten().filter_map(marked).collect()
+}
+
 pub fn processes_marked(marker: &str) -> usize {
-    let lines = fs::read_dir("/proc")
-        .unwrap()
-        .flatten()
-        .filter_map(|entry| fs::read(entry.path().join("cmdline")).ok());
-    lines
-        .filter(|line| String::from_utf8_lossy(line).split('\0').any(|word| word == marker))
-        .count()
+    marked_processes(marker).len()
 }
 
 /// A number of seconds to sleep that no other process is using.

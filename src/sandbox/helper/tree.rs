@@ -41,6 +41,8 @@ pub struct Account {
     pub is_final: bool,
     pub peak_memory: u64,
     pub refusal: Option<Refusal>,
+    /// A process got a SIGKILL that neither we nor the program sent. Only a tracer can tell.
+    pub was_killed_from_outside: bool,
     /// Each process's own time when last seen. A tracer sees every one at its end, so then this is
     /// exact. Otherwise it catches the children that nobody waits for.
     seen_cpu: HashMap<Pid, Duration>,
@@ -157,6 +159,10 @@ impl Tree {
             // Its clock is gone once it has been waited for.
             self.account.see(pid);
             let Ok(Some(waited)) = wait(pid.as_raw_pid(), libc::__WALL) else { return Ok(true) };
+            let is_kill =
+                |status| libc::WIFSIGNALED(status) && libc::WTERMSIG(status) == libc::SIGKILL;
+            let is_unasked = !_ending && !tracer.may_have_signalled;
+            self.account.was_killed_from_outside |= is_unasked && is_kill(waited.status);
             if libc::WIFSTOPPED(waited.status) {
                 let last_stop =
                     tracer.last_stop(pid, waited.status).filter(|_| Some(pid) == self.program);
@@ -167,6 +173,7 @@ impl Tree {
                 self.account.peak_memory = self.account.peak_memory.max(tracer.shared_memory);
                 if let (Some(status), Some(peak)) = (last_stop, peak) {
                     self.account.closed = Some(pid);
+                    self.account.was_killed_from_outside |= is_unasked && is_kill(status);
                     self.account.peak_memory = self.account.peak_memory.max(peak);
                     if is_alone {
                         self.account.is_final = true;

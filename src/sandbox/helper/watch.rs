@@ -75,6 +75,14 @@ impl Watch<'_> {
         if ending == Ending::Signalled(libc::SIGXCPU) && account.cpu() > bounds.cpu {
             stopped_by = Some(Bound::Cpu);
         }
+        if account.was_killed_from_outside
+            && account.cpu() <= bounds.cpu
+            && account.peak_memory <= bounds.memory
+        {
+            return Err(io::Error::other(
+                "a program was killed from outside, as happens when the machine runs out of memory",
+            ));
+        }
         let overflowed =
             ending == Ending::Signalled(libc::SIGXFSZ) || self.scratch.used(&[]) > bounds.scratch;
         Ok(Measurements {

@@ -138,6 +138,7 @@ impl<'a> Examiner<'a> {
     /// Gives what the ledger should have, and how many tests were run for it.
     pub fn examine(&'a self, staged: &Staged) -> Result<(Record, usize)> {
         let build = self.build(staged)?;
+        self.jury.require_sound_includes(&build)?;
         let Staged { contestant, build: key, .. } = staged;
         let record = Record::new(
             contestant,

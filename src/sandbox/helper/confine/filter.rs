@@ -28,7 +28,7 @@ const HARMLESS: &[c_long] = &[
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigpending, SYS_rt_sigsuspend,
     SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall,
     SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday,
-    SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime, SYS_timer_gettime,
+    SYS_getitimer, SYS_setitimer, SYS_timer_settime, SYS_timer_gettime,
     SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime, SYS_timerfd_gettime, SYS_times,
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid,
     SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_setresuid,
@@ -147,6 +147,7 @@ fn allowed(pass: Pass, isolated: bool, protections: Protections, may_fork: bool)
     if !protections.traced {
         let kind = if may_fork { 0 } else { CLONE_THREAD };
         allowed.when(SYS_clone, &[(0, ESCAPING_CLONE | kind, kind)]);
+        allowed.always(&[SYS_timer_create]);
         allowed.always(if may_fork { FORKS } else { &[] });
         allowed.always(if isolated || abi >= GUARDS_SIGNALS { &SEND_SIGNALS } else { &[] });
     }

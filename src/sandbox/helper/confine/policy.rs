@@ -14,6 +14,8 @@ pub enum Wish {
     Reach(pid_t),
     /// To change a file's mode or times.
     Attributes,
+    /// To signal its own processes, now or from a timer.
+    OwnSignal,
     Harmless,
     /// With the error to give. C libraries probe for many calls and cope with an error, so only
     /// what an author would have meant is worth telling them about.
@@ -38,7 +40,8 @@ pub fn classify(call: c_long, arguments: [u64; 6]) -> Wish {
         SYS_setpgid | SYS_setpriority if call == SYS_setpgid || first == PRIO_PROCESS as c_int => {
             Wish::Reach(second)
         }
-        SYS_kill if first == 0 => Wish::Harmless,
+        SYS_kill if first == 0 => Wish::OwnSignal,
+        SYS_timer_create => Wish::OwnSignal,
         SYS_kill if first < -1 => Wish::Reach(first.saturating_neg()),
         _ if SEND_SIGNALS.contains(&call) || CHANGE_A_PROCESS.contains(&call) => Wish::Reach(first),
         SYS_ptrace | SYS_process_vm_readv | SYS_process_vm_writev | SYS_setpriority => {

@@ -30,6 +30,8 @@ pub struct Tracer {
     /// Counted in full once it is mapped, because it can stay in use without being resident.
     pub shared_memory: u64,
     pub refusal: Option<Refusal>,
+    /// Unless it has, a SIGKILL that we did not send came from outside.
+    pub may_have_signalled: bool,
 }
 
 /// Looks for a change of state without consuming it. `Err` means that there is nobody to wait for.
@@ -64,6 +66,7 @@ impl Tracer {
             ended: HashSet::new(),
             shared_memory: 0,
             refusal: None,
+            may_have_signalled: false,
         }
     }
 
@@ -71,7 +74,7 @@ impl Tracer {
         self.living = [(program, Kind::Process)].into();
         self.promised.clear();
         self.ended.clear();
-        (self.shared_memory, self.refusal) = (0, None);
+        (self.shared_memory, self.refusal, self.may_have_signalled) = (0, None, false);
     }
 
     /// Who has stopped or ended and is waiting for us. `Err` means that nobody is left.
@@ -159,8 +162,9 @@ impl Tracer {
 
     /// What the call returns in place of being carried out, or `None` to let it through.
     fn answer(&mut self, asker: Pid, wish: Wish) -> Option<c_long> {
+        self.may_have_signalled |= matches!(wish, Wish::OwnSignal | Wish::Reach(_));
         let (errno, refusal) = match wish {
-            Wish::Harmless => return None,
+            Wish::Harmless | Wish::OwnSignal => return None,
             Wish::Thread | Wish::Process => {
                 let kind = if matches!(wish, Wish::Thread) { Kind::Thread } else { Kind::Process };
                 let Some(refusal) = self.objection_to(kind) else {
