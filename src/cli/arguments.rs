@@ -1,7 +1,6 @@
 //! The command line.
 
 use std::ffi::OsString;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -17,6 +16,10 @@ any of these, or an id such as `maze`; `ojudge list` shows the ids.
 
 Exit codes: 0 accepted, verified or graded, 1 rejected, 2 bad usage or an invalid problem,
 3 the judge failed, 130 interrupted.";
+
+fn parse_count(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&count| count > 0).ok_or("it must be a whole number, and at least 1")
+}
 
 /// An online-judge grader and test harness
 #[derive(Parser)]
@@ -35,8 +38,8 @@ pub struct Common {
     #[arg(long, global = true)]
     pub json: bool,
     /// Parallel runs [default: the physical cores available]
-    #[arg(short, long, global = true, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
+    #[arg(short, long, global = true, value_name = "N", value_parser = parse_count)]
+    pub jobs: Option<usize>,
     /// How programs are isolated; `auto` takes the strongest level that works, and never `none`
     #[arg(
         long,
@@ -91,8 +94,10 @@ pub enum Command {
     Grade(Grade),
     /// Write a small working problem to start from
     Init {
+        /// The folder to write it in
         #[arg(value_name = "DIR")]
         folder: PathBuf,
+        /// Compared by tokens, with a checker program, or with an interactor
         #[arg(long, default_value = "plain", value_parser = ["plain", "checker", "interactive"])]
         kind: String,
     },
@@ -103,17 +108,23 @@ pub enum Command {
     /// List the problems
     List,
     /// Show a problem's statement, limits and samples
-    Show { problem: PathBuf },
+    Show {
+        /// A path or an id
+        problem: PathBuf,
+    },
     /// Try each sandbox level and each language, and say how to fix what fails
     Doctor,
 }
 
 #[derive(Args)]
 pub struct Run {
+    /// A path or an id
     pub problem: PathBuf,
     /// A source file, a folder of them, or an executable
     #[arg(required_unless_present = "command", conflicts_with = "command")]
     pub submission: Option<PathBuf>,
+    #[arg(hide = true)]
+    pub surplus: Vec<OsString>,
     /// A command to judge, such as: python3 sol.py
     #[arg(last = true)]
     pub command: Vec<OsString>,
@@ -188,8 +199,8 @@ pub struct Stress {
     #[arg(long, value_name = "COMMAND")]
     pub generator: Option<String>,
     /// Stop after this many inputs
-    #[arg(long, value_name = "N")]
-    pub runs: Option<NonZeroUsize>,
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    pub runs: Option<usize>,
     /// Stop after this long [default: 10s, without --runs]
     #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration)]
     pub duration: Option<Duration>,
@@ -205,6 +216,7 @@ pub struct Stress {
 
 #[derive(Args)]
 pub struct Grade {
+    /// Paths or ids
     #[arg(value_name = "PROBLEM", required = true)]
     pub problems: Vec<PathBuf>,
     /// What was handed in: files, folders, or a download from Moodle or Canvas
@@ -238,6 +250,7 @@ pub struct Reports {
 
 #[derive(Args)]
 pub struct Solve {
+    /// A path or an id
     pub problem: PathBuf,
     #[command(flatten)]
     pub overrides: Overrides,
@@ -245,7 +258,9 @@ pub struct Solve {
 
 #[derive(Args)]
 pub struct Check {
+    /// A path or an id
     pub problem: PathBuf,
+    /// The input that the output is for
     #[arg(long, value_name = "FILE")]
     pub input: PathBuf,
     /// The output to judge (`-` for stdin)
@@ -284,7 +299,7 @@ pub struct Overrides {
     /// The memory limit, such as 256MiB
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     pub memory: Option<u64>,
-    /// tokens, lines, exact, unordered-lines, float, or a map such as '{kind: float, abs: 1e-4}'
+    /// tokens, lines, exact, unordered-lines, float, '{kind: float, abs: 1e-4}', or '{program: c.cpp, protocol: testlib}'
     #[arg(long, value_name = "KIND")]
     pub checker: Option<String>,
     /// The program that gives the answers

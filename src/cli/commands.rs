@@ -54,7 +54,12 @@ pub fn dispatch(arguments: Arguments, console: &Console) -> Result<Exit> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "ojudge", &mut script);
-            console.bytes(&script.into()).map(|()| Exit::Success)
+            if console.json {
+                console.document(json::script(&script))
+            } else {
+                console.bytes(&script.into())
+            }
+            .map(|()| Exit::Success)
         }
         Command::Doctor => environment.doctor(),
         Command::List => environment.list(),
@@ -125,7 +130,7 @@ impl Environment<'_> {
             let exits = generated.changes.iter().map(|(_, change)| match change {
                 Change::Kept => Exit::Success,
                 Change::Added | Change::Replaced(_) => Exit::unless(only_check),
-                Change::Failed(_) => Exit::JudgeFailed,
+                Change::Failed(error) => error.into(),
             });
             exits.max().unwrap_or(Exit::Success)
         }))

@@ -14,7 +14,7 @@ use crate::model::units::{GIB, show_size};
 use crate::model::{
     Context, Data, Diagnostic, Error, Event, Files, Interrupt, Result, Sink, Source, decode_text,
 };
-use crate::problem::{Checker, Library, Problem, Selection, builtin_solver, parse_checker};
+use crate::problem::{Library, Problem, Selection, builtin_solver, parse_checker};
 use crate::program::Builder;
 use crate::sandbox::{Helper, Sandbox, largest_stack};
 use crate::storage::{Cache, Shelf, create_file};
@@ -37,7 +37,7 @@ impl Environment<'_> {
 
     /// The one problem that `name` means, with its warnings shown.
     pub fn problem(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
-        let problem = overrides.apply(self.library().find_one(name)?.load()?)?;
+        let problem = overrides.apply_for_judging(self.library().find_one(name)?.load()?)?;
         self.warn_about(&problem);
         Ok(problem)
     }
@@ -90,13 +90,21 @@ impl Environment<'_> {
         let sandbox = Sandbox::new(self.common.sandbox.level(), interrupt.clone())
             .with_spare(self.spare_helper.take());
         let builder = Builder::new(&self.cache, &sandbox, self.sink);
-        let jobs = self.common.jobs.map(usize::from);
-        let result = work(&Judge::new(&sandbox, &builder, self.sink, &interrupt, jobs));
+        let result = work(&Judge::new(&sandbox, &builder, self.sink, &interrupt, self.common.jobs));
         interrupt.check().and(result)
     }
 }
 
 impl Overrides {
+    /// For judging by the answers, where `generate` and `verify` hold the reference against them.
+    pub fn apply_for_judging(&self, problem: Problem) -> Result<Problem> {
+        let mut problem = self.apply(problem)?;
+        if self.reference.is_some() {
+            problem.forget_stored_answers();
+        }
+        Ok(problem)
+    }
+
     pub fn apply(&self, mut problem: Problem) -> Result<Problem> {
         let (limits, reference_limits) = (&mut problem.limits, &mut problem.reference_limits);
         if let Some(time) = self.time {
@@ -114,7 +122,8 @@ impl Overrides {
                     "--checker cannot take the place of one that leads several passes",
                 ));
             }
-            problem.checker = Checker::Builtin(parse_checker(checker, &mut problem.warnings)?);
+            problem.checker =
+                parse_checker(checker, |file| named_program(file, None), &mut problem.warnings)?;
         }
         if let Some(reference) = &self.reference {
             problem.reference =

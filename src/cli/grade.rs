@@ -11,7 +11,7 @@ use crate::problem::{Located, Problem};
 use crate::report::html::{self, DETAILS, FEEDBACK, Reader};
 use crate::report::{csv, json, terminal};
 use crate::storage::{sweep_unfinished, write_atomically, write_derived};
-use crate::workflow::grade::{Class, Dossier, Graded, gradebook};
+use crate::workflow::grade::{Class, Dossier, Graded, INDEX, SPREADSHEET, gradebook};
 
 const PAGES: [(&str, Reader); 2] = [(DETAILS, Reader::Setter), (FEEDBACK, Reader::Contestant)];
 
@@ -59,7 +59,8 @@ impl Environment<'_> {
             }
         }
         let load = |located: &Located| {
-            let problem = located.load().and_then(|problem| arguments.overrides.apply(problem));
+            let problem =
+                located.load().and_then(|problem| arguments.overrides.apply_for_judging(problem));
             match &problem {
                 Ok(problem) => self.warn_about(problem),
                 Err(error) if found.len() == 1 => return Err(error.clone()),
@@ -78,8 +79,8 @@ fn write_summaries(graded: &Graded, out: &Path) -> Result<()> {
         sweep_unfinished(&folder);
     }
     sweep_unfinished(out);
-    write_atomically(&out.join("grades.csv"), &csv::grades(&graded.book)?.into_bytes().into())?;
-    write_derived(&out.join("index.html"), &html::index(&graded.book)?)?;
+    write_atomically(&out.join(SPREADSHEET), &csv::grades(&graded.book)?.into_bytes().into())?;
+    write_derived(&out.join(INDEX), &html::index(&graded.book)?)?;
     write_atomically(
         &out.join(gradebook::FILE),
         &format!("{:#}\n", json::gradebook(graded)).into_bytes().into(),

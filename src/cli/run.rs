@@ -13,6 +13,10 @@ use crate::workflow::one_input;
 
 impl Environment<'_> {
     pub(super) fn run(&self, arguments: Run) -> Result<Exit> {
+        if let Some(word) = arguments.surplus.first() {
+            return Err(Error::invalid(format!("`{}` follows the submission, of which there is one", word.display()))
+                .help("put `--` before a command, as in `-- python3 sol.py`; name a program of several files by its folder"));
+        }
         let mut problem = self.problem(&arguments.problem, &arguments.overrides)?;
         if arguments.live || arguments.input.is_some() {
             problem = problem.with_stand_in();

@@ -37,7 +37,7 @@ impl Environment<'_> {
             u64::from(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos())
                 % 1_000_000
         };
-        let runs = arguments.runs.map(usize::from);
+        let runs = arguments.runs;
         let time = arguments.duration.or(runs.is_none().then_some(USUAL_TIME));
         let effort = Effort { seed: arguments.seed.unwrap_or_else(fresh_seed), runs, time };
         let (stressed, level) = self.with_judge(|judge| {
@@ -78,15 +78,17 @@ impl Environment<'_> {
                 level.name(),
             )?)?,
         }
-        Ok(Exit::unless(stressed.finding.is_some()))
+        Ok(Exit::unless(stressed.finding.is_some() || stressed.compile_log.is_some()))
     }
 
     fn stressed_problem(&self, name: Option<&Path>, arguments: &Stress) -> Result<Problem> {
         Ok(match name {
             Some(name) => self.problem(name, &arguments.overrides)?.with_stand_in(),
             None if arguments.overrides.reference.is_none() => {
-                return Err(Error::invalid("there is nothing to compare with")
-                    .help("name a PROBLEM before the submission, or add --reference"));
+                return Err(Error::invalid(
+                    "`stress` needs a submission, and something to compare it with",
+                )
+                .help("name a PROBLEM and then the submission, or add --reference"));
             }
             None => arguments
                 .overrides

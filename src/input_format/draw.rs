@@ -46,10 +46,12 @@ impl Size {
     }
 
     /// For the runs of a search, counted from 0: small ones first, and mostly small ones later.
+    /// One quick climb to half a million lets even a slow program's search meet large inputs.
     pub fn for_run(run: u64, random: &mut Random) -> Self {
         let grown = 2 + i128::from(run) / 8;
         let counts = match run {
             0 => return Self::SMALLEST,
+            40..=110 if run.is_multiple_of(5) => 32 << ((run - 40) / 5),
             1..100 => grown,
             _ if random.one_in(8) => 1 + random.magnitude(1 << (run / 30).min(40)),
             _ => 2 + random.magnitude(grown.min(40)),

@@ -111,6 +111,9 @@ pub fn hint(run: &Measurements) -> String {
         None if run.ending == Ending::Signalled(libc::SIGSYS) => {
             "make system calls of another architecture".into()
         }
+        None if complains("ModuleNotFoundError") || complains("Cannot find module") => {
+            return "; if the module is its own, give the program as a folder".into();
+        }
         None if file_errors.into_iter().any(complains) => {
             return "; a program has only its own files, and an empty scratch folder to write in"
                 .into();

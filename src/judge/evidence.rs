@@ -21,6 +21,11 @@ impl Juror<'_> {
         if verdict.is_failure() && !crashed && measured.refusal.is_some() {
             message += &decide::hint(measured);
         }
+        if let Some(name) =
+            self.jury.problem.io.input.as_ref().filter(|_| verdict == Verdict::RuntimeError)
+        {
+            message += &format!("; the input is in {name}, not on stdin");
+        }
         let evidence = || -> Result<Box<Evidence>> {
             let input =
                 head_excerpt(case.input, INPUT_LINES).or_fault(|| "cannot read the input")?;

@@ -21,7 +21,6 @@ pub struct ReferenceFailure {
 }
 
 impl From<ReferenceFailure> for Error {
-    /// For an input that the user gave.
     fn from(failure: ReferenceFailure) -> Self {
         match failure.rejected_input {
             true => Error::invalid(failure.message).help("`ojudge show` gives the constraints"),

@@ -84,18 +84,16 @@ impl<'a> Jury<'a> {
         }
     }
 
+    pub fn require_known_languages(&self) -> Result<()> {
+        self.problem.named_languages.iter().try_for_each(|(id, place)| {
+            self.judge.builder.require_language(id).map_err(|error| place.mark(error))
+        })
+    }
+
     /// `source` under the problem's rules for solutions.
     pub fn as_solution(&self, source: &Source) -> Result<Source> {
-        let (problem, builder) = (self.problem, self.judge.builder);
-        let mut rules = problem.build_rules.clone();
-        for id in rules
-            .included
-            .keys()
-            .filter(|_| !rules.serves_other_languages)
-            .chain(problem.time_factors.keys())
-        {
-            builder.require_language(id).map_err(|error| error.about(&problem.id))?;
-        }
+        self.require_known_languages()?;
+        let mut rules = self.problem.build_rules.clone();
         let Source::Files(files) = source else { return Ok(source.clone()) };
         for (id, own) in &files.rules.included {
             let rules: &mut BuildRules = Arc::make_mut(&mut rules);

@@ -45,8 +45,6 @@ pub struct BuildRules {
     pub overwrites: bool,
     /// A language, and one that is used in its place where that is installed and can be.
     pub substitute: Option<(&'static str, &'static str)>,
-    /// `included` may name languages that we have not.
-    pub serves_other_languages: bool,
     /// Runtimes keep their own limits, as on the judges that the problem was written for.
     pub plain_runtime: bool,
     /// The only languages that are allowed.

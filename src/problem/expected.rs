@@ -143,6 +143,11 @@ impl Store {
         Ok(name)
     }
 
+    /// Only in memory.
+    pub(super) fn forget_answers(&mut self) {
+        self.stored.answers.clear();
+    }
+
     /// Gives each test that lacks an answer the one that is stored for its input.
     pub fn supply(&self, tests: &mut [Test], warnings: &mut Vec<Diagnostic>) -> Result<()> {
         let by_input: HashMap<&str, &Record> =

@@ -239,7 +239,9 @@ impl Library<'_> {
         }
         if !bundled::problems().any(|(bundled, _)| bundled == id) {
             let mut known: Vec<&str> = bundled::problems().map(|(id, _)| id).collect();
-            known.extend(local.iter().map(|found| found.id.as_str()));
+            let here = Path::new(".").read_dir().into_iter().flatten().flatten();
+            let here: Vec<Located> = here.filter_map(|entry| problem_in(&entry.path())).collect();
+            known.extend(local.iter().chain(&here).map(|found| found.id.as_str()));
             let error =
                 Error::invalid(format!("`{name}` is neither a path nor the id of a problem"));
             return Err(error.suggest(id, known, "`ojudge list` shows the problems"));
@@ -270,8 +272,11 @@ impl Library<'_> {
     /// With no names: the current folder if it is a problem, else the whole library.
     pub fn find_all(&self, names: &[PathBuf]) -> Result<Vec<Located>> {
         if names.is_empty() {
-            return problem_in(Path::new("."))
-                .map_or_else(|| self.in_folder(self.folder()?), |only| Ok(vec![only]));
+            return match (problem_in(Path::new(".")), self.folder()?) {
+                (Some(only), _) => Ok(vec![only]),
+                (None, library) if library.exists() => self.in_folder(library),
+                (None, _) => Err(no_problem_in("this folder, and no folder `problems`".as_ref())),
+            };
         }
         let found: Vec<Vec<Located>> =
             names.iter().map(|name| self.find(name)).collect::<Result<_>>()?;

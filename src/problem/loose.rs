@@ -102,7 +102,7 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
         tests.push(Test {
             sample: ["sample", "example"].iter().any(|word| name.to_lowercase().contains(word)),
             name,
-            scored: true,
+            scored: !input.starts_with("regressions"),
             input: Some(data(input)?),
             answer: answer.map_or(Answer::Missing, Answer::Written),
             ..Test::default()

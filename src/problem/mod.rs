@@ -65,6 +65,8 @@ pub struct Problem {
     /// For every solution.
     pub build_rules: Arc<BuildRules>,
     pub time_factors: BTreeMap<String, f64>,
+    /// Ids that must be those of languages, each with where it was written.
+    pub named_languages: Vec<(String, Place)>,
     pub groups: Vec<Group>,
     /// The group whose verdict and score are the submission's, in place of the usual rules.
     pub root: Option<usize>,
@@ -200,6 +202,7 @@ impl Problem {
             root: None,
             grader: None,
             time_factors: BTreeMap::new(),
+            named_languages: Vec::new(),
             groups: Vec::new(),
             binary: false,
             tests: Vec::new(),
@@ -237,6 +240,16 @@ impl Problem {
     pub fn with_stand_in(mut self) -> Self {
         self.reference = self.reference.or(self.stand_in.take());
         self
+    }
+
+    /// For when the reference is another than the one that gave them.
+    pub fn forget_stored_answers(&mut self) {
+        if let Keeping::Record(store) = &mut self.keeping {
+            store.forget_answers();
+        }
+        let stored =
+            self.tests.iter_mut().filter(|test| matches!(test.answer, Answer::Generated(_)));
+        stored.for_each(|test| test.answer = Answer::Missing);
     }
 
     pub fn require_batch(&self, command: &str) -> Result<()> {

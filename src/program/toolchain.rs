@@ -15,7 +15,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use wait_timeout::ChildExt;
 
 use super::language::Language;
-use crate::model::{Context, Error, Result, clipped, printable};
+use crate::model::{Context, Error, Result, clipped, printable_lines};
 use crate::storage::{Cache, Shelf};
 
 const PROBE_DEADLINE: Duration = Duration::from_secs(30);
@@ -252,7 +252,7 @@ fn probe(tool: &Path, arguments: &[String]) -> Result<Vec<u8>> {
         (Some(true), printed) => Ok(printed),
         (Some(false), printed) => Err(Error::fault(format!(
             "it says `{}`",
-            clipped(&printable(printed.trim_ascii()), 300)
+            clipped(&printable_lines(printed.trim_ascii()), 300).trim_end()
         ))),
         (None, _) => {
             Err(Error::fault(format!("it gave no answer in {} s", PROBE_DEADLINE.as_secs())))

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::PerProblem;
 use crate::model::units::{KIB, denoised};
 use crate::model::{
-    Checked, Context, Data, GroupResult, Limits, Result, SubmissionResult, TestResult,
+    Checked, Context, Data, GroupResult, Limits, Result, SubmissionResult, TestResult, Verdict,
 };
 use crate::problem::{Located, Problem};
 use crate::workflow::doctor::Diagnosis;
@@ -240,15 +240,19 @@ pub fn stressed(stressed: &Stressed, saved: Option<&Path>, sandbox: &str) -> Res
         "found": found.is_some(),
         "runs": stressed.runs,
         "seed": stressed.seed,
-        "verdict": found.map(|found| found.result.verdict),
+        "verdict": found.map(|found| found.result.verdict).or(stressed.compile_log.as_ref().map(|_| Verdict::CompileError)),
         "input": found.map(|found| text(&found.input)).transpose()?,
         "output": output.map(text).transpose()?,
         "answer": found.and_then(|found| found.answer.as_ref()).map(text).transpose()?,
-        "message": found.map(|found| &found.result.message),
+        "message": found.map(|found| &found.result.message).or(stressed.compile_log.as_ref()),
         "caveat": stressed.finding.as_ref().and_then(|finding| finding.caveat),
         "saved_input": saved.map(Path::to_string_lossy),
         "sandbox": sandbox,
     }))
+}
+
+pub fn script(text: &[u8]) -> Value {
+    json!({"script": String::from_utf8_lossy(text)})
 }
 
 pub fn initialised(folder: &Path, files: &[&str]) -> Value {

@@ -4,19 +4,19 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use crate::judge::{Judge, Juror, Jury, Plan, Validity};
-use crate::model::{Result, Verdict};
+use crate::model::{Error, Result, Verdict};
 use crate::problem::{Answer, Case, Keeping, Problem, Selection, Test};
 use crate::storage::write_new;
 
 /// What generating did to one test, or with `check`, would do.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Change {
     Kept,
     Added,
     /// With the reason that the stored answer no longer holds.
     Replaced(String),
     /// The input is invalid or the reference gave no answer, so nothing was written.
-    Failed(String),
+    Failed(Error),
 }
 
 pub struct Generated {
@@ -90,10 +90,11 @@ pub fn generate(
 /// Gives the test as it should be stored.
 fn bring_up_to_date(juror: &mut Juror, test: &Test, is_solved: bool) -> Result<(Change, Test)> {
     let (change, answer) = match juror.validate(test.case()?)? {
-        Validity::Invalid(cause) => {
-            (Change::Failed(format!("the input is invalid: {cause}")), test.answer.clone())
-        }
-        Validity::Unknown(cause) => (Change::Failed(cause), test.answer.clone()),
+        Validity::Invalid(cause) => (
+            Change::Failed(Error::invalid(format!("the input is invalid: {cause}"))),
+            test.answer.clone(),
+        ),
+        Validity::Unknown(cause) => (Change::Failed(Error::fault(cause)), test.answer.clone()),
         Validity::Valid { .. } if is_solved => {
             refresh(juror, test).map(|refreshed| (refreshed.change, refreshed.answer))?
         }
@@ -103,7 +104,7 @@ fn bring_up_to_date(juror: &mut Juror, test: &Test, is_solved: bool) -> Result<(
         && test.made.as_ref().is_some_and(|made| !made.stored);
     let made = test.made.clone().filter(|_| !(is_new && matches!(change, Change::Failed(_))));
     Ok((
-        if is_new && change == Change::Kept { Change::Added } else { change },
+        if is_new && matches!(change, Change::Kept) { Change::Added } else { change },
         Test { answer, made, ..test.clone() },
     ))
 }
@@ -123,7 +124,7 @@ pub fn refresh(juror: &mut Juror, test: &Test) -> Result<Refreshed> {
         Ok(solved) => solved,
         Err(failure) => {
             return Ok(Refreshed {
-                change: Change::Failed(failure.message),
+                change: Change::Failed(failure.into()),
                 answer: unchanged,
                 cpu: Duration::ZERO,
             });
@@ -143,6 +144,7 @@ pub fn refresh(juror: &mut Juror, test: &Test) -> Result<Refreshed> {
             objection.map_or(Change::Kept, Change::Replaced)
         }
     };
-    let answer = if change == Change::Kept { unchanged } else { Answer::Generated(solved.answer) };
+    let answer =
+        if matches!(change, Change::Kept) { unchanged } else { Answer::Generated(solved.answer) };
     Ok(Refreshed { change, answer, cpu: solved.usage.cpu })
 }

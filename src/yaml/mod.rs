@@ -145,6 +145,20 @@ impl Document {
         error.at(self.locate_span(start..start + length))
     }
 
+    /// Whether text after a `>`, or in quotes, has lost line breaks that were typed in it.
+    pub fn joins_lines(&self, node: &Node) -> bool {
+        let filled = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).count();
+        let typed = &self.text[node.span.clone()];
+        let lines = match typed.split_once('\n') {
+            Some((_, block)) if typed.starts_with('>') => block,
+            Some(_) if typed.starts_with(['"', '\'']) && !typed.contains("\\\n") => {
+                typed[1..].trim_end_matches(['"', '\''])
+            }
+            _ => return false,
+        };
+        node.text().is_some_and(|text| filled(text) < filled(lines))
+    }
+
     /// Refuses unquoted text that YAML would change without a word.
     pub fn require_verbatim(&self, node: &Node) -> Result<()> {
         let Some(cause) = node.mangling(&self.text) else { return Ok(()) };

@@ -94,3 +94,40 @@ fn check_judges_one_output() {
     check("--output poor").exits(1).says("but 16 are possible").says("Q Q . .");
     check("--output best --answer poor").exits(3).says("the jury is wrong");
 }
+
+#[test]
+fn a_flag_can_name_a_checker_program() {
+    let desk = Desk::with_problem(SUM);
+    desk.write("c.sh", "grep -q three $2");
+    let run = |word: &str| {
+        desk.ojudge(&format!(
+            "run p --checker '{{program: c.sh, protocol: testlib}}' -- echo {word}"
+        ))
+    };
+    run("three").exits(0);
+    run("3").exits(1);
+}
+
+#[test]
+fn a_reference_from_a_flag_replaces_the_stored_answers() {
+    let desk = Desk::with_problem("reference: r.sh\ntests: [{input: 1}, {generate: r.sh}]");
+    desk.write("p/r.sh", "echo 1").write("other.sh", "echo 2").ojudge("generate p").exits(0);
+    desk.ojudge("run p other.sh --reference other.sh").exits(0);
+    desk.ojudge("verify p --reference other.sh").exits(1).says("disagrees with the stored answer");
+}
+
+#[test]
+fn common_slips_get_advice() {
+    let desk = Desk::with_problem(SUM);
+    desk.write("primes/problem.yaml", format!("{SUM}\nlanguages: {{py: {{time_factor: 3}}}}"));
+    for (line, advice) in [
+        ("run p python3 a.py", "put `--` before a command"),
+        ("run p -j0 -- true", "at least 1"),
+        ("verify", "no problem in this folder"),
+        ("show primse", "`primes`"),
+        ("verify primes", "problem.yaml:2:"),
+    ] {
+        desk.ojudge(line).exits(2).says(advice);
+    }
+    assert!(desk.ojudge("completions bash --json").exits(0).json()["script"].is_string());
+}

@@ -66,7 +66,7 @@ fn a_failing_generator_or_an_invalid_input_stores_nothing() {
     let desk = problem();
     desk.write("p/g.sh", "#!/bin/sh\necho 100 $2")
         .ojudge("generate p")
-        .exits(3)
+        .exits(2)
         .says("a is 100, above the bound 99");
     assert!(!desk.read("p/expected.yaml").contains("1-1"));
     desk.write("p/g.sh", "#!/bin/sh\necho oops >&2; exit 1")

@@ -146,10 +146,12 @@ fn results_of_a_later_release_are_left_alone_and_damaged_ones_are_made_again() {
 fn slips_in_the_command_are_named() {
     let desk = class();
     std::fs::create_dir(desk.path("empty")).unwrap();
+    desk.write("mine/grades.csv", "ann,10");
     for (line, message) in [
         ("p --submissions nowhere --out out", "cannot open nowhere"),
         ("p --submissions empty --out out", "no submissions"),
         ("p --submissions in --out in", "a folder of their own"),
+        ("p --submissions in --out mine", "would be overwritten"),
         ("p --submissions in/ann/p.sh --out out", "as a zip"),
         ("p p --submissions in --out out", "two of the problems"),
         ("p --submissions in", "--out"),

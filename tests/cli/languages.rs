@@ -165,15 +165,15 @@ fn garbage_does_not_cost_a_program_its_verdict() {
     let java = "class A {
         static int deep(int n) { return n == 0 ? 0 : deep(n - 1) + 1; }
         public static void main(String[] x) {
-            deep(300000);
+            deep(1000000);
             byte[][] kept = new byte[30000][];
             for (int i = 0; i < 600000; i++) kept[i % 30000] = new byte[1000];
             System.out.println(3);
         }
     }";
     assert_verdict(&desk.judge("a.java", java), "AC");
-    let javascript = "for (let i = 0; i < 20; i++) new Array(4e6).fill(0); console.log(3)";
-    assert_verdict(&desk.judge("a.js", javascript), "AC");
+    let javascript = "for (let i = 0; i < 20; i++) { const a = new Array(8e6).fill(0); a[i] = a[0]; } console.log(3)";
+    desk.write("a.js", javascript).ojudge("run p a.js --memory 256").exits(0);
 }
 
 #[test]

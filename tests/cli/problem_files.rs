@@ -188,3 +188,38 @@ fn a_bare_output_beside_a_reference_is_questioned() {
         .ojudge("show p")
         .says("means an empty answer");
 }
+
+#[test]
+fn lines_that_yaml_is_told_to_join_get_a_warning() {
+    for (text, warns) in [
+        (">\n    1\n    2", true),
+        ("\"1\n    2\"", true),
+        (">\n    1 2", false),
+        ("|\n    1\n    2", false),
+        ("\"1\\n2\"", false),
+    ] {
+        let desk = Desk::with_problem(&format!("tests:\n- output: 3\n  input: {text}\n"));
+        assert_eq!(
+            desk.ojudge("run p -- echo 3").exits(0).stderr.contains("joins these lines"),
+            warns,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn regressions_carry_no_points_and_may_have_a_readme() {
+    let desk = Desk::with_problem(SUM);
+    desk.lay_out("loose", &["1.in: 1 2", "1.out: 3"]);
+    for folder in ["p", "loose"] {
+        desk.lay_out(
+            &format!("{folder}/regressions"),
+            &["a.in: 2 2", "a.ans: 4", "README.txt: notes"],
+        );
+        let report = desk.ojudge(&format!("run {folder} --json -- echo 3")).exits(1).json();
+        assert_eq!(
+            (column(&report["tests"], "verdict"), &report["score"]),
+            ("AC WA".into(), &100.into())
+        );
+    }
+}

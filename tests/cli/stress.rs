@@ -129,6 +129,23 @@ fn an_interactive_problem_needs_no_reference() {
 }
 
 #[test]
+fn a_short_search_meets_large_inputs() {
+    let desk = Desk::new();
+    desk.write("r.sh", "echo 0").write("a.sh", "read n; echo $((n > 1000))");
+    let search = "stress --reference r.sh --input-format 'n:1..5e4; a[n]:1..9' --runs 120 --seed 1";
+    desk.ojudge(&format!("{search} a.sh")).exits(1).says("input  1001");
+    desk.ojudge(&format!("{search} r.sh")).exits(0).says("on inputs of up to");
+}
+
+#[test]
+fn a_submission_that_does_not_compile_is_rejected() {
+    needs!("gcc");
+    let desk = Desk::new();
+    let report = desk.write("a.c", "oops").ojudge("stress builtin:maze a.c --json").exits(1).json();
+    assert!(report["verdict"] == "CE" && report["found"] == false, "{report}");
+}
+
+#[test]
 fn what_is_missing_is_named() {
     let desk = Desk::with_problem(SUM);
     desk.write("a.sh", SUM_SH);

@@ -47,7 +47,7 @@ fn nothing_in_a_zip_reaches_outside() {
     let (marker, folder) = (desk.path("marker"), desk.path(""));
     desk.write("marker", "3");
     for entries in [
-        &["../../../work/marker: changed"][..],
+        &[&*format!("{}{}: changed", "../".repeat(20), marker.display())][..],
         &[&format!("{}: changed", marker.display())],
         &[&format!("link -> {}", folder.display()), "link/marker: changed"],
         &[&format!("problem.yaml -> {}", marker.display())],

@@ -158,7 +158,6 @@ impl Loader {
         }
         problem.build_rules = Arc::new(BuildRules {
             overwrites: true,
-            serves_other_languages: true,
             plain_runtime: true,
             // The judges that these packages are written for run Python so.
             substitute: Some(("python", "pypy")),

@@ -1,32 +1,55 @@
 //! The `checker` key.
 
+use std::path::Path;
+
 use super::file::CheckerEntry;
 use crate::check::{Comparison, Tolerance};
-use crate::model::{Diagnostic, Error, Result};
+use crate::model::{Diagnostic, Error, Result, Source};
+use crate::problem::{Checker, Delegate};
 use crate::yaml::{Document, ScalarOrMap};
 
 const KINDS: [&str; 6] =
     ["tokens", "lines", "exact", "unordered-lines", "float", "builtin:queens-coverage"];
 const USUAL_TOLERANCE: f64 = 1e-6;
 
-/// Reads the value of `--checker`, which is written as in a problem file.
-pub fn parse_checker(text: &str, warnings: &mut Vec<Diagnostic>) -> Result<Comparison> {
-    let comparison =
-        comparison(Document::parse("--checker".as_ref(), text.into())?.deserialize()?)?;
-    warnings.extend(doubt(comparison).map(Diagnostic::new));
-    Ok(comparison)
+/// Reads the value of `--checker`, which is written as in a problem file. `program` finds a file.
+pub fn parse_checker(
+    text: &str,
+    program: impl FnOnce(&Path) -> Result<Source>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Checker> {
+    let checker =
+        read(Document::parse("--checker".as_ref(), text.into())?.deserialize()?, program)?;
+    warnings.extend(doubt(&checker).map(Diagnostic::new));
+    Ok(checker)
 }
 
-pub fn comparison(entry: ScalarOrMap<CheckerEntry>) -> Result<Comparison> {
+pub fn read(
+    entry: ScalarOrMap<CheckerEntry>,
+    find: impl FnOnce(&Path) -> Result<Source>,
+) -> Result<Checker> {
     let entry = match entry {
         ScalarOrMap::Scalar(kind) => CheckerEntry { kind: Some(kind), ..CheckerEntry::default() },
         ScalarOrMap::Map(entry) => entry,
     };
-    if entry.program.is_some() || entry.protocol.is_some() {
-        return Err(Error::invalid(
-            "a checker program is named in the problem file, with both `program` and `protocol`",
-        ));
+    let has_settings =
+        entry.kind.is_some() || entry.abs.or(entry.rel).is_some() || entry.ignore_case.is_some();
+    match (&entry.program, entry.protocol) {
+        (None, None) => comparison(entry).map(Checker::Builtin),
+        (None, Some(_)) => Err(Error::invalid("the checker has a `protocol`, but no `program`")),
+        _ if has_settings => {
+            Err(Error::invalid("a checker with a `program` has no other key but `protocol`"))
+        }
+        (Some(_), None) => Err(Error::invalid("the checker has no `protocol`")
+            .help("add `protocol: testlib`, `icpc` or `cms`")),
+        (Some(file), Some(protocol)) => Ok(Checker::Programs(vec![Delegate {
+            source: find(file.as_ref())?,
+            protocol: protocol.0,
+        }])),
     }
+}
+
+fn comparison(entry: CheckerEntry) -> Result<Comparison> {
     let choices = format!(
         "the kinds are {}; a program is `{{program: FILE, protocol: testlib}}`",
         KINDS.join(", ")
@@ -81,9 +104,11 @@ fn tolerance(absolute: Option<f64>, relative: Option<f64>) -> Result<Tolerance> 
 }
 
 /// What is legal, but probably a slip.
-pub fn doubt(comparison: Comparison) -> Option<String> {
-    match comparison {
-        Comparison::Float { tolerance: Tolerance { absolute, .. }, .. } if absolute > 1.0 => {
+pub fn doubt(checker: &Checker) -> Option<String> {
+    match *checker {
+        Checker::Builtin(Comparison::Float { tolerance: Tolerance { absolute, .. }, .. })
+            if absolute > 1.0 =>
+        {
             Some(format!(
                 "an absolute tolerance of {absolute} accepts nearly anything; is a minus sign missing, as in 1e-6?"
             ))

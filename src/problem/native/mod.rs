@@ -46,6 +46,7 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
     if reference.is_some() {
         loader.warn_of_bare_outputs();
     }
+    loader.warn_of_joined_lines();
     loader.read_groups(file.groups)?;
     let mut tests = loader.tests(file.tests, prefix)?;
     loader.require_tests_in_groups(&tests)?;
@@ -89,6 +90,12 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
             included: loader.included(file.include)?,
             ..BuildRules::default()
         }),
+        named_languages: ["include", "languages"]
+            .iter()
+            .filter_map(|key| root.get(key))
+            .flat_map(Node::entries)
+            .map(|(id, node)| (id.to_lowercase(), document.place(node)))
+            .collect(),
         time_factors: loader.time_factors(file.languages)?,
         solutions: solutions
             .map(|(index, entry)| loader.solution(entry, root.key("solutions").item(index)))

@@ -12,36 +12,13 @@ use crate::yaml::{Node, OneOrMany, ScalarOrMap};
 impl Loader<'_> {
     pub(super) fn checker(&mut self, entry: ScalarOrMap<CheckerEntry>) -> Result<Checker> {
         let node = self.document.root.key("checker");
-        if let ScalarOrMap::Map(CheckerEntry {
-            program: Some(program),
-            protocol,
-            kind,
-            abs,
-            rel,
-            ignore_case,
-        }) = &entry
-        {
-            if kind.is_some() || abs.or(*rel).is_some() || ignore_case.is_some() {
-                return Err(self
-                    .document
-                    .invalid(node, "a checker with a `program` has no other key but `protocol`"));
-            }
-            let missing = || {
-                self.document
-                    .invalid(node, "the checker has no `protocol`")
-                    .help("add `protocol: testlib`, `icpc` or `cms`")
-            };
-            let protocol = protocol.ok_or_else(missing)?.0;
-            return Ok(Checker::Programs(vec![Delegate {
-                source: self.program(program, None, node.key("program"))?,
-                protocol,
-            }]));
-        }
-        let comparison = self.at(node, checker::comparison(entry))?;
-        if let Some(doubt) = checker::doubt(comparison) {
+        let program =
+            |file: &Path| self.program(&file.to_string_lossy(), None, node.key("program"));
+        let checker = self.at(node, checker::read(entry, program))?;
+        if let Some(doubt) = checker::doubt(&checker) {
             self.warn(node, doubt);
         }
-        Ok(Checker::Builtin(comparison))
+        Ok(checker)
     }
 
     /// The value of `interactor` or `validator`.

@@ -42,6 +42,18 @@ impl<'a> Loader<'a> {
         }
     }
 
+    /// YAML is told to do this, but people mean the lines that they typed.
+    pub(super) fn warn_of_joined_lines(&mut self) {
+        let tests = self.document.root.key("tests").items().iter();
+        let texts = tests.flat_map(|test| [test.get("input"), test.get("output")]).flatten();
+        for text in texts.filter(|text| self.document.joins_lines(text)).take(3) {
+            self.warn(
+                text,
+                "YAML joins these lines into one; write `|` after the key to keep them".into(),
+            );
+        }
+    }
+
     pub(super) fn tests(&mut self, entries: Vec<TestEntry>, prefix: &str) -> Result<Vec<Test>> {
         let list = self.document.root.key("tests");
         if entries.is_empty() {
@@ -52,12 +64,7 @@ impl<'a> Loader<'a> {
         for (index, entry) in entries.into_iter().enumerate() {
             drafts.extend(self.expand(entry, index + 1, list.item(index))?);
         }
-        let regressions = self.regressions(&format!("{prefix}regressions"))?;
-        drafts.extend(regressions.into_iter().map(|test| Draft {
-            test,
-            longer_name: None,
-            node: list,
-        }));
+        drafts.extend(self.regressions(&format!("{prefix}regressions"), list)?);
         self.settle_names(drafts)
     }
 
@@ -241,13 +248,22 @@ impl<'a> Loader<'a> {
         Ok(inputs)
     }
 
-    fn regressions(&mut self, folder: &str) -> Result<Vec<Test>> {
+    fn regressions(&mut self, folder: &str, node: &'a Node) -> Result<Vec<Draft<'a>>> {
         let mut tests = Vec::new();
-        for path in self.folder.files_under(folder.as_ref(), usize::MAX)? {
+        let is_readme = |path: &PathBuf| {
+            path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"))
+        };
+        for path in self
+            .folder
+            .files_under(folder.as_ref(), usize::MAX)?
+            .into_iter()
+            .filter(|path| !is_readme(path))
+        {
             if path.extension().is_none_or(|extension| {
                 ["in", "txt"].iter().any(|known| extension.eq_ignore_ascii_case(known))
             }) {
-                tests.push(self.pair(&path, Test { name: test_name(&path), ..Test::default() })?);
+                let test = self.pair(&path, Test { name: test_name(&path), ..Test::default() })?;
+                tests.push(Draft { test, longer_name: Some(path.to_string_lossy().into()), node });
             } else if !has_answer_extension(&path) && path.extension() != Some("md".as_ref()) {
                 let message =
                     format!("{} is not a test, as its name does not end in .in", path.display());

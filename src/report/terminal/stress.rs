@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::{DIM, GREEN, Page, failure, paint};
+use super::{DIM, GREEN, Page, failure, paint, verdict};
 use crate::check::head_excerpt;
 use crate::model::units::show_size;
-use crate::model::{Context, Result, printable, quantity};
+use crate::model::{Context, Result, Verdict, printable, quantity};
 use crate::workflow::stress::{Finding, Stressed};
 
 /// The input is what the user came for, so more of it is shown than of a test's.
@@ -16,10 +16,19 @@ pub fn stressed(stressed: &Stressed, saved: Option<&Path>, sandbox: &str) -> Res
     let mut page = Page::default();
     let setting = paint(DIM, format!("(seed {}; sandbox: {sandbox})", stressed.seed));
     match &stressed.finding {
+        None if stressed.compile_log.is_some() => {
+            page.lines("", stressed.compile_log.iter().flat_map(|log| log.lines()));
+            page.line(format!(
+                "{} {}",
+                verdict(Verdict::CompileError),
+                Verdict::CompileError.meaning()
+            ));
+        }
         None => page.line(format!(
-            "{} in {} {setting}",
+            "{} in {}, on inputs of up to {} {setting}",
             paint(GREEN.bold(), "no failure"),
-            quantity(stressed.runs, "run")
+            quantity(stressed.runs, "run"),
+            show_size(stressed.largest)
         )),
         Some(Finding { smallest, first_size, caveat }) => {
             let (size, mut result) = (smallest.input.size(), smallest.result.clone());

@@ -81,7 +81,11 @@ pub fn submission(
         let points = score(group.score, group.max_score);
         vec![verdict(group.verdict), format!("group {}", printable(&group.name)), points]
     };
-    let groups = result.groups.iter().filter(|_| result.verdict != Verdict::CompileError);
+    // Where tests were left out, the points of a group that did not run are not lost.
+    let has_points =
+        |group: &&GroupResult| result.score.is_some() || group.verdict != Verdict::Skipped;
+    let groups =
+        result.groups.iter().filter(|_| result.verdict != Verdict::CompileError).filter(has_points);
     page.lines("", table::align("<<>", &groups.map(group).collect::<Vec<_>>()));
     page.lines("", result.fault.as_deref().map(printable));
     page.line(summary(result));

@@ -19,7 +19,6 @@ pub fn generated(id: &str, generated: &Generated, only_check: bool) -> String {
         (generated.count(|change| matches!(change, Change::Kept)), words[0]),
         (generated.count(|change| matches!(change, Change::Added)), words[1]),
         (generated.count(|change| matches!(change, Change::Replaced(_))), words[2]),
-        (generated.count(|change| matches!(change, Change::Failed(_))), "failed"),
         (generated.unused, if only_check { "unused" } else { "dropped" }),
     ];
     let counts: Vec<String> = counts
@@ -27,11 +26,13 @@ pub fn generated(id: &str, generated: &Generated, only_check: bool) -> String {
         .filter(|(count, _)| *count > 0)
         .map(|(count, word)| format!("{count} {word}"))
         .collect();
-    let summary = if counts.is_empty() {
-        "nothing to generate".into()
-    } else {
-        format!("{} in {}", counts.join(", "), generated.file)
-    };
+    let stored =
+        (!counts.is_empty()).then(|| format!("{} in {}", counts.join(", "), generated.file));
+    let failed = Some(generated.count(|change| matches!(change, Change::Failed(_))))
+        .filter(|&count| count > 0);
+    let failed = failed.map(|count| format!("nothing for {}", quantity(count, "test")));
+    let summary = stored.into_iter().chain(failed).reduce(|a, b| format!("{a}; {b}"));
+    let summary = summary.unwrap_or_else(|| "nothing to generate".into());
     let mut page = Page::default();
     page.line(format!("{}: {summary}", paint(BOLD, printable(id))));
     let listed = |(name, change): &(String, Change)| {

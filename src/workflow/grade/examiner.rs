@@ -49,6 +49,7 @@ impl<'a> Examiner<'a> {
         let (mut jury, tests) =
             (Jury::new(judge, problem), problem.tests.iter().collect::<Vec<_>>());
         jury.secrets.extend_from_slice(secrets);
+        jury.require_known_languages()?;
         jury.require_answers(Plan { tests: &tests, ..Plan::default() })?;
         jury.assemble(Role::judges)?;
         // What ran with no sandbox could have read the answers.

@@ -19,6 +19,10 @@ pub use intake::{Contestant, Pick, Roster, Ungraded};
 use ledger::Ledger;
 use sitting::Sitting;
 
+pub const SPREADSHEET: &str = "grades.csv";
+pub const INDEX: &str = "index.html";
+const REPORTS: [&str; 3] = [SPREADSHEET, INDEX, gradebook::FILE];
+
 /// What to grade.
 pub struct Class<'a> {
     /// Each id, with the problem or the reason that it does not load.
@@ -111,6 +115,16 @@ impl Class<'_> {
         {
             return Err(Error::invalid("--out names a folder of submissions")
                 .help("give the results a folder of their own"));
+        }
+        let has_our_book = || Gradebook::read(out).map(|book| book.is_some());
+        if let Some(name) = REPORTS.iter().find(|name| is_foreign && out.join(name).exists())
+            && !has_our_book()?
+        {
+            return Err(Error::invalid(format!(
+                "{} is not from a grading, and would be overwritten",
+                out.join(name).display()
+            ))
+            .help("give the results a folder of their own"));
         }
         let sandbox = judge.sandbox.level()?.name();
         let ledger = Ledger::open(judge, out)?;

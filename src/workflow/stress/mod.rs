@@ -18,9 +18,14 @@ pub struct Effort {
     pub time: Option<Duration>,
 }
 
+#[derive(Default)]
 pub struct Stressed {
     pub seed: u64,
     pub runs: usize,
+    /// The size of the largest input that passed.
+    pub largest: u64,
+    /// Present if the submission does not compile.
+    pub compile_log: Option<String>,
     /// Inputs that the validator or the reference's limits ruled out.
     pub passed_over: usize,
     /// What ruled out one of them.
@@ -55,19 +60,22 @@ pub fn stress(
     let inputs = search::Inputs::new(&jury, effort.seed)?;
     jury.assemble(|_| true)?;
     let build = jury.build_solution(source)?;
-    let said: Vec<&str> = build.log.lines().take(20).collect();
-    let program = build.program.ok_or_else(|| {
-        Error::invalid(format!("{source} does not compile:\n{}", said.join("\n")))
-    })?;
-
+    jury.require_sound_includes(&build)?;
+    let Some(program) = &build.program else {
+        return Ok(Stressed {
+            seed: effort.seed,
+            compile_log: Some(build.opening()),
+            ..Stressed::default()
+        });
+    };
     (judge.sink)(Event::Activity(format!("searching with seed {}", effort.seed)));
-    let searched = search::search(&jury, &program, &inputs, effort)?;
+    let searched = search::search(&jury, program, &inputs, effort)?;
     let finish = |found: Counterexample| -> Result<Finding> {
         (judge.sink)(Event::Activity(format!(
             "shrinking a failure of {} bytes",
             found.input.size()
         )));
-        let (first_size, (juror, runner)) = (found.input.size(), jury.bench(&program, false));
+        let (first_size, (juror, runner)) = (found.input.size(), jury.bench(program, false));
         let mut tester = Tester { juror, runner };
         let (mut smallest, caveat) =
             shrink::shrink(&mut tester, &inputs, found, searched.runs + searched.passed_over)?;
@@ -83,6 +91,8 @@ pub fn stress(
     Ok(Stressed {
         seed: effort.seed,
         runs: searched.runs,
+        largest: searched.largest,
+        compile_log: None,
         passed_over: searched.passed_over,
         obstacle: searched.obstacle,
         finding,
@@ -90,7 +100,8 @@ pub fn stress(
 }
 
 enum Attempt {
-    Passed,
+    /// With the size of the input.
+    Passed(u64),
     Failed(Box<Counterexample>),
     Invalid(String),
     /// Too much for the reference, as is common with a brute force.
@@ -136,7 +147,7 @@ impl Tester<'_> {
             problem.case(input, answer.as_ref()),
         )?;
         Ok(match result.verdict {
-            Verdict::Accepted => Attempt::Passed,
+            Verdict::Accepted => Attempt::Passed(input.size()),
             Verdict::JudgeError => Attempt::Broken(result.message),
             _ => Attempt::Failed(Box::new(Counterexample { input: input.clone(), answer, result })),
         })

@@ -85,13 +85,15 @@ impl<'a> Inputs<'a> {
         if size.values > 1000 && size.counts < 8 {
             ceiling.values = ceiling.values.min(1000);
         } else {
-            ceiling.counts = ceiling.counts.min((size.counts * 2 / 3).max(2));
+            let lower = if size.counts > 64 { size.counts / 4 } else { size.counts * 2 / 3 };
+            ceiling.counts = ceiling.counts.min(lower.max(2));
         }
     }
 }
 
 pub struct Searched {
     pub runs: usize,
+    pub largest: u64,
     pub passed_over: usize,
     pub obstacle: String,
     pub found: Option<Counterexample>,
@@ -129,10 +131,12 @@ pub fn search<'a>(
         matches!(attempt, None | Some(Attempt::Failed(_)))
     })?;
     let obstacle = "the reference passed its limits".to_owned();
-    let mut searched = Searched { runs: 0, passed_over: 0, obstacle, found: None };
+    let mut searched = Searched { runs: 0, largest: 0, passed_over: 0, obstacle, found: None };
     for attempt in attempts.into_iter().flatten() {
         match attempt {
-            Attempt::Passed => searched.runs += 1,
+            Attempt::Passed(size) => {
+                (searched.runs, searched.largest) = (searched.runs + 1, searched.largest.max(size))
+            }
             Attempt::Failed(found) => {
                 (searched.runs, searched.found) = (searched.runs + 1, Some(*found))
             }

@@ -12,7 +12,7 @@ const FURTHER_RUNS: usize = 200;
 
 const OUT_OF_TIME: &str = "shrinking stopped after 60 s, so a smaller input may fail too";
 const NO_VALIDATOR: &str = "this is the smallest failing input that the generator made; with no validator or input format, a cut \
-                            one might be invalid, so it was not shrunk";
+                            one might be invalid, so none was cut";
 
 enum Halt {
     OutOfTime,

@@ -93,6 +93,7 @@ fn examine(
         tests: selection.apply(&problem)?.len(),
         ..Verified::default()
     };
+    Jury::new(judge, &problem).require_known_languages()?;
     // A missing toolchain is the machine's fault, and no finding about the problem.
     own_programs(&problem)
         .iter()
