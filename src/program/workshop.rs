@@ -59,8 +59,13 @@ impl Workshop {
                 _session: session,
             });
         }
-        let bounds =
-            Bounds { cpu, wall: cpu * 2, memory: 2 * GIB, output: 16 * MIB, scratch: 512 * MIB };
+        let bounds = Bounds {
+            cpu,
+            wall: cpu * 2 + Duration::from_secs(2),
+            memory: 2 * GIB,
+            output: 16 * MIB,
+            scratch: 512 * MIB,
+        };
         let (measured, printed) = session
             .run(Request { merge_stderr: true, ..Request::new(bounds) }, &"".into())?
             .finish()?;
