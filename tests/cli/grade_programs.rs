@@ -107,6 +107,8 @@ fn only_real_imports_make_a_file_a_helper() {
             "e/broken.py: (",
             "f/go.js: console.log(require('./lib').n)",
             "f/lib/index.js: exports.n = 3",
+            "g/main.py: print('Hi, PyCharm')",
+            "g/task1.py: print(3)",
         ],
     );
 }

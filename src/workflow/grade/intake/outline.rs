@@ -7,6 +7,11 @@ use super::names::stem;
 /// What a program that reads its input has among its words.
 const READERS: [&str; 5] = ["input", "raw_input", "stdin", "readline", "readFileSync"];
 
+/// What the main file of an IDE's new project prints, in small letters.
+const GREETINGS: [&str; 4] = ["hello, world", "hello world", "hello and welcome", "pycharm"];
+/// Of one file. It bounds the work on one that has nothing else.
+const MOST_IMPORTS: usize = 200;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Token<'a> {
     Word(&'a str),
@@ -123,16 +128,19 @@ pub struct Outline {
     pub called: HashSet<String>,
     /// Run from its top, it does more than define things.
     pub acts: bool,
+    /// It has the greeting that an IDE puts in a new project.
+    pub greets: bool,
 }
 
 impl Outline {
     pub fn of(text: &str) -> Self {
-        /// No import is longer, and it bounds the work on a file that is nothing but imports.
+        /// In tokens.
         const LONGEST_STATEMENT: usize = 200;
         let (tokens, mut outline) = (tokens(text), Self::default());
         for at in 0..tokens.len() {
             let next = &tokens[at..tokens.len().min(at + LONGEST_STATEMENT)];
             match *next {
+                _ if outline.imports.len() >= MOST_IMPORTS => {}
                 [
                     Break { .. } | Mark(';' | ':') | Word("pub"),
                     Word("import" | "from" | "mod"),
@@ -149,8 +157,13 @@ impl Outline {
                 [Word(word), Mark('(' | '.'), ..] => _ = outline.called.insert(word.into()),
                 _ => {}
             }
-            if let Word(word) = next[0] {
-                outline.words.insert(word.into());
+            match next[0] {
+                Word(word) => _ = outline.words.insert(word.into()),
+                Text(text) => {
+                    outline.greets |=
+                        GREETINGS.iter().any(|greeting| text.to_lowercase().contains(greeting))
+                }
+                _ => {}
             }
         }
         outline.imports.sort();

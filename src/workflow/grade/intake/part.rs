@@ -85,7 +85,8 @@ impl Part<'_> {
     fn is_a_draft(&self) -> bool {
         let own = Some(self.base_name()).filter(|_| !self.has_problems_name());
         let mut names = self.folder().iter().map(String::as_str).chain(own);
-        names.any(|name| self.has_word(name, &DRAFT_WORDS))
+        let is_a_template = own.is_some() && self.outline.greets && !self.outline.reads_input();
+        is_a_template || names.any(|name| self.has_word(name, &DRAFT_WORDS))
     }
 
     pub fn has_problems_name(&self) -> bool {
