@@ -64,7 +64,8 @@ fn tokens(mut rest: &str) -> Vec<Token<'_>> {
             [b'"' | b'\'' | b'`', ..] => enclosed(line, 1, &rest[..1])
                 .inspect(|&length| tokens.push(Text(&rest[1..length - 1])))
                 .unwrap_or(1),
-            [b'\\', b'\n', ..] => 2,
+            // An escaped quote opens nothing, or each would search to the end again.
+            [b'\\', b'\n' | b'\\' | b'"' | b'\'' | b'`', ..] => 2,
             [b'\n', ..] => {
                 tokens.push(Break { indents: rest[1..].starts_with([' ', '\t']) });
                 1
@@ -199,5 +200,10 @@ mod tests {
                 Outline::of(source).imports.iter().map(|path| path.join("/")).collect();
             assert_eq!(found.join(" "), imports, "{source}");
         }
+    }
+
+    #[test]
+    fn an_escaped_quote_opens_no_string() {
+        assert_eq!(tokens(r"\'a'")[1..], [Word("a")]);
     }
 }
