@@ -145,7 +145,7 @@ impl Server {
         let Streams { stdin, stdout, stderr } = streams;
         drop((stdin, stderr));
         let stdout = Some(stdout).filter(|_| request.judge_reads);
-        self.tree.plant(program);
+        self.tree.plant(program, &request.bounds);
         let watch = watch::Watch {
             tree: &mut self.tree,
             scratch: &self.scratch,

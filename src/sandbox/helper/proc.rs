@@ -44,6 +44,14 @@ pub fn parent(pid: Pid) -> Option<Pid> {
     Pid::from_raw(stat_fields::<1>(pid, 4)?[0] as i32)
 }
 
+/// The hard limit on its CPU time, in seconds.
+#[cfg(confinable)]
+pub fn cpu_limit(pid: Pid) -> Option<u64> {
+    let limits = read(format!("/proc/{pid}/limits"))?;
+    let soft_and_hard = limits.lines().find_map(|line| line.strip_prefix("Max cpu time"))?;
+    soft_and_hard.split_whitespace().nth(1)?.parse().ok()
+}
+
 /// The CPU time of a process, all threads together.
 #[cfg(target_os = "linux")]
 pub fn own_cpu(pid: Pid) -> Option<Duration> {

@@ -43,19 +43,20 @@ pub fn within_reach((resource, wanted): (Resource, u64)) -> (Resource, Rlimit) {
     (resource, Rlimit { current: limit, maximum: limit })
 }
 
+/// The kernel's CPU limit fires early under load, so it is only a distant backstop.
+pub fn cpu_backstop(bounds: &Bounds) -> (Resource, Rlimit) {
+    within_reach((Resource::Cpu, bounds.cpu.as_secs() * 2 + 2))
+}
+
 /// Address space is left unlimited: runtimes reserve far more than they use.
 pub fn resource_limits(bounds: &Bounds) -> [(Resource, Rlimit); 3] {
-    // The kernel's CPU limit fires early under load, so it is only a distant backstop.
-    let backstop = bounds.cpu.as_secs() * 2 + 2;
     // A little over the memory bound, so that runaway recursion passes that before it faults.
-    let stack = bounds.memory + 4 * MIB;
-    // Linux hands a core to the crash reporter even at a limit of 0, but not at 1.
-    let core = cfg!(target_os = "linux").into();
-    let mut limits = [(Resource::Stack, stack), (Resource::Cpu, backstop), (Resource::Core, core)]
-        .map(within_reach);
+    let mut stack = within_reach((Resource::Stack, bounds.memory + 4 * MIB));
     // Contest programs often raise their own stack limit, and resident memory is watched anyway.
-    limits[0].1.maximum = getrlimit(Resource::Stack).maximum;
-    limits
+    stack.1.maximum = getrlimit(Resource::Stack).maximum;
+    // Linux hands a core to the crash reporter even at a limit of 0, but not at 1.
+    let core = within_reach((Resource::Core, cfg!(target_os = "linux").into()));
+    [stack, cpu_backstop(bounds), core]
 }
 
 pub fn environment<'a>(

@@ -13,7 +13,7 @@ use super::Step;
 use super::confine::{Confinement, Pass, Tracer};
 use super::proc::{self, Census, Memory};
 use crate::model::units::KIB;
-use crate::sandbox::{Ending, Refusal};
+use crate::sandbox::{Bounds, Ending, Refusal};
 
 pub struct Tree {
     /// Readable when a child may have changed state.
@@ -123,11 +123,14 @@ impl Tree {
     }
 
     /// Begins the account of a new run.
-    pub fn plant(&mut self, program: Pid) {
+    #[cfg_attr(not(confinable), expect(unused_variables))]
+    pub fn plant(&mut self, program: Pid, bounds: &Bounds) {
         self.program = Some(program);
         self.account = Account::default();
         #[cfg(confinable)]
-        self.tracer.iter_mut().for_each(|tracer| tracer.begin(program));
+        if let Some(tracer) = &mut self.tracer {
+            tracer.begin(program, super::spawn::cpu_backstop(bounds).1.maximum);
+        }
     }
 
     /// Deals with children that have stopped or ended, and tells whether any are left.
@@ -152,28 +155,30 @@ impl Tree {
         true
     }
 
-    fn next_change(&mut self, _ending: bool) -> Result<bool, ()> {
+    #[cfg_attr(not(confinable), expect(unused_variables))]
+    fn next_change(&mut self, ending: bool) -> Result<bool, ()> {
         #[cfg(confinable)]
         if let Some(tracer) = &mut self.tracer {
-            let Some(pid) = tracer.next_event()? else { return Ok(false) };
-            // Its clock is gone once it has been waited for.
+            let Some(event) = tracer.next_event()? else { return Ok(false) };
+            let pid = event.pid;
+            let is_unasked = |tracer: &Tracer| !ending && !tracer.may_have_caused_kill(pid);
+            // Its clock and its limits are gone once it has been waited for.
             self.account.see(pid);
+            self.account.was_killed_from_outside |= event.is_kill && is_unasked(tracer);
             let Ok(Some(waited)) = wait(pid.as_raw_pid(), libc::__WALL) else { return Ok(true) };
-            let is_kill =
-                |status| libc::WIFSIGNALED(status) && libc::WTERMSIG(status) == libc::SIGKILL;
-            let is_unasked = !_ending && !tracer.may_have_signalled;
-            self.account.was_killed_from_outside |= is_unasked && is_kill(waited.status);
             if libc::WIFSTOPPED(waited.status) {
                 let last_stop =
                     tracer.last_stop(pid, waited.status).filter(|_| Some(pid) == self.program);
                 let peak = last_stop.and_then(|_| proc::peak_memory(pid));
                 let is_alone = tracer.is_alone();
-                tracer.note_stop(pid, waited.status, _ending);
+                tracer.note_stop(pid, waited.status, ending);
                 self.account.refusal = tracer.refusal;
                 self.account.peak_memory = self.account.peak_memory.max(tracer.shared_memory);
                 if let (Some(status), Some(peak)) = (last_stop, peak) {
                     self.account.closed = Some(pid);
-                    self.account.was_killed_from_outside |= is_unasked && is_kill(status);
+                    let is_kill =
+                        libc::WIFSIGNALED(status) && libc::WTERMSIG(status) == libc::SIGKILL;
+                    self.account.was_killed_from_outside |= is_kill && is_unasked(tracer);
                     self.account.peak_memory = self.account.peak_memory.max(peak);
                     if is_alone {
                         self.account.is_final = true;

@@ -14,8 +14,6 @@ pub enum Wish {
     Reach(pid_t),
     /// To change a file's mode or times.
     Attributes,
-    /// To signal its own processes, now or from a timer.
-    OwnSignal,
     Harmless,
     /// With the error to give. C libraries probe for many calls and cope with an error, so only
     /// what an author would have meant is worth telling them about.
@@ -40,8 +38,8 @@ pub fn classify(call: c_long, arguments: [u64; 6]) -> Wish {
         SYS_setpgid | SYS_setpriority if call == SYS_setpgid || first == PRIO_PROCESS as c_int => {
             Wish::Reach(second)
         }
-        SYS_kill if first == 0 => Wish::OwnSignal,
-        SYS_timer_create => Wish::OwnSignal,
+        SYS_kill if first == 0 => Wish::Harmless,
+        SYS_timer_create => Wish::Harmless,
         SYS_kill if first < -1 => Wish::Reach(first.saturating_neg()),
         _ if SEND_SIGNALS.contains(&call) || CHANGE_A_PROCESS.contains(&call) => Wish::Reach(first),
         SYS_ptrace | SYS_process_vm_readv | SYS_process_vm_writev | SYS_setpriority => {
@@ -65,5 +63,18 @@ pub fn classify(call: c_long, arguments: [u64; 6]) -> Wish {
         SYS_fcntl | SYS_prctl => Wish::Forbidden(EINVAL, None),
         SYS_fallocate | SYS_setxattr..=SYS_fremovexattr => Wish::Forbidden(EOPNOTSUPP, None),
         _ => Wish::Forbidden(ENOSYS, None),
+    }
+}
+
+/// Whether the call can lead to a SIGKILL, now or later. Runtimes send other signals all the time.
+#[allow(non_upper_case_globals, reason = "the names are libc's")]
+pub fn may_kill(call: c_long, arguments: [u64; 6]) -> bool {
+    let [first, second, third, ..] = arguments.map(|argument| argument as c_int);
+    match call {
+        SYS_tgkill | SYS_rt_tgsigqueueinfo => third == SIGKILL,
+        _ if SEND_SIGNALS.contains(&call) => second == SIGKILL,
+        // This is what the parent gets when the child ends.
+        SYS_clone => first & CSIGNAL == SIGKILL,
+        _ => call == SYS_timer_create,
     }
 }

@@ -6,7 +6,7 @@ use libc::{c_int, c_long};
 use rustix::process::{Pid, getpgid};
 
 use super::Pass;
-use super::policy::{Wish, classify};
+use super::policy::{Wish, classify, may_kill};
 use super::ptrace::Tracee;
 use crate::sandbox::helper::proc;
 use crate::sandbox::{Launch, Refusal};
@@ -30,19 +30,28 @@ pub struct Tracer {
     /// Counted in full once it is mapped, because it can stay in use without being resident.
     pub shared_memory: u64,
     pub refusal: Option<Refusal>,
-    /// Unless it has, a SIGKILL that we did not send came from outside.
-    pub may_have_signalled: bool,
+    may_have_killed: bool,
+    /// The kernel's limit that the program began with, in seconds.
+    cpu_backstop: Option<u64>,
+}
+
+/// A stop or an end that is waiting for us.
+pub struct Event {
+    pub pid: Pid,
+    /// It has ended by SIGKILL.
+    pub is_kill: bool,
 }
 
 /// Looks for a change of state without consuming it. `Err` means that there is nobody to wait for.
-fn peek(kind: libc::idtype_t, id: libc::id_t) -> Result<Option<Pid>, ()> {
+fn peek(kind: libc::idtype_t, id: libc::id_t) -> Result<Option<Event>, ()> {
     let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT | libc::__WALL;
-    // SAFETY: `siginfo_t` is plain integers; the call writes only to it, and sets the field that
-    // is read, or leaves it zero.
+    // SAFETY: `siginfo_t` is plain integers; the call writes only to it, and sets the fields that
+    // are read, or leaves them zero.
     unsafe {
         let mut info: libc::siginfo_t = std::mem::zeroed();
         if libc::waitid(kind, id, &mut info, options) == 0 {
-            Ok(Pid::from_raw(info.si_pid()))
+            let is_kill = info.si_code == libc::CLD_KILLED && info.si_status() == libc::SIGKILL;
+            Ok(Pid::from_raw(info.si_pid()).map(|pid| Event { pid, is_kill }))
         } else {
             Err(())
         }
@@ -66,20 +75,28 @@ impl Tracer {
             ended: HashSet::new(),
             shared_memory: 0,
             refusal: None,
-            may_have_signalled: false,
+            may_have_killed: false,
+            cpu_backstop: None,
         }
     }
 
-    pub fn begin(&mut self, program: Pid) {
+    pub fn begin(&mut self, program: Pid, cpu_backstop: Option<u64>) {
+        self.cpu_backstop = cpu_backstop;
         self.living = [(program, Kind::Process)].into();
         self.promised.clear();
         self.ended.clear();
-        (self.shared_memory, self.refusal, self.may_have_signalled) = (0, None, false);
+        (self.shared_memory, self.refusal, self.may_have_killed) = (0, None, false);
     }
 
     /// Who has stopped or ended and is waiting for us. `Err` means that nobody is left.
-    pub fn next_event(&self) -> Result<Option<Pid>, ()> {
+    pub fn next_event(&self) -> Result<Option<Event>, ()> {
         peek(libc::P_ALL, 0)
+    }
+
+    /// Whether the program may have brought the SIGKILL of `pid`, which is not yet reaped, on
+    /// itself. The kernel sends one at a CPU limit, which a program is free to lower.
+    pub fn may_have_caused_kill(&self, pid: Pid) -> bool {
+        self.may_have_killed || proc::cpu_limit(pid) != self.cpu_backstop
     }
 
     pub fn processes(&self) -> Vec<Pid> {
@@ -132,6 +149,7 @@ impl Tracer {
             libc::PTRACE_EVENT_STOP if signal != libc::SIGTRAP => tracee.listen(),
             libc::PTRACE_EVENT_SECCOMP => {
                 let answered = tracee.system_call().and_then(|(call, arguments)| {
+                    self.may_have_killed |= may_kill(call, arguments);
                     match self.answer(pid, classify(call, arguments)) {
                         Some(result) => tracee.skip_call(result),
                         None => Ok(()),
@@ -162,9 +180,8 @@ impl Tracer {
 
     /// What the call returns in place of being carried out, or `None` to let it through.
     fn answer(&mut self, asker: Pid, wish: Wish) -> Option<c_long> {
-        self.may_have_signalled |= matches!(wish, Wish::OwnSignal | Wish::Reach(_));
         let (errno, refusal) = match wish {
-            Wish::Harmless | Wish::OwnSignal => return None,
+            Wish::Harmless => return None,
             Wish::Thread | Wish::Process => {
                 let kind = if matches!(wish, Wish::Thread) { Kind::Thread } else { Kind::Process };
                 let Some(refusal) = self.objection_to(kind) else {
