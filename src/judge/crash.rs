@@ -25,15 +25,25 @@ fn find_line(stderr: &Captured, holds: impl Fn(&str) -> bool) -> Option<String> 
 pub fn is_shown(stderr: &Captured) -> bool {
     let is_sign = |line: &str| {
         // A shell starts its complaint with the path of the script.
-        let is_shells = line.starts_with('/') && line.to_lowercase().contains(": syntax error");
+        // One with an error token is about arithmetic on what the script read.
+        let is_shells = line.starts_with('/')
+            && line.to_lowercase().contains(": syntax error")
+            && !line.contains("(error token is");
         is_shells || SIGNS.iter().any(|sign| line.starts_with(sign)) || line.ends_with(TRACEBACK)
     };
     find_line(stderr, is_sign).is_some()
 }
 
-/// Programs often do their work in a thread, for its stack, and exit with 0 when that crashes.
+pub const IN_A_THREAD: &str = "a thread of it crashed";
+
+/// Programs often do their work in a thread, for its stack, and carry on when that crashes.
 pub fn in_a_thread(stderr: &Captured) -> bool {
-    let is_panic = |line: &str| line.starts_with("thread '") && line.contains(" panicked at ");
+    // A panic of the main thread ends the program, unless it was caught on purpose.
+    let is_panic = |line: &str| {
+        line.starts_with("thread '")
+            && !line.starts_with("thread 'main'")
+            && line.contains(" panicked at ")
+    };
     find_line(stderr, |line| line.starts_with(THREAD_EXCEPTION) || is_panic(line)).is_some()
 }
 

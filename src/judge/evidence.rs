@@ -24,7 +24,7 @@ impl Juror<'_> {
         if let Some(name) =
             self.jury.problem.io.input.as_ref().filter(|_| verdict == Verdict::RuntimeError)
         {
-            message += &format!("; the input is in {name}, not on stdin");
+            message += &format!("; note that this problem has its input in {name}, not on stdin");
         }
         let evidence = || -> Result<Box<Evidence>> {
             let input =

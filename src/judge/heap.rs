@@ -4,9 +4,12 @@
 //! on top, so with a heap as large as the limit, garbage alone can pass that. With a small one, live
 //! data may not fit. No one size serves every program.
 
+use crate::model::units::MIB;
 use crate::program::usual_heap;
 
 const MOST_TRIES: u32 = 3;
+/// With less, a runtime may fail to start, in ways that do not mention memory.
+const SMALLEST: u64 = 16 * MIB;
 
 pub struct HeapSearch {
     /// In bytes. The first is too small, and the second too large.
@@ -18,11 +21,12 @@ pub struct HeapSearch {
 impl HeapSearch {
     /// After a run that passed `limit`, with a heap of that size.
     pub fn below(limit: u64) -> Self {
-        Self { bounds: (0, limit), next: usual_heap(limit), tries: 0 }
+        Self { bounds: (0, limit), next: usual_heap(limit).max(SMALLEST), tries: 0 }
     }
 
     pub fn size(&self) -> Option<u64> {
-        (self.tries < MOST_TRIES).then_some(self.next)
+        Some(self.next)
+            .filter(|size| self.tries < MOST_TRIES && (SMALLEST..self.bounds.1).contains(size))
     }
 
     pub fn note_failure(&mut self, passed_the_limit: bool) {

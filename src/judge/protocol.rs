@@ -64,7 +64,16 @@ pub fn accepts(protocol: Protocol, run: &Execution) -> bool {
     matches!(
         (protocol, exit_code(run)),
         (Protocol::Icpc, Ok(ICPC_ACCEPTS)) | (Protocol::Testlib, Ok(0 | 7))
-    )
+    ) && require_no_crash(run).is_ok()
+}
+
+/// No exit code can be trusted after a thread has crashed, unless a rejection came first.
+fn require_no_crash(run: &Execution) -> Result<(), String> {
+    let stderr = &run.measured.stderr;
+    match crash::in_a_thread(stderr) && !stderr.head.starts_with(b"wrong ") {
+        true => Err(format!("failed: {}", crash::IN_A_THREAD)),
+        false => Ok(()),
+    }
 }
 
 /// What an icpc interactor keeps from one pass to the next.
@@ -114,7 +123,7 @@ pub fn interpret(role: &str, protocol: Protocol, scale: Scale, run: &Execution) 
             icpc(code, scores, scale).map(|award| (award, message.unwrap_or(stderr)))
         }
     };
-    let (award, said) = match reading {
+    let (award, said) = match reading.and_then(|reading| require_no_crash(run).map(|()| reading)) {
         Ok(reading) => reading,
         Err(cause) => {
             let message =
@@ -274,14 +283,14 @@ fn cms(code: i32, stdout: &str, stderr: &str) -> Result<(Award, String), String>
 
 /// What a validator has against an input. The error says how the validator itself failed.
 pub fn objection(protocol: Protocol, run: &Execution) -> Result<Option<String>, String> {
-    let code =
-        exit_code(run).map_err(|cause| format!("the validator {cause}{}", run.last_words()))?;
+    let failed = |cause| format!("the validator {cause}{}", run.last_words());
+    let code = exit_code(run).map_err(failed)?;
     let slipped = printable_lines(&run.measured.stderr.tail)
         .lines()
         .any(|line| SLIPS.iter().any(|slip| line.starts_with(slip)));
     match (protocol, code) {
         (_, 1) if slipped => Err(format!("the validator crashed{}", run.last_words())),
-        (Protocol::Icpc, ICPC_ACCEPTS) | (Protocol::Testlib | Protocol::Cms, 0) => Ok(None),
+        (Protocol::Icpc, ICPC_ACCEPTS) | (Protocol::Testlib | Protocol::Cms, 0) => require_no_crash(run).map(|()| None).map_err(failed),
         (Protocol::Icpc, 0) => Err("the validator exited with code 0; the icpc protocol expects 42 for a valid input, and 43 otherwise".into()),
         (Protocol::Testlib, ICPC_ACCEPTS) => Err("the validator exited with code 42; the testlib protocol expects 0 for a valid input".into()),
         _ => Ok(Some(format!("the validator exited with code {code}{}", run.last_words()))),

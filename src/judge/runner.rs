@@ -237,7 +237,7 @@ impl<'a> Runner<'a> {
                 && crash::in_a_thread(&measured.stderr);
             has_crashed.then(|| Failure {
                 verdict: Verdict::RuntimeError,
-                message: "a thread of it crashed".into(),
+                message: crash::IN_A_THREAD.into(),
             })
         });
         Execution { reading, output: "".into(), measured, crowded: None, failure, folder: None }

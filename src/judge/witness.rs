@@ -1,11 +1,12 @@
 //! Before a submission is blamed, a program that is known to be right must do better.
 
+use std::path::Path;
 use std::sync::PoisonError;
 
 use super::runner::{Call, Runner};
 use super::{Judge, Jury};
 use crate::model::{Context, Error, Files, Limits, Result, Source, Verdict};
-use crate::program::{Build, Language, Program};
+use crate::program::{Build, Language, Program, files_in};
 use crate::storage::create_file;
 
 impl Judge<'_> {
@@ -49,22 +50,23 @@ impl Jury<'_> {
         }
         let scratch = tempfile::tempdir().or_fault(|| "cannot create a temporary folder")?;
         let mut complaint = None;
-        for witness in self.witnesses(language, &scratch.path().join("hello"))? {
+        for (name, witness) in self.witnesses(language, &scratch.path().join("hello"))? {
             match self.build_solution(&witness)? {
                 Build { program: Some(_), .. } => return Ok(()),
-                build => complaint = complaint.or(Some(build.opening())),
+                build => complaint = complaint.or(Some((name, build.opening()))),
             }
         }
-        complaint.map_or(Ok(()), |said| {
+        complaint.map_or(Ok(()), |(name, said)| {
             Err(Error::fault(format!(
-                "with the files that the problem adds, even a correct {} program does not compile:\n{said}",
+                "with the files that the problem adds, even a correct {} program ({name}) does not compile:\n{said}",
                 language.name
             )))
         })
     }
 
-    /// The problem's own correct programs. Where building only checks syntax, any program will do.
-    fn witnesses(&self, language: &Language, spare_file: &std::path::Path) -> Result<Vec<Source>> {
+    /// The problem's own correct programs, each with its name. Where building only checks syntax,
+    /// any program will do.
+    fn witnesses(&self, language: &Language, spare_file: &Path) -> Result<Vec<(String, Source)>> {
         if language.is_interpreted()
             && !language.hello.is_empty()
             && self.problem.build_rules.languages.is_none()
@@ -72,15 +74,22 @@ impl Jury<'_> {
             create_file(spare_file, &language.hello.as_str().into())
                 .or_fault(|| "cannot write a temporary file")?;
             let language = Some(language.id.clone());
-            return Ok(vec![Source::Files(Files {
-                path: spare_file.into(),
-                language,
-                ..Files::default()
-            })]);
+            let hello = Files { path: spare_file.into(), language, ..Files::default() };
+            return Ok(vec![("a hello-world".into(), Source::Files(hello))]);
         }
         let correct = self.problem.solutions.iter().filter(|solution| solution.is_correct());
         let own = self.problem.reference.iter().chain(correct.map(|solution| &solution.source));
-        let is_in = |source: &&Source| matches!(source, Source::Files(files) if language.is_source(&files.path));
-        Ok(own.filter(is_in).cloned().collect())
+        let is_in_language = |path: &Path| match path.is_dir() {
+            true => files_in(path, None)
+                .is_ok_and(|(names, _)| names.iter().any(|name| language.is_source(name))),
+            false => language.is_source(path),
+        };
+        let named = |source: &Source| match source {
+            Source::Files(Files { path, .. }) if is_in_language(path) => {
+                Some((path.file_name()?.to_string_lossy().into(), source.clone()))
+            }
+            _ => None,
+        };
+        Ok(own.filter_map(named).collect())
     }
 }

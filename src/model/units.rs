@@ -56,7 +56,8 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
 /// `value` with at most `decimals` decimals, and no zeros at the end.
 pub fn rounded(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
-    if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').to_owned() }
+    let text = if decimals == 0 { &text } else { text.trim_end_matches('0').trim_end_matches('.') };
+    if text == "-0" { "0".into() } else { text.into() }
 }
 
 /// Without the noise of binary fractions, and without a minus sign on zero.
@@ -94,6 +95,11 @@ mod tests {
         for text in ["256", "256MB", "256 mib", "0.25 GiB", "262144KiB", "256m"] {
             assert_eq!(parse_size(text), Ok(256 * MIB), "{text}");
         }
+    }
+
+    #[test]
+    fn zero_has_no_sign() {
+        assert_eq!([rounded(-0.0, 2), rounded(-0.001, 2), rounded(-0.5, 2)], ["0", "0", "-0.5"]);
     }
 
     #[test]

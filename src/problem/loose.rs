@@ -84,6 +84,8 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
         .iter()
         .filter_map(|(input, answer)| Some((shape(input), answer.as_ref()?.0)))
         .collect();
+    let is_regression = |input: &Path| input.starts_with("regressions");
+    let has_others = inputs.iter().any(|(input, _)| !is_regression(input));
     let (mut tests, mut missing) = (Vec::new(), BTreeMap::new());
     for (input, answer) in &inputs {
         let name = Some(test_name(input)).filter(|name| claims[name] == 1);
@@ -102,7 +104,7 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
         tests.push(Test {
             sample: ["sample", "example"].iter().any(|word| name.to_lowercase().contains(word)),
             name,
-            scored: !input.starts_with("regressions"),
+            scored: !(has_others && is_regression(input)),
             input: Some(data(input)?),
             answer: answer.map_or(Answer::Missing, Answer::Written),
             ..Test::default()

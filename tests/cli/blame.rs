@@ -25,6 +25,15 @@ fn a_crash_in_a_thread_fails_the_setters_programs_only() {
             .exits(3)
             .says("a thread of it crashed");
     }
+    for (code, protocol) in [(42, "icpc"), (43, "icpc"), (4, "testlib")] {
+        let wait = "[t.join() for t in threading.enumerate()[1:]]";
+        desk.write("p/b.py", format!("{CRASHES_IN_A_THREAD}{wait}\nexit({code})"));
+        desk.write(
+            "p/problem.yaml",
+            format!("{SUM}\nchecker: {{program: b.py, protocol: {protocol}}}"),
+        );
+        desk.ojudge("run p -- true").exits(3).says("a thread of it crashed");
+    }
     desk.write("p/problem.yaml", SUM);
     assert_verdict(&desk.judge("a.py", &format!("{CRASHES_IN_A_THREAD}print(3)")), "AC");
     desk.ojudge("run p p/a.py").exits(1).says("Exception in thread");
@@ -43,6 +52,23 @@ fn a_checker_that_cannot_start_rejects_nothing() {
         );
         // A newer Java starts the class, which then accepts.
         assert_ne!(desk.ojudge("run p --json -- echo 3").json()["verdict"], "WA", "{checker}");
+    }
+}
+
+#[test]
+fn a_checker_may_reject_what_it_fails_to_parse() {
+    needs!("rustc", "bash");
+    let desk = Desk::new();
+    desk.lay_out("p", &[
+        "c.sh: #!/bin/bash\nn=$(cat $2); ((n == 3)) || exit 1",
+        "c.rs: fn main() { std::process::exit(std::panic::catch_unwind(|| panic!()).map_or(4, |()| 0)) }",
+    ]);
+    for checker in ["c.sh", "c.rs"] {
+        desk.write(
+            "p/problem.yaml",
+            format!("{SUM}\nchecker: {{program: {checker}, protocol: testlib}}"),
+        );
+        assert_verdict(&desk.ojudge("run p --json -- echo 1 2").json(), "WA");
     }
 }
 
@@ -96,14 +122,15 @@ fn meddled_with(host: Host, then: &str, meddle: impl Fn(&Desk, Pid)) -> Ran {
 fn a_kill_from_outside_is_no_runtime_error() {
     needs_both_levels!();
     for host in BOTH_LEVELS {
-        for script in ["exec SLEEP", "SLEEP; exit 1"] {
+        for script in ["exec SLEEP", "SLEEP; exit 1", "kill -URG $$; exec SLEEP"] {
             let ran = meddled_with(host, script, |_, pid| kill_process(pid, Signal::KILL).unwrap());
             ran.exits(3).says("killed from outside");
         }
         let seat = Seat::own(SUM);
         let timer = "timer_t t; timer_create(CLOCK_MONOTONIC, &(struct sigevent){.sigev_signo = SIGKILL}, &t);
             timer_settime(t, 0, &(struct itimerspec){{0, 0}, {0, 1}}, 0); pause();";
-        for own in ["raise(SIGKILL);", "kill(0, SIGKILL);", timer] {
+        let limit = "setrlimit(RLIMIT_CPU, &(struct rlimit){0, 0}); for (;;);";
+        for own in ["raise(SIGKILL);", "kill(0, SIGKILL);", timer, limit] {
             seat.write("a.c", c_program("", own));
             assert_fails(&seat.on(host, "run p a.c --json").json(), "RTE", "SIGKILL");
         }

@@ -78,3 +78,10 @@ fn nothing_is_written_through_a_link() {
     desk.ojudge("generate t --reference r.sh").exits(2).says("leads outside");
     assert_eq!(desk.snapshot("elsewhere").len(), 2);
 }
+
+#[test]
+fn regressions_carry_the_points_if_they_are_the_only_tests() {
+    let desk = Desk::new();
+    desk.lay_out("p/regressions", &["a.in: 1 2", "a.out: 3"]);
+    assert_eq!(desk.judge("a.sh", SUM_SH)["score"], 100);
+}
