@@ -1,5 +1,6 @@
 //! What C and C++ sources include.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
@@ -41,44 +42,63 @@ fn plain(path: &Path) -> Option<PathBuf> {
     Some(plain)
 }
 
+/// The compiler looks here last, so that these hide no header that it would have found.
+const LAST_RESORT: &str = ".headers";
+
 /// A project's own build finds headers in `include/`, and on Windows in any letter case. For each
-/// that ours would miss, this gives a file in the expected place that includes the real one.
-pub fn forwarders(
-    files: &BTreeMap<PathBuf, Vec<u8>>,
-    language: &Language,
-) -> Vec<(PathBuf, Vec<u8>)> {
+/// that ours might miss, this adds a file of the expected name that includes the real one.
+pub fn add_forwarders(files: &mut BTreeMap<PathBuf, Vec<u8>>, language: &Language) {
     /// Of one file. It bounds the work on a source that has nothing else.
     const MOST_INCLUDES: usize = 200;
     let is_header = |name: &&PathBuf| has_extension(name, &language.headers);
-    let lowered = |path: &Path| PathBuf::from(path.to_string_lossy().to_lowercase());
     let headers: Vec<_> =
-        files.keys().filter(is_header).map(|name| (lowered(name), name)).collect();
-    let forwarder = |source: &Path, name: &str| {
-        let folder = source.parent()?;
-        let meant = plain(&folder.join(name))?;
-        let place = if name.contains('\\') { folder.join(name) } else { meant.clone() };
-        let is_taken = |file: &PathBuf| file.starts_with(&place) || place.starts_with(file);
-        let (whole, end) = (lowered(&meant), plain(name.as_ref()).map(|end| lowered(&end)));
-        let fitting = headers.iter().filter(|(header, _)| {
-            *header == whole || end.as_ref().is_some_and(|end| header.ends_with(end))
-        });
-        let (_, real) =
-            fitting.min_by_key(|(header, _)| (*header != whole, header.iter().count()))?;
-        let is_inside = place.components().all(|step| matches!(step, Component::Normal(_)));
-        let up = "../".repeat(place.iter().count().checked_sub(1)?);
-        let text = format!("#include \"{up}{}\"\n", real.display());
-        (is_inside && !files.keys().any(is_taken)).then(|| (place.clone(), text.into_bytes()))
-    };
+        files.keys().filter(is_header).map(|name| (lowered(name), name.clone())).collect();
     let sources = files.iter().filter(|(name, _)| is_header(name) || language.is_source(name));
     let mut found = Vec::new();
     for (source, content) in sources.filter(|_| !headers.is_empty()) {
         let text = String::from_utf8_lossy(content);
-        found.extend(
-            directives(&text)
-                .filter_map(included)
-                .take(MOST_INCLUDES)
-                .filter_map(|name| forwarder(source, name)),
-        );
+        let names = directives(&text).filter_map(included).take(MOST_INCLUDES);
+        found.extend(names.filter_map(|name| forwarder(source, name, &headers)));
     }
-    found
+    for (place, real) in found {
+        let is_taken =
+            files.range(place.clone()..).next().is_some_and(|(file, _)| file.starts_with(&place))
+                || place.ancestors().any(|above| files.contains_key(above));
+        if !is_taken {
+            let up = "../".repeat(place.iter().count() - 1);
+            files.insert(place, format!("#include \"{up}{}\"\n", real.display()).into_bytes());
+        }
+    }
+}
+
+fn lowered(path: &Path) -> PathBuf {
+    path.to_string_lossy().to_lowercase().into()
+}
+
+/// Where the compiler will look for `name`, and which of `headers` is meant. Each of those comes
+/// with its name in lower case.
+fn forwarder(
+    source: &Path,
+    name: &str,
+    headers: &[(PathBuf, PathBuf)],
+) -> Option<(PathBuf, PathBuf)> {
+    let folder = source.parent()?;
+    let meant = plain(&folder.join(name))?;
+    let (whole, end) = (lowered(&meant), plain(name.as_ref()).map(|end| lowered(&end)));
+    let fitting = headers.iter().filter(|(header, _)| {
+        *header == whole || end.as_ref().is_some_and(|end| header.ends_with(end))
+    });
+    let shared =
+        |real: &Path| real.iter().zip(folder).take_while(|(one, other)| one == other).count();
+    let (_, real) = fitting.min_by_key(|(header, real)| {
+        (*real != meant, *header != whole, Reverse(shared(real)), header.iter().count())
+    })?;
+    // To the compiler, a backslash is a letter of the name.
+    let place = match plain(name.as_ref()) {
+        _ if name.contains('\\') => Path::new(LAST_RESORT).join(name),
+        Some(name) => Path::new(LAST_RESORT).join(name),
+        None => meant,
+    };
+    let is_inside = place.components().all(|step| matches!(step, Component::Normal(_)));
+    is_inside.then(|| (place, real.clone()))
 }

@@ -6,7 +6,7 @@ languages:
     extensions: [c]
     headers: [h, inc]
     tools: [gcc, cc, clang]
-    compile: ["{tool}", -O2, -std=gnu17, -DONLINE_JUDGE, -pipe, -pthread, -idirafter, "{folder}", -o, program, "{sources}", -lm]
+    compile: ["{tool}", -O2, -std=gnu17, -DONLINE_JUDGE, -pipe, -pthread, -idirafter, "{folder}", -idirafter, .headers, -o, program, "{sources}", -lm]
     keep: [program]
     run: ["{build}/program"]
     hello: |
@@ -18,7 +18,7 @@ languages:
     extensions: [cpp, cc, cxx, c++, C]
     headers: [h, hpp, hh, hxx, inc, tcc, tpp, ipp]
     tools: [g++, c++, clang++]
-    compile: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pipe, -pthread, "{extras}", "-I{prepared}", -idirafter, "{folder}", -o, program, "{sources}"]
+    compile: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pipe, -pthread, "{extras}", "-I{prepared}", -idirafter, "{folder}", -idirafter, .headers, -o, program, "{sources}"]
     # Neither changes the code. Each saves about 60 ms: a quicker linker, and fewer collections in gcc.
     extras: {ld.gold: [-fuse-ld=gold], g++: [--param=ggc-min-heapsize=262144]}
     versions: [-std=gnu++20, -std=gnu++17, -std=gnu++11, -std=gnu++23]
@@ -165,12 +165,21 @@ languages:
       - /bin/sh
       - -c
       - |
-        tool=$1; cp -rs "$2/cache" .cache 2>/dev/null; shift 2
-        [ -f go.mod ] && set -- .
-        mkdir .tmp && TMPDIR="$PWD/.tmp" GOCACHE="$PWD/.cache" exec "$tool" build -buildmode=exe -o program "$@"
+        tool=$1 folder=$3; cp -rs "$2/cache" .cache 2>/dev/null; shift 3
+        mkdir .tmp; export TMPDIR="$PWD/.tmp" GOCACHE="$PWD/.cache"
+        if [ -f go.mod ]; then
+          set -- "$folder"
+          # One that a newer Go wrote is refused, whatever the sources use.
+          if ! "$tool" list -m >/dev/null 2>&1; then
+            module=$(sed -n 's/^module[[:space:]]*\([^[:space:]]*\).*/\1/p' go.mod)
+            rm go.mod; "$tool" mod init "$module" 2>/dev/null
+          fi
+        fi
+        exec "$tool" build -buildmode=exe -o program "$@"
       - sh
       - "{tool}"
       - "{prepared}"
+      - "{folder}"
       - "{sources}"
     prepare:
       # Go compiles its standard library on first use, so that is done once, from a program of ours.

@@ -27,7 +27,7 @@ pub use headers::included;
 use language::Languages;
 pub use language::{Language, has_extension};
 use sources::Sources;
-pub use sources::{MAIN_NAMES, is_build_folder};
+pub use sources::{MAIN_NAMES, files_in, is_build_folder};
 use template::Placeholders;
 pub use template::usual_heap;
 use toolchain::Toolchain;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::command::is_native;
-use super::headers::{forwarders, included_by};
+use super::headers::{add_forwarders, included_by};
 use super::jvm;
 use super::language::{Language, has_extension};
 use crate::model::units::{MIB, show_size};
@@ -18,6 +18,9 @@ const BUILD_FOLDERS: [&str; 5] =
     ["target", "CMakeFiles", "__pycache__", "venv", "cmake-build-debug"];
 /// The usual names of the file that starts a program, the likeliest first.
 pub const MAIN_NAMES: [&str; 5] = ["__main__", "main", "index", "solution", "sol"];
+
+/// What a grader calls the submission.
+const SOLUTION: &str = "solution";
 
 /// A snapshot, so that what is compiled is what was hashed.
 #[derive(Default)]
@@ -72,17 +75,20 @@ impl Sources {
         let root = program.root.as_deref().filter(|root| path.starts_with(root));
         let mut sources = Self::default();
         let included = language.setting(&program.rules.included).map_or(&[][..], Vec::as_slice);
-        let keeps_names = path.is_dir() || program.rules.overwrites && !included.is_empty();
+        let mut keeps_names = program.rules.overwrites && !included.is_empty();
         if path.is_dir() {
-            sources.add_folder(&path, root, language, program.scripted)?;
+            sources.add_folder(&path, root, language, program)?;
         } else {
             sources.add_lone_file(&path, root, language, keeps_names)?;
         }
+        let has_entry = path.is_dir() && !sources.main.as_os_str().is_empty();
+        let is_solution = |name: &PathBuf| name.file_stem().is_some_and(|stem| stem == SOLUTION);
+        keeps_names |= path.is_dir() && (!has_entry || sources.compiled.iter().any(is_solution));
         sources.own_size = sources.files.values().map(|content| content.len() as u64).sum();
         for content in sources.files.values_mut() {
             *content = program.constants.fill(std::mem::take(content));
         }
-        if path.is_dir() && !program.scripted {
+        if path.is_dir() && !program.scripted && !has_entry {
             sources.main = sources.choose_main(
                 &path,
                 language,
@@ -93,9 +99,9 @@ impl Sources {
             sources.include(name, content, keeps_names, language)?;
         }
         if path.is_dir() {
-            sources.files.extend(forwarders(&sources.files, language));
+            add_forwarders(&mut sources.files, language);
         }
-        if let Some(entry) = &program.entry {
+        if let Some(entry) = program.entry.as_ref().filter(|_| !has_entry) {
             sources.main = sources.entry_point(entry)?;
         }
         Ok(sources)
@@ -141,7 +147,7 @@ impl Sources {
         {
             let solution = self
                 .main
-                .with_file_name("solution")
+                .with_file_name(SOLUTION)
                 .with_extension(self.main.extension().unwrap_or_default());
             self.remove(&self.main.clone())
                 .into_iter()
@@ -219,12 +225,13 @@ impl Sources {
         name
     }
 
+    /// If the entry point is the path of one of its sources, that becomes the main one.
     fn add_folder(
         &mut self,
         folder: &Path,
         root: Option<&Path>,
         language: &Language,
-        has_scripts: bool,
+        program: &Files,
     ) -> Result<()> {
         let (names, strays) = files_in(folder, root)?;
         self.strays = strays;
@@ -232,11 +239,14 @@ impl Sources {
             let is_source = language.is_source(&name)
                 || language.is_source(name.to_string_lossy().to_lowercase().as_ref());
             let path = folder.join(&name);
-            let is_script = has_scripts && is_script(&name) && !is_native(&path);
+            let is_script = program.scripted && is_script(&name) && !is_native(&path);
             let content = self
                 .read(&path, is_source || is_script || has_extension(&name, &language.headers))?;
             if is_source {
-                self.add_source(&name, content, language);
+                let added = self.add_source(&name, content, language);
+                if program.entry.as_ref().is_some_and(|entry| name == Path::new(entry)) {
+                    self.main = added;
+                }
             } else {
                 self.files.insert(name, content);
             }

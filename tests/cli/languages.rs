@@ -174,6 +174,10 @@ fn garbage_does_not_cost_a_program_its_verdict() {
     assert_verdict(&desk.judge("a.java", java), "AC");
     let javascript = "for (let i = 0; i < 20; i++) { const a = new Array(8e6).fill(0); a[i] = a[0]; } console.log(3)";
     desk.write("a.js", javascript).ojudge("run p a.js --memory 256").exits(0);
+    // The runtimes alone pass these limits, and no smaller heap can help.
+    for line in ["a.js --memory 32", "a.java --memory 16"] {
+        assert_verdict(&desk.ojudge(&format!("run p {line} --json")).json(), "MLE");
+    }
 }
 
 #[test]
@@ -199,6 +203,15 @@ fn projects_from_windows_and_from_an_ide_build_as_they_are() {
         "include/my/d.h: #define D 1",
     ]);
     desk.ojudge("run p c").exits(0);
+    desk.lay_out("shadows", &[
+        "main.c: #include \"stdio.h\"\n#include \"conf.h\"\n#include \"src/a.h\"\nint main() { putchar(N); }",
+        "StdIO.h: #error it hides the system's",
+        "conf.h: #define N '3'",
+        "src/a.h: #include \"conf.h\"\n#include <f.h>",
+        "src/f.h: ",
+        "src/old/conf.h: #error it is stale",
+    ]);
+    desk.ojudge("run p shadows").exits(0);
     desk.write(
         "a.java",
         b"// Jos\xe9\nclass A { public static void main(String[] x) { System.out.println(3); } }",
