@@ -17,15 +17,15 @@ const LONGEST_LINK: u64 = 4096;
 
 /// The most that a zip may hold, once unpacked.
 #[derive(Clone, Copy)]
-pub struct Capacity {
+pub struct Capacity<'a> {
     pub files: usize,
     pub bytes: u64,
     /// A folder of such a name is left empty, and what it holds does not count.
-    pub spares: fn(&str) -> bool,
+    pub spares: &'a dyn Fn(&str) -> bool,
 }
 
-impl Capacity {
-    pub const USUAL: Self = Self { files: 100_000, bytes: 2 * GIB, spares: |_| false };
+impl Capacity<'_> {
+    pub const USUAL: Self = Self { files: 100_000, bytes: 2 * GIB, spares: &|_| false };
 }
 
 pub fn is_zip(path: &Path) -> bool {

@@ -33,7 +33,11 @@ fn assert_matched(problems: &str, files: &[&str], expected: &[&str]) {
     let desk = desk();
     let entries: Vec<String> = files
         .iter()
-        .map(|file| if file.contains(": ") { file.to_string() } else { format!("{file}: {C}") })
+        .map(|file| match file {
+            _ if file.contains(": ") => file.to_string(),
+            _ if file.ends_with(".py") => format!("{file}: print()"),
+            _ => format!("{file}: {C}"),
+        })
         .collect();
     let within =
         |folder: &str| entries.iter().map(|entry| format!("{folder}{entry}")).collect::<Vec<_>>();
@@ -143,7 +147,7 @@ fn downloads_keep_namesakes_apart() {
         &[
             "bo = bo_2_61_Sum.py null",
             "leeann = leeann_LATE_1_50_sum-1.c leeann_LATE_1_51_maze.c",
-            "bo_2_60_sum.c: bo_2_61_Sum.py was graded in its place: it was uploaded later",
+            "bo_2_60_sum.c: bo_2_61_Sum.py was graded in its place: it was handed in later",
         ],
     );
     assert_matched(
@@ -166,16 +170,20 @@ fn a_choice_between_candidates_states_its_rule() {
             "c.py",
             "d/run.sh: #!/bin/sh",
             "d/z.c",
+            "e.c",
+            "late/e.c",
         ],
         &[
             "a = a/sum.c",
             "b = b/x (2).c",
             "c = c.c",
             "d = d/z.c",
+            "e = late/e.c",
             "a/first.c: a/sum.c was graded in its place: it has the problem's name",
             "b/x.c: b/x (2).c was graded in its place: it is the later copy",
             "c.py: c.c was graded in its place: it is first in alphabetical order",
             "d/run.sh: d/z.c was graded in its place: a source comes before a script",
+            "e.c: late/e.c was graded in its place: it was handed in later",
         ],
     );
 }
@@ -230,15 +238,17 @@ fn what_only_looks_like_litter_is_not_dropped_in_silence() {
 #[test]
 fn libraries_do_not_count_towards_the_size_of_a_zip() {
     let desk = desk();
-    let mut entries: Vec<String> =
-        (0..=10_000).map(|number| format!("./.venv/{number}.py: ")).collect();
+    let mut entries: Vec<String> = (0..=10_000)
+        .flat_map(|n| [format!("./.venv/{n}.py: "), format!("target/{n}.d: ")])
+        .collect();
     entries.extend(["./node_modules/a/a.js: ".into(), format!("./sum.c: {C}")]);
     desk.zip("in/ann.zip", &entries.iter().map(String::as_str).collect::<Vec<_>>());
     assert_eq!(
         matched(&desk, "sum", "in"),
         [
             "ann = ann.zip/sum.c",
-            "ann.zip/node_modules: it is a folder of libraries or build products"
+            "ann.zip/node_modules: it is a folder of libraries or build products",
+            "ann.zip/target: it is a folder of libraries or build products"
         ]
     );
 }
@@ -314,6 +324,19 @@ fn no_one_file_changes_how_the_class_is_read() {
             &["sum/bob/ann_1_5_a.c", "sum/bob/cy_2_6_a.c", "sum/dee.c", "maze/ann.c"],
             "ann? bob? dee?",
         ),
+        (
+            "sum",
+            &["submissions/ann.c", "submissions/bob.c", "Late/cy/a.c", "dee.c"],
+            "ann bob cy dee",
+        ),
+        ("sum", &["ann/sum.c", "late/sum.c"], "ann late"),
+        ("sum", &["ann/sum_2024_10_14.c", "bob/sum_2024_10_15.c"], "ann bob"),
+        ("sum", &["ann/ex_1_1_sum.c", "bob/lab_3_1_sum.c", "cy/sum.c"], "ann bob cy"),
+        ("sum maze", &["ann/ex_1_1_sum.c", "ann/ex_2_2_maze.c", "bob/sum.c"], "ann bob?"),
+        ("sum maze", &["ann_sum.zip/a.c", "ann_maze/a.c", "bob_sum.c"], "ann bob?"),
+        ("sum maze", &["ann_sum/sum.c", "bob/sum.c", "cy/sum.c"], "ann_sum? bob? cy?"),
+        ("sum maze", &["sum/Cy_3_assignsubmission_file/a.c", "Cy/maze.c"], "Cy"),
+        ("sum", &[".Bo_1_assignsubmission_file/a.c", "Cy_3_assignsubmission_file/a.c"], ".Bo Cy"),
         ("sum maze", &["ann_sum (1).c", "ann_maze_v2.c", "bob/SumSolution.java"], "ann bob?"),
     ] {
         assert_eq!(names(problems, files), expected, "{files:?}");
@@ -328,6 +351,8 @@ fn doubtful_readings_are_warned_of() {
         .exits(0)
         .says("`hw` is the only contestant");
     desk.ojudge("grade sum --submissions in/hw --dry-run").exits(0).says("apart from `s07`");
+    desk.lay_out("in", &["hw/s08.c: int main() {}", "mine.c: int main() {}"]);
+    desk.ojudge("grade sum --submissions in --dry-run").exits(0).says("`hw` has 3 programs");
     desk.lay_out("groups", &["a/ann/a.c: ", "a/bob/a.c: ", "b/cy/a.c: ", "b/dee/a.c: "]);
     desk.ojudge("grade sum --submissions groups --dry-run").exits(0).says("groups of people");
     desk.ojudge("grade sum --submissions in --out in/hw").exits(2).says("a folder of their own");

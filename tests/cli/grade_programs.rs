@@ -160,3 +160,70 @@ fn a_helper_may_have_the_name_of_another_problem() {
         ],
     );
 }
+
+#[test]
+fn a_contestants_own_test_is_not_graded_in_place_of_the_solution() {
+    needs!("gcc", "python3", "javac");
+    let solution = "def f():\n  return 3\nif __name__ == '__main__':\n  input()\n  print(f())";
+    assert_all_accepted(
+        "sum",
+        &[
+            &format!("a/task1.py: {solution}"),
+            "a/check_sum.py: from task1 import f\nprint(f() == 3)",
+            "b/test.py: from helper import f\nprint(f(input()))",
+            "b/helper.py: def f(_):\n  return 3\nif __name__ == '__main__':\n  print(0)",
+            "c/sum.py: def unfinished():\n  pass",
+            "c/work.py: print(3)",
+            "d/a_random.py: print(0)",
+            "d/work.py: input()\nprint(3)",
+            "e/test.c: void show(void); int main() { show(); }",
+            "e/util.c: #include <stdio.h>\nvoid show(void) { puts(\"3\"); }",
+            "f/Adder.java: public class Adder { static int f() { return 3; } public static void main(String[] a) {
+                new java.util.Scanner(System.in); System.out.println(f()); } }",
+            "f/Aa.java: class Aa { public static void main(String[] a) { Adder.f(); } }",
+            "g/tests/sum.py: print(0)",
+            "g/src/work.py: print(3)",
+        ],
+    );
+}
+
+#[test]
+fn the_class_that_was_chosen_is_the_one_that_runs() {
+    needs!("javac");
+    assert_all_accepted(
+        "sum",
+        &[
+            "a/sum (1).java: public class Sum { public static void main(String[] a) { Main m; System.out.println(3); } }",
+            "a/Main.java: public class Main { public static void main(String[] a) {} }",
+        ],
+    );
+}
+
+#[test]
+fn a_grader_starts_a_program_of_several_files() {
+    needs!("python3");
+    let desk = Desk::with_problem(&format!("{SUM}\ninclude: {{python: [grader.py]}}"));
+    desk.write("p/grader.py", "import solution\nprint(solution.f())");
+    desk.lay_out("in/a", &["p.py: from helper import f", "helper.py: f = lambda: 3"]);
+    desk.ojudge("grade p --submissions in --out out").exits(0);
+    assert_eq!(desk.gradebook()[1], "a,100,AC,100");
+}
+
+#[test]
+fn sources_that_nothing_names_are_linked() {
+    needs!("gcc", "go");
+    let go = "package main\nimport (\"fmt\"; \"hw/lib\")\nfunc main() { fmt.Println(lib.N) }";
+    assert_all_accepted(
+        "sum maze",
+        &[
+            "a/sum.c: #include \"lib/api.h\"\nint main() { show(); }",
+            "a/maze.c: #include \"lib/api.h\"\nint main() { show(); }",
+            "a/lib/api.h: void show(void);",
+            "a/lib/impl.c: #include <stdio.h>\n#include \"api.h\"\nvoid show(void) { puts(\"3\"); }",
+            "b/go.mod: module hw\r\n\r\ngo 1.99.1\r\n",
+            &format!("b/cmd/sum/main.go: {go}"),
+            &format!("b/cmd/maze/main.go: {go}"),
+            "b/lib/three.go: package lib\nconst N = 3",
+        ],
+    );
+}

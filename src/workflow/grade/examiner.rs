@@ -194,7 +194,7 @@ fn copy(pick: &Pick, files: &[(PathBuf, PathBuf)], folder: &Path) -> Result<Sour
     Ok(Source::Files(match files.len() {
         1 => Files { path: folder.join(main), language, ..Files::default() },
         _ => {
-            let entry = pick.starts_from_main.then(|| main.to_string_lossy().into());
+            let entry = Some(main.to_string_lossy().into());
             Files { path: folder.into(), language, entry, ..Files::default() }
         }
     }))

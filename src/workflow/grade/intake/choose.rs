@@ -1,12 +1,12 @@
 //! Finds, among one contestant's files, the program for each problem.
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::candidates::ranked;
 use super::files::Content;
 use super::members::{PROJECT_FILES, gather};
-use super::names::{Fit, is_usual, problem_named, stem};
+use super::names::{Fit, problem_named, stem};
 use super::outline::Outline;
 use super::owners::{Owned, Owner};
 use super::part::{Kind, Part};
@@ -51,36 +51,36 @@ impl Intake<'_> {
         }
         let (mut picks, mut used) = (Vec::new(), HashSet::new());
         for problem in 0..self.problems.len() {
-            let mut candidates = candidates(&parts, problem, &self.supplied[problem]);
-            candidates.sort_by_key(|&index| Reverse(parts[index].merits().map(|(merit, _)| merit)));
-            let Some((&winner, rivals)) = candidates.split_first() else {
+            let candidates = ranked(&parts, problem, &self.supplied[problem]);
+            let Some((winner, rivals)) = candidates.split_first() else {
                 picks.push(None);
                 continue;
             };
-            let rule = |rival: usize| {
-                let mut merits = parts[winner].merits().into_iter().zip(parts[rival].merits());
-                merits
-                    .find(|(own, other)| own.0 != other.0)
-                    .map_or("it is first in alphabetical order", |((_, rule), _)| rule)
-            };
-            let shown = &parts[winner].owned.file.shown;
-            let (members, needed) = gather(&parts, winner, &candidates);
-            for &rival in rivals.iter().filter(|rival| !members.contains(rival)) {
+            let indexes: Vec<usize> = candidates.iter().map(|candidate| candidate.index).collect();
+            let shown = &parts[winner.index].owned.file.shown;
+            let (members, needed) = gather(&parts, winner.index, &indexes);
+            for rival in rivals.iter().filter(|rival| !members.contains(&rival.index)) {
                 pass_over(
-                    parts[rival].owned,
-                    format!("{shown} was graded in its place: {}", rule(rival)),
+                    parts[rival.index].owned,
+                    format!("{shown} was graded in its place: {}", winner.reason_against(rival)),
                 );
             }
-            let choice = rivals.first().map(|&rival| {
+            let choice = rivals.first().map(|rival| {
                 let more = if rivals.len() > 1 {
                     format!(" and {} more", rivals.len() - 1)
                 } else {
                     String::new()
                 };
-                format!("chosen over {}{more}: {}", parts[rival].owned.inner.join("/"), rule(rival))
+                let name = parts[rival.index].owned.inner.join("/");
+                format!("chosen over {name}{more}: {}", winner.reason_against(rival))
             });
-            picks.push(Some(Pick { choice, needed, ..self.pick(&parts, &members) }));
-            used.extend(members.iter().chain(rivals).copied());
+            picks.push(Some(Pick {
+                choice,
+                rivals: rivals.len(),
+                needed,
+                ..self.pick(&parts, &members)
+            }));
+            used.extend(members.into_iter().chain(indexes));
         }
         for (_, part) in parts.iter().enumerate().filter(|(index, _)| !used.contains(index)) {
             let ids: Vec<&str> = self.problems.iter().map(|names| &*names[0]).collect();
@@ -176,48 +176,9 @@ impl Intake<'_> {
                 .language
                 .filter(|forced| main.is_in(forced))
                 .map(|forced| forced.id.clone()),
-            starts_from_main: matches!(main.kind, Kind::Source(language) if language.starts_from_one_file()),
+            rivals: 0,
             choice: None,
             is_late: main.owned.is_late,
         }
     }
-}
-
-/// The files that could each start a program for the problem. It adds the files `supplied`.
-fn candidates(parts: &[Part], problem: usize, supplied: &[PathBuf]) -> Vec<usize> {
-    let own = || {
-        (0..parts.len()).filter(|&index| {
-            parts[index].problem == Some(problem) && !matches!(parts[index].kind, Kind::Support)
-        })
-    };
-    let starts = |&index: &usize| {
-        let part = &parts[index];
-        let Kind::Source(language) = part.kind else { return true };
-        let is_caller = |other: &&Part| {
-            other.is_in(language)
-                && !other.is_a_test()
-                && other.base_name() != part.base_name()
-                && other.calls(part)
-        };
-        let mut callers = own().map(|other| &parts[other]).filter(is_caller);
-        let has_grader = supplied.iter().any(|name| language.is_source(name));
-        if language.is_interpreted() {
-            // What imports a whole solution, and reads nothing, only tries it out.
-            let is_whole = part.has_problems_name() && part.outline.acts;
-            let leads = |caller: &Part| {
-                !is_whole || caller.outline.reads_input() || is_usual(caller.base_name())
-            };
-            !callers.any(leads) && part.name() != "__init__.py"
-        } else if has_grader && part.fit.is_some() {
-            true
-        } else {
-            // Any class may have a `main` of its own, to try it out.
-            part.has_main_function() && !(language.class_files && callers.next().is_some())
-        }
-    };
-    let mut starting: Vec<usize> = own().filter(starts).collect();
-    if starting.iter().all(|&index| parts[index].is_a_test()) {
-        starting = own().collect();
-    }
-    starting
 }

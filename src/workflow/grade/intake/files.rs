@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::names::moodle;
 use super::{Intake, Ungraded};
 use crate::model::units::MIB;
 use crate::model::{Context, Error, Result, printable};
@@ -12,10 +13,7 @@ use crate::program::{is_build_folder, is_runnable_script};
 use crate::storage::is_litter;
 use crate::storage::zip::{Capacity, Zip, is_zip};
 
-const CLASS_ZIP: Capacity = Capacity {
-    spares: |name| is_nobodys(name) || LIBRARY_FOLDERS.contains(&name),
-    ..Capacity::USUAL
-};
+const CLASS_ZIP: Capacity = Capacity { spares: &is_never_read, ..Capacity::USUAL };
 /// For a zip of one contestant's.
 const OWN_ZIP: Capacity = Capacity { files: 10_000, bytes: 128 * MIB, ..CLASS_ZIP };
 const DEEPEST_ZIP: usize = 3;
@@ -69,7 +67,13 @@ impl Inventory {
 /// enrolled with a dot for the other.
 fn is_nobodys(name: &str) -> bool {
     let plain = name.strip_prefix(". ").or(name.strip_prefix('#').filter(|_| !name.ends_with('#')));
-    is_litter(plain.unwrap_or(name)) || name == "__pycache__"
+    let is_moodles =
+        !name.starts_with("._") && moodle(name).is_some_and(|prefix| prefix.rest.is_empty());
+    is_litter(plain.unwrap_or(name)) && !is_moodles || name == "__pycache__"
+}
+
+fn is_never_read(folder: &str) -> bool {
+    is_nobodys(folder) || LIBRARY_FOLDERS.contains(&folder)
 }
 
 impl Intake<'_> {
@@ -119,6 +123,9 @@ impl Intake<'_> {
         zips: &[usize],
         found: &mut Inventory,
     ) -> Result<()> {
+        let is_spared = |name: &str| {
+            is_never_read(name) || is_build_folder(name) && self.exactly(name).is_none()
+        };
         let mut walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
         while let Some(entry) = walk.next() {
             let path = entry
@@ -163,7 +170,12 @@ impl Intake<'_> {
                 _ if zips.len() == DEEPEST_ZIP => {
                     Content::Unusable("it is a zip inside too many others".into())
                 }
-                _ => match self.unpack(&path, &shown, OWN_ZIP, found) {
+                _ => match self.unpack(
+                    &path,
+                    &shown,
+                    Capacity { spares: &is_spared, ..OWN_ZIP },
+                    found,
+                ) {
                     Ok(unpacked) if has_content(&unpacked) => {
                         parts
                             .last_mut()

@@ -6,7 +6,9 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::files::{Content, File};
-use super::names::{Fit, canvas, folded, is_usual, moodle, problem_named, stem};
+use super::names::{
+    Fit, canvas, copy_number, folded, is_usual, moodle, problem_named, stem, words,
+};
 use super::{Intake, Ungraded};
 
 /// A file, and how to read the way to it.
@@ -18,6 +20,10 @@ pub struct Placed {
     pub problem: Option<usize>,
     /// A name in the form of Canvas's means what it does there.
     pub may_be_canvas: bool,
+    /// A folder called `alice_sum` is Alice's.
+    pub names_problems: bool,
+    /// It is in a folder of late work.
+    pub is_late: bool,
 }
 
 /// The files below each name at one depth.
@@ -66,11 +72,8 @@ impl<'a> Level<'a> {
     /// cannot pass for those of contestants who have none.
     fn is_surely_download(&self) -> bool {
         let id = |name| Some(moodle(name).or(canvas(name))?.id).filter(|id| !id.is_empty());
-        self.names()
-            .into_iter()
-            .map(id)
-            .collect::<Option<HashSet<_>>>()
-            .is_some_and(|ids| ids.len() > 1)
+        let ids: Option<HashSet<_>> = self.names().into_iter().map(id).collect();
+        ids.is_some_and(|ids| ids.len() > 1) && are_of_a_class(self.names())
     }
 
     fn is_zip(&self, name: &str) -> bool {
@@ -80,6 +83,32 @@ impl<'a> Level<'a> {
 
 fn is_from_platform(name: &str) -> bool {
     moodle(name).or(canvas(name)).is_some()
+}
+
+/// One person's `sum_2024_10_14.py` or `ex_1_1_sum.py` looks like a name from Canvas. Real ones have
+/// several people, and a number of its own for each upload.
+fn are_of_a_class<'n>(names: impl IntoIterator<Item = &'n str>) -> bool {
+    let names: HashSet<&str> = names.into_iter().collect();
+    let prefixes: Vec<_> = names.iter().filter_map(|name| canvas(name)).collect();
+    let mut uploads = HashSet::new();
+    names.iter().any(|name| moodle(name).is_some())
+        || prefixes.iter().any(|prefix| prefix.name != prefixes[0].name)
+            && prefixes.iter().all(|prefix| prefix.upload == 0 || uploads.insert(prefix.upload))
+}
+
+/// Whether it is called `submissions`, `late` or both.
+fn is_for_a_class(name: &str) -> bool {
+    let words = words(copy_number(name).0);
+    !words.is_empty() && words.iter().all(|word| word == "submissions" || word == "late")
+}
+
+/// What holds for all of a level.
+#[derive(Clone, Copy)]
+struct Setting {
+    problem: Option<usize>,
+    /// It is all that a zip of the class holds.
+    is_zipped: bool,
+    is_late: bool,
 }
 
 /// What becomes of one entry of a level.
@@ -120,22 +149,31 @@ impl Intake<'_> {
         ungraded: &mut Vec<Ungraded>,
     ) -> Vec<Placed> {
         let mut placed = Vec::new();
-        let mut pending = vec![(Level::new(&files, 0), None, is_zipped)];
-        while let Some((level, problem, is_zipped)) = pending.pop() {
+        let mut pending =
+            vec![(Level::new(&files, 0), Setting { problem: None, is_zipped, is_late: false })];
+        while let Some((level, Setting { problem, is_zipped, is_late })) = pending.pop() {
             let may_be_canvas = self.may_be_canvas(&level);
+            let names_problems = level.is_mostly(|name| self.split_off_problem(name).is_some());
+            let is_lone = level.names().len() == 1;
             for (name, role) in self.roles(&level, problem, is_zipped) {
                 let below = level.entries[name].iter();
                 match role {
-                    Role::Holder(own) => pending.push((
-                        level.inside(name),
-                        problem.or(own),
-                        is_zipped && own.is_none(),
-                    )),
+                    Role::Holder(own) => {
+                        let inside = Setting {
+                            problem: problem.or(own),
+                            is_zipped: is_zipped && is_lone && own.is_none(),
+                            is_late: is_late
+                                || is_for_a_class(name) && folded(name).contains("late"),
+                        };
+                        pending.push((level.inside(name), inside));
+                    }
                     Role::Contestant => placed.extend(below.map(|&file| Placed {
                         file: file.clone(),
                         depth: level.depth,
                         problem,
                         may_be_canvas,
+                        names_problems,
+                        is_late,
                     })),
                     Role::Stray(reason) => {
                         ungraded.extend(below.map(|file| Ungraded {
@@ -167,7 +205,9 @@ impl Intake<'_> {
             })
         };
         let holds_download = |name: &str| is_plain_folder(name) && level.inside(name).is_download();
-        let has_downloads = level.is_mostly(holds_download);
+        let downloads = level.names().into_iter().filter(|name| holds_download(name));
+        let has_downloads = level.is_mostly(holds_download)
+            && are_of_a_class(downloads.flat_map(|name| level.inside(name).names()));
         // Late work may lie beside it. Under a problem, a folder is still its owner's alone.
         let stands_out = |name: &str| {
             (problem.is_none() || level.is_zip(name)) && level.inside(name).is_surely_download()
@@ -199,6 +239,12 @@ impl Intake<'_> {
         let role = |name: &str| match problem_of(name) {
             Some(own) => Role::Holder(Some(own)),
             None if wrapper == Some(name) => Role::Holder(None),
+            None if is_for_a_class(name)
+                && is_plain_folder(name)
+                && !self.is_one_persons(&level.inside(name)) =>
+            {
+                Role::Holder(None)
+            }
             None if holds_download(name) && (has_downloads || stands_out(name)) => {
                 Role::Holder(problem_named(name, &self.problems).map(|(own, _)| own))
             }
@@ -224,7 +270,7 @@ impl Intake<'_> {
     fn wraps(&self, level: &Level, name: &str, is_zipped: bool) -> bool {
         let inside = level.inside(name);
         let is_packed = is_zipped || level.is_zip(name) && inside.names().len() > 1;
-        inside.is_download()
+        inside.is_download() && are_of_a_class(inside.names())
             || folded(name) == "submissions"
             || is_packed && !self.is_one_persons(&inside)
     }

@@ -34,7 +34,8 @@ pub fn gather(parts: &[Part], main: usize, candidates: &[usize]) -> (Vec<usize>,
     let needed = gathering.members.len();
     for index in order.into_iter().filter(|index| !candidates.contains(index)) {
         let part = &parts[index];
-        if part.is_in(language) && part.problem == problem && part.folder().starts_with(home) {
+        let is_at_home = part.problem == problem && part.folder().starts_with(home);
+        if part.is_in(language) && (is_at_home || gathering.may_be_linked(part)) {
             gathering.add(index);
         }
     }
@@ -49,6 +50,28 @@ impl Gathering<'_> {
         if !part.owned.is_named_for_owner && !self.members.iter().any(is_there) {
             self.members.push(index);
         }
+    }
+
+    /// A compiled source can be needed though nothing names it: it lies beside the main file, or in
+    /// the same project, or defines what a header declares.
+    fn may_be_linked(&self, part: &Part) -> bool {
+        let (main, members) =
+            (&self.parts[self.members[0]], || self.members.iter().map(|&index| &self.parts[index]));
+        let is_in_project = |member: &Part| {
+            PROJECT_FILES.contains(&member.name()) && part.folder().starts_with(member.folder())
+        };
+        let is_shared_header = |index: usize| {
+            self.members.contains(&index) && matches!(self.parts[index].kind, Kind::Support)
+        };
+        let mut included = part.outline.imports.iter().flat_map(|name| self.meant(part, name));
+        !self.language.starts_from_one_file()
+            && !part.has_main_function()
+            && !part.is_a_draft()
+            && !part.is_a_test()
+            && part.problem.is_none_or(|own| Some(own) == main.problem)
+            && (part.folder() == main.folder()
+                || members().any(is_in_project)
+                || included.any(is_shared_header))
     }
 
     /// Adds what the members from `next` on name, and so on.

@@ -1,5 +1,6 @@
 //! Works out who handed in what, so that every file is either graded or listed with a reason.
 
+mod candidates;
 mod choose;
 mod files;
 mod layout;
@@ -36,10 +37,11 @@ impl Roster {
             (name.ends_with(')') && original != name && names.contains(original))
                 .then(|| format!("`{name}` is graded as a contestant apart from `{original}`; if it is a copy, keep one"))
         };
-        let has_rivals = |contestant: &&Contestant| {
-            contestant.picks.iter().flatten().any(|pick| pick.choice.is_some())
+        let rivals = |contestant: &Contestant| {
+            contestant.picks.iter().flatten().map(|pick| pick.rivals).max().unwrap_or(0)
         };
-        let with_rivals = self.contestants.iter().filter(has_rivals).count();
+        let with_rivals =
+            self.contestants.iter().filter(|contestant| rivals(contestant) > 0).count();
         let collapsed = match &self.contestants[..] {
             [only] if with_rivals > 0 || self.ungraded.len() > 1 => Some(format!(
                 "`{}` is the only contestant; if that is the class's folder, name it with --submissions",
@@ -48,7 +50,13 @@ impl Roster {
             all if 2 * with_rivals > all.len() => Some(
                 "most contestants have several programs for one problem; if their folders are groups of people, grade each on its own".into(),
             ),
-            _ => None,
+            all => all.iter().find(|contestant| rivals(contestant) >= all.len()).map(|crowded| {
+                format!(
+                    "`{}` has {} programs for one problem; if that is the class's folder, name it with --submissions",
+                    crowded.name,
+                    rivals(crowded) + 1
+                )
+            }),
         };
         self.contestants.iter().filter_map(copy).chain(collapsed).collect()
     }
@@ -70,8 +78,8 @@ pub struct Pick {
     pub needed: usize,
     /// Present where it is not left to detection.
     pub language: Option<String>,
-    /// It matters to the language which file is the main one.
-    pub starts_from_main: bool,
+    /// How many other candidates there were.
+    pub rivals: usize,
     /// Which rule chose it, if there were other candidates.
     pub choice: Option<String>,
     pub is_late: bool,

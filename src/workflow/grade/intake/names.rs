@@ -83,11 +83,25 @@ pub fn words(name: &str) -> Vec<String> {
 
 /// Parts `a (2)` from a browser, or `a-2` from Canvas, into the name and the number of the copy.
 pub fn copy_number(stem: &str) -> (&str, u32) {
+    const TOO_HIGH: u32 = 100;
+    if let Some(name) = without_uuid(stem) {
+        return (name, TOO_HIGH);
+    }
     let bracketed = stem.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
     let parts = bracketed
         .or(stem.rsplit_once('-'))
         .and_then(|(name, number)| Some((name.trim_end(), number.parse().ok()?)));
-    parts.filter(|(name, number)| !name.is_empty() && *number < 100).unwrap_or((stem, 0))
+    parts.filter(|(name, number)| !name.is_empty() && *number < TOO_HIGH).unwrap_or((stem, 0))
+}
+
+/// Canvas gives up on numbers after many copies.
+fn without_uuid(stem: &str) -> Option<&str> {
+    let name = [12, 4, 4, 4, 8].into_iter().try_fold(stem, |rest, digits| {
+        let (rest, group) = rest.rsplit_once('-')?;
+        (group.len() == digits && group.bytes().all(|byte| byte.is_ascii_hexdigit()))
+            .then_some(rest)
+    });
+    name.filter(|name| !name.is_empty())
 }
 
 /// How well a name fits a problem.
@@ -155,6 +169,7 @@ mod tests {
             ("SUM", Some((0, Fit::Exact))),
             ("Sum2", Some((1, Fit::Exact))),
             ("sum (1)", Some((0, Fit::Copy))),
+            ("sum-0f8fad5b-d9cb-469f-a165-708677289501", Some((0, Fit::Copy))),
             ("sum-2-1", Some((1, Fit::Copy))),
             ("my sum_2 final", Some((1, Fit::Mention))),
             ("BigMaze", Some((2, Fit::Exact))),

@@ -5,8 +5,12 @@ use std::collections::HashSet;
 use super::names::stem;
 
 /// What a program that reads its input has among its words.
-const READERS: [&str; 5] = ["input", "raw_input", "stdin", "readline", "readFileSync"];
-
+#[rustfmt::skip]
+const READERS: [&str; 20] = [
+    "stdin", "Stdin", "raw_input", "fileinput", "readline", "readFileSync", "cin", "scanf", "scanf_s",
+    "getchar", "Scanner", "BufferedReader", "StreamTokenizer", "DataInputStream", "readLine", "readln",
+    "Scan", "Scanf", "Scanln", "Fscan",
+];
 /// What the main file of an IDE's new project prints, in small letters.
 const GREETINGS: [&str; 4] = ["hello, world", "hello world", "hello and welcome", "pycharm"];
 /// Of one file. It bounds the work on one that has nothing else.
@@ -129,6 +133,7 @@ pub struct Outline {
     pub called: HashSet<String>,
     /// Run from its top, it does more than define things.
     pub acts: bool,
+    pub reads_input: bool,
     /// It has the greeting that an IDE puts in a new project.
     pub greets: bool,
 }
@@ -152,12 +157,19 @@ impl Outline {
                 _ => {}
             }
             match *next {
-                [Break { indents: false }, Word("if" | "for" | "while"), ..]
+                [Break { indents: false }, Word("if" | "for" | "while" | "try" | "with"), ..]
                 | [Break { indents: false }, Word(_), Mark('('), ..]
                 | [Break { indents: false }, Word("console"), ..] => outline.acts = true,
                 [Word(word), Mark('(' | '.'), ..] => _ = outline.called.insert(word.into()),
                 _ => {}
             }
+            outline.reads_input |= match *next {
+                // A test feeds a program by setting these.
+                [_, Mark('='), ..] => false,
+                [Word("input"), Mark('('), ..] | [Word("open"), Mark('('), Word("0"), ..] => true,
+                [Word(word), ..] => READERS.contains(&word),
+                _ => false,
+            };
             match next[0] {
                 Word(word) => _ = outline.words.insert(word.into()),
                 Text(text) => {
@@ -170,10 +182,6 @@ impl Outline {
         outline.imports.sort();
         outline.imports.dedup();
         outline
-    }
-
-    pub fn reads_input(&self) -> bool {
-        READERS.iter().any(|word| self.words.contains(*word))
     }
 }
 
@@ -199,6 +207,16 @@ mod tests {
             let found: Vec<_> =
                 Outline::of(source).imports.iter().map(|path| path.join("/")).collect();
             assert_eq!(found.join(" "), imports, "{source}");
+        }
+    }
+
+    #[test]
+    fn feeding_input_is_not_reading_it() {
+        for source in ["n = input()", "input = sys.stdin.readline", "open(0)", "std::cin >> n;"] {
+            assert!(Outline::of(source).reads_input, "{source}");
+        }
+        for source in ["def f(input): pass", "run(a, stdin=b)", "sys.stdin = a", "# input()"] {
+            assert!(!Outline::of(source).reads_input, "{source}");
         }
     }
 

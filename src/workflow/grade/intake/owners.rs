@@ -47,7 +47,8 @@ impl Intake<'_> {
         tell_apart(merge_across_problems(owners.into_values()))
     }
 
-    fn read(&self, Placed { file, depth, mut problem, may_be_canvas }: Placed) -> (Owner, Owned) {
+    fn read(&self, placed: Placed) -> (Owner, Owned) {
+        let Placed { file, depth, mut problem, may_be_canvas, names_problems, is_late } = placed;
         let (first, below) = (&file.parts[depth], &file.parts[depth + 1..]);
         let from_canvas = canvas(first).filter(|_| may_be_canvas && moodle(first).is_none());
         let has_lasting_id = from_canvas.is_some();
@@ -55,20 +56,17 @@ impl Intake<'_> {
         let is_named_for_owner = from_platform.is_none()
             && below.is_empty()
             && !matches!(file.content, Content::EmptyFolder);
-        let prefix = match from_platform {
-            Some(prefix) => prefix,
-            None if is_named_for_owner => {
-                let split = self.split_off_problem(stem(first)).filter(|_| problem.is_none());
+        let Prefix { name, id, is_late: is_marked_late, upload, rest } = from_platform
+            .unwrap_or_else(|| {
+                let (name, rest) =
+                    if is_named_for_owner { (stem(first), &**first) } else { (&**first, "") };
+                let may_split = problem.is_none() && (is_named_for_owner || names_problems);
+                let split = self.split_off_problem(name).filter(|_| may_split);
                 problem = problem.or(split.map(|(_, own)| own));
-                Prefix {
-                    name: split.map_or(stem(first), |(name, _)| name),
-                    rest: first,
-                    ..Prefix::default()
-                }
-            }
-            None => Prefix { name: first, ..Prefix::default() },
-        };
-        let Prefix { name, id, is_late, upload, rest } = prefix;
+                Prefix { name: split.map_or(name, |(name, _)| name), rest, ..Prefix::default() }
+            });
+        let upload = if is_late && upload == 0 { u64::MAX } else { upload };
+        let is_late = is_late || is_marked_late;
         let inner = Some(rest.to_owned())
             .filter(|rest| !rest.is_empty())
             .into_iter()
@@ -79,7 +77,7 @@ impl Intake<'_> {
     }
 
     /// With several problems, a lone file may be called `alice_sum.cpp`, or `alice_sum_v2.cpp`.
-    fn split_off_problem<'n>(&self, name: &'n str) -> Option<(&'n str, usize)> {
+    pub(super) fn split_off_problem<'n>(&self, name: &'n str) -> Option<(&'n str, usize)> {
         let gaps = name.match_indices(['_', '-', ' ', '.', '(']).map(|(at, _)| at);
         let gaps: Vec<usize> = gaps.filter(|&at| at > 0 && self.problems.len() > 1).collect();
         let ending_at = |end: usize| {
@@ -96,18 +94,21 @@ impl Intake<'_> {
 fn merge_across_problems(owners: impl Iterator<Item = Owner>) -> Vec<Owner> {
     let mut alike: BTreeMap<String, Vec<Owner>> = BTreeMap::new();
     owners.for_each(|owner| alike.entry(folded(&owner.name)).or_default().push(owner));
-    let merge = |mut namesakes: Vec<Owner>| {
-        let places: Vec<BTreeSet<usize>> = namesakes.iter().map(Owner::places).collect();
-        let distinct = places.iter().flatten().collect::<BTreeSet<_>>().len();
-        let are_known_apart = namesakes.iter().filter(|owner| owner.has_lasting_id).count() > 1;
-        if !are_known_apart
-            && places.iter().all(|own| !own.is_empty())
-            && distinct == places.iter().map(BTreeSet::len).sum::<usize>()
-        {
-            let files: Vec<Owned> = namesakes.drain(1..).flat_map(|other| other.files).collect();
-            namesakes[0].files.extend(files);
+    let merge = |namesakes: Vec<Owner>| {
+        let (mut placed, mut others): (Vec<_>, Vec<_>) =
+            namesakes.into_iter().partition(|owner| !owner.places().is_empty());
+        let places: Vec<usize> = placed.iter().flat_map(Owner::places).collect();
+        let is_one_person = placed.iter().filter(|owner| owner.has_lasting_id).count() <= 1
+            && places.iter().collect::<BTreeSet<_>>().len() == places.len();
+        if is_one_person && !placed.is_empty() {
+            // Work that came by another way has no number.
+            if matches!(&others[..], [only] if only.id.is_empty()) {
+                placed.append(&mut others);
+            }
+            let files: Vec<Owned> = placed.drain(1..).flat_map(|other| other.files).collect();
+            placed[0].files.extend(files);
         }
-        namesakes
+        placed.into_iter().chain(others)
     };
     alike.into_values().flat_map(merge).collect()
 }

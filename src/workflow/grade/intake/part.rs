@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use super::names::{Fit, copy_number, is_usual, stem, words};
+use super::names::{Fit, copy_number, folded, stem, words};
 use super::outline::Outline;
 use super::owners::Owned;
 use crate::program::Language;
 
 /// Files that other files know by the name of their folder.
 const FOLDER_MODULES: [&str; 3] = ["__init__", "index", "mod"];
+const TEST_WORDS: [&str; 4] = ["test", "tests", "tester", "spec"];
 const DRAFT_WORDS: [&str; 6] = ["old", "backup", "bak", "draft", "archive", "unused"];
 
 pub struct Part<'a> {
@@ -56,6 +57,14 @@ impl Part<'_> {
         (self.owned.upload, self.numbers(|name| copy_number(name).1))
     }
 
+    /// Higher for `sum_v2.c` than for `sum_v1.c`.
+    pub fn version(&self) -> u64 {
+        self.numbers(|name| {
+            let name = copy_number(name).0;
+            name[name.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].parse().unwrap_or(0)
+        })
+    }
+
     /// How many folders up, and then down, lead to `other`.
     pub fn distance_to(&self, other: &Self) -> (usize, usize) {
         let shared = self.folder().iter().zip(other.folder()).take_while(|(a, b)| a == b).count();
@@ -79,13 +88,15 @@ impl Part<'_> {
 
     /// Whether it looks like the contestant's own test of the solution.
     pub fn is_a_test(&self) -> bool {
-        !self.has_problems_name() && self.has_word(self.base_name(), &["test", "tests", "spec"])
+        let holds_tests = |folder: &String| ["test", "tests"].contains(&&*folded(folder));
+        self.folder().iter().any(holds_tests)
+            || !self.has_problems_name() && self.has_word(self.base_name(), &TEST_WORDS)
     }
 
-    fn is_a_draft(&self) -> bool {
+    pub fn is_a_draft(&self) -> bool {
         let own = Some(self.base_name()).filter(|_| !self.has_problems_name());
         let mut names = self.folder().iter().map(String::as_str).chain(own);
-        let is_a_template = own.is_some() && self.outline.greets && !self.outline.reads_input();
+        let is_a_template = own.is_some() && self.outline.greets && !self.outline.reads_input;
         is_a_template || names.any(|name| self.has_word(name, &DRAFT_WORDS))
     }
 
@@ -122,28 +133,5 @@ impl Part<'_> {
                 .iter()
                 .any(|path| other.fit_to(path, false) == path.len().max(1)),
         }
-    }
-
-    /// Each rule with what it says of a winner. The first on which two candidates differ decides.
-    pub fn merits(&self) -> [(u64, &'static str); 10] {
-        let version = |name: &str| {
-            let name = copy_number(name).0;
-            name[name.trim_end_matches(|c: char| c.is_ascii_digit()).len()..].parse().unwrap_or(0)
-        };
-        [
-            (matches!(self.kind, Kind::Source(_)).into(), "a source comes before a script"),
-            ((!self.is_a_test()).into(), "the other looks like a test"),
-            ((!self.is_a_draft()).into(), "the other looks like a draft"),
-            ((!self.is_misplaced).into(), "the other is in another problem's folder"),
-            (self.has_problems_name().into(), "it has the problem's name"),
-            (
-                u64::from(self.fit.is_some()) * 2 + u64::from(is_usual(self.base_name())),
-                "its name is more like a solution's",
-            ),
-            (self.recency().0, "it was uploaded later"),
-            (self.recency().1, "it is the later copy"),
-            (u64::MAX - self.owned.inner.len() as u64, "it is in a higher folder"),
-            (self.numbers(version), "it has the higher number"),
-        ]
     }
 }
