@@ -99,7 +99,7 @@ impl Sources {
             sources.include(name, content, keeps_names, language)?;
         }
         if path.is_dir() {
-            add_forwarders(&mut sources.files, language);
+            add_forwarders(&mut sources.files, &sources.main, language);
         }
         if let Some(entry) = program.entry.as_ref().filter(|_| !has_entry) {
             sources.main = sources.entry_point(entry)?;

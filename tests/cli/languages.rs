@@ -212,6 +212,17 @@ fn projects_from_windows_and_from_an_ide_build_as_they_are() {
         "src/old/conf.h: #error it is stale",
     ]);
     desk.ojudge("run p shadows").exits(0);
+    desk.lay_out(
+        "namesakes",
+        &[
+            "main.c: #include <stdio.h>\nextern int a, b; int main() { putchar(a + b); }",
+            "a/src/a.c: #include \"search.h\"\nint a = N;",
+            "a/include/search.h: #define N '1'",
+            "b/src/b.c: #include \"search.h\"\nint b = N;",
+            "b/include/search.h: #define N 2",
+        ],
+    );
+    desk.ojudge("run p namesakes").exits(0);
     desk.write(
         "a.java",
         b"// Jos\xe9\nclass A { public static void main(String[] x) { System.out.println(3); } }",
