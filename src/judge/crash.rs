@@ -25,10 +25,7 @@ fn find_line(stderr: &Captured, holds: impl Fn(&str) -> bool) -> Option<String> 
 pub fn is_shown(stderr: &Captured) -> bool {
     let is_sign = |line: &str| {
         // A shell starts its complaint with the path of the script.
-        // One with an error token is about arithmetic on what the script read.
-        let is_shells = line.starts_with('/')
-            && line.to_lowercase().contains(": syntax error")
-            && !line.contains("(error token is");
+        let is_shells = line.starts_with('/') && line.to_lowercase().contains(": syntax error");
         is_shells || SIGNS.iter().any(|sign| line.starts_with(sign)) || line.ends_with(TRACEBACK)
     };
     find_line(stderr, is_sign).is_some()

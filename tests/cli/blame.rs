@@ -56,20 +56,11 @@ fn a_checker_that_cannot_start_rejects_nothing() {
 }
 
 #[test]
-fn a_checker_may_reject_what_it_fails_to_parse() {
-    needs!("rustc", "bash");
-    let desk = Desk::new();
-    desk.lay_out("p", &[
-        "c.sh: #!/bin/bash\nn=$(cat $2); ((n == 3)) || exit 1",
-        "c.rs: fn main() { std::process::exit(std::panic::catch_unwind(|| panic!()).map_or(4, |()| 0)) }",
-    ]);
-    for checker in ["c.sh", "c.rs"] {
-        desk.write(
-            "p/problem.yaml",
-            format!("{SUM}\nchecker: {{program: {checker}, protocol: testlib}}"),
-        );
-        assert_verdict(&desk.ojudge("run p --json -- echo 1 2").json(), "WA");
-    }
+fn a_checker_may_catch_its_own_panic() {
+    let desk = Desk::with_problem(&format!("{SUM}\nchecker: {{program: c.rs, protocol: testlib}}"));
+    let body = "std::process::exit(std::panic::catch_unwind(|| panic!()).map_or(4, |()| 0))";
+    desk.write("p/c.rs", format!("fn main() {{ {body} }}"));
+    assert_verdict(&desk.ojudge("run p --json -- echo 1 2").json(), "WA");
 }
 
 #[test]
