@@ -147,7 +147,7 @@ fn downloads_keep_namesakes_apart() {
         &[
             "bo = bo_2_61_Sum.py null",
             "leeann = leeann_LATE_1_50_sum-1.c leeann_LATE_1_51_maze.c",
-            "bo_2_60_sum.c: bo_2_61_Sum.py was graded in its place: it was handed in later",
+            "bo_2_60_sum.c: bo_2_61_Sum.py was graded in its place: it was uploaded later",
         ],
     );
     assert_matched(
@@ -170,7 +170,7 @@ fn a_choice_between_candidates_states_its_rule() {
             "c.py",
             "d/run.sh: #!/bin/sh",
             "d/z.c",
-            "e.c",
+            "e/sum.c",
             "late/e.c",
         ],
         &[
@@ -183,7 +183,7 @@ fn a_choice_between_candidates_states_its_rule() {
             "b/x.c: b/x (2).c was graded in its place: it is the later copy",
             "c.py: c.c was graded in its place: it is first in alphabetical order",
             "d/run.sh: d/z.c was graded in its place: a source comes before a script",
-            "e.c: late/e.c was graded in its place: it was handed in later",
+            "e/sum.c: late/e.c was graded in its place: it is late work, which replaces the other",
         ],
     );
 }
@@ -335,6 +335,10 @@ fn no_one_file_changes_how_the_class_is_read() {
         ("sum maze", &["ann/ex_1_1_sum.c", "ann/ex_2_2_maze.c", "bob/sum.c"], "ann bob?"),
         ("sum maze", &["ann_sum.zip/a.c", "ann_maze/a.c", "bob_sum.c"], "ann bob?"),
         ("sum maze", &["ann_sum/sum.c", "bob/sum.c", "cy/sum.c"], "ann_sum? bob? cy?"),
+        ("sum maze", &["ann_sum.zip/sum.c,maze.c", "bob_sum.zip/sum.c,maze.c"], "ann_sum bob_sum"),
+        ("sum maze", &["hw_sum_ann/a.c", "hw_maze_bob/a.c"], "hw_maze_bob?? hw_sum_ann??"),
+        ("sum maze", &["Team Sum/sum.c", "Team Maze/maze.c"], "Team Maze? Team Sum?"),
+        ("sum", &["Cy_3_assignsubmission_file/a.c", "late/cy/a.c"], "Cy"),
         ("sum maze", &["sum/Cy_3_assignsubmission_file/a.c", "Cy/maze.c"], "Cy"),
         ("sum", &[".Bo_1_assignsubmission_file/a.c", "Cy_3_assignsubmission_file/a.c"], ".Bo Cy"),
         ("sum maze", &["ann_sum (1).c", "ann_maze_v2.c", "bob/SumSolution.java"], "ann bob?"),
@@ -353,6 +357,9 @@ fn doubtful_readings_are_warned_of() {
     desk.ojudge("grade sum --submissions in/hw --dry-run").exits(0).says("apart from `s07`");
     desk.lay_out("in", &["hw/s08.c: int main() {}", "mine.c: int main() {}"]);
     desk.ojudge("grade sum --submissions in --dry-run").exits(0).says("`hw` has 3 programs");
+    desk.write("in/late/mine.c", C)
+        .ojudge("grade sum --submissions in --dry-run")
+        .says("late; chosen over");
     desk.lay_out("groups", &["a/ann/a.c: ", "a/bob/a.c: ", "b/cy/a.c: ", "b/dee/a.c: "]);
     desk.ojudge("grade sum --submissions groups --dry-run").exits(0).says("groups of people");
     desk.ojudge("grade sum --submissions in --out in/hw").exits(2).says("a folder of their own");

@@ -180,9 +180,29 @@ fn a_contestants_own_test_is_not_graded_in_place_of_the_solution() {
             "e/util.c: #include <stdio.h>\nvoid show(void) { puts(\"3\"); }",
             "f/Adder.java: public class Adder { static int f() { return 3; } public static void main(String[] a) {
                 new java.util.Scanner(System.in); System.out.println(f()); } }",
-            "f/Aa.java: class Aa { public static void main(String[] a) { Adder.f(); } }",
+            "f/AaCheck.java: class AaCheck { public static void main(String[] a) { Adder.f(); } }",
             "g/tests/sum.py: print(0)",
             "g/src/work.py: print(3)",
+        ],
+    );
+}
+
+#[test]
+fn a_solution_is_not_taken_for_a_test_or_a_library() {
+    needs!("python3");
+    let reader = "def read():\n  return input()\nif __name__ == '__main__':\n  print(read())";
+    assert_all_accepted(
+        "sum",
+        &[
+            "a/hw1.py: from reader import read\nread()\nprint(3)",
+            &format!("a/reader.py: {reader}"),
+            "b/sum.py: import sys\ndef main():\n  print(3)\nsys.exit(main())",
+            "b/gen.py: print(0)",
+            "c/Test/sum.py: input()\nprint(3)",
+            "c/old/sum.py: print(0)",
+            "d/sum_v1.py: print(input())",
+            "d/sum_v2.py: from reader import read\nread()\nprint(3)",
+            &format!("d/reader.py: {reader}"),
         ],
     );
 }
@@ -205,8 +225,12 @@ fn a_grader_starts_a_program_of_several_files() {
     let desk = Desk::with_problem(&format!("{SUM}\ninclude: {{python: [grader.py]}}"));
     desk.write("p/grader.py", "import solution\nprint(solution.f())");
     desk.lay_out("in/a", &["p.py: from helper import f", "helper.py: f = lambda: 3"]);
+    desk.lay_out(
+        "in/b",
+        &["solution.py: from p_utils import n\nf = lambda: n", "p_utils.py: n = 3"],
+    );
     desk.ojudge("grade p --submissions in --out out").exits(0);
-    assert_eq!(desk.gradebook()[1], "a,100,AC,100");
+    assert_eq!(desk.gradebook()[1..], ["a,100,AC,100", "b,100,AC,100"]);
 }
 
 #[test]

@@ -34,16 +34,16 @@ pub fn roster(roster: &Roster, problems: &[String]) -> String {
                     printable(format!("{} with {}", pick.shown, clipped(&names.join(", "), 60)))
                 }
             };
-            let choice = pick
-                .as_ref()
-                .and_then(|pick| pick.choice.as_ref())
-                .map(|choice| paint(YELLOW, printable(choice)));
+            let notes = pick
+                .iter()
+                .flat_map(|pick| [pick.is_late.then_some("late"), pick.choice.as_deref()]);
+            let notes = printable(notes.flatten().collect::<Vec<_>>().join("; "));
             let file = pick.as_ref().map_or_else(|| paint(YELLOW, MISSING), files);
             rows.push(vec![
                 paint(BOLD, printable(&contestant.name)),
                 printable(problem),
                 file,
-                choice.unwrap_or_default(),
+                if notes.is_empty() { notes } else { paint(YELLOW, notes) },
             ]);
         }
     }

@@ -71,7 +71,9 @@ impl Intake<'_> {
                 } else {
                     String::new()
                 };
-                let name = parts[rival.index].owned.inner.join("/");
+                let Owned { inner, file, .. } = parts[rival.index].owned;
+                let is_alike = *inner == parts[winner.index].owned.inner;
+                let name = if is_alike { file.shown.clone() } else { inner.join("/") };
                 format!("chosen over {name}{more}: {}", winner.reason_against(rival))
             });
             picks.push(Some(Pick {

@@ -21,7 +21,7 @@ pub struct Placed {
     /// A name in the form of Canvas's means what it does there.
     pub may_be_canvas: bool,
     /// A folder called `alice_sum` is Alice's.
-    pub names_problems: bool,
+    pub names_problem: bool,
     /// It is in a folder of late work.
     pub is_late: bool,
 }
@@ -153,7 +153,7 @@ impl Intake<'_> {
             vec![(Level::new(&files, 0), Setting { problem: None, is_zipped, is_late: false })];
         while let Some((level, Setting { problem, is_zipped, is_late })) = pending.pop() {
             let may_be_canvas = self.may_be_canvas(&level);
-            let names_problems = level.is_mostly(|name| self.split_off_problem(name).is_some());
+            let by_problem = self.named_for_problems(&level);
             let is_lone = level.names().len() == 1;
             for (name, role) in self.roles(&level, problem, is_zipped) {
                 let below = level.entries[name].iter();
@@ -172,7 +172,7 @@ impl Intake<'_> {
                         depth: level.depth,
                         problem,
                         may_be_canvas,
-                        names_problems,
+                        names_problem: by_problem.contains(name),
                         is_late,
                     })),
                     Role::Stray(reason) => {
@@ -264,6 +264,28 @@ impl Intake<'_> {
             None => Role::Contestant,
         };
         level.entries.keys().map(|&name| (name, role(name))).collect()
+    }
+
+    /// The entries that are called `NAME_PROBLEM`, if most are. `Team A` is no such name if all the
+    /// others are of `Team` too, or if it holds a program for the problem B.
+    fn named_for_problems<'f>(&self, level: &Level<'f>) -> HashSet<&'f str> {
+        let person = |name: &'f str| {
+            let whole = if level.is_folder(name) { name } else { stem(name) };
+            let (person, own) = self.split_off_problem(whole)?;
+            let named = |name: &str| {
+                problem_named(name, &self.problems).filter(|(_, fit)| *fit >= Fit::Copy)
+            };
+            let programs = level.entries[name].iter().filter(|file| file.is_program);
+            let mut inside = programs.flat_map(|file| &file.parts[level.depth + 1..]);
+            let is_for_one =
+                !inside.any(|part| named(stem(part)).is_some_and(|(other, _)| other != own));
+            (is_for_one && named(&whole[person.len()..]).is_some()).then_some((name, person))
+        };
+        let people: BTreeMap<&str, &str> =
+            level.entries.keys().copied().filter_map(person).collect();
+        let is_habit = people.values().collect::<HashSet<_>>().len() > 1
+            && level.is_mostly(|name| people.contains_key(name));
+        people.into_keys().filter(|_| is_habit).collect()
     }
 
     /// Whether the only folder of a level holds the class, and not the work of its only member.

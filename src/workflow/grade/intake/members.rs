@@ -67,7 +67,7 @@ impl Gathering<'_> {
         !self.language.starts_from_one_file()
             && !part.has_main_function()
             && !part.is_a_draft()
-            && !part.is_a_test()
+            && !part.is_named_as_test()
             && part.problem.is_none_or(|own| Some(own) == main.problem)
             && (part.folder() == main.folder()
                 || members().any(is_in_project)

@@ -11,6 +11,8 @@ const READERS: [&str; 20] = [
     "getchar", "Scanner", "BufferedReader", "StreamTokenizer", "DataInputStream", "readLine", "readln",
     "Scan", "Scanf", "Scanln", "Fscan",
 ];
+const DEFINERS: [&str; 7] = ["def", "class", "function", "async", "export", "import", "from"];
+
 /// What the main file of an IDE's new project prints, in small letters.
 const GREETINGS: [&str; 4] = ["hello, world", "hello world", "hello and welcome", "pycharm"];
 /// Of one file. It bounds the work on one that has nothing else.
@@ -131,8 +133,10 @@ pub struct Outline {
     pub words: HashSet<String>,
     /// The words that a `(` or a `.` follows.
     pub called: HashSet<String>,
-    /// Run from its top, it does more than define things.
+    /// Run from its top, it surely does more than define things.
     pub acts: bool,
+    /// It may: something is called outside its definitions, if only to set a constant.
+    pub may_act: bool,
     pub reads_input: bool,
     /// It has the greeting that an IDE puts in a new project.
     pub greets: bool,
@@ -157,11 +161,18 @@ impl Outline {
                 _ => {}
             }
             match *next {
-                [Break { indents: false }, Word("if" | "for" | "while" | "try" | "with"), ..]
+                [Break { indents: false }, Word("if" | "for" | "while"), ..]
                 | [Break { indents: false }, Word(_), Mark('('), ..]
                 | [Break { indents: false }, Word("console"), ..] => outline.acts = true,
                 [Word(word), Mark('(' | '.'), ..] => _ = outline.called.insert(word.into()),
                 _ => {}
+            }
+            if let [Break { indents: false }, first, rest @ ..] = next {
+                let mut line = rest.iter().take_while(|token| !matches!(token, Break { .. }));
+                let defines =
+                    matches!(first, Break { .. } | Mark('@')) || DEFINERS.map(Word).contains(first);
+                outline.may_act |= matches!(first, Word("try" | "with"))
+                    || !defines && line.any(|token| *token == Mark('('));
             }
             outline.reads_input |= match *next {
                 // A test feeds a program by setting these.

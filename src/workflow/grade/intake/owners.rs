@@ -30,6 +30,10 @@ pub struct Owned {
 }
 
 impl Owner {
+    fn is_late(&self) -> bool {
+        self.files.iter().all(|owned| owned.is_late)
+    }
+
     /// The problems that it has a place under. Empty if any file lies under none.
     fn places(&self) -> BTreeSet<usize> {
         self.files.iter().map(|owned| owned.problem).collect::<Option<_>>().unwrap_or_default()
@@ -48,7 +52,7 @@ impl Intake<'_> {
     }
 
     fn read(&self, placed: Placed) -> (Owner, Owned) {
-        let Placed { file, depth, mut problem, may_be_canvas, names_problems, is_late } = placed;
+        let Placed { file, depth, mut problem, may_be_canvas, names_problem, is_late } = placed;
         let (first, below) = (&file.parts[depth], &file.parts[depth + 1..]);
         let from_canvas = canvas(first).filter(|_| may_be_canvas && moodle(first).is_none());
         let has_lasting_id = from_canvas.is_some();
@@ -60,12 +64,11 @@ impl Intake<'_> {
             .unwrap_or_else(|| {
                 let (name, rest) =
                     if is_named_for_owner { (stem(first), &**first) } else { (&**first, "") };
-                let may_split = problem.is_none() && (is_named_for_owner || names_problems);
+                let may_split = problem.is_none() && (is_named_for_owner || names_problem);
                 let split = self.split_off_problem(name).filter(|_| may_split);
                 problem = problem.or(split.map(|(_, own)| own));
                 Prefix { name: split.map_or(name, |(name, _)| name), rest, ..Prefix::default() }
             });
-        let upload = if is_late && upload == 0 { u64::MAX } else { upload };
         let is_late = is_late || is_marked_late;
         let inner = Some(rest.to_owned())
             .filter(|rest| !rest.is_empty())
@@ -95,22 +98,38 @@ fn merge_across_problems(owners: impl Iterator<Item = Owner>) -> Vec<Owner> {
     let mut alike: BTreeMap<String, Vec<Owner>> = BTreeMap::new();
     owners.for_each(|owner| alike.entry(folded(&owner.name)).or_default().push(owner));
     let merge = |namesakes: Vec<Owner>| {
-        let (mut placed, mut others): (Vec<_>, Vec<_>) =
+        let (mut people, others): (Vec<_>, Vec<_>) =
             namesakes.into_iter().partition(|owner| !owner.places().is_empty());
-        let places: Vec<usize> = placed.iter().flat_map(Owner::places).collect();
-        let is_one_person = placed.iter().filter(|owner| owner.has_lasting_id).count() <= 1
-            && places.iter().collect::<BTreeSet<_>>().len() == places.len();
-        if is_one_person && !placed.is_empty() {
-            // Work that came by another way has no number.
-            if matches!(&others[..], [only] if only.id.is_empty()) {
-                placed.append(&mut others);
-            }
-            let files: Vec<Owned> = placed.drain(1..).flat_map(|other| other.files).collect();
-            placed[0].files.extend(files);
+        let places: Vec<usize> = people.iter().flat_map(Owner::places).collect();
+        if people.iter().filter(|owner| owner.has_lasting_id).count() <= 1
+            && places.iter().collect::<BTreeSet<_>>().len() == places.len()
+        {
+            people = as_one(people);
         }
-        placed.into_iter().chain(others)
+        people.extend(others);
+        // Work that came by another way has no number.
+        let is_addition = |own: &Owner, other: &Owner| {
+            let is_beside = own.places().is_empty() && !other.places().is_empty();
+            own.id.is_empty() && (is_beside || own.is_late() && !other.is_late())
+        };
+        match &people[..] {
+            [first, second] if is_addition(second, first) => as_one(people),
+            [first, second] if is_addition(first, second) => {
+                as_one(people.into_iter().rev().collect())
+            }
+            _ => people,
+        }
     };
     alike.into_values().flat_map(merge).collect()
+}
+
+/// Under the name of the first.
+fn as_one(owners: Vec<Owner>) -> Vec<Owner> {
+    let join = |mut first: Owner, other: Owner| {
+        first.files.extend(other.files);
+        first
+    };
+    owners.into_iter().reduce(join).into_iter().collect()
 }
 
 /// Two people of one name get their numbers after it.

@@ -10,6 +10,9 @@ use crate::program::Language;
 /// Files that other files know by the name of their folder.
 const FOLDER_MODULES: [&str; 3] = ["__init__", "index", "mod"];
 const TEST_WORDS: [&str; 4] = ["test", "tests", "tester", "spec"];
+const CHECK_WORDS: [&str; 5] = ["check", "checker", "verify", "stress", "try"];
+const TESTING_TOOLS: [&str; 7] =
+    ["unittest", "pytest", "junit", "assertEquals", "StringIO", "setIn", "expected"];
 const DRAFT_WORDS: [&str; 6] = ["old", "backup", "bak", "draft", "archive", "unused"];
 
 pub struct Part<'a> {
@@ -53,8 +56,8 @@ impl Part<'_> {
     }
 
     /// Higher for a later version of one file.
-    pub fn recency(&self) -> (u64, u64) {
-        (self.owned.upload, self.numbers(|name| copy_number(name).1))
+    pub fn recency(&self) -> (bool, u64, u64) {
+        (self.owned.is_late, self.owned.upload, self.numbers(|name| copy_number(name).1))
     }
 
     /// Higher for `sum_v2.c` than for `sum_v1.c`.
@@ -86,11 +89,18 @@ impl Part<'_> {
         !self.owned.is_named_for_owner && words(name).iter().any(|word| known.contains(&&**word))
     }
 
-    /// Whether it looks like the contestant's own test of the solution.
-    pub fn is_a_test(&self) -> bool {
+    /// Whether its name or its folder's makes it the contestant's own test of the solution.
+    pub fn is_named_as_test(&self) -> bool {
         let holds_tests = |folder: &String| ["test", "tests"].contains(&&*folded(folder));
-        self.folder().iter().any(holds_tests)
+        // A beginner's whole project may be called Test.
+        self.folder().iter().any(holds_tests) && !self.outline.reads_input
             || !self.has_problems_name() && self.has_word(self.base_name(), &TEST_WORDS)
+    }
+
+    /// Weaker signs, which count only in a file that calls a whole solution.
+    pub fn has_signs_of_test(&self) -> bool {
+        self.has_word(self.base_name(), &CHECK_WORDS)
+            || TESTING_TOOLS.iter().any(|word| self.outline.words.contains(*word))
     }
 
     pub fn is_a_draft(&self) -> bool {
