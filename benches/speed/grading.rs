@@ -1,8 +1,8 @@
-//! Grading a class. Each round takes minutes, so there is one.
+//! Grading a class. Each round takes minutes, so there are few.
 
 use std::fs;
 
-use crate::bench::{Bench, print_figure, seconds};
+use crate::bench::{Bench, compare, print_figure, seconds};
 use crate::judging::{TYPICAL_CPP, peak_mib, sum_problem};
 
 const TESTS: usize = 20;
@@ -36,15 +36,17 @@ pub fn against_a_shell(bench: &Bench) {
         bench.write(&format!("tests/{a}.out"), format!("{}\n", a + 2));
     }
     fs::create_dir(bench.path("bin")).unwrap();
-    let first = seconds(|| bench.ojudge(&grade("class")));
-    let shell = seconds(|| bench.shell(SHELL_LOOP));
+    let mut first = 0.0;
+    let from_nothing = || {
+        for folder in ["cache", "out-class"] {
+            _ = fs::remove_dir_all(bench.path(folder));
+        }
+        first = seconds(|| bench.ojudge(&grade("class")));
+    };
+    let title = "100 C++ submissions, cold cache, against a shell loop";
+    compare(title, "at most 0.5x", 5, from_nothing, || bench.shell(SHELL_LOOP));
     let again = seconds(|| bench.ojudge(&grade("class")));
     require_full_marks(bench, "class", 100);
-    print_figure(
-        "100 C++ submissions, cold cache, against a shell loop",
-        &format!("{:.2}x", first / shell),
-        &format!("at most 0.5x; {first:.1} s against {shell:.1} s"),
-    );
     print_figure(
         "The same again, unchanged",
         &format!("{:.2}%", 100.0 * again / first),

@@ -17,6 +17,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::model::{Context, Data, Error, Files, Limits, Result, Sink, Source};
@@ -191,6 +192,7 @@ pub struct Builder<'a> {
     languages: OnceLock<Result<Languages>>,
     toolchains: Mutex<HashMap<String, Result<Toolchain>>>,
     preparing: Mutex<()>,
+    expects_many: AtomicBool,
 }
 
 impl<'a> Builder<'a> {
@@ -202,6 +204,7 @@ impl<'a> Builder<'a> {
             languages: OnceLock::new(),
             toolchains: Mutex::default(),
             preparing: Mutex::default(),
+            expects_many: AtomicBool::new(false),
         }
     }
 

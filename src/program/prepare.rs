@@ -5,6 +5,7 @@
 
 use std::path::Path;
 use std::sync::PoisonError;
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::Builder;
@@ -16,8 +17,14 @@ use crate::model::{Event, Result};
 use crate::storage::{Entry, Shelf};
 
 const LONGEST: Duration = Duration::from_secs(120);
+/// Among so many builds, a preparation is likely to pay from its first use.
+const MANY_BUILDS: usize = 30;
 
 impl Builder<'_> {
+    pub fn expect_builds(&self, count: usize) {
+        self.expects_many.store(count >= MANY_BUILDS, Ordering::Relaxed);
+    }
+
     /// The prepared folder, if this compilation can use one and it is there or now worth making.
     pub(super) fn prepared(&self, job: Job) -> Result<Option<Entry>> {
         let Some(preparation) =
@@ -29,8 +36,9 @@ impl Builder<'_> {
         if let Some(entry) = self.cache.find(Shelf::Builds, &key)? {
             return Ok(Some(entry));
         }
+        let at_use = if self.expects_many.load(Ordering::Relaxed) { 1 } else { preparation.at_use };
         // Each use leaves an empty entry, which counts them safely across processes.
-        for earlier_use in 1..preparation.at_use {
+        for earlier_use in 1..at_use {
             let mark = format!("{key}-use-{earlier_use}");
             if self.cache.find(Shelf::Builds, &mark)?.is_none() {
                 return self.cache.store(Shelf::Builds, &mark, |_| Ok(())).map(|_| None);

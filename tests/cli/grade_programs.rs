@@ -251,3 +251,15 @@ fn sources_that_nothing_names_are_linked() {
         ],
     );
 }
+
+#[test]
+fn a_large_class_has_the_header_precompiled_at_once() {
+    needs!("g++");
+    let desk = desk();
+    (1..30).for_each(|number| _ = desk.write(&format!("in/s{number}.sh"), SUM_SH));
+    desk.write("in/a.cpp", "#include <bits/stdc++.h>\nint main() { std::cout << 3; }");
+    desk.ojudge("grade sum --submissions in --out out").exits(0);
+    let mut cached = walkdir::WalkDir::new(desk.outside("cache")).into_iter().flatten();
+    assert!(cached.any(|entry| entry.file_name() == "stdc++.h.gch"));
+    assert_eq!(desk.gradebook()[1], "a,100,AC,100");
+}

@@ -62,6 +62,7 @@ impl<'a> Sitting<'a> {
 
     /// Stores each result as it comes, and gives the number of tests that were run.
     pub fn examine(&mut self, pending: &[Seat]) -> Result<usize> {
+        self.judge.builder.expect_builds(pending.len());
         let outcomes =
             self.judge.share_submissions("grading".into(), pending, |&(row, column)| {
                 let Some(Ok(staged)) = &self.seats[row][column] else { return Ok(Ok(0)) };
