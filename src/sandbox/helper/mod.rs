@@ -150,6 +150,7 @@ impl Server {
             tree: &mut self.tree,
             scratch: &self.scratch,
             channel,
+            interval: watch::sampling_interval(&self.launch),
             started,
             stdout,
             idle_samples: None,

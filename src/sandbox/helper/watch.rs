@@ -11,9 +11,12 @@ use super::scratch::Scratch;
 use super::tree::Tree;
 use crate::sandbox::channel::Channel;
 use crate::sandbox::protocol::Order;
-use crate::sandbox::{Bound, Bounds, Captured, Ending, Measurements};
+use crate::sandbox::{Bound, Bounds, Captured, Ending, Launch, Measurements};
 
-const SAMPLE_EVERY: Duration = Duration::from_millis(5);
+/// A compiler's limits are loose, and looking at its many processes is what costs.
+pub fn sampling_interval(launch: &Launch) -> Duration {
+    Duration::from_millis(if launch.is_compiler { 25 } else { 5 })
+}
 
 /// One sample could catch a program in the instant between two of its threads.
 const IDLE_SAMPLES: u32 = 3;
@@ -38,6 +41,8 @@ pub struct Watch<'a> {
     pub tree: &'a mut Tree,
     pub scratch: &'a Scratch,
     pub channel: &'a Channel,
+    /// Between two samples.
+    pub interval: Duration,
     /// Moves on by the time that the judge keeps the program waiting.
     pub started: Instant,
     /// The pipe that the judge reads.
@@ -100,7 +105,7 @@ impl Watch<'_> {
     }
 
     fn until_stop(&mut self, bounds: &Bounds, stderr: &mut Stderr) -> io::Result<Option<Bound>> {
-        let mut next_sample = self.started + SAMPLE_EVERY;
+        let mut next_sample = self.started + self.interval;
         loop {
             let watched = [self.tree.as_fd(), self.channel.as_fd()].map(Some);
             let [_, ordered, wrote] = wait_for(
@@ -123,12 +128,12 @@ impl Watch<'_> {
             }
             if Instant::now() >= next_sample {
                 if self.stdout.as_ref().is_some_and(is_full) {
-                    self.started += SAMPLE_EVERY;
+                    self.started += self.interval;
                 }
                 if let Some(bound) = self.passed_bound(bounds) {
                     return Ok(Some(bound));
                 }
-                next_sample = Instant::now() + SAMPLE_EVERY;
+                next_sample = Instant::now() + self.interval;
             }
         }
     }
