@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffTag};
 use super::compare::{Difference, Spot};
 use super::window::{Place, WIDTH, bytes_at, from_character, lines_from};
 use super::{Comparison, float};
-use crate::model::{Checked, Data, DiffRow, Side, Verdict, clipped, is_blank, printable};
+use crate::model::{CheckResult, Data, DiffRow, DiffSide, Verdict, is_blank, printable, truncated};
 
 const TOKEN_WIDTH: usize = 30;
 /// Bytes shown before the one that differs, in a long token and in a long line.
@@ -21,7 +21,7 @@ const ROWS_SHOWN: usize = 5;
 pub fn quoted(bytes: &[u8]) -> String {
     format!(
         "`{}`",
-        clipped(&printable(&bytes[..bytes.len().min(4 * TOKEN_WIDTH + 4)]), TOKEN_WIDTH)
+        truncated(&printable(&bytes[..bytes.len().min(4 * TOKEN_WIDTH + 4)]), TOKEN_WIDTH)
     )
 }
 
@@ -84,7 +84,7 @@ impl<'a> Focus<'a> {
 fn show_line(line: &[u8], exact: bool) -> String {
     let text = printable(if exact { line } else { line.trim_ascii_end() });
     let visible = text.trim_end_matches(' ');
-    clipped(&format!("{visible}{}", "␣".repeat(text.len() - visible.len())), WIDTH)
+    truncated(&format!("{visible}{}", "␣".repeat(text.len() - visible.len())), WIDTH)
 }
 
 pub fn explain(
@@ -92,7 +92,7 @@ pub fn explain(
     difference: Difference,
     output: &Data,
     answer: &Data,
-) -> io::Result<Checked> {
+) -> io::Result<CheckResult> {
     let is_at_a_blank = |spot: Spot| spot.next_token != Some(spot.offset);
     let comparison = match comparison {
         Comparison::Spaced { .. }
@@ -119,7 +119,7 @@ pub fn explain(
         _ => describe_tokens(comparison, &got, &expected),
     };
     let diff = diff(comparison, &got, &expected)?;
-    Ok(Checked { diff, ..Checked::new(Verdict::WrongAnswer, message) })
+    Ok(CheckResult { diff, ..CheckResult::new(Verdict::WrongAnswer, message) })
 }
 
 fn describe_tokens(comparison: Comparison, got: &Focus, expected: &Focus) -> String {
@@ -186,8 +186,8 @@ fn diff(comparison: Comparison, got: &Focus, expected: &Focus) -> io::Result<Vec
         _ => LINES_COMPARED,
     };
     let (new, old) = (got.lines(count, exact)?, expected.lines(count, exact)?);
-    let row = |side: Side, index: usize| {
-        let (focus, lines) = if side == Side::Answer { (expected, &old) } else { (got, &new) };
+    let row = |side: DiffSide, index: usize| {
+        let (focus, lines) = if side == DiffSide::Answer { (expected, &old) } else { (got, &new) };
         DiffRow { side, line: focus.place.line + index as u64, text: lines[index].clone() }
     };
     let deadline = Some(Instant::now() + Duration::from_millis(100));
@@ -195,25 +195,25 @@ fn diff(comparison: Comparison, got: &Focus, expected: &Focus) -> io::Result<Vec
     for operation in similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline) {
         let (tag, old_range, new_range) = operation.as_tag_tuple();
         if tag == DiffTag::Equal {
-            changes.extend(new_range.map(|index| row(Side::Both, index)));
+            changes.extend(new_range.map(|index| row(DiffSide::Both, index)));
             continue;
         }
         // In pairs, so that both sides show however few rows there is room for.
         for step in 0..old_range.len().max(new_range.len()) {
-            changes.extend(old_range.clone().nth(step).map(|index| row(Side::Answer, index)));
-            changes.extend(new_range.clone().nth(step).map(|index| row(Side::Output, index)));
+            changes.extend(old_range.clone().nth(step).map(|index| row(DiffSide::Answer, index)));
+            changes.extend(new_range.clone().nth(step).map(|index| row(DiffSide::Output, index)));
         }
     }
     let splits_a_pair = changes
         .get(ROWS_SHOWN - 1..=ROWS_SHOWN)
-        .is_some_and(|rows| (rows[0].side, rows[1].side) == (Side::Answer, Side::Output));
+        .is_some_and(|rows| (rows[0].side, rows[1].side) == (DiffSide::Answer, DiffSide::Output));
     changes.truncate(ROWS_SHOWN - usize::from(splits_a_pair));
 
     let starts = &got.place.line_starts;
     let context = lines_from(got.data, starts[starts.len() - 1], starts.len() - 1)?;
     let numbered = (got.place.line + 1 - starts.len() as u64..).zip(context);
     let context = numbered.map(|(line, text)| DiffRow {
-        side: Side::Both,
+        side: DiffSide::Both,
         line,
         text: show_line(&text, exact),
     });

@@ -10,7 +10,7 @@ mod window;
 use std::fmt::{self, Display};
 use std::io::{self, BufReader, Read};
 
-use crate::model::{Checked, Data, Verdict};
+use crate::model::{CheckResult, Data, Verdict};
 use crate::reference::coverage::checker::{self as coverage, Finding};
 use compare::Difference;
 pub use float::Tolerance;
@@ -50,7 +50,7 @@ impl Default for Comparison {
 
 /// What a comparison found. A difference is only put into words once the output is complete.
 pub enum Compared {
-    Decided(Checked),
+    Decided(CheckResult),
     Differs(Comparison, Difference),
 }
 
@@ -83,7 +83,7 @@ impl Comparison {
             }
         };
         Ok(match difference {
-            None => Compared::Decided(Checked::accepted()),
+            None => Compared::Decided(CheckResult::accepted()),
             Some(difference) => Compared::Differs(self, difference),
         })
     }
@@ -93,7 +93,7 @@ impl Comparison {
         self != Self::QueensCoverage
     }
 
-    pub fn check(self, input: &Data, output: &Data, answer: &Data) -> io::Result<Checked> {
+    pub fn check(self, input: &Data, output: &Data, answer: &Data) -> io::Result<CheckResult> {
         self.compare(input, &mut output.open()?, answer)?.explain(output, answer)
     }
 }
@@ -117,7 +117,7 @@ impl Display for Comparison {
 }
 
 impl Compared {
-    pub fn explain(self, output: &Data, answer: &Data) -> io::Result<Checked> {
+    pub fn explain(self, output: &Data, answer: &Data) -> io::Result<CheckResult> {
         match self {
             Self::Decided(checked) => Ok(checked),
             Self::Differs(comparison, difference) => {
@@ -127,7 +127,7 @@ impl Compared {
     }
 }
 
-impl From<Finding> for Checked {
+impl From<Finding> for CheckResult {
     fn from(finding: Finding) -> Self {
         match finding {
             Finding::Optimal => Self::accepted(),

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::model::{Side, is_blank};
+use crate::model::{DiffSide, is_blank};
 
 const TOKENS: Comparison = Comparison::Tokens { ignore_case: false };
 const LINES: Comparison = Comparison::Lines { ignore_case: false };
@@ -18,7 +18,11 @@ const fn float(absolute: f64, relative: f64) -> Comparison {
     }
 }
 
-fn check(comparison: Comparison, output: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> Checked {
+fn check(
+    comparison: Comparison,
+    output: impl AsRef<[u8]>,
+    answer: impl AsRef<[u8]>,
+) -> CheckResult {
     let [output, answer] =
         [output.as_ref(), answer.as_ref()].map(|bytes| Data::from(bytes.to_vec()));
     comparison.check(&"".into(), &output, &answer).unwrap()
@@ -136,10 +140,10 @@ fn the_diff_shows_a_dropped_line_as_one_line() {
     assert_eq!(
         rows,
         [
-            (Side::Both, 39998, "39998"),
-            (Side::Both, 39999, "39999"),
-            (Side::Answer, 40000, "40000"),
-            (Side::Both, 40000, "40001")
+            (DiffSide::Both, 39998, "39998"),
+            (DiffSide::Both, 39999, "39999"),
+            (DiffSide::Answer, 40000, "40000"),
+            (DiffSide::Both, 40000, "40001")
         ]
     );
 }

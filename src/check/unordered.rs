@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, BufRead};
 
 use super::explain::quoted;
-use crate::model::{Checked, Verdict, is_blank, quantity};
+use crate::model::{CheckResult, Verdict, count_of, is_blank};
 
 /// Blank lines count, but any number of them may follow the last line that has a token.
 #[derive(Default)]
@@ -46,7 +46,7 @@ pub fn check(
     output: &mut dyn BufRead,
     answer: &mut dyn BufRead,
     ignore_case: bool,
-) -> io::Result<Checked> {
+) -> io::Result<CheckResult> {
     let key = |line: &[u8]| if ignore_case { line.to_ascii_lowercase() } else { line.to_vec() };
     let mut wanted: HashMap<Vec<u8>, Wanted> = HashMap::new();
     let answer_blanks = each_line(answer, |first_line, line| {
@@ -60,7 +60,7 @@ pub fn check(
         };
         entry.seen += 1;
         (entry.seen > entry.times).then(|| {
-            let times = quantity(entry.times, "time");
+            let times = count_of(entry.times, "time");
             format!("line {number}: {} again, but the answer has it {times}", quoted(&line))
         })
     })?;
@@ -74,14 +74,14 @@ pub fn check(
             let fits =
                 |one: &BlankLines, other: &BlankLines| one.inner <= other.inner + other.trailing;
             if fits(&got, &answer_blanks) && fits(&answer_blanks, &got) {
-                return Ok(Checked::accepted());
+                return Ok(CheckResult::accepted());
             }
-            let count = quantity(got.inner, "blank line");
+            let count = count_of(got.inner, "blank line");
             format!(
                 "the output has {count} among its lines, and the answer has {}",
                 answer_blanks.inner
             )
         }
     };
-    Ok(Checked::new(Verdict::WrongAnswer, message))
+    Ok(CheckResult::new(Verdict::WrongAnswer, message))
 }

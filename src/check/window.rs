@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read};
 use memchr::{memchr_iter, memrchr_iter};
 
 use super::stream::Stream;
-use crate::model::{Data, Excerpt, clipped, is_blank, printable, printable_lines};
+use crate::model::{Data, Excerpt, is_blank, printable, printable_lines, truncated};
 
 /// The characters of a line that are shown.
 pub const WIDTH: usize = 66;
@@ -97,7 +97,7 @@ pub fn lines_from(data: &Data, offset: u64, count: usize) -> io::Result<Vec<Vec<
 /// The first `count` lines.
 pub fn head_excerpt(data: &Data, count: usize) -> io::Result<Excerpt> {
     let lines = lines_from(data, 0, count + 1)?;
-    let shown = lines.iter().take(count).map(|line| clipped(&printable(line), WIDTH)).collect();
+    let shown = lines.iter().take(count).map(|line| truncated(&printable(line), WIDTH)).collect();
     Ok(Excerpt { lines: shown, complete: lines.len() <= count })
 }
 
@@ -107,7 +107,7 @@ pub fn tail_excerpt(tail: &[u8], length: u64, count: usize) -> Excerpt {
     let lines: Vec<&str> = text.lines().collect();
     let last = &lines[lines.len().saturating_sub(count)..];
     Excerpt {
-        lines: last.iter().map(|line| clipped(line, 2 * WIDTH)).collect(),
+        lines: last.iter().map(|line| truncated(line, 2 * WIDTH)).collect(),
         complete: lines.len() <= count && tail.len() as u64 == length,
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::model::units::{parse_duration, parse_size};
-use crate::problem::Selection;
+use crate::problem::TestFilter;
 use crate::sandbox::Level;
 
 const AFTER_HELP: &str = "\
@@ -285,8 +285,8 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub fn selection(&self) -> Selection {
-        Selection { patterns: self.patterns.clone(), samples_only: self.samples }
+    pub fn selection(&self) -> TestFilter {
+        TestFilter { patterns: self.patterns.clone(), samples_only: self.samples }
     }
 }
 

@@ -11,10 +11,10 @@ use super::environment::{Environment, is_stdin, named_data};
 use crate::check::Comparison;
 use crate::judge::{Judge, Jury};
 use crate::model::{Error, Event, Result};
-use crate::problem::{Checker, Located, Problem, schema};
+use crate::problem::{Checker, FoundProblem, Problem, schema};
 use crate::report::{PerProblem, html, json, junit, terminal};
 use crate::sandbox::Helper;
-use crate::storage::{Cache, write_derived};
+use crate::storage::{Cache, write_report};
 use crate::workflow::generate::Change;
 use crate::workflow::{doctor, generate, init, one_input, verify};
 
@@ -79,7 +79,7 @@ impl Environment<'_> {
             [(&wanted.html, &page), (&wanted.junit, &xml)];
         let outcomes = reports.into_iter().filter_map(|(path, make)| {
             let path = path.as_ref()?;
-            make().and_then(|text| write_derived(path, &text)).err()
+            make().and_then(|text| write_report(path, &text)).err()
         });
         outcomes
             .inspect(|error| self.console.error(error))
@@ -99,12 +99,12 @@ impl Environment<'_> {
         let problems = self.library().find_all(names)?;
         self.with_judge(|judge| {
             let level = judge.sandbox.level()?.name();
-            let one = |located: &Located| {
+            let one = |located: &FoundProblem| {
                 let outcome =
                     located.load().and_then(|problem| work(judge, overrides.apply(problem)?));
                 match &outcome {
                     Ok(done) => self.console.text(&describe(&located.id, done))?,
-                    Err(Error::Interrupted) => return Err(Error::Interrupted),
+                    Err(Error::Cancelled) => return Err(Error::Cancelled),
                     Err(error) if problems.len() == 1 => return Err(error.clone()),
                     Err(error) => self.console.error(&error.clone().about(&located.id)),
                 }
@@ -160,7 +160,8 @@ impl Environment<'_> {
     }
 
     fn solve(&self, arguments: &Solve) -> Result<Exit> {
-        let problem = self.problem(&arguments.problem, &arguments.overrides)?.with_stand_in();
+        let problem =
+            self.problem(&arguments.problem, &arguments.overrides)?.with_fallback_reference();
         problem.require_reference("to run")?;
         problem.require_batch("solve")?;
         let input = named_data("-".as_ref(), !problem.binary)?;
@@ -175,7 +176,8 @@ impl Environment<'_> {
     }
 
     fn check(&self, arguments: &Check) -> Result<Exit> {
-        let problem = self.problem(&arguments.problem, &arguments.overrides)?.with_stand_in();
+        let problem =
+            self.problem(&arguments.problem, &arguments.overrides)?.with_fallback_reference();
         problem.require_batch("check")?;
         if [&arguments.input, &arguments.output]
             .into_iter()
@@ -209,7 +211,7 @@ impl Environment<'_> {
     }
 
     fn list(&self) -> Result<Exit> {
-        let load = |located: Located| {
+        let load = |located: FoundProblem| {
             let loaded = located.load();
             (located, loaded)
         };
@@ -225,7 +227,7 @@ impl Environment<'_> {
 
     fn show(&self, name: &Path) -> Result<Exit> {
         let mut problem = self.problem(name, &Overrides::default())?;
-        if problem.derivation.is_some() {
+        if problem.time_limit_rule.is_some() {
             match self.with_judge(|judge| self.prepare(judge, &mut problem, None)) {
                 Err(Error::Invalid(cause) | Error::Fault(cause)) => {
                     (self.sink)(Event::Warning(*cause))

@@ -20,7 +20,7 @@ pub struct Console {
 fn written(result: io::Result<()>) -> Result<()> {
     match result {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.or_fault(|| "cannot write to stdout"),
+        result => result.or_system_error(|| "cannot write to stdout"),
     }
 }
 

@@ -12,12 +12,13 @@ use super::console::Console;
 use crate::judge::Judge;
 use crate::model::units::{GIB, show_size};
 use crate::model::{
-    Context, Data, Diagnostic, Error, Event, Files, Interrupt, Result, Sink, Source, decode_text,
+    Cancellation, Context, Data, Diagnostic, Error, Event, EventSink, ProgramPath, Result, Source,
+    decode_text,
 };
-use crate::problem::{Library, Problem, Selection, builtin_solver, parse_checker};
+use crate::problem::{Problem, ProblemFinder, TestFilter, builtin_solver, parse_checker};
 use crate::program::Builder;
 use crate::sandbox::{Helper, Sandbox, largest_stack};
-use crate::storage::{Cache, Shelf, create_file};
+use crate::storage::{Cache, CacheArea, create_file};
 
 /// Stops an endless device from filling the disk.
 const LONGEST_STREAM: u64 = 4 * GIB;
@@ -25,14 +26,18 @@ const LONGEST_STREAM: u64 = 4 * GIB;
 pub struct Environment<'a> {
     pub common: &'a Common,
     pub console: &'a Console,
-    pub sink: Sink<'a>,
+    pub sink: EventSink<'a>,
     pub cache: Cache,
     pub spare_helper: Cell<Option<Helper>>,
 }
 
 impl Environment<'_> {
-    pub fn library(&self) -> Library<'_> {
-        Library { folder: self.common.library.as_deref(), cache: &self.cache, sink: self.sink }
+    pub fn library(&self) -> ProblemFinder<'_> {
+        ProblemFinder {
+            folder: self.common.library.as_deref(),
+            cache: &self.cache,
+            sink: self.sink,
+        }
     }
 
     /// The one problem that `name` means, with its warnings shown.
@@ -47,7 +52,7 @@ impl Environment<'_> {
         &self,
         judge: &Judge,
         problem: &mut Problem,
-        tests: Option<&Selection>,
+        tests: Option<&TestFilter>,
     ) -> Result<()> {
         if let Some(selection) = tests {
             judge.make_tests(problem, selection)?;
@@ -78,15 +83,15 @@ impl Environment<'_> {
     /// Puts `data` in the cache, where the user can look at it.
     pub fn keep(&self, name: &str, data: &Data) -> Result<PathBuf> {
         let writing = || "cannot write to the cache";
-        let key = format!("{}{}", &name[..1], &data.digest().or_fault(writing)?[..11]);
-        let fill = |folder: &Path| create_file(&folder.join(name), data).or_fault(writing);
-        Ok(self.cache.store(Shelf::Outputs, &key, fill)?.path().join(name))
+        let key = format!("{}{}", &name[..1], &data.digest().or_system_error(writing)?[..11]);
+        let fill = |folder: &Path| create_file(&folder.join(name), data).or_system_error(writing);
+        Ok(self.cache.store(CacheArea::Outputs, &key, fill)?.path().join(name))
     }
 
     /// Until here there is nothing to clean up, so Ctrl-C may simply end the process.
     pub fn with_judge<T>(&self, work: impl FnOnce(&Judge) -> Result<T>) -> Result<T> {
-        let interrupt = Interrupt::on_signals(&[SIGINT, SIGTERM, SIGHUP])
-            .or_fault(|| "cannot catch signals")?;
+        let interrupt = Cancellation::on_signals(&[SIGINT, SIGTERM, SIGHUP])
+            .or_system_error(|| "cannot catch signals")?;
         let sandbox = Sandbox::new(self.common.sandbox.level(), interrupt.clone())
             .with_spare(self.spare_helper.take());
         let builder = Builder::new(&self.cache, &sandbox, self.sink);
@@ -110,7 +115,7 @@ impl Overrides {
         if let Some(time) = self.time {
             limits.set_time(time);
             reference_limits.set_time(time.max(reference_limits.time));
-            problem.derivation = None;
+            problem.time_limit_rule = None;
         }
         if let Some(memory) = self.memory {
             limits.memory = memory;
@@ -138,7 +143,7 @@ impl Overrides {
 
 pub fn named_program(path: &Path, language: Option<String>) -> Result<Source> {
     path.metadata().or_invalid(|| format!("cannot open {}", path.display()))?;
-    Ok(Source::Files(Files::named(path.into(), language)))
+    Ok(Source::Files(ProgramPath::named(path.into(), language)))
 }
 
 pub fn is_stdin(path: &Path) -> bool {

@@ -7,10 +7,10 @@ use super::Exit;
 use super::arguments::Grade;
 use super::environment::Environment;
 use crate::model::{Error, Result};
-use crate::problem::{Located, Problem};
+use crate::problem::{FoundProblem, Problem};
 use crate::report::html::{self, DETAILS, FEEDBACK, Reader};
 use crate::report::{csv, json, terminal};
-use crate::storage::{sweep_unfinished, write_atomically, write_derived};
+use crate::storage::{remove_unfinished_files, write_atomically, write_report};
 use crate::workflow::grade::{Class, Dossier, Graded, INDEX, SPREADSHEET, gradebook};
 
 const PAGES: [(&str, Reader); 2] = [(DETAILS, Reader::Setter), (FEEDBACK, Reader::Contestant)];
@@ -34,7 +34,7 @@ impl Environment<'_> {
         };
         let write_pages = |dossier: &Dossier| {
             PAGES.iter().try_for_each(|&(folder, reader)| {
-                write_derived(
+                write_report(
                     &out.join(folder).join(&dossier.row.page),
                     &html::contestant(dossier, reader)?,
                 )
@@ -52,13 +52,13 @@ impl Environment<'_> {
     /// One that does not load is shown at once, and stops no other.
     fn class_problems(&self, arguments: &Grade) -> Result<Vec<(String, Result<Problem>)>> {
         let found = self.library().find_all(&arguments.problems)?;
-        for (index, Located { id, .. }) in found.iter().enumerate() {
+        for (index, FoundProblem { id, .. }) in found.iter().enumerate() {
             if found[..index].iter().any(|earlier| earlier.id.eq_ignore_ascii_case(id)) {
                 return Err(Error::invalid(format!("two of the problems are called `{id}`"))
                     .help("rename the folder of one"));
             }
         }
-        let load = |located: &Located| {
+        let load = |located: &FoundProblem| {
             let problem =
                 located.load().and_then(|problem| arguments.overrides.apply_for_judging(problem));
             match &problem {
@@ -76,11 +76,11 @@ impl Environment<'_> {
 fn write_summaries(graded: &Graded, out: &Path) -> Result<()> {
     for folder in PAGES.map(|(folder, _)| out.join(folder)) {
         graded.stale_pages.iter().for_each(|page| _ = fs::remove_file(folder.join(page)));
-        sweep_unfinished(&folder);
+        remove_unfinished_files(&folder);
     }
-    sweep_unfinished(out);
+    remove_unfinished_files(out);
     write_atomically(&out.join(SPREADSHEET), &csv::grades(&graded.book)?.into_bytes().into())?;
-    write_derived(&out.join(INDEX), &html::index(&graded.book)?)?;
+    write_report(&out.join(INDEX), &html::index(&graded.book)?)?;
     write_atomically(
         &out.join(gradebook::FILE),
         &format!("{:#}\n", json::gradebook(graded)).into_bytes().into(),

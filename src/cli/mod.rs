@@ -26,7 +26,7 @@ enum Exit {
     Rejected = 1,
     Invalid = 2,
     JudgeFailed = 3,
-    Interrupted = 130,
+    Cancelled = 130,
 }
 
 impl Exit {
@@ -40,7 +40,7 @@ impl From<&Error> for Exit {
         match error {
             Error::Invalid(_) => Self::Invalid,
             Error::Fault(_) => Self::JudgeFailed,
-            Error::Interrupted => Self::Interrupted,
+            Error::Cancelled => Self::Cancelled,
         }
     }
 }

@@ -19,7 +19,7 @@ impl Environment<'_> {
         }
         let mut problem = self.problem(&arguments.problem, &arguments.overrides)?;
         if arguments.live || arguments.input.is_some() {
-            problem = problem.with_stand_in();
+            problem = problem.with_fallback_reference();
         }
         let source = match &arguments.submission {
             Some(path) => named_program(path, arguments.language)?,
@@ -80,7 +80,8 @@ impl Environment<'_> {
 
     /// Keeps the output of the test that decided the verdict where the user can look at it.
     fn save_output(&self, result: &SubmissionResult) -> Result<Option<PathBuf>> {
-        let output = result.telling_test().and_then(|test| test.evidence.as_ref()?.output.as_ref());
+        let output =
+            result.deciding_test().and_then(|test| test.evidence.as_ref()?.output.as_ref());
         let output =
             output.filter(|output| output.size() > 0 || result.verdict == Verdict::WrongAnswer);
         output.map(|output| self.keep("output.txt", output)).transpose()

@@ -6,8 +6,8 @@ use std::time::{Duration, SystemTime};
 use super::Exit;
 use super::arguments::Stress;
 use super::environment::{Environment, named_data, named_program};
-use crate::model::{Context, Data, Error, Event, Place, Result, Source};
-use crate::problem::{Declaration, Generator, Keeping, Problem};
+use crate::model::{Context, Data, Error, Event, Result, Source, Span};
+use crate::problem::{AnswerStorage, DeclaredInputFormat, Generator, Problem};
 use crate::report::{json, terminal};
 use crate::workflow::stress::{self, Effort, Finding};
 
@@ -83,7 +83,7 @@ impl Environment<'_> {
 
     fn stressed_problem(&self, name: Option<&Path>, arguments: &Stress) -> Result<Problem> {
         Ok(match name {
-            Some(name) => self.problem(name, &arguments.overrides)?.with_stand_in(),
+            Some(name) => self.problem(name, &arguments.overrides)?.with_fallback_reference(),
             None if arguments.overrides.reference.is_none() => {
                 return Err(Error::invalid(
                     "`stress` needs a submission, and something to compare it with",
@@ -92,7 +92,7 @@ impl Environment<'_> {
             }
             None => arguments
                 .overrides
-                .apply(Problem::blank("stress", Keeping::Beside(Default::default())))
+                .apply(Problem::new("stress", AnswerStorage::BesideInputs(Default::default())))
                 .inspect(|problem| self.warn_about(problem))?,
         })
     }
@@ -108,9 +108,9 @@ impl Environment<'_> {
                 }
                 None => ("--input-format", typed.clone()),
             };
-            let place = Place::new(Path::new(origin).into(), text.as_str().into(), 0..text.len());
+            let place = Span::new(Path::new(origin).into(), text.as_str().into(), 0..text.len());
             (problem.input_format, problem.generator) =
-                (Some(Declaration::parse(&text, place)?), None);
+                (Some(DeclaredInputFormat::parse(&text, place)?), None);
         }
         if let Some(line) = &arguments.generator {
             problem.generator = Some(Generator::parse(line, |file| named_program(file, None))?);

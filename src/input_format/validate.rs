@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::expression::Expression;
 use super::value::{Item, Value};
 use super::{Flaw, InputFormat, Interval, Shape, Statement};
-use crate::model::{clipped, is_blank, printable};
+use crate::model::{is_blank, printable, truncated};
 
 /// For each field, whether some input has reached its low bound and its high bound.
 #[derive(Clone, Debug, Default)]
@@ -64,7 +64,7 @@ impl InputFormat {
 }
 
 fn quoted(token: &[u8]) -> String {
-    format!("`{}`", clipped(&printable(&token[..token.len().min(200)]), 40))
+    format!("`{}`", truncated(&printable(&token[..token.len().min(200)]), 40))
 }
 
 struct Reader<'a> {

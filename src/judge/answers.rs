@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::{Judge, Juror, Jury, Role};
 use crate::model::{Context, Data, Result};
-use crate::problem::{Answer, Keeping, Problem, Selection, Test};
-use crate::storage::{Shelf, create_file};
+use crate::problem::{Answer, AnswerStorage, Problem, Test, TestFilter};
+use crate::storage::{CacheArea, create_file};
 
 /// Stands for all that is given, whatever its length.
 pub fn fingerprint(parts: impl std::fmt::Debug) -> String {
@@ -14,9 +14,9 @@ pub fn fingerprint(parts: impl std::fmt::Debug) -> String {
 
 impl Judge<'_> {
     /// Gives the chosen tests their inputs, and their answers where the problem cannot keep any.
-    pub fn make_tests(&self, problem: &mut Problem, selection: &Selection) -> Result<()> {
+    pub fn make_tests(&self, problem: &mut Problem, selection: &TestFilter) -> Result<()> {
         self.make_inputs(problem, selection)?;
-        if matches!(problem.keeping, Keeping::Cache) {
+        if matches!(problem.answer_storage, AnswerStorage::Cache) {
             self.make_answers(problem, selection)?;
         }
         Ok(())
@@ -24,7 +24,7 @@ impl Judge<'_> {
 
     /// Gives the chosen tests that have no answer the reference's, by way of the cache. A test on
     /// which the reference fails stays as it is, and the failure shows when it is judged.
-    pub fn make_answers(&self, problem: &mut Problem, selection: &Selection) -> Result<()> {
+    pub fn make_answers(&self, problem: &mut Problem, selection: &TestFilter) -> Result<()> {
         let mut tests = selection.apply(problem)?;
         tests.retain(|test| test.answer.data().is_none());
         let Some(reference) =
@@ -37,18 +37,18 @@ impl Judge<'_> {
         let answer = |juror: &mut Juror, _, test: &&Test| {
             let key = format!("answer-{}", fingerprint((&maker, test.identity()?)));
             let (cache, name) = (self.builder.cache, test.name.clone());
-            if cache.find(Shelf::Problems, &key)?.is_none() {
+            if cache.find(CacheArea::Problems, &key)?.is_none() {
                 let Ok(solved) = juror.solve(test.case()?)? else { return Ok(None) };
                 let fill = |folder: &Path| {
                     create_file(&folder.join("answer"), &solved.answer)
-                        .or_fault(|| "cannot write to the cache")
+                        .or_system_error(|| "cannot write to the cache")
                 };
-                cache.store(Shelf::Problems, &key, fill)?;
+                cache.store(CacheArea::Problems, &key, fill)?;
             }
             Ok(Some((
                 name,
                 Data::File {
-                    path: cache.place(Shelf::Problems, &key)?.join("answer"),
+                    path: cache.place(CacheArea::Problems, &key)?.join("answer"),
                     text: false,
                 },
             )))

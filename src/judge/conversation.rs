@@ -11,8 +11,8 @@ use std::os::fd::AsFd;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::runner::{Call, Execution, Runner};
-use crate::model::{Context, Result, clipped, printable};
-use crate::sandbox::{Bound, Session};
+use crate::model::{Context, Result, printable, truncated};
+use crate::sandbox::{Limit, Session};
 
 const TRANSCRIPT_LINES: usize = 8;
 const LINE_BYTES: usize = 240;
@@ -52,7 +52,7 @@ impl Transcript {
             format!(
                 "{:>10}: {}{remark}",
                 said.speaker,
-                clipped(&printable(said.line.trim_ascii_end()), 56)
+                truncated(&printable(said.line.trim_ascii_end()), 56)
             )
         };
         self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().map(show).collect()
@@ -98,8 +98,8 @@ pub fn converse(
 ) -> Result<Execution<Execution>> {
     solution.fairly(|solution, crowded| {
         let piping = || "cannot create a pipe";
-        let (queries, query_writer) = channel("solution", transcript).or_fault(piping)?;
-        let (replies, reply_writer) = channel("interactor", transcript).or_fault(piping)?;
+        let (queries, query_writer) = channel("solution", transcript).or_system_error(piping)?;
+        let (replies, reply_writer) = channel("interactor", transcript).or_system_error(piping)?;
         let (mut ours, request, folder) = interactor.prepare(call, crowded)?;
         let (mut theirs, their_request, _) = solution.prepare(own_call, crowded)?;
         ours.start(request, queries.as_fd(), reply_writer.as_fd())?;
@@ -113,7 +113,7 @@ pub fn converse(
         if ours.wait(Some(theirs.as_fd()))? {
             let word = hear(ours, folder)?;
             if rejects(&word)? {
-                theirs.stop(Bound::Dismissed)
+                theirs.stop(Limit::NotNeeded)
             } else {
                 outlast(&theirs, &queries)
             }?;

@@ -1,7 +1,7 @@
 //! Reads in stderr the crashes that an exit code does not show.
 
-use crate::model::{clipped, printable_lines};
-use crate::sandbox::Captured;
+use crate::model::{printable_lines, truncated};
+use crate::sandbox::CapturedStream;
 
 const TRACEBACK: &str = "Traceback (most recent call last):";
 const THREAD_EXCEPTION: &str = "Exception in thread ";
@@ -17,12 +17,12 @@ const SIGNS: [&str; 7] = [
     "Error: Could not find or load main class",
 ];
 
-fn find_line(stderr: &Captured, holds: impl Fn(&str) -> bool) -> Option<String> {
+fn find_line(stderr: &CapturedStream, holds: impl Fn(&str) -> bool) -> Option<String> {
     let text = printable_lines(&[&stderr.tail[..], b"\n", &stderr.head].concat());
-    text.lines().find(|line| holds(line)).map(|line| clipped(line, 132))
+    text.lines().find(|line| holds(line)).map(|line| truncated(line, 132))
 }
 
-pub fn is_shown(stderr: &Captured) -> bool {
+pub fn is_shown(stderr: &CapturedStream) -> bool {
     let is_sign = |line: &str| {
         // A shell starts its complaint with the path of the script.
         let is_shells = line.starts_with('/') && line.to_lowercase().contains(": syntax error");
@@ -34,7 +34,7 @@ pub fn is_shown(stderr: &Captured) -> bool {
 pub const IN_A_THREAD: &str = "a thread of it crashed";
 
 /// Programs often do their work in a thread, for its stack, and carry on when that crashes.
-pub fn in_a_thread(stderr: &Captured) -> bool {
+pub fn in_a_thread(stderr: &CapturedStream) -> bool {
     // A panic of the main thread ends the program, unless it was caught on purpose.
     let is_panic = |line: &str| {
         line.starts_with("thread '")
@@ -45,7 +45,7 @@ pub fn in_a_thread(stderr: &Captured) -> bool {
 }
 
 /// Some runtimes name the cause of a crash first, and then push it out of sight with a long trace.
-pub fn stated_cause(stderr: &Captured) -> Option<String> {
+pub fn stated_cause(stderr: &CapturedStream) -> Option<String> {
     let signs = ["SUMMARY: ", THREAD_EXCEPTION, "panic: ", "fatal error: "];
     find_line(stderr, |line| signs.iter().any(|sign| line.starts_with(sign)))
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::model::units::{show_duration, show_size};
-use crate::model::{Checked, Verdict};
-use crate::sandbox::{Bound, Bounds, Ending, Measurements, Refusal};
+use crate::model::{CheckResult, Verdict};
+use crate::sandbox::{Denial, Limit, Measurements, RunLimits, Termination};
 
 /// Beside other jobs, a program may run this much longer than the limit before it is stopped.
 const CROWDED_ALLOWANCE: f64 = 1.2;
@@ -16,68 +16,68 @@ pub struct Failure {
     pub message: String,
 }
 
-pub fn cut_off(limits: Bounds, crowded: bool) -> Bounds {
-    Bounds {
+pub fn cut_off(limits: RunLimits, crowded: bool) -> RunLimits {
+    RunLimits {
         cpu: if crowded { limits.cpu.mul_f64(CROWDED_ALLOWANCE) } else { limits.cpu },
         ..limits
     }
 }
 
 /// Whether other jobs may be what made this run too slow.
-pub fn deserves_a_run_alone(run: &Measurements, limits: &Bounds) -> bool {
+pub fn deserves_a_run_alone(run: &Measurements, limits: &RunLimits) -> bool {
     match run.stopped_by {
-        None | Some(Bound::Dismissed) => run.cpu > limits.cpu && run.memory <= limits.memory,
-        Some(Bound::Wall) => run.starved > run.wall / 10,
+        None | Some(Limit::NotNeeded) => run.cpu > limits.cpu && run.memory <= limits.memory,
+        Some(Limit::Wall) => run.run_queue_wait > run.wall / 10,
         Some(_) => false,
     }
 }
 
 /// `gave_up_on_memory` says that the runtime reported a failed allocation.
-pub fn failure(run: &Measurements, limits: &Bounds, gave_up_on_memory: bool) -> Option<Failure> {
+pub fn failure(run: &Measurements, limits: &RunLimits, gave_up_on_memory: bool) -> Option<Failure> {
     let crashed = run.crashed();
     let passed = run
         .stopped_by
-        .filter(|&bound| bound != Bound::Dismissed)
-        .or((run.memory > limits.memory || crashed && gave_up_on_memory).then_some(Bound::Memory))
-        .or((run.cpu > limits.cpu).then_some(Bound::Cpu))
+        .filter(|&bound| bound != Limit::NotNeeded)
+        .or((run.memory > limits.memory || crashed && gave_up_on_memory).then_some(Limit::Memory))
+        .or((run.cpu > limits.cpu).then_some(Limit::Cpu))
         .or(run.overflowed);
     let (cpu, time_limit) = (show_duration(run.cpu), show_duration(limits.cpu));
     let (verdict, message) = match passed {
-        Some(Bound::Cpu) if run.stopped_by.is_some() => (
+        Some(Limit::Cpu) if run.stopped_by.is_some() => (
             Verdict::TimeLimit,
             format!("stopped after {cpu} of CPU time; the limit is {time_limit}"),
         ),
-        Some(Bound::Cpu) => {
+        Some(Limit::Cpu) => {
             (Verdict::TimeLimit, format!("took {cpu} of CPU time; the limit is {time_limit}"))
         }
-        Some(Bound::Wall) => (Verdict::TimeLimit, describe_wall(run, limits.wall)),
-        Some(Bound::Memory) if run.memory > limits.memory => {
+        Some(Limit::Wall) => (Verdict::TimeLimit, describe_wall(run, limits.wall)),
+        Some(Limit::Memory) if run.memory > limits.memory => {
             let (used, limit) = (show_size(run.memory), show_size(limits.memory));
             (Verdict::MemoryLimit, format!("reached {used} of memory; the limit is {limit}"))
         }
-        Some(Bound::Memory) => (
+        Some(Limit::Memory) => (
             Verdict::MemoryLimit,
             format!("asked for more memory than the limit of {}", show_size(limits.memory)),
         ),
-        Some(Bound::Output) => (
+        Some(Limit::Output) => (
             Verdict::OutputLimit,
             format!("printed more than the limit of {}", show_size(limits.output)),
         ),
-        Some(Bound::Scratch) => (
+        Some(Limit::Scratch) => (
             Verdict::OutputLimit,
             format!("wrote more than the limit of {} to files", show_size(limits.scratch)),
         ),
         None if crashed => (Verdict::RuntimeError, describe_ending(run.ending) + &hint(run)),
-        None | Some(Bound::Dismissed) => return None,
+        None | Some(Limit::NotNeeded) => return None,
     };
     Some(Failure { verdict, message })
 }
 
 /// The word on one test.
-pub fn verdict(failure: Option<Failure>, checked: Checked) -> Checked {
+pub fn verdict(failure: Option<Failure>, checked: CheckResult) -> CheckResult {
     match failure {
         Some(failure) if checked.verdict != Verdict::JudgeError => {
-            Checked::new(failure.verdict, failure.message)
+            CheckResult::new(failure.verdict, failure.message)
         }
         _ => checked,
     }
@@ -94,21 +94,21 @@ pub fn hint(run: &Measurements) -> String {
         "Read-only file system",
     ];
     let refused = match run.refusal {
-        Some(Refusal::Process(1)) => {
+        Some(Denial::Process(1)) => {
             "start a process; threads are allowed, and `limits.processes` allows more".into()
         }
-        Some(Refusal::Process(most)) => {
+        Some(Denial::Process(most)) => {
             format!("have more than {most} processes; `limits.processes` sets that")
         }
-        Some(Refusal::Thread(most)) => format!("have more than {most} threads"),
-        Some(Refusal::Socket) => "open a socket".into(),
-        Some(Refusal::OtherProcess) => "signal, trace or change another process".into(),
-        Some(Refusal::SharedObject) => {
+        Some(Denial::Thread(most)) => format!("have more than {most} threads"),
+        Some(Denial::Socket) => "open a socket".into(),
+        Some(Denial::OtherProcess) => "signal, trace or change another process".into(),
+        Some(Denial::SharedObject) => {
             "create shared memory or a queue outside its own process".into()
         }
-        Some(Refusal::Attributes) => "change a file's mode or times".into(),
-        Some(Refusal::SystemCall(number)) => format!("make system call {number}"),
-        None if run.ending == Ending::Signalled(libc::SIGSYS) => {
+        Some(Denial::Attributes) => "change a file's mode or times".into(),
+        Some(Denial::SystemCall(number)) => format!("make system call {number}"),
+        None if run.ending == Termination::Signalled(libc::SIGSYS) => {
             "make system calls of another architecture".into()
         }
         None if complains("ModuleNotFoundError") || complains("Cannot find module") => {
@@ -124,7 +124,7 @@ pub fn hint(run: &Measurements) -> String {
 }
 
 fn describe_wall(run: &Measurements, limit: Duration) -> String {
-    let cause = if run.starved > run.wall / 2 {
+    let cause = if run.run_queue_wait > run.wall / 2 {
         "; the machine was busy with other work"
     } else if run.cpu < run.wall / 2 {
         "; it was asleep or waiting"
@@ -138,10 +138,10 @@ fn describe_wall(run: &Measurements, limit: Duration) -> String {
     )
 }
 
-fn describe_ending(ending: Ending) -> String {
+fn describe_ending(ending: Termination) -> String {
     match ending {
-        Ending::Exited(code) => format!("exited with code {code}"),
-        Ending::Signalled(signal) => {
+        Termination::Exited(code) => format!("exited with code {code}"),
+        Termination::Signalled(signal) => {
             let meaning = match signal {
                 libc::SIGSEGV | libc::SIGBUS => {
                     " (a bad memory access, as from an index out of range or a huge local array)"
@@ -168,7 +168,7 @@ mod tests {
     use super::*;
 
     const SECOND: Duration = Duration::from_secs(1);
-    const LIMITS: Bounds = Bounds {
+    const LIMITS: RunLimits = RunLimits {
         cpu: SECOND,
         wall: Duration::from_secs(3),
         memory: 100,
@@ -184,31 +184,31 @@ mod tests {
     }
 
     fn verdict_of(run: &Measurements) -> Verdict {
-        verdict(failure(run, &LIMITS, false), Checked::new(Verdict::WrongAnswer, "")).verdict
+        verdict(failure(run, &LIMITS, false), CheckResult::new(Verdict::WrongAnswer, "")).verdict
     }
 
     #[test]
     fn each_fault_outranks_those_before_it() {
         let mut run = run(|_| {});
         assert_eq!(verdict_of(&run), Verdict::WrongAnswer, "exactly at the limits is within them");
-        run.ending = Ending::Exited(137);
+        run.ending = Termination::Exited(137);
         assert_eq!(verdict_of(&run), Verdict::RuntimeError);
-        run.overflowed = Some(Bound::Output);
+        run.overflowed = Some(Limit::Output);
         assert_eq!(verdict_of(&run), Verdict::OutputLimit);
         run.cpu += Duration::from_micros(1);
         assert_eq!(verdict_of(&run), Verdict::TimeLimit);
         run.memory += 1;
         assert_eq!(verdict_of(&run), Verdict::MemoryLimit);
-        run.stopped_by = Some(Bound::Output);
+        run.stopped_by = Some(Limit::Output);
         assert_eq!(verdict_of(&run), Verdict::OutputLimit);
-        let broken = Checked::new(Verdict::JudgeError, "");
+        let broken = CheckResult::new(Verdict::JudgeError, "");
         assert_eq!(verdict(failure(&run, &LIMITS, false), broken).verdict, Verdict::JudgeError);
     }
 
     #[test]
     fn a_failed_allocation_counts_only_when_the_program_crashed() {
         assert_eq!(failure(&run(|_| {}), &LIMITS, true), None);
-        let crashed = run(|run| run.ending = Ending::Signalled(libc::SIGABRT));
+        let crashed = run(|run| run.ending = Termination::Signalled(libc::SIGABRT));
         assert_eq!(failure(&crashed, &LIMITS, true).unwrap().verdict, Verdict::MemoryLimit);
     }
 
@@ -217,8 +217,10 @@ mod tests {
         let again = |change: fn(&mut Measurements)| deserves_a_run_alone(&run(change), &LIMITS);
         assert!(!again(|_| {}));
         assert!(again(|run| run.cpu = SECOND.mul_f64(1.1)));
-        assert!(!again(|run| (run.cpu, run.stopped_by) = (SECOND.mul_f64(1.2), Some(Bound::Cpu))));
-        assert!(!again(|run| run.stopped_by = Some(Bound::Wall)), "it slept");
-        assert!(again(|run| (run.starved, run.stopped_by) = (SECOND / 2, Some(Bound::Wall))));
+        assert!(!again(|run| (run.cpu, run.stopped_by) = (SECOND.mul_f64(1.2), Some(Limit::Cpu))));
+        assert!(!again(|run| run.stopped_by = Some(Limit::Wall)), "it slept");
+        assert!(
+            again(|run| (run.run_queue_wait, run.stopped_by) = (SECOND / 2, Some(Limit::Wall)))
+        );
     }
 }

@@ -4,15 +4,20 @@ use super::conversation::Transcript;
 use super::runner::{Runner, usage};
 use super::{Juror, crash, decide};
 use crate::check::{head_excerpt, tail_excerpt};
-use crate::model::{Checked, Context, Evidence, Result, TestResult, Verdict};
-use crate::problem::Case;
+use crate::model::{CheckResult, Context, FailureDetails, Result, TestResult, Verdict};
+use crate::problem::TestCase;
 
 const INPUT_LINES: usize = 5;
 const STDERR_LINES: usize = 8;
 
 impl Juror<'_> {
-    pub fn result_of(&mut self, runner: &mut Runner, name: &str, case: Case) -> Result<TestResult> {
-        let (Checked { verdict, score, points, said, mut message, diff, mut details }, run) =
+    pub fn result_of(
+        &mut self,
+        runner: &mut Runner,
+        name: &str,
+        case: TestCase,
+    ) -> Result<TestResult> {
+        let (CheckResult { verdict, score, points, said, mut message, diff, mut details }, run) =
             self.try_program(runner, case)?.split();
         if verdict == Verdict::RuntimeError {
             runner.require_working_runtime()?;
@@ -26,15 +31,15 @@ impl Juror<'_> {
         {
             message += &format!("; note that this problem has its input in {name}, not on stdin");
         }
-        let evidence = || -> Result<Box<Evidence>> {
-            let input =
-                head_excerpt(case.input, INPUT_LINES).or_fault(|| "cannot read the input")?;
+        let evidence = || -> Result<Box<FailureDetails>> {
+            let input = head_excerpt(case.input, INPUT_LINES)
+                .or_system_error(|| "cannot read the input")?;
             let stderr = tail_excerpt(&measured.stderr.tail, measured.stderr.length, STDERR_LINES);
             details.extend(
                 crash::stated_cause(&measured.stderr)
                     .filter(|cause| !crashed || !stderr.lines.contains(cause)),
             );
-            Ok(Box::new(Evidence {
+            Ok(Box::new(FailureDetails {
                 input,
                 diff,
                 details,
@@ -51,7 +56,7 @@ impl Juror<'_> {
             said,
             evidence: verdict.is_failure().then(evidence).transpose()?,
             usage: Some(usage(measured)),
-            crowded_usage: run.crowded.as_ref().map(usage),
+            first_try_usage: run.crowded.as_ref().map(usage),
             reference_usage: None,
             message,
         })
@@ -59,7 +64,7 @@ impl Juror<'_> {
 
     /// The end of what was said in an interactive test. Recording slows a conversation down, so it
     /// is done on a second run, whose verdict counts for nothing.
-    pub fn replay(&mut self, runner: &mut Runner, case: Case) -> Result<Option<Vec<String>>> {
+    pub fn replay(&mut self, runner: &mut Runner, case: TestCase) -> Result<Option<Vec<String>>> {
         let (problem, transcript) = (self.jury.problem, Transcript::default());
         if problem.interactor.is_none() {
             return Ok(None);

@@ -5,7 +5,7 @@ use std::sync::PoisonError;
 use super::runner::{Call, Runner};
 use super::score::{Outcome, WORST_FIRST};
 use super::{Jury, Role};
-use crate::model::{Context, Result, Verdict, clipped, printable};
+use crate::model::{Context, Result, Verdict, printable, truncated};
 
 /// The grader's verdict and score for a group, or else how it failed.
 pub(super) type Grade = Result<(Verdict, f64), String>;
@@ -23,7 +23,7 @@ impl<'a> Jury<'a> {
         let run =
             Runner::new(self.judge, self.program(Role::Grader)?, self.delegate_limits(), false)
                 .run(&call)?;
-        let printed = run.output.head(200).or_fault(|| "cannot read the grader's answer")?;
+        let printed = run.output.head(200).or_system_error(|| "cannot read the grader's answer")?;
         let read = |text: &str| {
             let (verdict, score) = text.trim().split_once(char::is_whitespace)?;
             let verdict = verdict
@@ -35,7 +35,7 @@ impl<'a> Jury<'a> {
         let grade = match &run.failure {
             Some(failure) => Err(format!("failed: {}{}", failure.message, run.last_words())),
             None => read(&String::from_utf8_lossy(&printed)).ok_or_else(|| {
-                let printed = clipped(&printable(printed.trim_ascii()), 40);
+                let printed = truncated(&printable(printed.trim_ascii()), 40);
                 format!("printed `{printed}`, not a verdict and a score")
             }),
         };

@@ -8,9 +8,9 @@ use super::runner::{Call, Execution, Runner};
 use super::{Judge, Jury};
 use crate::input_format::{Random, Size};
 use crate::model::{Context, Data, Error, Result};
-use crate::problem::{Generator, Keeping, Made, Problem, Recipe, Selection};
+use crate::problem::{AnswerStorage, GeneratedInput, Generator, InputRecipe, Problem, TestFilter};
 use crate::program::Program;
-use crate::storage::{Shelf, create_file};
+use crate::storage::{CacheArea, create_file};
 
 /// Runs a generator once.
 pub fn generate(runner: &mut Runner, generator: &Generator, seed: u64) -> Result<Data> {
@@ -45,7 +45,7 @@ fn written_input(run: &Execution, name: &str) -> Result<Data> {
 
 /// An input that is neither stored nor cached.
 struct Wanted<'a> {
-    recipe: &'a Recipe,
+    recipe: &'a InputRecipe,
     cache_key: String,
     /// Which of the generator programs makes it.
     program: String,
@@ -54,37 +54,37 @@ struct Wanted<'a> {
 impl Wanted<'_> {
     fn shares_a_run(&self, other: &Self) -> bool {
         matches!((self.recipe, other.recipe), (
-            Recipe::Program { generator, file: Some(_), .. },
-            Recipe::Program { generator: theirs, file: Some(_), .. },
+            InputRecipe::Program { generator, file: Some(_), .. },
+            InputRecipe::Program { generator: theirs, file: Some(_), .. },
         ) if Arc::ptr_eq(generator, theirs))
     }
 }
 
 impl Judge<'_> {
     /// Gives the chosen tests their inputs: from the problem's store, from the cache, or afresh.
-    pub fn make_inputs(&self, problem: &mut Problem, selection: &Selection) -> Result<()> {
+    pub fn make_inputs(&self, problem: &mut Problem, selection: &TestFilter) -> Result<()> {
         if problem.tests.iter().all(|test| test.recipe.is_none()) {
             return Ok(());
         }
         for (index, made, input) in self.find_inputs(problem, selection)? {
             (problem.tests[index].made, problem.tests[index].input) = (Some(made), Some(input));
         }
-        let Keeping::Record(store) = &problem.keeping else { return Ok(()) };
+        let AnswerStorage::ExpectedFile(store) = &problem.answer_storage else { return Ok(()) };
         store.supply(&mut problem.tests, &mut problem.warnings)
     }
 
     fn find_inputs(
         &self,
         problem: &Problem,
-        selection: &Selection,
-    ) -> Result<Vec<(usize, Made, Data)>> {
+        selection: &TestFilter,
+    ) -> Result<Vec<(usize, GeneratedInput, Data)>> {
         let chosen: HashSet<&str> =
             selection.apply(problem)?.into_iter().map(|test| &*test.name).collect();
         let (mut digests, mut found, mut wanted) = (HashMap::new(), Vec::new(), Vec::new());
         for (index, test) in problem.tests.iter().enumerate() {
             let Some(recipe) = &test.recipe else { continue };
             let (program, description) = match recipe {
-                Recipe::Random { entry, number } => {
+                InputRecipe::Random { entry, number } => {
                     let essence = problem
                         .input_format
                         .as_ref()
@@ -94,7 +94,7 @@ impl Judge<'_> {
                         format!("random\0{entry}\0{number}\0{}", essence.unwrap_or_default()),
                     )
                 }
-                Recipe::Program { generator, seed, file } => {
+                InputRecipe::Program { generator, seed, file } => {
                     let name = generator.source.to_string();
                     if !digests.contains_key(&name) {
                         digests.insert(name.clone(), self.builder.digest(&generator.source)?);
@@ -109,23 +109,31 @@ impl Judge<'_> {
                     (name, description)
                 }
             };
-            let key = Data::from(&*description).digest().or_fault(|| "cannot hash a recipe")?;
+            let key =
+                Data::from(&*description).digest().or_system_error(|| "cannot hash a recipe")?;
             let cache_key = format!("input-{}-{key}", env!("CARGO_PKG_VERSION"));
-            let stored = match &problem.keeping {
-                Keeping::Record(store) => store.input(&key)?,
-                Keeping::Beside(_) | Keeping::Cache => None,
+            let stored = match &problem.answer_storage {
+                AnswerStorage::ExpectedFile(store) => store.input(&key)?,
+                AnswerStorage::BesideInputs(_) | AnswerStorage::Cache => None,
             };
             let (stored, path) = match stored {
                 Some(path) => (true, path),
                 None if chosen.contains(&*test.name) => {
-                    if self.builder.cache.find(Shelf::Problems, &cache_key)?.is_none() {
+                    if self.builder.cache.find(CacheArea::Problems, &cache_key)?.is_none() {
                         wanted.push(Wanted { recipe, cache_key: cache_key.clone(), program });
                     }
-                    (false, self.builder.cache.place(Shelf::Problems, &cache_key)?.join("input"))
+                    (
+                        false,
+                        self.builder.cache.place(CacheArea::Problems, &cache_key)?.join("input"),
+                    )
                 }
                 None => continue,
             };
-            found.push((index, Made { key, stored }, Data::File { path, text: !problem.binary }));
+            found.push((
+                index,
+                GeneratedInput { key, stored },
+                Data::File { path, text: !problem.binary },
+            ));
         }
         self.fill_cache(problem, &wanted)?;
         Ok(found)
@@ -135,7 +143,7 @@ impl Judge<'_> {
         let jury = Jury::new(self, problem);
         let mut programs: HashMap<&str, Program> = HashMap::new();
         for Wanted { recipe, program, .. } in wanted {
-            if let (Recipe::Program { generator, .. }, false) =
+            if let (InputRecipe::Program { generator, .. }, false) =
                 (recipe, programs.contains_key(&**program))
             {
                 programs.insert(program, jury.build_own("generator", &generator.source)?);
@@ -156,11 +164,11 @@ impl Judge<'_> {
                 let input =
                     match (wanted.recipe, runners.get_mut(&*wanted.program), &problem.input_format)
                     {
-                        (Recipe::Program { generator, seed, file: None }, Some(runner), _) => {
+                        (InputRecipe::Program { generator, seed, file: None }, Some(runner), _) => {
                             generate(runner, generator, *seed)?
                         }
                         (
-                            Recipe::Program { generator, seed, file: Some(name) },
+                            InputRecipe::Program { generator, seed, file: Some(name) },
                             Some(runner),
                             _,
                         ) => {
@@ -170,7 +178,7 @@ impl Judge<'_> {
                             )?;
                             written_input(written.insert(run), name)?
                         }
-                        (&Recipe::Random { entry, number }, _, Some(declaration)) => {
+                        (&InputRecipe::Random { entry, number }, _, Some(declaration)) => {
                             // Only the first entry has the extremes, which would be the same in each.
                             let size = Size::for_test(if entry == 1 { number } else { number + 2 });
                             declaration
@@ -182,9 +190,9 @@ impl Judge<'_> {
                     };
                 let fill = |folder: &Path| {
                     create_file(&folder.join("input"), &input)
-                        .or_fault(|| "cannot write to the cache")
+                        .or_system_error(|| "cannot write to the cache")
                 };
-                self.builder.cache.store(Shelf::Problems, &wanted.cache_key, fill).map(drop)
+                self.builder.cache.store(CacheArea::Problems, &wanted.cache_key, fill).map(drop)
             })
         };
         let batches: Vec<&[Wanted]> = wanted.chunk_by(Wanted::shares_a_run).collect();

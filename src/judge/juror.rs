@@ -6,10 +6,10 @@ use std::collections::hash_map::Entry;
 use super::runner::{Call, Execution, Runner, usage};
 use super::{Jury, Role, protocol};
 use crate::input_format::Reached;
-use crate::model::{Checked, Context, Data, Error, Result, Source, Usage, Verdict};
-use crate::problem::{Case, Checker, NamedFiles, Problem};
+use crate::model::{CheckResult, Context, Data, Error, Result, Source, Usage, Verdict};
+use crate::problem::{Checker, NamedFiles, Problem, TestCase};
 use crate::program::SOLVER_REJECTS_INPUT;
-use crate::sandbox::Ending;
+use crate::sandbox::Termination;
 
 /// The reference gave no answer that can be used.
 #[derive(Clone, Debug)]
@@ -79,7 +79,7 @@ impl<'a> Juror<'a> {
     }
 
     /// The reference's answer. The size of an answer that the case has sets the output limit.
-    pub fn solve(&mut self, case: Case) -> Result<Result<Solved, ReferenceFailure>> {
+    pub fn solve(&mut self, case: TestCase) -> Result<Result<Solved, ReferenceFailure>> {
         let problem = self.jury.problem;
         let is_builtin = matches!(problem.reference, Some(Source::Builtin(_)));
         let io = if is_builtin { &NamedFiles::default() } else { &problem.io };
@@ -92,8 +92,8 @@ impl<'a> Juror<'a> {
         self.runners.insert(Role::Reference, runner);
 
         let rejected_input =
-            is_builtin && trial.measured.ending == Ending::Exited(SOLVER_REJECTS_INPUT.into());
-        let Checked { verdict, message, .. } = &trial.reading;
+            is_builtin && trial.measured.ending == Termination::Exited(SOLVER_REJECTS_INPUT.into());
+        let CheckResult { verdict, message, .. } = &trial.reading;
         let message = match verdict {
             _ if rejected_input => format!("the reference rejects the input{}", trial.last_words()),
             Verdict::Accepted => match self.flaw(case, &trial.output)? {
@@ -108,22 +108,22 @@ impl<'a> Juror<'a> {
         Ok(Err(ReferenceFailure { message, verdict: *verdict, rejected_input }))
     }
 
-    pub fn check(&mut self, case: Case, output: &Data) -> Result<Checked> {
+    pub fn check(&mut self, case: TestCase, output: &Data) -> Result<CheckResult> {
         let (checker, nothing) = (&self.jury.problem.checker, "".into());
-        if let Checker::Lost(error) = checker {
+        if let Checker::Missing(error) = checker {
             return Err(error.clone());
         }
-        if let Some(comparison) = checker.comparison(case.terms) {
+        if let Some(comparison) = checker.comparison(case.test_settings) {
             let checked = comparison.check(case.input, output, case.answer.unwrap_or(&nothing));
-            return checked.or_fault(|| "cannot check the output");
+            return checked.or_system_error(|| "cannot check the output");
         }
-        let mut checked = Checked::accepted();
+        let mut checked = CheckResult::accepted();
         for index in 0..checker.programs().len() {
             let next = self.ask_checker(index, case, output, Vec::new())?.0;
             if next.verdict.is_failure() {
                 return Ok(next);
             }
-            checked = Checked { points: checked.points.or(next.points), ..next };
+            checked = CheckResult { points: checked.points.or(next.points), ..next };
         }
         Ok(checked)
     }
@@ -132,10 +132,10 @@ impl<'a> Juror<'a> {
     pub(super) fn ask_checker(
         &mut self,
         index: usize,
-        case: Case,
+        case: TestCase,
         output: &Data,
         kept: Vec<(String, Data)>,
-    ) -> Result<(Checked, Execution)> {
+    ) -> Result<(CheckResult, Execution)> {
         let kind = self.jury.problem.checker.programs()[index].protocol;
         let run = self.runner(Role::Checker(index))?.run(&protocol::call(
             kind,
@@ -143,41 +143,44 @@ impl<'a> Juror<'a> {
             Some(output),
             kept,
         ))?;
-        Ok((protocol::interpret("checker", kind, case.terms.scale, &run)?, run))
+        Ok((protocol::interpret("checker", kind, case.test_settings.scale, &run)?, run))
     }
 
     /// Why `answer` would not pass as an output, even against itself.
-    pub fn flaw(&mut self, case: Case, answer: &Data) -> Result<Option<String>> {
+    pub fn flaw(&mut self, case: TestCase, answer: &Data) -> Result<Option<String>> {
         let problem = self.jury.problem;
-        let comparison = problem.checker.comparison(case.terms);
+        let comparison = problem.checker.comparison(case.test_settings);
         if !problem.needs_answers()
             || comparison.is_some_and(|comparison| comparison.accepts_any_copy())
         {
             return Ok(None);
         }
-        let checked = self.check(Case { answer: Some(answer), ..case }, answer)?;
+        let checked = self.check(TestCase { answer: Some(answer), ..case }, answer)?;
         Ok((checked.verdict != Verdict::Accepted).then_some(checked.message))
     }
 
     /// Holds an input against the input format and the validators.
-    pub fn validate(&mut self, Case { input, terms, .. }: Case) -> Result<Validity> {
+    pub fn validate(
+        &mut self,
+        TestCase { input, test_settings, .. }: TestCase,
+    ) -> Result<Validity> {
         let problem = self.jury.problem;
         let (mut reached, mut untidy) = Default::default();
         if let Some(declaration) = &problem.input_format {
             match declaration
                 .format
-                .validate(&input.head(u64::MAX).or_fault(|| "cannot read an input")?)
+                .validate(&input.head(u64::MAX).or_system_error(|| "cannot read an input")?)
             {
                 Ok(valid) => (reached, untidy) = (valid.reached, valid.untidy),
                 Err(cause) => return Ok(Validity::Invalid(cause)),
             }
         }
         let plainly = || (0..problem.validators.len()).map(|index| (index, Vec::new())).collect();
-        for (index, arguments) in terms.validations.clone().unwrap_or_else(plainly) {
+        for (index, arguments) in test_settings.validations.clone().unwrap_or_else(plainly) {
             if self.jury.obstacle(index).is_some() {
                 continue;
             }
-            let files = Some(terms.files.clone()).filter(|files| !files.is_empty());
+            let files = Some(test_settings.files.clone()).filter(|files| !files.is_empty());
             let run = self.runner(Role::Validator(index))?.run(&Call {
                 arguments,
                 files,

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::grader::Grade;
 use super::{Judge, Juror};
 use crate::model::units::{GIB, MIB};
-use crate::model::{BuildRules, Error, Files, Limits, Result, Source};
+use crate::model::{BuildRules, Error, Limits, ProgramPath, Result, Source};
 use crate::problem::{Checker, Problem, Solution};
 use crate::program::{Build, Program};
 
@@ -99,7 +99,7 @@ impl<'a> Jury<'a> {
             let rules: &mut BuildRules = Arc::make_mut(&mut rules);
             rules.included.entry(id.clone()).or_default().extend(own.iter().cloned());
         }
-        Ok(Source::Files(Files { rules, ..files.clone() }))
+        Ok(Source::Files(ProgramPath { rules, ..files.clone() }))
     }
 
     pub fn build_solution(&self, source: &Source) -> Result<Build> {
@@ -163,7 +163,7 @@ impl<'a> Jury<'a> {
 
     /// Builds the programs that are `wanted`, so that a broken one shows before anything runs.
     pub fn assemble(&self, wanted: impl Fn(Role) -> bool) -> Result<()> {
-        if let (Checker::Lost(error), true) = (&self.problem.checker, wanted(Role::Checker(0))) {
+        if let (Checker::Missing(error), true) = (&self.problem.checker, wanted(Role::Checker(0))) {
             return Err(error.clone());
         }
         let mut roles: Vec<Role> =
@@ -189,7 +189,7 @@ impl<'a> Jury<'a> {
     /// For a checker, a validator or a generator.
     pub fn delegate_limits(&self) -> Limits {
         let Limits { time, memory, .. } = self.problem.reference_limits;
-        let time = time.max(self.problem.delegate_time);
+        let time = time.max(self.problem.jury_time_limit);
         Limits {
             time,
             wall: Some(time * 3 / 2),

@@ -24,7 +24,7 @@ use std::collections::HashSet;
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, OnceLock, RwLock};
 
-use crate::model::{Interrupt, Sink};
+use crate::model::{Cancellation, EventSink};
 use crate::program::Builder;
 use crate::sandbox::Sandbox;
 pub use answers::fingerprint;
@@ -41,8 +41,8 @@ pub use time_limit::Timed;
 pub struct Judge<'a> {
     pub sandbox: &'a Sandbox,
     pub builder: &'a Builder<'a>,
-    pub sink: Sink<'a>,
-    pub interrupt: &'a Interrupt,
+    pub sink: EventSink<'a>,
+    pub interrupt: &'a Cancellation,
     jobs: OnceLock<usize>,
     /// Every run holds this shared, but for a run that must have the machine to itself.
     floor: RwLock<()>,
@@ -57,8 +57,8 @@ impl<'a> Judge<'a> {
     pub fn new(
         sandbox: &'a Sandbox,
         builder: &'a Builder<'a>,
-        sink: Sink<'a>,
-        interrupt: &'a Interrupt,
+        sink: EventSink<'a>,
+        interrupt: &'a Cancellation,
         jobs: Option<usize>,
     ) -> Self {
         Self {

@@ -67,7 +67,7 @@ impl Judge<'_> {
             let others = (1..self.workers(count))
                 .map(|_| thread::Builder::new().spawn_scoped(scope, worker));
             let others: Vec<_> =
-                others.collect::<Result<_, _>>().or_fault(|| "cannot start a job")?;
+                others.collect::<Result<_, _>>().or_system_error(|| "cannot start a job")?;
             let mut finished = worker();
             for other in others {
                 finished

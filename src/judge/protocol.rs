@@ -3,9 +3,9 @@
 use super::crash;
 use super::runner::{Call, Execution};
 use crate::model::units::rounded;
-use crate::model::{Checked, Context, Data, Result, Verdict, clipped, printable_lines};
-use crate::problem::{Case, Protocol, Scale};
-use crate::sandbox::Ending;
+use crate::model::{CheckResult, Context, Data, Result, Verdict, printable_lines, truncated};
+use crate::problem::{Protocol, ScoreScale, TestCase};
+use crate::sandbox::Termination;
 
 const FEEDBACK: &str = "feedback/";
 /// Where a testlib interactor writes what the checker will read.
@@ -31,7 +31,7 @@ const SLIPS: [&str; 6] = [
 /// A checker gets an `output`; an interactor does not. `kept` are files from an earlier pass.
 pub fn call(
     protocol: Protocol,
-    case: Case,
+    case: TestCase,
     output: Option<&Data>,
     kept: Vec<(String, Data)>,
 ) -> Call {
@@ -53,7 +53,7 @@ pub fn call(
     let stdin = output.filter(|_| is_icpc).cloned();
     Call {
         stdin,
-        arguments: [&arguments.map(Into::into)[..], &case.terms.checker_arguments].concat(),
+        arguments: [&arguments.map(Into::into)[..], &case.test_settings.checker_arguments].concat(),
         files: Some(files),
         answer_size: answer.size(),
     }
@@ -93,13 +93,18 @@ fn text(data: Option<&Data>) -> Result<String> {
     let bytes = data
         .map(|data| data.head(LONGEST_MESSAGE))
         .transpose()
-        .or_fault(|| "cannot read the checker's answer")?;
+        .or_system_error(|| "cannot read the checker's answer")?;
     Ok(printable_lines(bytes.unwrap_or_default().trim_ascii()))
 }
 
 /// The word of a checker or an interactor, which `role` names. Anything outside the protocol is
 /// a judge error.
-pub fn interpret(role: &str, protocol: Protocol, scale: Scale, run: &Execution) -> Result<Checked> {
+pub fn interpret(
+    role: &str,
+    protocol: Protocol,
+    scale: ScoreScale,
+    run: &Execution,
+) -> Result<CheckResult> {
     let stderr = printable_lines(run.measured.stderr.head.trim_ascii());
     let reading = match (exit_code(run), protocol) {
         (Err(cause), _) => Err(cause),
@@ -115,8 +120,8 @@ pub fn interpret(role: &str, protocol: Protocol, scale: Scale, run: &Execution) 
                 .or(read("feedback/teammessage.txt")?);
             // Only the last pass has to give a score.
             let scale = match scale {
-                Scale::Open { is_strict, .. } if run.file(NEXT_PASS)?.is_some() => {
-                    Scale::Open { required: false, is_strict }
+                ScoreScale::Open { is_strict, .. } if run.file(NEXT_PASS)?.is_some() => {
+                    ScoreScale::Open { required: false, is_strict }
                 }
                 scale => scale,
             };
@@ -128,10 +133,10 @@ pub fn interpret(role: &str, protocol: Protocol, scale: Scale, run: &Execution) 
         Err(cause) => {
             let message =
                 format!("the {role} {cause}{}; {}", run.last_words(), expectation(protocol, scale));
-            return Ok(Checked::new(Verdict::JudgeError, message));
+            return Ok(CheckResult::new(Verdict::JudgeError, message));
         }
     };
-    let mut lines = said.lines().map(|line| clipped(line, 200));
+    let mut lines = said.lines().map(|line| truncated(line, 200));
     let message = lines.next().unwrap_or_default();
     let (score, points) = match award {
         Award::Share(score) => (score, None),
@@ -144,12 +149,12 @@ pub fn interpret(role: &str, protocol: Protocol, scale: Scale, run: &Execution) 
         }
         _ => (Verdict::Partial, format!("the {role} gave it {}", rounded(score, 6))),
     };
-    Ok(Checked {
+    Ok(CheckResult {
         score,
         points,
         details: lines.take(5).collect(),
         said: said.clone(),
-        ..Checked::new(verdict, if message.is_empty() { usual } else { message })
+        ..CheckResult::new(verdict, if message.is_empty() { usual } else { message })
     })
 }
 
@@ -162,16 +167,16 @@ enum Award {
     Accepted { score: f64, points: Option<f64> },
 }
 
-fn expectation(protocol: Protocol, scale: Scale) -> String {
+fn expectation(protocol: Protocol, scale: ScoreScale) -> String {
     let score = match scale {
-        Scale::Fraction => "a fraction from 0 to 1".into(),
-        Scale::Percent => "a percentage".into(),
-        Scale::UpTo(most) => format!("a number from 0 to {}", rounded(most, 6)),
-        Scale::Open { .. } | Scale::Unscored => "a number".into(),
-        Scale::Forbidden => "left out, as this test takes none".to_owned(),
+        ScoreScale::Fraction => "a fraction from 0 to 1".into(),
+        ScoreScale::Percent => "a percentage".into(),
+        ScoreScale::UpTo(most) => format!("a number from 0 to {}", rounded(most, 6)),
+        ScoreScale::Open { .. } | ScoreScale::Unscored => "a number".into(),
+        ScoreScale::Forbidden => "left out, as this test takes none".to_owned(),
     };
     match protocol {
-        Protocol::Testlib if scale == Scale::Forbidden => {
+        Protocol::Testlib if scale == ScoreScale::Forbidden => {
             "the testlib protocol expects exit code 0 to accept, or 1 or 2 to reject, as this test has no points to give".into()
         }
         Protocol::Testlib => format!(
@@ -190,7 +195,9 @@ fn expectation(protocol: Protocol, scale: Scale) -> String {
 fn exit_code(run: &Execution) -> Result<i32, String> {
     match (&run.failure, run.measured.ending) {
         (None, _) => Ok(0),
-        (Some(failure), Ending::Exited(code @ 1..)) if failure.verdict == Verdict::RuntimeError => {
+        (Some(failure), Termination::Exited(code @ 1..))
+            if failure.verdict == Verdict::RuntimeError =>
+        {
             Ok(code)
         }
         (Some(failure), _) => Err(format!("failed: {}", failure.message)),
@@ -198,30 +205,32 @@ fn exit_code(run: &Execution) -> Result<i32, String> {
 }
 
 /// The share of the test's points that the number in `text` means, and its points if it is in those.
-fn on_scale(text: &str, scale: Scale) -> Result<(f64, Option<f64>), String> {
+fn on_scale(text: &str, scale: ScoreScale) -> Result<(f64, Option<f64>), String> {
     /// Scores are printed with few digits, so a third of the points may be rounded up.
     const ROUNDING: f64 = 1e-6;
     let word = text.split_whitespace().next().unwrap_or_default();
     let read = |number: f64| match scale {
-        Scale::Fraction => (0.0..=1.0).contains(&number).then_some((number, None)),
-        Scale::Percent => (0.0..=100.0).contains(&number).then_some((number / 100.0, None)),
-        Scale::UpTo(most) if (number - most).abs() <= ROUNDING * most.max(1.0) => Some((1.0, None)),
-        Scale::UpTo(most) => (0.0..=most).contains(&number).then(|| (number / most, None)),
-        Scale::Open { is_strict, .. } => {
+        ScoreScale::Fraction => (0.0..=1.0).contains(&number).then_some((number, None)),
+        ScoreScale::Percent => (0.0..=100.0).contains(&number).then_some((number / 100.0, None)),
+        ScoreScale::UpTo(most) if (number - most).abs() <= ROUNDING * most.max(1.0) => {
+            Some((1.0, None))
+        }
+        ScoreScale::UpTo(most) => (0.0..=most).contains(&number).then(|| (number / most, None)),
+        ScoreScale::Open { is_strict, .. } => {
             (number >= 0.0 || !is_strict).then_some((1.0, Some(number)))
         }
-        Scale::Unscored => Some((f64::from(number > 0.0), None)),
-        Scale::Forbidden => None,
+        ScoreScale::Unscored => Some((f64::from(number > 0.0), None)),
+        ScoreScale::Forbidden => None,
     };
     let number = word.parse().ok().filter(|number: &f64| number.is_finite());
-    number.and_then(read).ok_or_else(|| format!("gave the score `{}`", clipped(word, 40)))
+    number.and_then(read).ok_or_else(|| format!("gave the score `{}`", truncated(word, 40)))
 }
 
 fn testlib(
     code: i32,
     stderr: &str,
     crashed: bool,
-    scale: Scale,
+    scale: ScoreScale,
 ) -> Result<(Award, String), String> {
     let points = stderr.lines().find_map(|line| line.strip_prefix("points "));
     let score = match code {
@@ -240,25 +249,26 @@ fn testlib(
     Ok((Award::Share(score), stderr.into()))
 }
 
-fn icpc(code: i32, scores: [Option<String>; 2], scale: Scale) -> Result<Award, String> {
+fn icpc(code: i32, scores: [Option<String>; 2], scale: ScoreScale) -> Result<Award, String> {
     let accepted = |(score, points)| match scale {
-        Scale::Fraction => Award::Share(score),
-        Scale::Unscored => Award::Share(1.0),
+        ScoreScale::Fraction => Award::Share(score),
+        ScoreScale::Unscored => Award::Share(1.0),
         _ => Award::Accepted { score, points },
     };
     match (code, scores) {
-        (ICPC_ACCEPTS, [None, _]) if matches!(scale, Scale::Open { required: true, .. }) => {
+        (ICPC_ACCEPTS, [None, _]) if matches!(scale, ScoreScale::Open { required: true, .. }) => {
             Err("accepted the output, but wrote no score.txt".into())
         }
         (ICPC_ACCEPTS, [None, None]) => Ok(Award::Share(1.0)),
         (ICPC_ACCEPTS, [Some(score), None]) => on_scale(&score, scale).map(accepted),
-        (ICPC_ACCEPTS, [None, Some(share)]) => {
-            on_scale(&share, if scale == Scale::Forbidden { scale } else { Scale::Fraction })
-                .map(accepted)
-        }
+        (ICPC_ACCEPTS, [None, Some(share)]) => on_scale(
+            &share,
+            if scale == ScoreScale::Forbidden { scale } else { ScoreScale::Fraction },
+        )
+        .map(accepted),
         (ICPC_ACCEPTS, _) => Err("wrote both score.txt and score_multiplier.txt".into()),
         (ICPC_REJECTS, [None, None]) => Ok(Award::Share(0.0)),
-        (ICPC_REJECTS, _) if matches!(scale, Scale::Open { is_strict: false, .. }) => {
+        (ICPC_REJECTS, _) if matches!(scale, ScoreScale::Open { is_strict: false, .. }) => {
             Ok(Award::Share(0.0))
         }
         (ICPC_REJECTS, _) => Err("wrote a score for an output that it rejected".into()),
@@ -275,7 +285,7 @@ fn cms(code: i32, stdout: &str, stderr: &str) -> Result<(Award, String), String>
     let message =
         stock.iter().find(|(key, _)| stderr.starts_with(key)).map_or(stderr, |(_, text)| text);
     if code == 0 {
-        Ok((Award::Share(on_scale(stdout, Scale::Fraction)?.0), message.into()))
+        Ok((Award::Share(on_scale(stdout, ScoreScale::Fraction)?.0), message.into()))
     } else {
         Err(format!("exited with code {code}"))
     }

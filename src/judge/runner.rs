@@ -10,7 +10,9 @@ use crate::check::tail_excerpt;
 use crate::model::units::MIB;
 use crate::model::{Context, Data, Limits, Result, Usage, Verdict};
 use crate::program::Program;
-use crate::sandbox::{Bound, Bounds, Ending, Measurements, Request, ScratchFolder, Session};
+use crate::sandbox::{
+    Limit, Measurements, RunLimits, RunRequest, ScratchFolder, Session, Termination,
+};
 
 pub struct Runner<'a> {
     judge: &'a Judge<'a>,
@@ -83,7 +85,7 @@ impl<Reading> Execution<Reading> {
         self.folder
             .as_ref()
             .map_or(Ok(None), |folder| folder.read(name))
-            .or_fault(|| format!("cannot read {name}"))
+            .or_system_error(|| format!("cannot read {name}"))
     }
 }
 
@@ -114,15 +116,15 @@ impl<'a> Runner<'a> {
         self.fairly(|runner, crowded| {
             let (mut session, request, folder) = runner.prepare(call, crowded)?;
             let mut run = session.run(request, call.stdin.as_ref().unwrap_or(&"".into()))?;
-            let reading = read(&mut run).or_fault(|| "cannot check the output")?;
+            let reading = read(&mut run).or_system_error(|| "cannot check the output")?;
             let (measured, output) = run.finish()?;
             Ok(Execution { output, folder, ..runner.conclude(session, call, measured, reading) })
         })
     }
 
-    fn bounds(&self, call: &Call) -> Bounds {
+    fn bounds(&self, call: &Call) -> RunLimits {
         let output = self.limits.output(call.answer_size);
-        Bounds {
+        RunLimits {
             cpu: self.limits.time,
             wall: self.limits.wall(),
             memory: self.limits.memory,
@@ -187,7 +189,7 @@ impl<'a> Runner<'a> {
         &mut self,
         call: &Call,
         crowded: bool,
-    ) -> Result<(Session, Request, Option<ScratchFolder>)> {
+    ) -> Result<(Session, RunRequest, Option<ScratchFolder>)> {
         let open = || self.judge.sandbox.open(&self.program.launch(&self.limits, self.heap));
         let kept = self.session.take().filter(|(heap, _)| *heap == self.heap);
         let mut session = kept.map_or_else(open, |(_, session)| Ok(session))?;
@@ -196,7 +198,7 @@ impl<'a> Runner<'a> {
             files
                 .iter()
                 .try_for_each(|(name, content)| folder.write(name, content))
-                .or_fault(|| "cannot fill the scratch folder")?;
+                .or_system_error(|| "cannot fill the scratch folder")?;
             Ok(folder)
         };
         let folder = call.files.as_ref().map(fill).transpose()?;
@@ -206,9 +208,9 @@ impl<'a> Runner<'a> {
         }
         Ok((
             session,
-            Request {
+            RunRequest {
                 arguments: call.arguments.iter().map(Into::into).collect(),
-                ..Request::new(bounds)
+                ..RunRequest::new(bounds)
             },
             folder,
         ))
@@ -224,12 +226,12 @@ impl<'a> Runner<'a> {
         self.session = Some((self.heap, session));
         let limits = self.bounds(call);
         if self.stretches && measured.cpu > decide::cut_off(limits, self.crowded).cpu {
-            measured.stopped_by = Some(Bound::Cpu);
+            measured.stopped_by = Some(Limit::Cpu);
         }
         let stderr = [&measured.stderr.head, &measured.stderr.tail];
         let gave_up_on_memory = measured.crashed()
             && (stderr.iter().any(|part| self.judge.builder.reports_out_of_memory(part))
-                || measured.ending == Ending::Signalled(libc::SIGSEGV)
+                || measured.ending == Termination::Signalled(libc::SIGSEGV)
                     && self.program.is_too_large_to_load(limits.memory));
         let failure = decide::failure(&measured, &limits, gave_up_on_memory).or_else(|| {
             let has_crashed = !self.is_contestants
@@ -246,8 +248,8 @@ impl<'a> Runner<'a> {
 
 pub fn usage(measured: &Measurements) -> Usage {
     let (exit_code, signal) = match measured.ending {
-        Ending::Exited(code) => (Some(code), None),
-        Ending::Signalled(signal) => (None, Some(signal)),
+        Termination::Exited(code) => (Some(code), None),
+        Termination::Signalled(signal) => (None, Some(signal)),
     };
     Usage { cpu: measured.cpu, wall: measured.wall, memory: measured.memory, exit_code, signal }
 }

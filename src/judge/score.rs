@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Jury;
 use crate::model::{GroupResult, Result, TestResult, Verdict};
-use crate::problem::{Group, Problem, Ruling, Scoring, Test};
+use crate::problem::{Group, Problem, Scoring, Test, VerdictRule};
 
 const POINTS_WITHOUT_GROUPS: f64 = 100.0;
 
@@ -197,7 +197,7 @@ impl Count<'_> {
         let has = |verdict: &Verdict| counted.iter().any(|member| member.verdict == *verdict);
         let mut points =
             group.scoring.combine(&counted.iter().map(|member| member.points).collect::<Vec<_>>());
-        let verdict = match (&group.grader_arguments, group.ruling) {
+        let verdict = match (&group.grader_arguments, group.verdict_rule) {
             _ if first == Verdict::Accepted && has(&Verdict::Skipped) => Verdict::Skipped,
             _ if !is_whole => first,
             (Some(arguments), _) => match self.jury.grade(arguments, counted)? {
@@ -212,9 +212,11 @@ impl Count<'_> {
                 }
             },
             _ if group.passes_on_any && has(&Verdict::Accepted) => Verdict::Accepted,
-            (None, Ruling::AlwaysAccepted) => Verdict::Accepted,
-            (None, Ruling::FirstFailure) => overall(counted.iter().map(|member| member.verdict)),
-            (None, Ruling::WorstFailure) => {
+            (None, VerdictRule::AlwaysAccepted) => Verdict::Accepted,
+            (None, VerdictRule::FirstFailure) => {
+                overall(counted.iter().map(|member| member.verdict))
+            }
+            (None, VerdictRule::WorstFailure) => {
                 WORST_FIRST.into_iter().find(has).unwrap_or(Verdict::Accepted)
             }
         };

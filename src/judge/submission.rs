@@ -8,7 +8,7 @@ use super::progress::{Extent, Progress};
 use super::runner::Runner;
 use super::{Juror, Jury, Role, score};
 use crate::model::{Data, Error, Result, Source, SubmissionResult, TestResult, Verdict};
-use crate::problem::{Case, Test};
+use crate::problem::{Test, TestCase};
 use crate::program::{Build, Program};
 
 /// Which tests to run, and how.
@@ -64,11 +64,12 @@ impl<'a> Jury<'a> {
         let (results, mut outputs) = self.run_tests(name, program, plan)?;
         let mut result = self.conclude(name, build, Some(results), plan)?;
         let telling =
-            result.telling_index().map(|index| (&mut result.tests[index], &plan.tests[index]));
+            result.deciding_index().map(|index| (&mut result.tests[index], &plan.tests[index]));
         if let Some((TestResult { evidence: Some(evidence), verdict, .. }, &test)) = telling {
             let is_its_own = |&(index, _): &(usize, Data)| {
                 std::ptr::eq(plan.tests[index], test)
-                    || test.twin.is_some() && plan.tests[index].twin == test.twin
+                    || test.duplicate_of.is_some()
+                        && plan.tests[index].duplicate_of == test.duplicate_of
             };
             let output = outputs.remove(verdict).filter(is_its_own).map(|(_, output)| output);
             evidence.output = output.filter(|_| self.problem.interactor.is_none());
@@ -163,11 +164,11 @@ impl<'a> Jury<'a> {
         let (progress, outputs) =
             (Mutex::new(Progress::new(self, plan)), Mutex::new(Outputs::new()));
         let twins: HashMap<usize, OnceLock<Result<TestResult>>> =
-            tests.iter().filter_map(|test| Some((test.twin?, OnceLock::new()))).collect();
+            tests.iter().filter_map(|test| Some((test.duplicate_of?, OnceLock::new()))).collect();
         for (index, test) in tests.iter().enumerate() {
-            test.twin
+            test.duplicate_of
                 .zip(plan.known(index))
-                .inspect(|(twin, known)| _ = twins[twin].set(Ok((*known).clone())));
+                .inspect(|(duplicate_of, known)| _ = twins[duplicate_of].set(Ok((*known).clone())));
         }
         let run = |(juror, runner): &mut (Juror, Runner), index: usize| {
             runner.stretches = stretches.load(Ordering::Relaxed);
@@ -186,9 +187,11 @@ impl<'a> Jury<'a> {
         };
         let step = |bench: &mut (Juror, Runner), index: usize| {
             if lock(&progress).is_needed(index) {
-                let result = match (plan.known(index), tests[index].twin) {
+                let result = match (plan.known(index), tests[index].duplicate_of) {
                     (Some(known), _) => known.clone(),
-                    (None, Some(twin)) => twins[&twin].get_or_init(|| run(bench, index)).clone()?,
+                    (None, Some(duplicate_of)) => {
+                        twins[&duplicate_of].get_or_init(|| run(bench, index)).clone()?
+                    }
                     (None, None) => run(bench, index)?,
                 };
                 lock(&progress)
@@ -226,6 +229,6 @@ fn run_test(juror: &mut Juror, runner: &mut Runner, test: &Test, live: bool) -> 
     }
     let answer =
         solved.as_ref().filter(|_| needs_answer).map(|solved| &solved.answer).or(case.answer);
-    let result = juror.result_of(runner, &test.name, Case { answer, ..case })?;
+    let result = juror.result_of(runner, &test.name, TestCase { answer, ..case })?;
     Ok(TestResult { reference_usage: solved.map(|solved| solved.usage), ..result })
 }

@@ -8,8 +8,8 @@ use std::time::Duration;
 use super::{Extent, Judge, Jury, Plan, Role, fingerprint};
 use crate::model::units::{rounded, show_duration};
 use crate::model::{Context, Error, Event, Result, TestResult, Verdict};
-use crate::problem::{Derivation, Problem, Solution, Test};
-use crate::storage::Shelf;
+use crate::problem::{Problem, Solution, Test, TimeLimitRule};
+use crate::storage::CacheArea;
 
 /// For a package none of whose solutions can be timed here. DOMjudge has the same.
 const FALLBACK: Duration = Duration::from_secs(10);
@@ -24,7 +24,7 @@ type Slowest = Option<(Duration, String)>;
 impl Judge<'_> {
     /// Gives the results that it took, which are none if the limit was known or in the cache.
     pub fn settle_time_limit(&self, problem: &mut Problem) -> Result<Timed> {
-        let Some(Derivation { factor, resolution }) = problem.derivation else {
+        let Some(TimeLimitRule { factor, resolution }) = problem.time_limit_rule else {
             return Ok(Timed::new());
         };
         let (slowest, mut timed) = Jury::new(self, problem).slowest_run()?;
@@ -40,7 +40,7 @@ impl Judge<'_> {
             None => (FALLBACK, "a guess, as no accepted solution could be timed here".into()),
         };
         problem.limits.set_time(limit);
-        (problem.reference_limits.time, problem.derivation) = (limit, None);
+        (problem.reference_limits.time, problem.time_limit_rule) = (limit, None);
         problem.time_origin =
             Some(format!("the package states no time limit; {} is {origin}", show_duration(limit)));
         let fits = |test: &TestResult| {
@@ -60,7 +60,7 @@ impl<'a> Jury<'a> {
         for solution in problem.solutions.iter().filter(|solution| !solution.timed_on.is_empty()) {
             // One that cannot be built here has no say.
             if let (None, Ok(identity)) =
-                (&solution.excuse, builder.identity(&self.as_solution(&solution.source)?))
+                (&solution.skip_reason, builder.identity(&self.as_solution(&solution.source)?))
             {
                 let counted = tests.iter().map(|test| solution.is_timed_on(&test.name));
                 identities.push((&solution.file, identity, counted.collect::<Vec<_>>()));
@@ -72,7 +72,7 @@ impl<'a> Jury<'a> {
         let key =
             format!("time-{}", fingerprint((identities, inputs, problem.limits, self.identity()?)));
         let mut timed = Timed::new();
-        let entry = builder.cache.store(Shelf::Problems, &key, |folder: &Path| {
+        let entry = builder.cache.store(CacheArea::Problems, &key, |folder: &Path| {
             (self.judge.sink)(Event::Activity(format!(
                 "deriving the time limit of {}",
                 problem.id
@@ -81,11 +81,12 @@ impl<'a> Jury<'a> {
             let runs = solutions.iter().filter_map(|solution| {
                 Some((longest(solution, timed.get(&solution.file)?)?, &solution.file))
             });
-            let text = serde_json::to_vec(&runs.max()).or_fault(|| "cannot write a time limit")?;
-            fs::write(folder.join(FILE), text).or_fault(|| "cannot write to the cache")
+            let text =
+                serde_json::to_vec(&runs.max()).or_system_error(|| "cannot write a time limit")?;
+            fs::write(folder.join(FILE), text).or_system_error(|| "cannot write to the cache")
         })?;
-        let text = fs::read(entry.path().join(FILE)).or_fault(|| "cannot read the cache")?;
-        Ok((serde_json::from_slice(&text).or_fault(|| "cannot read the cache")?, timed))
+        let text = fs::read(entry.path().join(FILE)).or_system_error(|| "cannot read the cache")?;
+        Ok((serde_json::from_slice(&text).or_system_error(|| "cannot read the cache")?, timed))
     }
 
     fn time(&'a self, solutions: &[&Solution], tests: &[&Test]) -> Result<Timed> {

@@ -4,36 +4,39 @@ use super::conversation::{Transcript, converse};
 use super::runner::{Call, Execution, Runner};
 use super::{Juror, Role, crash, decide, protocol};
 use crate::model::units::show_duration;
-use crate::model::{Checked, Context, Data, Result, Verdict};
-use crate::problem::{Case, Checker, NamedFiles, Protocol};
-use crate::sandbox::{Bound, Captured, Ending};
+use crate::model::{CheckResult, Context, Data, Result, Verdict};
+use crate::problem::{Checker, NamedFiles, Protocol, TestCase};
+use crate::sandbox::{CapturedStream, Limit, Termination};
 
 /// The run's `output` is what was judged: stdout, a named file, or an interactor's result.
-pub type Trial = Execution<Checked>;
+pub type Trial = Execution<CheckResult>;
 
 /// Files that the program which leads a test keeps from one pass to the next.
 type Kept = Vec<(String, Data)>;
 
 impl Juror<'_> {
-    pub fn try_program(&mut self, runner: &mut Runner, case: Case) -> Result<Trial> {
+    pub fn try_program(&mut self, runner: &mut Runner, case: TestCase) -> Result<Trial> {
         let (problem, nothing) = (self.jury.problem, "".into());
         let known = case.answer.unwrap_or(&nothing);
-        if let (Some(comparison), None, None) =
-            (problem.checker.comparison(case.terms), &problem.interactor, &problem.io.output)
-        {
+        if let (Some(comparison), None, None) = (
+            problem.checker.comparison(case.test_settings),
+            &problem.interactor,
+            &problem.io.output,
+        ) {
             let (compared, run) = runner
                 .run_reading(&call_with(&problem.io, case), |output| {
                     comparison.compare(case.input, output, known)
                 })?
                 .split();
-            let checked =
-                compared.explain(&run.output, known).or_fault(|| "cannot check the output")?;
+            let checked = compared
+                .explain(&run.output, known)
+                .or_system_error(|| "cannot check the output")?;
             let checked = decide::verdict(run.failure.clone(), checked);
             return Ok(run.with_reading(checked));
         }
         let mut trial = self.produce(runner, &problem.io, case, None)?;
         let is_checked = problem.interactor.as_ref().map_or(problem.is_batch(), |interactor| {
-            let has_work = !matches!(problem.checker, Checker::Usual) || known.size() > 0;
+            let has_work = !matches!(problem.checker, Checker::Default) || known.size() > 0;
             interactor.protocol == Protocol::Testlib && has_work
         });
         if is_checked && trial.reading.verdict == Verdict::Accepted {
@@ -47,7 +50,7 @@ impl Juror<'_> {
         &mut self,
         runner: &mut Runner,
         io: &NamedFiles,
-        case: Case,
+        case: TestCase,
         transcript: Option<&Transcript>,
     ) -> Result<Trial> {
         let problem = self.jury.problem;
@@ -76,12 +79,13 @@ impl Juror<'_> {
         &mut self,
         kind: Protocol,
         runner: &mut Runner,
-        case: Case,
+        case: TestCase,
         kept: Kept,
         transcript: Option<&Transcript>,
     ) -> Result<(Trial, Option<Execution>)> {
-        let word_of =
-            |run: &Execution| protocol::interpret("interactor", kind, case.terms.scale, run);
+        let word_of = |run: &Execution| {
+            protocol::interpret("interactor", kind, case.test_settings.scale, run)
+        };
         let rejects = |run: &Execution| {
             Ok(matches!(word_of(run)?.verdict, Verdict::WrongAnswer | Verdict::JudgeError))
         };
@@ -89,16 +93,16 @@ impl Juror<'_> {
         let calls = [&own_call, &protocol::call(kind, case, None, kept)];
         let (theirs, mut run) =
             converse(runner, self.runner(Role::Interactor)?, calls, transcript, rejects)?.split();
-        let word = (theirs.measured.stopped_by != Some(Bound::Dismissed))
+        let word = (theirs.measured.stopped_by != Some(Limit::NotNeeded))
             .then(|| word_of(&theirs))
             .transpose()?;
         let checked = settle(word, &run, &theirs);
         // A rejected solution often goes on to crash on the end of input, which is no clue.
         if checked.verdict == Verdict::WrongAnswer
-            && run.measured.ending != Ending::Exited(0)
+            && run.measured.ending != Termination::Exited(0)
             && crash::is_shown(&run.measured.stderr)
         {
-            run.measured.stderr = Captured::default();
+            run.measured.stderr = CapturedStream::default();
         }
         run.output = theirs.file(protocol::RESULT)?.unwrap_or(run.output);
         Ok((run.with_reading(checked), Some(theirs)))
@@ -110,15 +114,15 @@ impl Juror<'_> {
         &mut self,
         role: &str,
         kind: Protocol,
-        case: Case,
-        mut one_pass: impl FnMut(&mut Self, Case, Kept) -> Result<(Trial, Option<Execution>)>,
+        case: TestCase,
+        mut one_pass: impl FnMut(&mut Self, TestCase, Kept) -> Result<(Trial, Option<Execution>)>,
     ) -> Result<Trial> {
         let (passes, mut input, mut kept) =
             (self.jury.problem.passes, case.input.clone(), Vec::new());
         let (mut cpu, mut memory) = Default::default();
-        let (mut pass, mut lowest) = (1, Checked::accepted());
+        let (mut pass, mut lowest) = (1, CheckResult::accepted());
         loop {
-            let (trial, theirs) = one_pass(self, Case { input: &input, ..case }, kept)?;
+            let (trial, theirs) = one_pass(self, TestCase { input: &input, ..case }, kept)?;
             let (mut checked, mut run) = trial.split();
             // The limits hold for each pass, so the hungriest is the one to report.
             (cpu, memory) = (run.measured.cpu.max(cpu), run.measured.memory.max(memory));
@@ -133,7 +137,7 @@ impl Juror<'_> {
             let is_sound = run.failure.is_none() && checked.verdict != Verdict::JudgeError;
             let willing = theirs.filter(|theirs| is_sound && protocol::accepts(kind, theirs));
             let fault = |message: String| {
-                Checked::new(Verdict::JudgeError, format!("the {role} {message}"))
+                CheckResult::new(Verdict::JudgeError, format!("the {role} {message}"))
             };
             match (next_input, willing) {
                 (Some(_), Some(_)) if pass == passes => {
@@ -162,9 +166,9 @@ impl Juror<'_> {
 }
 
 /// A run with nobody to talk to.
-fn run_alone(runner: &mut Runner, io: &NamedFiles, case: Case) -> Result<Trial> {
+fn run_alone(runner: &mut Runner, io: &NamedFiles, case: TestCase) -> Result<Trial> {
     let mut run = runner.run(&call_with(io, case))?;
-    let mut checked = Checked::accepted();
+    let mut checked = CheckResult::accepted();
     if let Some(name) = &io.output {
         match run.file(name)? {
             Some(file) => run.output = file,
@@ -172,7 +176,7 @@ fn run_alone(runner: &mut Runner, io: &NamedFiles, case: Case) -> Result<Trial> 
                 let remark = if run.output.size() > 0 { ", not to stdout" } else { "" };
                 let message =
                     format!("there is no file {name}; the output must be written to it{remark}");
-                checked = Checked::new(Verdict::WrongAnswer, message);
+                checked = CheckResult::new(Verdict::WrongAnswer, message);
             }
         }
     }
@@ -180,19 +184,19 @@ fn run_alone(runner: &mut Runner, io: &NamedFiles, case: Case) -> Result<Trial> 
     Ok(run.with_reading(checked))
 }
 
-fn call_with(io: &NamedFiles, Case { input, answer, terms }: Case) -> Call {
+fn call_with(io: &NamedFiles, TestCase { input, answer, test_settings }: TestCase) -> Call {
     let named = io.input.iter().map(|name| (name.clone(), input.clone()));
-    let files: Vec<_> = terms.files.iter().cloned().chain(named).collect();
+    let files: Vec<_> = test_settings.files.iter().cloned().chain(named).collect();
     Call {
         stdin: io.input.is_none().then(|| input.clone()),
         files: (!files.is_empty() || io.output.is_some()).then_some(files),
         answer_size: answer.map_or(0, Data::size),
-        arguments: terms.arguments.clone(),
+        arguments: test_settings.arguments.clone(),
     }
 }
 
 /// `word` is absent when the interactor was left waiting for a solution that had failed.
-fn settle(word: Option<Checked>, solution: &Execution, interactor: &Execution) -> Checked {
+fn settle(word: Option<CheckResult>, solution: &Execution, interactor: &Execution) -> CheckResult {
     let (ours, theirs) = (&interactor.measured, &solution.measured);
     let waited = theirs.awaited_input && theirs.cpu < theirs.wall / 20;
     match word {
@@ -202,13 +206,13 @@ fn settle(word: Option<Checked>, solution: &Execution, interactor: &Execution) -
                 "the interactor took {}, and kept the solution waiting until the wall limit",
                 show_duration(ours.cpu)
             );
-            Checked::new(Verdict::JudgeError, message)
+            CheckResult::new(Verdict::JudgeError, message)
         }
         Some(word) => decide::verdict(solution.failure.clone(), word),
         None => {
             let mut checked = decide::verdict(
                 solution.failure.clone(),
-                Checked::new(Verdict::WrongAnswer, "the interactor gave no word"),
+                CheckResult::new(Verdict::WrongAnswer, "the interactor gave no word"),
             );
             if waited && ours.cpu < theirs.wall / 2 {
                 checked.message += ", and so was the interactor; does the solution flush its output after each line?";

@@ -5,7 +5,7 @@ use std::sync::PoisonError;
 
 use super::runner::{Call, Runner};
 use super::{Judge, Jury};
-use crate::model::{Context, Error, Files, Limits, Result, Source, Verdict};
+use crate::model::{Context, Error, Limits, ProgramPath, Result, Source, Verdict};
 use crate::program::{Build, Language, Program, files_in};
 use crate::storage::create_file;
 
@@ -48,7 +48,7 @@ impl Jury<'_> {
         if language.setting(&self.problem.build_rules.included).is_none() {
             return Ok(());
         }
-        let scratch = tempfile::tempdir().or_fault(|| "cannot create a temporary folder")?;
+        let scratch = tempfile::tempdir().or_system_error(|| "cannot create a temporary folder")?;
         let mut complaint = None;
         for (name, witness) in self.witnesses(language, &scratch.path().join("hello"))? {
             match self.build_solution(&witness)? {
@@ -72,9 +72,9 @@ impl Jury<'_> {
             && self.problem.build_rules.languages.is_none()
         {
             create_file(spare_file, &language.hello.as_str().into())
-                .or_fault(|| "cannot write a temporary file")?;
+                .or_system_error(|| "cannot write a temporary file")?;
             let language = Some(language.id.clone());
-            let hello = Files { path: spare_file.into(), language, ..Files::default() };
+            let hello = ProgramPath { path: spare_file.into(), language, ..ProgramPath::default() };
             return Ok(vec![("a hello-world".into(), Source::Files(hello))]);
         }
         let correct = self.problem.solutions.iter().filter(|solution| solution.is_correct());
@@ -85,7 +85,7 @@ impl Jury<'_> {
             false => language.is_source(path),
         };
         let named = |source: &Source| match source {
-            Source::Files(Files { path, .. }) if is_in_language(path) => {
+            Source::Files(ProgramPath { path, .. }) if is_in_language(path) => {
                 Some((path.file_name()?.to_string_lossy().into(), source.clone()))
             }
             _ => None,

@@ -16,7 +16,7 @@ pub enum Error {
     #[error("{0}")]
     Fault(Box<Diagnostic>),
     #[error("interrupted")]
-    Interrupted,
+    Cancelled,
 }
 
 /// What failed, where, and what to try.
@@ -59,9 +59,9 @@ impl Location {
 
 /// Where something was declared, if in a file. It is cheap to keep until an error needs it.
 #[derive(Clone, Debug, Default)]
-pub struct Place(Option<(Arc<Path>, Arc<str>, Range<usize>)>);
+pub struct Span(Option<(Arc<Path>, Arc<str>, Range<usize>)>);
 
-impl Place {
+impl Span {
     pub fn new(file: Arc<Path>, text: Arc<str>, span: Range<usize>) -> Self {
         Self(Some((file, text, span)))
     }
@@ -167,7 +167,7 @@ fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Op
 /// Turns a low-level failure into an error that says what was being done.
 pub trait Context<T> {
     fn or_invalid<S: Display>(self, doing: impl FnOnce() -> S) -> Result<T>;
-    fn or_fault<S: Display>(self, doing: impl FnOnce() -> S) -> Result<T>;
+    fn or_system_error<S: Display>(self, doing: impl FnOnce() -> S) -> Result<T>;
 }
 
 impl<T, E: Into<std::io::Error>> Context<T> for Result<T, E> {
@@ -175,7 +175,7 @@ impl<T, E: Into<std::io::Error>> Context<T> for Result<T, E> {
         self.map_err(|error| wrap(error.into(), doing, Error::invalid))
     }
 
-    fn or_fault<S: Display>(self, doing: impl FnOnce() -> S) -> Result<T> {
+    fn or_system_error<S: Display>(self, doing: impl FnOnce() -> S) -> Result<T> {
         self.map_err(|error| wrap(error.into(), doing, Error::fault))
     }
 }

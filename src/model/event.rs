@@ -16,4 +16,4 @@ pub enum Event {
     Warning(Diagnostic),
 }
 
-pub type Sink<'a> = &'a (dyn Fn(Event) + Sync);
+pub type EventSink<'a> = &'a (dyn Fn(Event) + Sync);

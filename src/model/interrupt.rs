@@ -9,13 +9,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::{Error, Result};
 
 #[derive(Clone, Debug)]
-pub struct Interrupt {
+pub struct Cancellation {
     raised: Arc<AtomicBool>,
     /// Becomes readable once the interrupt is raised, and stays so.
     bell: Arc<UnixStream>,
 }
 
-impl Interrupt {
+impl Cancellation {
     /// An interrupt that any of `signals` raises.
     pub fn on_signals(signals: &[i32]) -> io::Result<Self> {
         let raised = Arc::<AtomicBool>::default();
@@ -28,11 +28,11 @@ impl Interrupt {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.raised.load(Ordering::Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+        if self.raised.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
     }
 }
 
-impl AsFd for Interrupt {
+impl AsFd for Cancellation {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.bell.as_fd()
     }

@@ -13,14 +13,15 @@ pub mod units;
 mod verdict;
 
 pub use data::{Data, Spool};
-pub use error::{Context, Diagnostic, Error, Location, Place, Result};
-pub use event::{Event, Sink};
-pub use interrupt::Interrupt;
+pub use error::{Context, Diagnostic, Error, Location, Result, Span};
+pub use event::{Event, EventSink};
+pub use interrupt::Cancellation;
 pub use limits::Limits;
-pub use printable::{clipped, printable, printable_lines, quantity};
+pub use printable::{count_of, printable, printable_lines, truncated};
 pub use result::{
-    Checked, DiffRow, Evidence, Excerpt, GroupResult, Side, SubmissionResult, TestResult, Usage,
+    CheckResult, DiffRow, DiffSide, Excerpt, FailureDetails, GroupResult, SubmissionResult,
+    TestResult, Usage,
 };
-pub use source::{BuildRules, Constants, Files, Source};
+pub use source::{BuildRules, Constants, ProgramPath, Source};
 pub use text::{decode_text, is_blank};
 pub use verdict::Verdict;

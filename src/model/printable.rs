@@ -42,7 +42,7 @@ fn is_invisible(character: char) -> bool {
 }
 
 /// `text` cut to `width` characters, with an ellipsis if it was longer.
-pub fn clipped(text: &str, width: usize) -> String {
+pub fn truncated(text: &str, width: usize) -> String {
     match text.char_indices().nth(width.saturating_sub(1)) {
         Some((end, _)) if text[end..].chars().nth(1).is_some() => format!("{}…", &text[..end]),
         _ => text.to_owned(),
@@ -50,7 +50,7 @@ pub fn clipped(text: &str, width: usize) -> String {
 }
 
 /// `1 test`, `2 tests`.
-pub fn quantity(count: usize, noun: &str) -> String {
+pub fn count_of(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -69,7 +69,7 @@ mod tests {
 
     #[test]
     fn clipping_counts_characters() {
-        assert_eq!(clipped("ééé", 3), "ééé");
-        assert_eq!(clipped("éééé", 3), "éé…");
+        assert_eq!(truncated("ééé", 3), "ééé");
+        assert_eq!(truncated("éééé", 3), "éé…");
     }
 }

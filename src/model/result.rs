@@ -17,7 +17,7 @@ pub struct Usage {
 
 /// A checker's word on one output.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Checked {
+pub struct CheckResult {
     pub verdict: Verdict,
     /// From 0 to 1.
     pub score: f64,
@@ -31,7 +31,7 @@ pub struct Checked {
     pub details: Vec<String>,
 }
 
-impl Checked {
+impl CheckResult {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         let score = if verdict == Verdict::Accepted { 1.0 } else { 0.0 };
         let (message, said) = (message.into(), String::new());
@@ -44,7 +44,7 @@ impl Checked {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
+pub enum DiffSide {
     Both,
     Answer,
     Output,
@@ -53,7 +53,7 @@ pub enum Side {
 /// A printable line near the first difference.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DiffRow {
-    pub side: Side,
+    pub side: DiffSide,
     pub line: u64,
     pub text: String,
 }
@@ -67,7 +67,7 @@ pub struct Excerpt {
 
 /// What helps to understand a failed test.
 #[derive(Clone, Debug, Default)]
-pub struct Evidence {
+pub struct FailureDetails {
     pub input: Excerpt,
     pub diff: Vec<DiffRow>,
     pub details: Vec<String>,
@@ -90,13 +90,13 @@ pub struct TestResult {
     /// Absent when the submission did not run.
     pub usage: Option<Usage>,
     /// The run beside other jobs, when that was too close to call and `usage` is from a run alone.
-    pub crowded_usage: Option<Usage>,
+    pub first_try_usage: Option<Usage>,
     /// Present when the reference ran for this test.
     pub reference_usage: Option<Usage>,
     pub message: String,
     /// All that a checker program said.
     pub said: String,
-    pub evidence: Option<Box<Evidence>>,
+    pub evidence: Option<Box<FailureDetails>>,
 }
 
 impl TestResult {
@@ -109,7 +109,7 @@ impl TestResult {
             points: None,
             said: String::new(),
             usage: None,
-            crowded_usage: None,
+            first_try_usage: None,
             reference_usage: None,
             message: message.into(),
             evidence: None,
@@ -157,11 +157,11 @@ impl SubmissionResult {
 
     /// The first test that has the submission's verdict. Where a grader overlooks failures, the
     /// first of those.
-    pub fn telling_test(&self) -> Option<&TestResult> {
-        self.telling_index().map(|index| &self.tests[index])
+    pub fn deciding_test(&self) -> Option<&TestResult> {
+        self.deciding_index().map(|index| &self.tests[index])
     }
 
-    pub fn telling_index(&self) -> Option<usize> {
+    pub fn deciding_index(&self) -> Option<usize> {
         let failures = self.tests.iter().enumerate().filter(|(_, test)| test.verdict.is_failure());
         failures.min_by_key(|(_, test)| test.verdict != self.verdict).map(|(index, _)| index)
     }

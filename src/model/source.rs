@@ -13,13 +13,13 @@ use super::Data;
 pub enum Source {
     /// The id of a built-in solver.
     Builtin(&'static str),
-    Files(Files),
+    Files(ProgramPath),
     Command(Vec<OsString>),
 }
 
 /// A source file, a folder of them, or an executable.
 #[derive(Clone, Debug, Default)]
-pub struct Files {
+pub struct ProgramPath {
     pub path: PathBuf,
     /// Overrides detection.
     pub language: Option<String>,
@@ -28,9 +28,9 @@ pub struct Files {
     /// The file or the class that starts it, where the usual rules should not choose.
     pub entry: Option<String>,
     /// It is a folder that its own `build` and `run` scripts build and start.
-    pub scripted: bool,
+    pub has_build_scripts: bool,
     /// It came with a package, and may have been written for another version of its language.
-    pub is_of_any_age: bool,
+    pub tries_other_versions: bool,
     /// Replaced in its own files.
     pub constants: Arc<Constants>,
     pub rules: Arc<BuildRules>,
@@ -86,7 +86,7 @@ impl Constants {
     }
 }
 
-impl Files {
+impl ProgramPath {
     /// A program that a user names, which brings the headers in and below its own folder.
     pub fn named(path: PathBuf, language: Option<String>) -> Self {
         let real = path.canonicalize().ok().filter(|real| real.is_file());

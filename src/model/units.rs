@@ -61,7 +61,7 @@ pub fn rounded(value: f64, decimals: usize) -> String {
 }
 
 /// Without the noise of binary fractions, and without a minus sign on zero.
-pub fn denoised(value: f64) -> f64 {
+pub fn without_float_noise(value: f64) -> f64 {
     (value * 1e9).round() / 1e9 + 0.0
 }
 

@@ -42,7 +42,7 @@ impl Verdict {
     }
 
     /// Whether it is a word on the submission, and not the lack of one.
-    pub fn is_settled(self) -> bool {
+    pub fn is_final(self) -> bool {
         !matches!(self, Self::Skipped | Self::JudgeError)
     }
 

@@ -50,7 +50,7 @@ struct Record {
 }
 
 #[derive(Clone, Debug)]
-pub struct Store {
+pub struct ExpectedFile {
     folder: Folder,
     /// Goes before the names of the file and of its folder.
     prefix: String,
@@ -70,10 +70,10 @@ impl File {
 }
 
 fn digest(data: &Data) -> Result<String> {
-    data.digest().or_fault(|| "cannot read a test")
+    data.digest().or_system_error(|| "cannot read a test")
 }
 
-impl Store {
+impl ExpectedFile {
     pub(super) fn open(folder: &Folder, prefix: &str) -> Result<Self> {
         let mut store = Self {
             folder: folder.clone(),
@@ -232,7 +232,7 @@ impl Store {
 
 /// The answer as text, if it is short and plain enough to come back from YAML unchanged.
 fn inline_text(answer: &Data, longest: u64) -> Result<Option<String>> {
-    let bytes = answer.head(longest + 1).or_fault(|| "cannot read an answer")?;
+    let bytes = answer.head(longest + 1).or_system_error(|| "cannot read an answer")?;
     let is_plain = |c: char| {
         c == '\n'
             || c == '\t'
@@ -277,10 +277,10 @@ mod tests {
                 Test { answer: Answer::Generated(answer.clone().into()), ..blank(index) }
             };
             let tests: Vec<Test> = answers.iter().enumerate().map(answered).collect();
-            Store::open(&folder, "").unwrap().save(&tests).unwrap();
+            ExpectedFile::open(&folder, "").unwrap().save(&tests).unwrap();
 
             let mut loaded: Vec<Test> = (0..answers.len()).map(blank).collect();
-            Store::open(&folder, "").unwrap().supply(&mut loaded, &mut Vec::new()).unwrap();
+            ExpectedFile::open(&folder, "").unwrap().supply(&mut loaded, &mut Vec::new()).unwrap();
             let loaded: Vec<_> = loaded.iter().map(|test| test.answer.data().unwrap().head(999).unwrap()).collect();
             prop_assert_eq!(loaded, answers);
         }

@@ -8,8 +8,8 @@ use globset::GlobBuilder;
 use walkdir::WalkDir;
 
 use super::pairing::answer_paths;
-use crate::model::{Context, Data, Error, Files, Result};
-use crate::storage::is_litter;
+use crate::model::{Context, Data, Error, ProgramPath, Result};
+use crate::storage::is_junk_name;
 
 /// Links between folders can make a small tree endless.
 const MOST_ENTRIES: usize = 1_000_000;
@@ -86,8 +86,12 @@ impl Folder {
     }
 
     /// A program that may bring along headers from anywhere in the folder.
-    pub fn program(&self, name: impl AsRef<Path>) -> Result<Files> {
-        Ok(Files { path: self.resolve(name)?, root: Some(self.root.clone()), ..Files::default() })
+    pub fn program(&self, name: impl AsRef<Path>) -> Result<ProgramPath> {
+        Ok(ProgramPath {
+            path: self.resolve(name)?,
+            root: Some(self.root.clone()),
+            ..ProgramPath::default()
+        })
     }
 
     pub fn has(&self, name: impl AsRef<Path>) -> bool {
@@ -108,7 +112,7 @@ impl Folder {
         for entry in self.resolve(name)?.read_dir().or_invalid(listing)? {
             names.push(entry.or_invalid(listing)?.file_name().to_string_lossy().into_owned());
         }
-        names.retain(|name| !is_litter(name) && !name.starts_with('-') && name != "__pycache__");
+        names.retain(|name| !is_junk_name(name) && !name.starts_with('-') && name != "__pycache__");
         names.sort();
         Ok(names)
     }
@@ -139,7 +143,7 @@ impl Folder {
                     }
                 },
             };
-            let is_wanted = !is_litter(&path.file_name().unwrap_or_default().to_string_lossy());
+            let is_wanted = !is_junk_name(&path.file_name().unwrap_or_default().to_string_lossy());
             let is_entered =
                 is_folder && is_wanted && (!path.is_symlink() || self.resolve(&path).is_ok());
             if is_folder && !is_entered {

@@ -11,7 +11,7 @@ pub struct Group {
     /// Indexes of the groups that must be accepted first. They form no cycle.
     pub needs: Vec<usize>,
     pub parent: Option<usize>,
-    pub ruling: Ruling,
+    pub verdict_rule: VerdictRule,
     /// One accepted member is enough.
     pub passes_on_any: bool,
     /// Members after the first that fails do not count.
@@ -58,7 +58,7 @@ impl Scoring {
 
 /// Which member gives the group its verdict.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Ruling {
+pub enum VerdictRule {
     #[default]
     FirstFailure,
     WorstFailure,

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::model::{Place, Source, Verdict};
+use crate::model::{Source, Span, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Solution {
@@ -11,25 +11,33 @@ pub struct Solution {
     pub file: String,
     pub source: Source,
     /// The label holds if any of these does. The first is the usual way.
-    pub claims: Vec<Claim>,
+    pub expectations: Vec<Expectation>,
     /// Where a time limit is derived, its times on these tests count.
     pub timed_on: Vec<Scope>,
     /// Why it is not to be run.
-    pub excuse: Option<String>,
+    pub skip_reason: Option<String>,
     /// It was found in a folder, and not declared, so it may be no program at all.
     pub is_found: bool,
-    pub place: Place,
+    pub place: Span,
 }
 
 impl Solution {
-    pub fn new(file: String, source: Source, claims: Vec<Claim>) -> Self {
-        let place = Place::default();
-        Self { file, source, claims, timed_on: Vec::new(), excuse: None, is_found: false, place }
+    pub fn new(file: String, source: Source, expectations: Vec<Expectation>) -> Self {
+        let place = Span::default();
+        Self {
+            file,
+            source,
+            expectations,
+            timed_on: Vec::new(),
+            skip_reason: None,
+            is_found: false,
+            place,
+        }
     }
 
     /// The overall verdicts that the label means.
     pub fn expected(&self) -> &[Verdict] {
-        self.claims.first().map_or(&[], |claim| &claim.verdicts)
+        self.expectations.first().map_or(&[], |claim| &claim.verdicts)
     }
 
     pub fn is_timed_on(&self, test: &str) -> bool {
@@ -38,28 +46,28 @@ impl Solution {
 
     /// Whether it is labelled as a full solution.
     pub fn is_correct(&self) -> bool {
-        let rules = || self.claims.iter().take(1).flat_map(|claim| &claim.rules);
+        let rules = || self.expectations.iter().take(1).flat_map(|claim| &claim.rules);
         self.expected().first() == Some(&Verdict::Accepted)
             && self.expected().iter().all(|verdict| *verdict <= Verdict::Partial)
-            && rules().all(|rule| !matches!(rule.demand, Demand::ScoreOtherThan(_)))
+            && rules().all(|rule| !matches!(rule.demand, Requirement::ScoreOtherThan(_)))
     }
 }
 
 /// All of it must hold.
 #[derive(Clone, Debug, Default)]
-pub struct Claim {
+pub struct Expectation {
     /// The overall verdicts that are allowed. None means any that a run can give.
     pub verdicts: Vec<Verdict>,
     pub rules: Vec<Rule>,
 }
 
-impl Claim {
+impl Expectation {
     pub fn overall(verdicts: &[Verdict]) -> Self {
         Self { verdicts: verdicts.into(), rules: Vec::new() }
     }
 
     /// Adds a demand on all the tests.
-    pub fn and(mut self, demand: Demand) -> Self {
+    pub fn and(mut self, demand: Requirement) -> Self {
         self.rules.push(Rule { scope: Scope::All, demand });
         self
     }
@@ -68,11 +76,11 @@ impl Claim {
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub scope: Scope,
-    pub demand: Demand,
+    pub demand: Requirement,
 }
 
 #[derive(Clone, Debug)]
-pub enum Demand {
+pub enum Requirement {
     /// Every test gets one of these.
     Only(Vec<Verdict>),
     /// Some test gets one of these.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use walkdir::WalkDir;
 
 use super::{Problem, bundled, icpc, loose, native, polygon};
-use crate::model::{Context, Error, Event, Result, Sink};
+use crate::model::{Context, Error, Event, EventSink, Result};
 use crate::storage::zip::{Capacity, Zip, is_zip};
-use crate::storage::{Cache, Entry, is_litter};
+use crate::storage::{Cache, CacheEntry, is_junk_name};
 
 const FILE_NAMES: [&str; 2] = ["problem.yaml", "problem.yml"];
 
@@ -24,17 +24,17 @@ enum Format {
 
 /// A problem that has been found, but not yet read.
 #[derive(Clone, Debug)]
-pub struct Located {
+pub struct FoundProblem {
     pub id: String,
     /// Its file, its folder or its zip, as a user would name it. Absent for a bundled one.
     pub origin: Option<PathBuf>,
     /// The file of a native problem, or the folder of any other.
     path: PathBuf,
     format: Format,
-    unpacked: Option<Arc<Entry>>,
+    unpacked: Option<Arc<CacheEntry>>,
 }
 
-impl Located {
+impl FoundProblem {
     fn new(path: PathBuf, format: Format) -> Self {
         let name_of = |folder: &Path| {
             let whole =
@@ -74,25 +74,25 @@ fn is_standard(file: &Path) -> bool {
     FILE_NAMES.iter().any(|name| file.ends_with(name))
 }
 
-fn problem_in(folder: &Path) -> Option<Located> {
+fn problem_in(folder: &Path) -> Option<FoundProblem> {
     let file = FILE_NAMES.iter().map(|name| folder.join(name)).find(|file| file.exists());
     match file {
-        _ if icpc::is_package(folder) => Some(Located::new(folder.into(), Format::Icpc)),
-        Some(file) => Some(Located::new(file, Format::Native)),
+        _ if icpc::is_package(folder) => Some(FoundProblem::new(folder.into(), Format::Icpc)),
+        Some(file) => Some(FoundProblem::new(file, Format::Native)),
         None => folder
             .join(polygon::FILE)
             .exists()
-            .then(|| Located::new(folder.into(), Format::Polygon)),
+            .then(|| FoundProblem::new(folder.into(), Format::Polygon)),
     }
 }
 
 /// Every problem in or below `folder`, and every zip. A problem's own folders are not searched.
-fn search(folder: &Path, follows_links: bool) -> (Vec<Located>, Vec<PathBuf>) {
+fn search(folder: &Path, follows_links: bool) -> (Vec<FoundProblem>, Vec<PathBuf>) {
     let (mut found, mut zips) = (Vec::new(), Vec::new());
     let mut walk = WalkDir::new(folder).follow_links(follows_links).sort_by_file_name().into_iter();
     while let Some(entry) = walk.next() {
         let Ok(entry) = entry else { continue };
-        let is_hidden = entry.depth() > 0 && is_litter(&entry.file_name().to_string_lossy());
+        let is_hidden = entry.depth() > 0 && is_junk_name(&entry.file_name().to_string_lossy());
         if !entry.file_type().is_dir() {
             zips.extend(Some(entry.into_path()).filter(|path| !is_hidden && is_zip(path)));
             continue;
@@ -128,14 +128,14 @@ fn no_problem_in(place: &Path) -> Error {
 }
 
 /// Where ids are looked up.
-pub struct Library<'a> {
+pub struct ProblemFinder<'a> {
     /// The folder that the user named, if any.
     pub folder: Option<&'a Path>,
     pub cache: &'a Cache,
-    pub sink: Sink<'a>,
+    pub sink: EventSink<'a>,
 }
 
-impl Library<'_> {
+impl ProblemFinder<'_> {
     fn folder(&self) -> Result<&Path> {
         let Some(named) = self.folder else { return Ok(Path::new("problems")) };
         named.read_dir().or_invalid(|| format!("cannot read the folder {}", named.display()))?;
@@ -143,7 +143,7 @@ impl Library<'_> {
     }
 
     /// A zip beside a folder of the same name is taken for a copy of it.
-    fn search(&self, folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<Located> {
+    fn search(&self, folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<FoundProblem> {
         let (mut found, mut zips) = search(folder, true);
         zips.retain(|zip| is_wanted(zip) && found.iter().all(|known| known.id != zip_id(zip)));
         found.extend(
@@ -154,19 +154,19 @@ impl Library<'_> {
         found
     }
 
-    fn in_folder(&self, folder: &Path) -> Result<Vec<Located>> {
+    fn in_folder(&self, folder: &Path) -> Result<Vec<FoundProblem>> {
         let found = self.search(folder, |_| true);
         match found.iter().all(|found| matches!(found.format, Format::Unreadable(_))) {
             true if loose::has_tests(folder) => {
-                Ok(vec![Located::new(folder.into(), Format::Loose)])
+                Ok(vec![FoundProblem::new(folder.into(), Format::Loose)])
             }
             true if found.is_empty() => Err(no_problem_in(folder)),
             _ => Ok(found),
         }
     }
 
-    fn in_zip(&self, path: &Path) -> Vec<Located> {
-        let open = || -> Result<Vec<Located>> {
+    fn in_zip(&self, path: &Path) -> Vec<FoundProblem> {
+        let open = || -> Result<Vec<FoundProblem>> {
             let entry = Arc::new(Zip::open(path, Capacity::USUAL)?.unpack(self.cache)?);
             let (root, (mut found, zips)) = (entry.path(), search(entry.path(), false));
             // A contest may come as a zip of zips, but no deeper.
@@ -177,25 +177,31 @@ impl Library<'_> {
             {
                 let inner = zips.iter().flat_map(|zip| self.in_zip(zip));
                 return Ok(inner
-                    .map(|found| Located { origin: Some(path.into()), ..found })
+                    .map(|found| FoundProblem { origin: Some(path.into()), ..found })
                     .collect());
             }
             if found.is_empty() {
                 let loose =
-                    loose::has_tests(root).then(|| Located::new(root.into(), Format::Loose));
+                    loose::has_tests(root).then(|| FoundProblem::new(root.into(), Format::Loose));
                 found.push(loose.ok_or_else(|| no_problem_in(path))?);
             }
-            let place = |found: Located| {
+            let place = |found: FoundProblem| {
                 let is_at_top = root.file_name().is_some_and(|name| *name == *found.id);
                 let id = if is_at_top { zip_id(path) } else { found.id };
-                Located { id, origin: Some(path.into()), unpacked: Some(entry.clone()), ..found }
+                FoundProblem {
+                    id,
+                    origin: Some(path.into()),
+                    unpacked: Some(entry.clone()),
+                    ..found
+                }
             };
             Ok(found.into_iter().map(place).collect())
         };
-        open().unwrap_or_else(|error| vec![Located::new(path.into(), Format::Unreadable(error))])
+        open()
+            .unwrap_or_else(|error| vec![FoundProblem::new(path.into(), Format::Unreadable(error))])
     }
 
-    pub fn find(&self, name: &Path) -> Result<Vec<Located>> {
+    pub fn find(&self, name: &Path) -> Result<Vec<FoundProblem>> {
         if name.is_dir() {
             return self.in_folder(name);
         }
@@ -219,7 +225,7 @@ impl Library<'_> {
                     "PROBLEM comes first: a folder, a YAML file, a zip, or an id such as builtin:maze",
                 ));
             }
-            return Ok(vec![Located::new(name.into(), Format::Native)]);
+            return Ok(vec![FoundProblem::new(name.into(), Format::Native)]);
         }
         let name = name.to_string_lossy();
         let (id, local) = match name.strip_prefix("builtin:") {
@@ -240,7 +246,8 @@ impl Library<'_> {
         if !bundled::problems().any(|(bundled, _)| bundled == id) {
             let mut known: Vec<&str> = bundled::problems().map(|(id, _)| id).collect();
             let here = Path::new(".").read_dir().into_iter().flatten().flatten();
-            let here: Vec<Located> = here.filter_map(|entry| problem_in(&entry.path())).collect();
+            let here: Vec<FoundProblem> =
+                here.filter_map(|entry| problem_in(&entry.path())).collect();
             known.extend(local.iter().chain(&here).map(|found| found.id.as_str()));
             let error =
                 Error::invalid(format!("`{name}` is neither a path nor the id of a problem"));
@@ -255,7 +262,7 @@ impl Library<'_> {
         Ok(self.bundled()?.into_iter().filter(|found| found.id == id).collect())
     }
 
-    pub fn find_one(&self, name: &Path) -> Result<Located> {
+    pub fn find_one(&self, name: &Path) -> Result<FoundProblem> {
         let mut found = self.find(name)?;
         if found.len() > 1 {
             let example = found[0].shown();
@@ -270,7 +277,7 @@ impl Library<'_> {
     }
 
     /// With no names: the current folder if it is a problem, else the whole library.
-    pub fn find_all(&self, names: &[PathBuf]) -> Result<Vec<Located>> {
+    pub fn find_all(&self, names: &[PathBuf]) -> Result<Vec<FoundProblem>> {
         if names.is_empty() {
             return match (problem_in(Path::new(".")), self.folder()?) {
                 (Some(only), _) => Ok(vec![only]),
@@ -278,13 +285,13 @@ impl Library<'_> {
                 (None, _) => Err(no_problem_in("this folder, and no folder `problems`".as_ref())),
             };
         }
-        let found: Vec<Vec<Located>> =
+        let found: Vec<Vec<FoundProblem>> =
             names.iter().map(|name| self.find(name)).collect::<Result<_>>()?;
         Ok(found.concat())
     }
 
     /// Every problem that an id can name.
-    pub fn everything(&self) -> Result<Vec<Located>> {
+    pub fn everything(&self) -> Result<Vec<FoundProblem>> {
         let mut found = self.search(self.folder()?, |_| true);
         let mut bundled = self.bundled()?;
         bundled.retain(|bundled| found.iter().all(|local| local.id != bundled.id));
@@ -292,12 +299,12 @@ impl Library<'_> {
         Ok(found)
     }
 
-    fn bundled(&self) -> Result<Vec<Located>> {
+    fn bundled(&self) -> Result<Vec<FoundProblem>> {
         let entry = Arc::new(bundled::unpack(self.cache)?);
-        let locate = |(_, folder)| Located {
+        let locate = |(_, folder)| FoundProblem {
             origin: None,
             unpacked: Some(entry.clone()),
-            ..Located::new(entry.path().join(folder).join(FILE_NAMES[0]), Format::Native)
+            ..FoundProblem::new(entry.path().join(folder).join(FILE_NAMES[0]), Format::Native)
         };
         Ok(bundled::problems().map(locate).collect())
     }

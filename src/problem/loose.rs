@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
 use super::pairing::{answer_paths, has_answer_extension, is_named_as_input, test_name, unpaired};
-use super::{Answer, Keeping, Problem, Test};
+use super::{Answer, AnswerStorage, Problem, Test};
 use crate::model::{Data, Result};
 
 const DEEPEST: usize = 8;
@@ -114,7 +114,7 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
         folder: folder.root().into(),
         tests,
         warnings: unpaired(&orphans).into_iter().collect(),
-        ..Problem::blank(id, Keeping::Beside(missing))
+        ..Problem::new(id, AnswerStorage::BesideInputs(missing))
     })
 }
 

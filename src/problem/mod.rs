@@ -1,7 +1,8 @@
-//! Files become a `Problem`. Nothing after this point asks where one came from.
+//! ProgramPath become a `Problem`. Nothing after this point asks where one came from.
 
 mod bundled;
 pub mod expected;
+mod filter;
 mod folder;
 mod group;
 mod icpc;
@@ -12,25 +13,24 @@ mod native;
 mod pairing;
 mod parts;
 mod polygon;
-mod selection;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::model::{BuildRules, Context, Data, Diagnostic, Error, Limits, Place, Result, Source};
-use crate::storage::Entry;
+use crate::model::{BuildRules, Context, Data, Diagnostic, Error, Limits, Result, Source, Span};
+use crate::storage::CacheEntry;
+pub use filter::TestFilter;
 pub use folder::natural_order;
-pub use group::{Group, Ruling, Scoring, TestPoints};
-pub use label::{Claim, Demand, Rule, Scope, Solution};
-pub use locate::{Library, Located};
+pub use group::{Group, Scoring, TestPoints, VerdictRule};
+pub use label::{Expectation, Requirement, Rule, Scope, Solution};
+pub use locate::{FoundProblem, ProblemFinder};
 pub use native::{builtin_solver, parse_checker, schema};
 pub use parts::{
-    Checker, Declaration, Delegate, Derivation, Generator, NamedFiles, Protocol, Recipe, Scale,
-    Terms, Validator,
+    Checker, DeclaredInputFormat, Generator, InputRecipe, JuryProgram, NamedFiles, Protocol,
+    ScoreScale, TestSettings, TimeLimitRule, Validator,
 };
-pub use selection::Selection;
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -43,22 +43,22 @@ pub struct Problem {
     /// What the reference gets. A flag that tightens `limits` leaves these alone.
     pub reference_limits: Limits,
     /// Present while the time limit has yet to be derived. Until then, it is a generous one.
-    pub derivation: Option<Derivation>,
+    pub time_limit_rule: Option<TimeLimitRule>,
     /// How the time limit came about, if it was not stated.
     pub time_origin: Option<String>,
     /// The least time that the setter's own programs get.
-    pub delegate_time: Duration,
+    pub jury_time_limit: Duration,
     pub reference: Option<Source>,
     /// A correct solution, which can answer a new input where there is no reference.
-    pub stand_in: Option<Source>,
+    pub fallback_reference: Option<Source>,
     pub checker: Checker,
-    pub interactor: Option<Delegate>,
+    pub interactor: Option<JuryProgram>,
     /// The most times that a solution runs in one test.
     pub passes: u32,
     pub validators: Vec<Validator>,
     /// For an input that is none of the tests.
-    pub terms: Arc<Terms>,
-    pub input_format: Option<Declaration>,
+    pub test_settings: Arc<TestSettings>,
+    pub input_format: Option<DeclaredInputFormat>,
     /// For `stress`.
     pub generator: Option<Generator>,
     pub io: NamedFiles,
@@ -66,7 +66,7 @@ pub struct Problem {
     pub build_rules: Arc<BuildRules>,
     pub time_factors: BTreeMap<String, f64>,
     /// Ids that must be those of languages, each with where it was written.
-    pub named_languages: Vec<(String, Place)>,
+    pub named_languages: Vec<(String, Span)>,
     pub groups: Vec<Group>,
     /// The group whose verdict and score are the submission's, in place of the usual rules.
     pub root: Option<usize>,
@@ -75,20 +75,20 @@ pub struct Problem {
     pub binary: bool,
     pub tests: Vec<Test>,
     pub solutions: Vec<Solution>,
-    pub keeping: Keeping,
+    pub answer_storage: AnswerStorage,
     pub warnings: Vec<Diagnostic>,
     /// Warnings that concern only `verify`.
-    pub remarks: Vec<String>,
+    pub verify_warnings: Vec<String>,
     /// Present when the folder is a copy in the cache, which must stay and must not be written.
-    pub unpacked: Option<Arc<Entry>>,
+    pub unpacked: Option<Arc<CacheEntry>>,
 }
 
 /// Where generated inputs and answers go.
 #[derive(Clone, Debug)]
-pub enum Keeping {
-    Record(expected::Store),
+pub enum AnswerStorage {
+    ExpectedFile(expected::ExpectedFile),
     /// In this file for each test, by its name.
-    Beside(BTreeMap<String, PathBuf>),
+    BesideInputs(BTreeMap<String, PathBuf>),
     /// The folder belongs to another tool, and is never written to.
     Cache,
 }
@@ -103,20 +103,20 @@ pub struct Test {
     pub groups: Vec<usize>,
     /// Its points in a group that sums, in place of an equal share.
     pub worth: Option<f64>,
-    pub terms: Arc<Terms>,
+    pub test_settings: Arc<TestSettings>,
     /// Tests that have the same number here are alike but for their names, so one run serves all.
-    pub twin: Option<usize>,
+    pub duplicate_of: Option<usize>,
     /// Absent until it has been made from the recipe.
     pub input: Option<Data>,
-    pub recipe: Option<Recipe>,
-    pub made: Option<Made>,
+    pub recipe: Option<InputRecipe>,
+    pub made: Option<GeneratedInput>,
     pub answer: Answer,
-    pub place: Place,
+    pub place: Span,
 }
 
 /// What is known of an input that has been made from its recipe.
 #[derive(Clone, Debug)]
-pub struct Made {
+pub struct GeneratedInput {
     /// Changes with the recipe and with the generator.
     pub key: String,
     /// It came from the problem's own store.
@@ -144,28 +144,32 @@ impl Answer {
 
 /// One input, with what it takes to judge a run on it.
 #[derive(Clone, Copy)]
-pub struct Case<'a> {
+pub struct TestCase<'a> {
     pub input: &'a Data,
     /// May be absent where the problem needs none, or where it is yet to be found.
     pub answer: Option<&'a Data>,
-    pub terms: &'a Terms,
+    pub test_settings: &'a TestSettings,
 }
 
 impl Test {
-    pub fn case(&self) -> Result<Case<'_>> {
-        Ok(Case { input: self.input()?, answer: self.answer.data(), terms: &self.terms })
+    pub fn case(&self) -> Result<TestCase<'_>> {
+        Ok(TestCase {
+            input: self.input()?,
+            answer: self.answer.data(),
+            test_settings: &self.test_settings,
+        })
     }
 
     /// Changes with anything of the test's own that a result depends on, and not with its name.
     pub fn identity(&self) -> Result<String> {
-        let files = &self.terms.files;
+        let files = &self.test_settings.files;
         let contents = [self.input()?]
             .into_iter()
             .chain(self.answer.data())
             .chain(files.iter().map(|(_, content)| content));
         let digests: std::io::Result<Vec<String>> = contents.map(Data::digest).collect();
-        let digests = digests.or_fault(|| "cannot read a test")?;
-        Ok(format!("{:?}", (digests, self.terms.outline())))
+        let digests = digests.or_system_error(|| "cannot read a test")?;
+        Ok(format!("{:?}", (digests, self.test_settings.outline())))
     }
 
     pub fn input(&self) -> Result<&Data> {
@@ -177,7 +181,7 @@ impl Test {
 
 impl Problem {
     /// One with no tests and every default, for flags or a loader to fill in.
-    pub fn blank(id: &str, keeping: Keeping) -> Self {
+    pub fn new(id: &str, answer_storage: AnswerStorage) -> Self {
         Self {
             id: id.into(),
             title: None,
@@ -185,16 +189,16 @@ impl Problem {
             folder: PathBuf::new(),
             limits: Limits::default(),
             reference_limits: Limits::default(),
-            derivation: None,
+            time_limit_rule: None,
             time_origin: None,
-            delegate_time: Duration::from_secs(10),
+            jury_time_limit: Duration::from_secs(10),
             reference: None,
-            stand_in: None,
-            checker: Checker::Usual,
+            fallback_reference: None,
+            checker: Checker::Default,
             interactor: None,
             passes: 1,
             validators: Vec::new(),
-            terms: Arc::default(),
+            test_settings: Arc::default(),
             input_format: None,
             generator: None,
             io: NamedFiles::default(),
@@ -207,16 +211,16 @@ impl Problem {
             binary: false,
             tests: Vec::new(),
             solutions: Vec::new(),
-            keeping,
-            remarks: Vec::new(),
+            answer_storage,
+            verify_warnings: Vec::new(),
             warnings: Vec::new(),
             unpacked: None,
         }
     }
 
     /// For an input that is none of the tests.
-    pub fn case<'a>(&'a self, input: &'a Data, answer: Option<&'a Data>) -> Case<'a> {
-        Case { input, answer, terms: &self.terms }
+    pub fn case<'a>(&'a self, input: &'a Data, answer: Option<&'a Data>) -> TestCase<'a> {
+        TestCase { input, answer, test_settings: &self.test_settings }
     }
 
     /// Whether a solution's output means something on its own.
@@ -237,14 +241,14 @@ impl Problem {
     }
 
     /// For work that needs answers to new inputs.
-    pub fn with_stand_in(mut self) -> Self {
-        self.reference = self.reference.or(self.stand_in.take());
+    pub fn with_fallback_reference(mut self) -> Self {
+        self.reference = self.reference.or(self.fallback_reference.take());
         self
     }
 
     /// For when the reference is another than the one that gave them.
     pub fn forget_stored_answers(&mut self) {
-        if let Keeping::Record(store) = &mut self.keeping {
+        if let AnswerStorage::ExpectedFile(store) = &mut self.answer_storage {
             store.forget_answers();
         }
         let stored =
@@ -262,8 +266,8 @@ impl Problem {
     }
 
     pub fn require_writable(&self) -> Result<()> {
-        let cause = match self.keeping {
-            Keeping::Cache => "is another tool's package",
+        let cause = match self.answer_storage {
+            AnswerStorage::Cache => "is another tool's package",
             _ if self.unpacked.is_some() => "is bundled or zipped",
             _ => return Ok(()),
         };
@@ -274,9 +278,9 @@ impl Problem {
     /// Makes `input` a test for good, and gives the name of its file.
     pub fn add_regression(&self, input: &Data, answer: Option<&Data>) -> Result<PathBuf> {
         self.require_writable()?;
-        match &self.keeping {
-            Keeping::Record(store) => store.add_regression(input, answer),
-            _ => expected::Store::unread(&self.folder)?.add_regression(input, answer),
+        match &self.answer_storage {
+            AnswerStorage::ExpectedFile(store) => store.add_regression(input, answer),
+            _ => expected::ExpectedFile::unread(&self.folder)?.add_regression(input, answer),
         }
     }
 

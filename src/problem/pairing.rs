@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::model::{Diagnostic, quantity};
+use crate::model::{Diagnostic, count_of};
 
 /// The likeliest first.
 const ANSWER_EXTENSIONS: [&str; 6] = ["ans", "out", "sol", "a", "ok", "ou"];
@@ -108,7 +108,7 @@ pub fn has_answer_extension(path: &Path) -> bool {
 
 /// The warning about answer files that no input has.
 pub fn unpaired(answers: &[PathBuf]) -> Option<Diagnostic> {
-    let (first, count) = (answers.first()?.display(), quantity(answers.len(), "answer file"));
+    let (first, count) = (answers.first()?.display(), count_of(answers.len(), "answer file"));
     Some(Diagnostic::new(format!("found no input for {count}, such as {first}")))
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::check::Comparison;
 use crate::input_format::{Flaw, InputFormat, Random, Size};
-use crate::model::{Data, Error, Place, Result, Source};
+use crate::model::{Data, Error, Result, Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Protocol {
@@ -28,14 +28,14 @@ impl Display for Protocol {
 
 /// A program of the setter's that checks, interacts or validates.
 #[derive(Clone, Debug)]
-pub struct Delegate {
+pub struct JuryProgram {
     pub source: Source,
     pub protocol: Protocol,
 }
 
 #[derive(Clone, Debug)]
 pub struct Validator {
-    pub program: Delegate,
+    pub program: JuryProgram,
     /// Where this machine cannot run it, inputs go unchecked, with a warning.
     pub is_optional: bool,
 }
@@ -43,40 +43,40 @@ pub struct Validator {
 #[derive(Clone, Debug)]
 pub enum Checker {
     /// None was named, so it is the usual comparison, or the one that a test's terms have.
-    Usual,
+    Default,
     Builtin(Comparison),
     /// At least one. All must accept.
-    Programs(Vec<Delegate>),
+    Programs(Vec<JuryProgram>),
     /// The problem needs a program that it does not have, so no output can be judged.
-    Lost(Error),
+    Missing(Error),
 }
 
 impl Checker {
     /// Absent where programs check.
-    pub fn comparison(&self, terms: &Terms) -> Option<Comparison> {
+    pub fn comparison(&self, test_settings: &TestSettings) -> Option<Comparison> {
         match self {
-            Self::Usual | Self::Lost(_) => Some(terms.comparison.unwrap_or_default()),
+            Self::Default | Self::Missing(_) => Some(test_settings.comparison.unwrap_or_default()),
             Self::Builtin(comparison) => Some(*comparison),
             Self::Programs(_) => None,
         }
     }
 
-    pub fn programs(&self) -> &[Delegate] {
+    pub fn programs(&self) -> &[JuryProgram] {
         if let Self::Programs(programs) = self { programs } else { &[] }
     }
 
-    pub fn describe(&self, terms: &Terms) -> String {
+    pub fn describe(&self, test_settings: &TestSettings) -> String {
         match (self, self.programs().first()) {
-            (Self::Lost(_), _) => "missing".into(),
+            (Self::Missing(_), _) => "missing".into(),
             (_, Some(first)) => format!("a program in the {} protocol", first.protocol),
-            _ => self.comparison(terms).unwrap_or_default().to_string(),
+            _ => self.comparison(test_settings).unwrap_or_default().to_string(),
         }
     }
 }
 
 /// How a test is run and checked, beyond its input and its answer.
 #[derive(Clone, Debug, Default)]
-pub struct Terms {
+pub struct TestSettings {
     /// For the solution.
     pub arguments: Vec<String>,
     /// What the solution finds in its folder.
@@ -85,12 +85,12 @@ pub struct Terms {
     pub comparison: Option<Comparison>,
     /// For a checker program or an interactor.
     pub checker_arguments: Vec<String>,
-    pub scale: Scale,
+    pub scale: ScoreScale,
     /// Which validator to ask, with what arguments. If absent, each is asked once, with none.
     pub validations: Option<Vec<(usize, Vec<String>)>>,
 }
 
-impl Terms {
+impl TestSettings {
     /// All that a run or its check depends on, but for the content of `files`.
     pub fn outline(&self) -> String {
         let Self { arguments, files, comparison, checker_arguments, scale, validations: _ } = self;
@@ -101,7 +101,7 @@ impl Terms {
 
 /// What a score from a checker program means.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Scale {
+pub enum ScoreScale {
     /// A share of the test's points, from 0 to 1.
     #[default]
     Fraction,
@@ -122,7 +122,7 @@ pub enum Scale {
 
 /// How a time limit follows from the solutions, where none is stated.
 #[derive(Clone, Copy, Debug)]
-pub struct Derivation {
+pub struct TimeLimitRule {
     /// Of the slowest solution that must not time out.
     pub factor: f64,
     /// The limit is a multiple of this.
@@ -174,7 +174,7 @@ impl Generator {
 
 /// How a test's input is made.
 #[derive(Clone, Debug)]
-pub enum Recipe {
+pub enum InputRecipe {
     Program {
         generator: Arc<Generator>,
         seed: u64,
@@ -187,13 +187,13 @@ pub enum Recipe {
 
 /// An input format, and where it was written.
 #[derive(Clone, Debug)]
-pub struct Declaration {
+pub struct DeclaredInputFormat {
     pub format: InputFormat,
-    place: Place,
+    place: Span,
 }
 
-impl Declaration {
-    pub fn parse(text: &str, place: Place) -> Result<Self> {
+impl DeclaredInputFormat {
+    pub fn parse(text: &str, place: Span) -> Result<Self> {
         let format = InputFormat::parse(text).map_err(|flaw| explain(flaw, text, &place))?;
         Ok(Self { format, place })
     }
@@ -207,6 +207,6 @@ impl Declaration {
     }
 }
 
-fn explain(flaw: Flaw, text: &str, place: &Place) -> Error {
+fn explain(flaw: Flaw, text: &str, place: &Span) -> Error {
     place.narrow(text, flaw.span).mark(Error::invalid(flaw.message))
 }

@@ -13,8 +13,8 @@ use super::toolchain::Toolchain;
 use super::workshop::Workshop;
 use super::{Build, Builder, Program, Start, jvm};
 use crate::model::{Context, Error, Event, Result, printable};
-use crate::sandbox::Launch;
-use crate::storage::{Entry, Shelf};
+use crate::sandbox::LaunchSpec;
+use crate::storage::{CacheArea, CacheEntry};
 
 /// In a cache entry: what the program may read, and what the compiler said.
 const KEPT: &str = "program";
@@ -23,7 +23,7 @@ const LOG: &str = "log";
 const COMPILER_PROCESSES: u32 = 128;
 
 enum Outcome {
-    Compiled(Entry),
+    Compiled(CacheEntry),
     Failed { log: String, hit_a_limit: bool },
 }
 
@@ -59,8 +59,8 @@ impl Builder<'_> {
                 return rejected(sources.strays.iter().take(3).map(stray).chain([log]).collect());
             }
         };
-        let log =
-            fs::read_to_string(entry.path().join(LOG)).or_fault(|| "cannot read the cache")?;
+        let log = fs::read_to_string(entry.path().join(LOG))
+            .or_system_error(|| "cannot read the cache")?;
         let (mut placeholders, folder) = (job.placeholders(), entry.path().join(KEPT));
         if language.run.iter().any(|word| word.contains("{class}")) {
             let Some(class) = jvm::main_class(&folder, &sources.main) else {
@@ -107,7 +107,7 @@ impl Builder<'_> {
     fn outcome(&self, job: Job) -> Result<Outcome> {
         // What was built with no sandbox may have read files that a sandbox would hide.
         let key = job.key(self.sandbox.isolates());
-        if let Some(entry) = self.cache.find(Shelf::Builds, &key)? {
+        if let Some(entry) = self.cache.find(CacheArea::Builds, &key)? {
             return Ok(Outcome::Compiled(entry));
         }
         let prepared = self.prepared(job)?;
@@ -122,9 +122,10 @@ impl Builder<'_> {
         }
         let fill = |entry: &Path| {
             workshop.take_out(&job.language.keep, &entry.join(KEPT))?;
-            fs::write(entry.join(LOG), &workshop.log).or_fault(|| "cannot write to the cache")
+            fs::write(entry.join(LOG), &workshop.log)
+                .or_system_error(|| "cannot write to the cache")
         };
-        self.cache.store(Shelf::Builds, &key, fill).map(Outcome::Compiled)
+        self.cache.store(CacheArea::Builds, &key, fill).map(Outcome::Compiled)
     }
 }
 
@@ -161,7 +162,7 @@ impl Job<'_> {
         hasher.finalize().to_hex()[..32].to_owned()
     }
 
-    pub fn launch(&self, command: &[String], prepared: Option<&Path>) -> Launch {
+    pub fn launch(&self, command: &[String], prepared: Option<&Path>) -> LaunchSpec {
         let mut placeholders = self.placeholders();
         placeholders.set("prepared", prepared.unwrap_or("not-prepared".as_ref()));
         let extras = self
@@ -174,7 +175,7 @@ impl Job<'_> {
         let mut launch =
             super::launch(placeholders.command(command), self.toolchains, prepared, self.hidden);
         launch.environment.extend(placeholders.variables(&self.language.compile_environment));
-        Launch { processes: COMPILER_PROCESSES, is_compiler: true, ..launch }
+        LaunchSpec { processes: COMPILER_PROCESSES, is_compiler: true, ..launch }
     }
 
     fn placeholders(&self) -> Placeholders {

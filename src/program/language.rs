@@ -121,7 +121,7 @@ impl Language {
     }
 
     /// For a program that brings its own `build` and `run` scripts, which may use `toolchains`.
-    pub fn scripted(toolchains: Vec<String>) -> Self {
+    pub fn has_build_scripts(toolchains: Vec<String>) -> Self {
         // The shell runs a script that has no `#!` line too.
         let shell = |words: &[&str]| {
             ["/bin/sh", "-c"].iter().chain(words).map(|&word| word.to_owned()).collect()

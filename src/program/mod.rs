@@ -20,9 +20,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use crate::model::{Context, Data, Error, Files, Limits, Result, Sink, Source};
-use crate::sandbox::{Launch, Sandbox, machine_memory};
-use crate::storage::{Cache, Entry};
+use crate::model::{Context, Data, Error, EventSink, Limits, ProgramPath, Result, Source};
+use crate::sandbox::{LaunchSpec, Sandbox, machine_memory};
+use crate::storage::{Cache, CacheEntry};
 pub use command::is_runnable_script;
 pub use headers::included;
 use language::Languages;
@@ -73,7 +73,7 @@ pub struct Program {
 #[derive(Clone, Debug)]
 enum Start {
     Command(Vec<OsString>),
-    Built { language: Arc<Language>, placeholders: Placeholders, _build: Arc<Entry> },
+    Built { language: Arc<Language>, placeholders: Placeholders, _build: Arc<CacheEntry> },
 }
 
 /// What came of building a source.
@@ -133,7 +133,7 @@ impl Program {
     }
 
     /// `heap` is the most bytes that a runtime may give to its heap.
-    pub fn launch(&self, limits: &Limits, heap: u64) -> Launch {
+    pub fn launch(&self, limits: &Limits, heap: u64) -> LaunchSpec {
         let (command, variables, processes) = match &self.start {
             Start::Command(words) => (words.clone(), Vec::new(), WRAPPER_PROCESSES),
             Start::Built { language, placeholders, .. } => {
@@ -155,7 +155,7 @@ impl Program {
         );
         launch.environment.retain(|(name, _)| variables.iter().all(|(own, _)| own != name));
         launch.environment.extend(variables);
-        Launch { processes: limits.processes.unwrap_or(processes), ..launch }
+        LaunchSpec { processes: limits.processes.unwrap_or(processes), ..launch }
     }
 }
 
@@ -164,7 +164,7 @@ fn launch<'a>(
     toolchains: &'a [Toolchain],
     files: impl IntoIterator<Item = &'a Path>,
     hidden: &[PathBuf],
-) -> Launch {
+) -> LaunchSpec {
     let folders: Vec<&Path> =
         toolchains.iter().map(Toolchain::bin).chain(SYSTEM_PATH.map(Path::new)).collect();
     if let Some(name) = command.first_mut().filter(|name| !name.as_encoded_bytes().contains(&b'/'))
@@ -176,19 +176,19 @@ fn launch<'a>(
     let environment = ENVIRONMENT.iter().map(|(name, value)| (name.into(), value.into()));
     let readable =
         toolchains.iter().flat_map(|toolchain| &toolchain.readable).map(PathBuf::as_path);
-    Launch {
+    LaunchSpec {
         command,
         environment: environment.chain([("PATH".into(), path)]).collect(),
         readable: readable.chain(files).map(Into::into).collect(),
         hidden: hidden.iter().map(Into::into).collect(),
-        ..Launch::default()
+        ..LaunchSpec::default()
     }
 }
 
 pub struct Builder<'a> {
     pub cache: &'a Cache,
     sandbox: &'a Sandbox,
-    sink: Sink<'a>,
+    sink: EventSink<'a>,
     languages: OnceLock<Result<Languages>>,
     toolchains: Mutex<HashMap<String, Result<Toolchain>>>,
     preparing: Mutex<()>,
@@ -196,7 +196,7 @@ pub struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(cache: &'a Cache, sandbox: &'a Sandbox, sink: Sink<'a>) -> Self {
+    pub fn new(cache: &'a Cache, sandbox: &'a Sandbox, sink: EventSink<'a>) -> Self {
         Self {
             cache,
             sandbox,
@@ -262,8 +262,8 @@ impl<'a> Builder<'a> {
         );
         let program = match source {
             Source::Builtin(id) => {
-                let binary =
-                    std::env::current_exe().or_fault(|| "cannot find ojudge's own binary")?;
+                let binary = std::env::current_exe()
+                    .or_system_error(|| "cannot find ojudge's own binary")?;
                 Program::ready(
                     vec![binary.clone().into(), SOLVER_COMMAND.into(), id.into()],
                     None,
@@ -325,10 +325,12 @@ impl<'a> Builder<'a> {
     }
 
     /// `None` for an executable.
-    fn language_of(&self, files: &Files) -> Result<Option<Cow<'_, Language>>> {
-        if files.scripted {
+    fn language_of(&self, files: &ProgramPath) -> Result<Option<Cow<'_, Language>>> {
+        if files.has_build_scripts {
             let installed = SCRIPT_TOOLCHAINS.into_iter().filter(|id| self.is_installed(id));
-            return Ok(Some(Cow::Owned(Language::scripted(installed.map(Into::into).collect()))));
+            return Ok(Some(Cow::Owned(Language::has_build_scripts(
+                installed.map(Into::into).collect(),
+            ))));
         }
         let (path, languages) = (&files.path, self.languages()?);
         let metadata = path.metadata().or_invalid(|| format!("cannot open {}", path.display()))?;

@@ -14,7 +14,7 @@ use super::headers::{directives, included};
 use super::language::Preparation;
 use super::workshop::Workshop;
 use crate::model::{Event, Result};
-use crate::storage::{Entry, Shelf};
+use crate::storage::{CacheArea, CacheEntry};
 
 const LONGEST: Duration = Duration::from_secs(120);
 /// Among so many builds, a preparation is likely to pay from its first use.
@@ -26,22 +26,22 @@ impl Builder<'_> {
     }
 
     /// The prepared folder, if this compilation can use one and it is there or now worth making.
-    pub(super) fn prepared(&self, job: Job) -> Result<Option<Entry>> {
+    pub(super) fn prepared(&self, job: Job) -> Result<Option<CacheEntry>> {
         let Some(preparation) =
             job.language.prepare.as_ref().filter(|preparation| serves(preparation, job))
         else {
             return Ok(None);
         };
         let key = format!("prepared-{}", &job.compiler_digest().finalize().to_hex()[..32]);
-        if let Some(entry) = self.cache.find(Shelf::Builds, &key)? {
+        if let Some(entry) = self.cache.find(CacheArea::Builds, &key)? {
             return Ok(Some(entry));
         }
         let at_use = if self.expects_many.load(Ordering::Relaxed) { 1 } else { preparation.at_use };
         // Each use leaves an empty entry, which counts them safely across processes.
         for earlier_use in 1..at_use {
             let mark = format!("{key}-use-{earlier_use}");
-            if self.cache.find(Shelf::Builds, &mark)?.is_none() {
-                return self.cache.store(Shelf::Builds, &mark, |_| Ok(())).map(|_| None);
+            if self.cache.find(CacheArea::Builds, &mark)?.is_none() {
+                return self.cache.store(CacheArea::Builds, &mark, |_| Ok(())).map(|_| None);
             }
         }
         // To compile a header afresh is quicker than to wait for it.
@@ -68,7 +68,7 @@ impl Builder<'_> {
             // A failure leaves the folder empty, which compilers cope with, and is not tried again.
             if workshop.succeeded { workshop.take_out(&["*/**".into()], folder) } else { Ok(()) }
         };
-        self.cache.store(Shelf::Builds, &key, fill).map(Some)
+        self.cache.store(CacheArea::Builds, &key, fill).map(Some)
     }
 }
 

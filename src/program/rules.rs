@@ -6,12 +6,12 @@ use super::sources::Sources;
 use super::toolchain::Toolchain;
 use super::{Build, Builder, COMPILATION_STOPPED, Language};
 use crate::model::units::show_size;
-use crate::model::{BuildRules, Files, Result, Source};
+use crate::model::{BuildRules, ProgramPath, Result, Source};
 
 impl Builder<'_> {
     pub(super) fn build_sources(
         &self,
-        files: &Files,
+        files: &ProgramPath,
         language: &Language,
         hidden: Vec<PathBuf>,
     ) -> Result<Build> {
@@ -27,7 +27,7 @@ impl Builder<'_> {
             .filter(|build| build.program.is_some())
             .map_or_else(|| compile(language), Ok)?;
         if build.program.is_some()
-            || !files.is_of_any_age
+            || !files.tries_other_versions
             || build.log.contains(COMPILATION_STOPPED)
         {
             return Ok(build);
@@ -39,7 +39,7 @@ impl Builder<'_> {
 
     fn substitute(
         &self,
-        files: &Files,
+        files: &ProgramPath,
         language: &Language,
         sources: &Sources,
     ) -> Option<&Language> {

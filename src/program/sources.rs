@@ -8,8 +8,8 @@ use super::headers::{add_forwarders, included_by};
 use super::jvm;
 use super::language::{Language, has_extension};
 use crate::model::units::{MIB, show_size};
-use crate::model::{Context, Data, Error, Files, Result};
-use crate::storage::is_litter;
+use crate::model::{Context, Data, Error, ProgramPath, Result};
+use crate::storage::is_junk_name;
 
 const LARGEST_PROGRAM: u64 = 64 * MIB;
 const MOST_FILES: usize = 2000;
@@ -44,7 +44,7 @@ pub fn is_build_folder(name: &str) -> bool {
 pub fn files_in(folder: &Path, root: Option<&Path>) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     let listing = || format!("cannot list {}", folder.display());
     let real = folder.canonicalize().or_invalid(listing)?;
-    let is_wanted = |name: &str| !is_litter(name) && !is_build_folder(name);
+    let is_wanted = |name: &str| !is_junk_name(name) && !is_build_folder(name);
     let walk = walkdir::WalkDir::new(&real).min_depth(1).sort_by_file_name().into_iter();
     let (mut files, mut strays) = (Vec::new(), Vec::new());
     for entry in walk.filter_entry(|entry| is_wanted(&entry.file_name().to_string_lossy())) {
@@ -67,7 +67,7 @@ pub fn files_in(folder: &Path, root: Option<&Path>) -> Result<(Vec<PathBuf>, Vec
 }
 
 impl Sources {
-    pub fn gather(program: &Files, language: &Language) -> Result<Self> {
+    pub fn gather(program: &ProgramPath, language: &Language) -> Result<Self> {
         let path = program
             .path
             .canonicalize()
@@ -88,7 +88,7 @@ impl Sources {
         for content in sources.files.values_mut() {
             *content = program.constants.fill(std::mem::take(content));
         }
-        if path.is_dir() && !program.scripted && !has_entry {
+        if path.is_dir() && !program.has_build_scripts && !has_entry {
             sources.main = sources.choose_main(
                 &path,
                 language,
@@ -231,7 +231,7 @@ impl Sources {
         folder: &Path,
         root: Option<&Path>,
         language: &Language,
-        program: &Files,
+        program: &ProgramPath,
     ) -> Result<()> {
         let (names, strays) = files_in(folder, root)?;
         self.strays = strays;
@@ -239,7 +239,7 @@ impl Sources {
             let is_source = language.is_source(&name)
                 || language.is_source(name.to_string_lossy().to_lowercase().as_ref());
             let path = folder.join(&name);
-            let is_script = program.scripted && is_script(&name) && !is_native(&path);
+            let is_script = program.has_build_scripts && is_script(&name) && !is_native(&path);
             let content = self
                 .read(&path, is_source || is_script || has_extension(&name, &language.headers))?;
             if is_source {

@@ -15,8 +15,8 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use wait_timeout::ChildExt;
 
 use super::language::Language;
-use crate::model::{Context, Error, Result, clipped, printable_lines};
-use crate::storage::{Cache, Shelf};
+use crate::model::{Context, Error, Result, printable_lines, truncated};
+use crate::storage::{Cache, CacheArea};
 
 const PROBE_DEADLINE: Duration = Duration::from_secs(30);
 /// Wrappers that pose as compilers, and only hand on to the next one on PATH.
@@ -87,14 +87,17 @@ impl Toolchain {
                 .help("repair or reinstall it")
         };
         let remembered = |stale: &str| -> Result<Self> {
-            let entry =
-                cache.store(Shelf::Toolchains, &probe_key(found, language, stale), |folder| {
+            let entry = cache.store(
+                CacheArea::Toolchains,
+                &probe_key(found, language, stale),
+                |folder| {
                     let printed = probe(found, &language.probe).map_err(broken)?;
                     fs::write(folder.join("printed"), printed)
-                        .or_fault(|| "cannot write to the cache")
-                })?;
-            let printed =
-                fs::read(entry.path().join("printed")).or_fault(|| "cannot read the cache")?;
+                        .or_system_error(|| "cannot write to the cache")
+                },
+            )?;
+            let printed = fs::read(entry.path().join("printed"))
+                .or_system_error(|| "cannot read the cache")?;
             Ok(Self::from_printed(found, &printed, &language.reads))
         };
         let toolchain = remembered("")?;
@@ -248,11 +251,11 @@ fn probe(tool: &Path, arguments: &[String]) -> Result<Vec<u8>> {
         log.take(1 << 16).read_to_end(&mut printed)?;
         Ok((status.map(|status| status.success()), printed))
     };
-    match run().or_fault(|| "cannot run it")? {
+    match run().or_system_error(|| "cannot run it")? {
         (Some(true), printed) => Ok(printed),
         (Some(false), printed) => Err(Error::fault(format!(
             "it says `{}`",
-            clipped(&printable_lines(printed.trim_ascii()), 300).trim_end()
+            truncated(&printable_lines(printed.trim_ascii()), 300).trim_end()
         ))),
         (None, _) => {
             Err(Error::fault(format!("it gave no answer in {} s", PROBE_DEADLINE.as_secs())))

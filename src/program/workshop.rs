@@ -12,7 +12,9 @@ use globset::{Glob, GlobSet};
 use super::sources::is_script;
 use crate::model::units::{GIB, KIB, MIB, show_duration, show_size};
 use crate::model::{Context, Data, Error, Result, printable_lines};
-use crate::sandbox::{Bound, Bounds, Ending, Launch, Request, Sandbox, ScratchFolder, Session};
+use crate::sandbox::{
+    LaunchSpec, Limit, RunLimits, RunRequest, Sandbox, ScratchFolder, Session, Termination,
+};
 use crate::storage::create_file;
 
 /// How the last line of a log starts, when the compiler passed a limit.
@@ -32,7 +34,7 @@ impl Workshop {
     /// Lays out `files`, and runs the launch's command among them, if it has one.
     pub fn run(
         sandbox: &Sandbox,
-        launch: &Launch,
+        launch: &LaunchSpec,
         files: &BTreeMap<&Path, &[u8]>,
         cpu: Duration,
     ) -> Result<Self> {
@@ -49,7 +51,7 @@ impl Workshop {
                     false => Ok(()),
                 }
             })
-            .or_fault(|| "cannot copy the sources for the compiler")?;
+            .or_system_error(|| "cannot copy the sources for the compiler")?;
         if launch.command.is_empty() {
             return Ok(Self {
                 log: String::new(),
@@ -59,7 +61,7 @@ impl Workshop {
                 _session: session,
             });
         }
-        let bounds = Bounds {
+        let bounds = RunLimits {
             cpu,
             wall: cpu * 2 + Duration::from_secs(2),
             memory: 2 * GIB,
@@ -67,14 +69,14 @@ impl Workshop {
             scratch: 512 * MIB,
         };
         let (measured, printed) = session
-            .run(Request { merge_stderr: true, ..Request::new(bounds) }, &"".into())?
+            .run(RunRequest { merge_stderr: true, ..RunRequest::new(bounds) }, &"".into())?
             .finish()?;
-        if measured.starved > measured.wall / 4 {
+        if measured.run_queue_wait > measured.wall / 4 {
             return Err(Error::fault("the machine was too busy for the compiler to finish")
                 .help("try again with fewer jobs"));
         }
         let mut log = printable_lines(
-            &printed.head(LONGEST_LOG).or_fault(|| "cannot read the compiler's messages")?,
+            &printed.head(LONGEST_LOG).or_system_error(|| "cannot read the compiler's messages")?,
         );
         if printed.size() > LONGEST_LOG {
             log.push_str(&format!(
@@ -86,7 +88,7 @@ impl Workshop {
         log.extend(limit.map(|limit| {
             format!("{COMPILATION_STOPPED}: it passed the limit of {}\n", describe(limit, &bounds))
         }));
-        let succeeded = limit.is_none() && measured.ending == Ending::Exited(0);
+        let succeeded = limit.is_none() && measured.ending == Termination::Exited(0);
         if !succeeded && limit.is_none() && log.to_lowercase().contains("no space left on device") {
             return Err(Error::fault("the compiler ran out of disk space"));
         }
@@ -116,16 +118,16 @@ impl Workshop {
             }
             Ok(())
         };
-        copy().or_fault(|| "cannot store what the compiler made")
+        copy().or_system_error(|| "cannot store what the compiler made")
     }
 }
 
-fn describe(limit: Bound, bounds: &Bounds) -> String {
+fn describe(limit: Limit, bounds: &RunLimits) -> String {
     match limit {
-        Bound::Cpu | Bound::Dismissed => format!("{} of CPU time", show_duration(bounds.cpu)),
-        Bound::Wall => format!("{} of wall time", show_duration(bounds.wall)),
-        Bound::Memory => format!("{} of memory", show_size(bounds.memory)),
-        Bound::Output => format!("{} of messages", show_size(bounds.output)),
-        Bound::Scratch => format!("{} of files", show_size(bounds.scratch)),
+        Limit::Cpu | Limit::NotNeeded => format!("{} of CPU time", show_duration(bounds.cpu)),
+        Limit::Wall => format!("{} of wall time", show_duration(bounds.wall)),
+        Limit::Memory => format!("{} of memory", show_size(bounds.memory)),
+        Limit::Output => format!("{} of messages", show_size(bounds.output)),
+        Limit::Scratch => format!("{} of files", show_size(bounds.scratch)),
     }
 }

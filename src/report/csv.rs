@@ -46,7 +46,7 @@ pub fn grades(book: &Gradebook) -> Result<String> {
         .from_writer(&mut bytes);
     rows.iter()
         .try_for_each(|row| writer.write_record(row))
-        .or_fault(|| "cannot encode the gradebook")?;
+        .or_system_error(|| "cannot encode the gradebook")?;
     drop(writer);
     Ok(String::from_utf8_lossy(&bytes).into())
 }

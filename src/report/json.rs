@@ -6,11 +6,11 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::PerProblem;
-use crate::model::units::{KIB, denoised};
+use crate::model::units::{KIB, without_float_noise};
 use crate::model::{
-    Checked, Context, Data, GroupResult, Limits, Result, SubmissionResult, TestResult, Verdict,
+    CheckResult, Context, Data, GroupResult, Limits, Result, SubmissionResult, TestResult, Verdict,
 };
-use crate::problem::{Located, Problem};
+use crate::problem::{FoundProblem, Problem};
 use crate::workflow::doctor::Diagnosis;
 use crate::workflow::generate::{Change, Generated};
 use crate::workflow::grade::{Contestant, Graded, Pick, Roster};
@@ -30,7 +30,7 @@ pub fn document(body: Value) -> String {
 
 /// A whole number prints as one: `100`, not `100.0`.
 fn number(value: f64) -> Value {
-    let value = denoised(value);
+    let value = without_float_noise(value);
     if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
 }
 
@@ -39,7 +39,8 @@ fn milliseconds(duration: Duration) -> Value {
 }
 
 fn text(data: &Data) -> Result<String> {
-    Ok(String::from_utf8_lossy(&data.head(u64::MAX).or_fault(|| "cannot read a file")?).into())
+    Ok(String::from_utf8_lossy(&data.head(u64::MAX).or_system_error(|| "cannot read a file")?)
+        .into())
 }
 
 pub fn error(message: &str) -> Value {
@@ -83,7 +84,7 @@ fn test(result: &TestResult) -> Value {
         "message": result.message,
     });
     for (key, usage) in
-        [("reference_cpu_ms", result.reference_usage), ("first_try_cpu_ms", result.crowded_usage)]
+        [("reference_cpu_ms", result.reference_usage), ("first_try_cpu_ms", result.first_try_usage)]
     {
         if let Some(usage) = usage {
             test[key] = milliseconds(usage.cpu);
@@ -92,7 +93,7 @@ fn test(result: &TestResult) -> Value {
     test
 }
 
-pub fn checked(checked: &Checked) -> Value {
+pub fn checked(checked: &CheckResult) -> Value {
     json!({"verdict": checked.verdict, "score": number(checked.score), "message": checked.message})
 }
 
@@ -172,13 +173,13 @@ fn summary(id: &str, problem: Option<&Problem>) -> Value {
     json!({
         "problem": id,
         "title": problem.map(|problem| &problem.title),
-        "time_limit_ms": problem.filter(|problem| problem.derivation.is_none()).map(|problem| milliseconds(problem.limits.time)),
+        "time_limit_ms": problem.filter(|problem| problem.time_limit_rule.is_none()).map(|problem| milliseconds(problem.limits.time)),
         "memory_limit_kib": limits.map(|limits| limits.memory / KIB),
     })
 }
 
-pub fn listing(problems: &[(Located, Result<Problem>)]) -> Value {
-    let one = |(located, loaded): &(Located, Result<Problem>)| {
+pub fn listing(problems: &[(FoundProblem, Result<Problem>)]) -> Value {
+    let one = |(located, loaded): &(FoundProblem, Result<Problem>)| {
         let mut entry = summary(&located.id, loaded.as_ref().ok());
         entry["path"] = json!(located.origin.as_deref().map(Path::to_string_lossy));
         entry["tests"] = json!(loaded.as_ref().ok().map(|problem| problem.tests.len()));
@@ -200,7 +201,7 @@ pub fn problem(problem: &Problem) -> Result<Value> {
     }
     let mut document = summary(&problem.id, Some(problem));
     document["statement"] = problem.statement.as_ref().map(text).transpose()?.into();
-    document["checker"] = problem.checker.describe(&problem.terms).into();
+    document["checker"] = problem.checker.describe(&problem.test_settings).into();
     document["tests"] = tests.into();
     Ok(document)
 }

@@ -103,7 +103,7 @@ fn solution(suite: &str, Labelled { solution, outcome }: &Labelled) -> TestCase 
         Outcome::Judged { complaint: None, .. } => TestCaseStatus::success(),
         Outcome::Judged { result, complaint: Some(complaint) } => {
             let description =
-                result.telling_test().map_or_else(|| result.compile_log.clone(), explanation);
+                result.deciding_test().map_or_else(|| result.compile_log.clone(), explanation);
             failure(result.verdict, &format!("got {}; {complaint}", result.verdict), &description)
         }
     };

@@ -5,8 +5,8 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use rustix::process::{Resource, getrlimit};
 use serde::{Deserialize, Serialize};
 
-use super::{Helper, Launch, Session};
-use crate::model::{Error, Interrupt, Result};
+use super::{Helper, LaunchSpec, Session};
+use crate::model::{Cancellation, Error, Result};
 
 /// How far a program is kept from the machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,12 +57,12 @@ pub struct Sandbox {
     settled: OnceLock<Result<(Level, Protections)>>,
     trying: Mutex<()>,
     spare: Mutex<Option<Helper>>,
-    interrupt: Interrupt,
+    interrupt: Cancellation,
 }
 
 impl Sandbox {
     /// With no `level`, the strongest that works, which is never `Level::None`.
-    pub fn new(level: Option<Level>, interrupt: Interrupt) -> Self {
+    pub fn new(level: Option<Level>, interrupt: Cancellation) -> Self {
         let candidates = level.map_or_else(|| Level::SANDBOXED.into(), |level| vec![level]);
         Self {
             candidates,
@@ -85,7 +85,7 @@ impl Sandbox {
 
     /// Sets up `level` with no program, and gives the bare cause if that fails.
     pub fn try_level(&self, level: Level) -> Result<()> {
-        self.open_at(level, &Launch::default()).map(drop)
+        self.open_at(level, &LaunchSpec::default()).map(drop)
     }
 
     pub fn level(&self) -> Result<Level> {
@@ -99,12 +99,12 @@ impl Sandbox {
     fn settle(&self) -> Result<(Level, Protections)> {
         match self.settled.get() {
             Some(settled) => settled.clone(),
-            None => self.open(&Launch::default()).and_then(|_| self.settle()),
+            None => self.open(&LaunchSpec::default()).and_then(|_| self.settle()),
         }
     }
 
     /// The first session is also the trial that settles the level, so choosing costs nothing extra.
-    pub fn open(&self, launch: &Launch) -> Result<Session> {
+    pub fn open(&self, launch: &LaunchSpec) -> Result<Session> {
         let trying = self.trying.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(settled) = self.settled.get() {
             drop(trying);
@@ -116,17 +116,17 @@ impl Sandbox {
         opened.map(|(_, session)| session)
     }
 
-    fn open_at(&self, level: Level, launch: &Launch) -> Result<Session> {
+    fn open_at(&self, level: Level, launch: &LaunchSpec) -> Result<Session> {
         let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
         Session::open(spare.map_or_else(Helper::start, Ok)?, level, launch, self.interrupt.clone())
     }
 
-    fn try_each(&self, launch: &Launch) -> Result<(Level, Session)> {
+    fn try_each(&self, launch: &LaunchSpec) -> Result<(Level, Session)> {
         let mut causes = Vec::new();
         for &level in &self.candidates {
             match self.open_at(level, launch) {
                 Ok(session) => return Ok((level, session)),
-                Err(error) if level == Level::None || matches!(error, Error::Interrupted) => {
+                Err(error) if level == Level::None || matches!(error, Error::Cancelled) => {
                     return Err(error);
                 }
                 Err(error) => causes.push(format!("{}: {error}", level.name())),

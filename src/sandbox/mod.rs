@@ -38,7 +38,7 @@ const THREADS: u32 = 256;
 
 /// What stays the same for every run of a program.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Launch {
+pub struct LaunchSpec {
     /// The absolute path of the executable, then its arguments.
     pub command: Vec<OsString>,
     /// The whole environment, but for `HOME` and `TMPDIR`, which name the scratch folder.
@@ -53,7 +53,7 @@ pub struct Launch {
     pub is_compiler: bool,
 }
 
-impl Launch {
+impl LaunchSpec {
     #[cfg(confinable)]
     fn threads(&self) -> u32 {
         THREADS.max(self.processes.saturating_mul(2))
@@ -62,25 +62,25 @@ impl Launch {
 
 /// One run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Request {
+pub struct RunRequest {
     /// Added to the launch's command.
     pub arguments: Vec<OsString>,
-    pub bounds: Bounds,
+    pub bounds: RunLimits,
     /// Sends stderr to the same pipe as stdout.
     pub merge_stderr: bool,
     /// The judge reads stdout, so time spent waiting for room there is not the program's.
     pub judge_reads: bool,
 }
 
-impl Request {
-    pub fn new(bounds: Bounds) -> Self {
+impl RunRequest {
+    pub fn new(bounds: RunLimits) -> Self {
         Self { arguments: Vec::new(), bounds, merge_stderr: false, judge_reads: true }
     }
 }
 
 /// The points at which a run is stopped. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Bounds {
+pub struct RunLimits {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: u64,
@@ -89,24 +89,24 @@ pub struct Bounds {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Bound {
+pub enum Limit {
     Cpu,
     Wall,
     Memory,
     Output,
     Scratch,
     /// No limit: the judge had heard enough.
-    Dismissed,
+    NotNeeded,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Ending {
+pub enum Termination {
     Exited(i32),
     Signalled(i32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Refusal {
+pub enum Denial {
     /// A process beyond this many.
     Process(u32),
     /// A thread beyond this many.
@@ -120,7 +120,7 @@ pub enum Refusal {
     SystemCall(i64),
 }
 
-impl Default for Ending {
+impl Default for Termination {
     fn default() -> Self {
         Self::Exited(0)
     }
@@ -128,40 +128,40 @@ impl Default for Ending {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Measurements {
-    pub ending: Ending,
+    pub ending: Termination,
     /// The bound at which the program was killed.
-    pub stopped_by: Option<Bound>,
+    pub stopped_by: Option<Limit>,
     /// `Output` or `Scratch`, if the program passed it, even when it ended by itself.
-    pub overflowed: Option<Bound>,
+    pub overflowed: Option<Limit>,
     /// The last thing that the sandbox did not let it do.
-    pub refusal: Option<Refusal>,
+    pub refusal: Option<Denial>,
     pub cpu: Duration,
     pub wall: Duration,
     /// Time spent ready to run, waiting for a core. Only measured at the wall bound.
-    pub starved: Duration,
+    pub run_queue_wait: Duration,
     /// At the wall bound, it was waiting to read stdin.
     pub awaited_input: bool,
     /// Peak resident bytes.
     pub memory: u64,
-    pub stderr: Captured,
+    pub stderr: CapturedStream,
 }
 
 impl Measurements {
     /// Whether it ended badly by its own doing.
     pub fn crashed(&self) -> bool {
-        self.ending != Ending::Exited(0) && self.stopped_by.is_none()
+        self.ending != Termination::Exited(0) && self.stopped_by.is_none()
     }
 }
 
 /// Both ends of a stream that may be long.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Captured {
+pub struct CapturedStream {
     pub head: Vec<u8>,
     pub tail: Vec<u8>,
     pub length: u64,
 }
 
-impl Captured {
+impl CapturedStream {
     const KEPT: usize = 4096;
 
     fn push(&mut self, bytes: &[u8]) {

@@ -4,13 +4,13 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bound, Launch, Level, Measurements, Protections, Request};
+use super::{LaunchSpec, Level, Limit, Measurements, Protections, RunRequest};
 
 /// The judge's first message. The helper answers `Ready` or `Failed`.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub level: Level,
-    pub launch: Launch,
+    pub launch: LaunchSpec,
     /// Where scratch folders go.
     pub temporary_folder: OsString,
 }
@@ -20,9 +20,9 @@ pub enum Order {
     /// Asks for an empty scratch folder, which the next run will find as the judge leaves it.
     Scratch,
     /// Comes with the descriptors of stdin and stdout.
-    Run(Request),
+    Run(RunRequest),
     /// Ends the run, if it is still going.
-    Stop(Bound),
+    Stop(Limit),
     /// The same, once the program only waits for input.
     StopWhenIdle,
 }

@@ -14,9 +14,10 @@ use rustix::io::retry_on_intr;
 use super::channel::Channel;
 use super::protocol::{Order, Reply, Setup};
 use super::{
-    Bound, HELPER_COMMAND, Launch, Level, Measurements, Protections, Request, ScratchFolder, stdin,
+    HELPER_COMMAND, LaunchSpec, Level, Limit, Measurements, Protections, RunRequest, ScratchFolder,
+    stdin,
 };
-use crate::model::{Context, Data, Error, Interrupt, Result, Spool};
+use crate::model::{Cancellation, Context, Data, Error, Result, Spool};
 
 /// A helper that has not been told yet what to run.
 pub struct Helper {
@@ -44,7 +45,7 @@ impl Helper {
                 .spawn()?;
             Ok(Self { process, channel: Channel(ours) })
         };
-        start().or_fault(|| "cannot start a helper process")
+        start().or_system_error(|| "cannot start a helper process")
     }
 }
 
@@ -58,7 +59,7 @@ impl Drop for Helper {
 /// Runs one program any number of times, one run at a time.
 pub struct Session {
     helper: Helper,
-    interrupt: Interrupt,
+    interrupt: Cancellation,
     executable: OsString,
     pub(super) protections: Protections,
 }
@@ -71,14 +72,14 @@ impl Session {
     pub(super) fn open(
         helper: Helper,
         level: Level,
-        launch: &Launch,
-        interrupt: Interrupt,
+        launch: &LaunchSpec,
+        interrupt: Cancellation,
     ) -> Result<Self> {
         let executable = launch.command.first().cloned().unwrap_or_default();
         let mut session =
             Self { helper, interrupt, executable, protections: Protections::default() };
         let temporary_folder = std::path::absolute(std::env::temp_dir())
-            .or_fault(|| "cannot find the temporary folder")?
+            .or_system_error(|| "cannot find the temporary folder")?
             .into();
         session.send(&Setup { level, launch: launch.clone(), temporary_folder }, &[])?;
         let (Reply::Ready(protections), _) = session.reply()? else { return Err(out_of_turn()) };
@@ -96,11 +97,16 @@ impl Session {
     }
 
     /// Starts a run on streams that the judge does not read. `measurements` waits for its end.
-    pub fn start(&mut self, request: Request, stdin: BorrowedFd, stdout: BorrowedFd) -> Result<()> {
-        self.send(&Order::Run(Request { judge_reads: false, ..request }), &[stdin, stdout])
+    pub fn start(
+        &mut self,
+        request: RunRequest,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+    ) -> Result<()> {
+        self.send(&Order::Run(RunRequest { judge_reads: false, ..request }), &[stdin, stdout])
     }
 
-    pub fn stop(&self, reason: Bound) -> Result<()> {
+    pub fn stop(&self, reason: Limit) -> Result<()> {
         self.send(&Order::Stop(reason), &[])
     }
 
@@ -110,11 +116,11 @@ impl Session {
     }
 
     /// Starts a run, whose stdout is read from the returned value.
-    pub fn run(&mut self, request: Request, input: &Data) -> Result<Run<'_>> {
-        let stdin = stdin::private_copy(input).or_fault(|| "cannot prepare the input")?;
+    pub fn run(&mut self, request: RunRequest, input: &Data) -> Result<Run<'_>> {
+        let stdin = stdin::private_copy(input).or_system_error(|| "cannot prepare the input")?;
         let piping = || "cannot create a pipe";
-        let (stdout, writer) = io::pipe().or_fault(piping)?;
-        rustix::io::ioctl_fionbio(&stdout, true).or_fault(piping)?;
+        let (stdout, writer) = io::pipe().or_system_error(piping)?;
+        rustix::io::ioctl_fionbio(&stdout, true).or_system_error(piping)?;
         let limit = request.bounds.output;
         self.send(&Order::Run(request), &[stdin.as_fd(), writer.as_fd()])?;
         Ok(Run {
@@ -133,7 +139,7 @@ impl Session {
         match self.helper.channel.send(message, descriptors) {
             // A helper that has gone may have said why, and the next read finds that.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            sent => sent.or_fault(|| "cannot reach the helper process"),
+            sent => sent.or_system_error(|| "cannot reach the helper process"),
         }
     }
 
@@ -145,14 +151,15 @@ impl Session {
             other.unwrap_or(self.helper.channel.as_fd()),
         ];
         let mut watched = watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-        retry_on_intr(|| poll(&mut watched, None)).or_fault(|| "cannot wait for the program")?;
+        retry_on_intr(|| poll(&mut watched, None))
+            .or_system_error(|| "cannot wait for the program")?;
         self.interrupt.check()?;
         Ok(!watched[0].revents().is_empty())
     }
 
     fn reply(&self) -> Result<(Reply, Vec<OwnedFd>)> {
         self.wait(None)?;
-        match self.helper.channel.receive().or_fault(|| "cannot hear the helper process")? {
+        match self.helper.channel.receive().or_system_error(|| "cannot hear the helper process")? {
             None => Err(Error::fault("the helper process ended unexpectedly")),
             Some((Reply::Failed(cause), _)) => Err(Error::fault(cause)),
             Some((Reply::NotStarted(errno), _)) => Err(Error::fault(format!(
@@ -201,7 +208,7 @@ impl Run<'_> {
     /// Waits for the end of the run, and gives all of its output, read already or not.
     pub fn finish(mut self) -> Result<(Measurements, Data)> {
         let mut buffer = vec![0; 512];
-        while self.read(&mut buffer).or_fault(|| "cannot keep the program's output")? > 0 {
+        while self.read(&mut buffer).or_system_error(|| "cannot keep the program's output")? > 0 {
             buffer.resize(Self::DEFAULT_PIPE_SIZE as usize, 0);
         }
         let mut measurements = match self.measurements {
@@ -209,7 +216,7 @@ impl Run<'_> {
             None => self.session.measurements()?,
         };
         if self.length > self.limit {
-            measurements.overflowed = Some(Bound::Output);
+            measurements.overflowed = Some(Limit::Output);
         }
         Ok((measurements, self.kept.finish()))
     }
@@ -224,7 +231,7 @@ impl Run<'_> {
             _ = rustix::pipe::fcntl_setpipe_size(&self.stdout, 1 << 20);
         }
         if self.length > self.limit {
-            self.session.stop(Bound::Output).map_err(io::Error::other)?;
+            self.session.stop(Limit::Output).map_err(io::Error::other)?;
         }
         let admitted = (self.length.min(self.limit) - before) as usize;
         self.kept.write_all(&bytes[..admitted])?;

@@ -24,7 +24,7 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
 /// A part of the cache, with a size bound of its own.
 #[derive(Clone, Copy)]
-pub enum Shelf {
+pub enum CacheArea {
     Builds,
     /// Outputs of failed tests.
     Outputs,
@@ -33,7 +33,7 @@ pub enum Shelf {
     Toolchains,
 }
 
-impl Shelf {
+impl CacheArea {
     fn name_and_capacity(self) -> (&'static str, u64) {
         match self {
             Self::Builds => ("builds", 2 * GIB),
@@ -46,12 +46,12 @@ impl Shelf {
 
 /// An entry that stays in the cache while this value lives.
 #[derive(Debug)]
-pub struct Entry {
+pub struct CacheEntry {
     path: PathBuf,
     _lock: File,
 }
 
-impl Entry {
+impl CacheEntry {
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -69,16 +69,16 @@ impl Cache {
         self.root.get_or_init(find_root).as_deref().map_err(Error::clone)
     }
 
-    fn shelf(&self, shelf: Shelf) -> Result<PathBuf> {
+    fn shelf(&self, shelf: CacheArea) -> Result<PathBuf> {
         Ok(self.root()?.join(shelf.name_and_capacity().0))
     }
 
     /// Where the entry for `key` is, or would be.
-    pub fn place(&self, shelf: Shelf, key: &str) -> Result<PathBuf> {
+    pub fn place(&self, shelf: CacheArea, key: &str) -> Result<PathBuf> {
         Ok(self.shelf(shelf)?.join(key))
     }
 
-    pub fn find(&self, shelf: Shelf, key: &str) -> Result<Option<Entry>> {
+    pub fn find(&self, shelf: CacheArea, key: &str) -> Result<Option<CacheEntry>> {
         let path = self.place(shelf, key)?;
         let Ok(lock) = File::open(&path) else { return Ok(None) };
         // A file system without locks still works; it only loses the protection from eviction.
@@ -88,30 +88,32 @@ impl Cache {
             return Ok(None);
         }
         _ = lock.set_modified(SystemTime::now());
-        Ok(Some(Entry { path, _lock: lock }))
+        Ok(Some(CacheEntry { path, _lock: lock }))
     }
 
     /// The entry for `key`. If there is none, `fill` writes it into an empty folder.
     pub fn store(
         &self,
-        shelf: Shelf,
+        shelf: CacheArea,
         key: &str,
         fill: impl FnOnce(&Path) -> Result<()>,
-    ) -> Result<Entry> {
+    ) -> Result<CacheEntry> {
         if let Some(entry) = self.find(shelf, key)? {
             return Ok(entry);
         }
         let folder = self.shelf(shelf)?;
         let writing = || format!("cannot write to the cache in {}", folder.display());
-        fs::create_dir_all(&folder).or_fault(writing)?;
-        let unfinished =
-            tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(&folder).or_fault(writing)?;
+        fs::create_dir_all(&folder).or_system_error(writing)?;
+        let unfinished = tempfile::Builder::new()
+            .prefix(UNFINISHED)
+            .tempdir_in(&folder)
+            .or_system_error(writing)?;
         fill(unfinished.path())?;
         let size = tree_size(unfinished.path());
         // This fails when another process has just stored the same entry, which serves as well.
         let renamed = fs::rename(&unfinished, folder.join(key));
         let Some(entry) = self.find(shelf, key)? else {
-            return renamed.and(Err(io::ErrorKind::NotFound.into())).or_fault(writing);
+            return renamed.and(Err(io::ErrorKind::NotFound.into())).or_system_error(writing);
         };
         let headroom = &self.headroom[shelf as usize];
         if headroom
@@ -138,7 +140,7 @@ fn find_root() -> Result<PathBuf> {
     };
     if let Some(chosen) = std::env::var_os("OJUDGE_CACHE").filter(|chosen| !chosen.is_empty()) {
         return prepare(chosen.as_ref())
-            .or_fault(|| format!("cannot use OJUDGE_CACHE, which is {}", chosen.display()));
+            .or_system_error(|| format!("cannot use OJUDGE_CACHE, which is {}", chosen.display()));
     }
     user_folder("XDG_CACHE_HOME", ".cache")
         .and_then(|usual| prepare(&usual).ok())
@@ -205,8 +207,9 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         let cache = Cache { root: Ok(root.path().to_owned()).into(), ..Cache::default() };
         let store = |key: &str, age: u64| {
-            let fill = |folder: &Path| fs::write(folder.join("file"), [0; 100_000]).or_fault(|| "");
-            let entry = cache.store(Shelf::Builds, key, fill).unwrap();
+            let fill =
+                |folder: &Path| fs::write(folder.join("file"), [0; 100_000]).or_system_error(|| "");
+            let entry = cache.store(CacheArea::Builds, key, fill).unwrap();
             entry._lock.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
             entry
         };
@@ -214,7 +217,7 @@ mod tests {
         drop([store("old", 200), store("new", 100)]);
         evict(&root.path().join("builds"), 150_000);
         let kept =
-            ["held", "old", "new"].map(|key| cache.find(Shelf::Builds, key).unwrap().is_some());
+            ["held", "old", "new"].map(|key| cache.find(CacheArea::Builds, key).unwrap().is_some());
         assert_eq!(kept, [true, false, true]);
     }
 }

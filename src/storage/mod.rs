@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use crate::model::{Context, Data, Result};
-pub use cache::{Cache, Entry, Shelf};
+pub use cache::{Cache, CacheArea, CacheEntry};
 
 const UNFINISHED: &str = ".ojudge-";
 
@@ -25,10 +25,11 @@ pub fn write_atomically(path: &Path, content: &Data) -> Result<()> {
 
 /// For a file that can be made again, so it need not outlast a power cut. One that is as it
 /// should be is left alone.
-pub fn write_derived(path: &Path, content: &str) -> Result<()> {
+pub fn write_report(path: &Path, content: &str) -> Result<()> {
     let is_stream = path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
     if is_stream || path.is_symlink() {
-        return fs::write(path, content).or_fault(|| format!("cannot write {}", path.display()));
+        return fs::write(path, content)
+            .or_system_error(|| format!("cannot write {}", path.display()));
     }
     if fs::read(path).is_ok_and(|found| found == content.as_bytes()) {
         return Ok(());
@@ -37,7 +38,7 @@ pub fn write_derived(path: &Path, content: &str) -> Result<()> {
 }
 
 /// Removes what a writer that was killed left in `folder`. No other may be at work there.
-pub fn sweep_unfinished(folder: &Path) {
+pub fn remove_unfinished_files(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
             _ = fs::remove_file(entry.path());
@@ -69,7 +70,7 @@ fn write_beside(
         put_in_place(file)?;
         Ok(())
     };
-    write().or_fault(|| format!("cannot write {}", path.display()))
+    write().or_system_error(|| format!("cannot write {}", path.display()))
 }
 
 /// Creates `path` and the folders above it.
@@ -85,7 +86,7 @@ pub fn user_folder(variable: &str, fallback: &str) -> Option<PathBuf> {
 }
 
 /// Whether a file of this name is hidden, a backup, or something that an archiver or editor left.
-pub fn is_litter(name: &str) -> bool {
+pub fn is_junk_name(name: &str) -> bool {
     let is_system = ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name);
     is_system
         || name.starts_with(['.', '#'])

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 
 use zip::ZipArchive;
 
-use super::{Cache, Entry, Shelf};
+use super::{Cache, CacheArea, CacheEntry};
 use crate::model::units::{GIB, show_size};
 use crate::model::{Context, Data, Error, Result};
 
@@ -91,11 +91,11 @@ impl Zip {
     }
 
     /// The folder in the cache that has its content.
-    pub fn unpack(mut self, cache: &Cache) -> Result<Entry> {
+    pub fn unpack(mut self, cache: &Cache) -> Result<CacheEntry> {
         let content = Data::File { path: self.path.clone(), text: false };
         let key = format!("zip-{}", content.digest().or_invalid(|| "cannot read the zip")?);
         let subject = self.path.display().to_string();
-        cache.store(Shelf::Problems, &key, |folder| {
+        cache.store(CacheArea::Problems, &key, |folder| {
             self.extract(folder)
                 .and_then(|()| self.require_inner_links(folder))
                 .map_err(|error| error.about(subject))
@@ -166,7 +166,7 @@ fn blame(result: io::Result<()>, doing: impl FnOnce() -> String) -> Result<()> {
     let code = result.as_ref().err().and_then(io::Error::raw_os_error);
     match code {
         Some(libc::ENOSPC | libc::EDQUOT | libc::EIO | libc::EFBIG | libc::EMFILE) => {
-            result.or_fault(doing)
+            result.or_system_error(doing)
         }
         _ => result.or_invalid(doing),
     }

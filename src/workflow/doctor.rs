@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::judge::{Call, Judge, Runner};
-use crate::model::{Context, Error, Interrupt, Limits, Result, Sink, Source, printable};
+use crate::model::{Cancellation, Context, Error, EventSink, Limits, Result, Source, printable};
 use crate::program::{Builder, Language, Program};
 use crate::sandbox::{Level, Protections, Sandbox};
 use crate::storage::Cache;
@@ -51,8 +51,8 @@ pub fn diagnose(judge: &Judge, cache: &Cache) -> Result<Diagnosis> {
 fn try_level(
     level: Level,
     cache: &Cache,
-    sink: Sink,
-    interrupt: &Interrupt,
+    sink: EventSink,
+    interrupt: &Cancellation,
 ) -> Result<Protections> {
     let sandbox = Sandbox::new(Some(level), interrupt.clone());
     sandbox.try_level(level).map_err(|error| error.help(level.remedy()))?;
@@ -86,7 +86,7 @@ fn expect_output(
     let program = program.ok_or_else(|| Error::fault("the trial program does not compile"))?;
     let run = Runner::new(judge, &program, Limits::default(), false)
         .run(&Call::reading(&input.into()))?;
-    let output = run.output.head(200).or_fault(|| "cannot read the output")?;
+    let output = run.output.head(200).or_system_error(|| "cannot read the output")?;
     match &run.failure {
         Some(failure) => Err(Error::fault(format!(
             "the trial program failed: {}{}",

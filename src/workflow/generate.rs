@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::judge::{Judge, Juror, Jury, Plan, Validity};
 use crate::model::{Error, Result, Verdict};
-use crate::problem::{Answer, Case, Keeping, Problem, Selection, Test};
+use crate::problem::{Answer, AnswerStorage, Problem, Test, TestCase, TestFilter};
 use crate::storage::write_new;
 
 /// What generating did to one test, or with `check`, would do.
@@ -36,10 +36,10 @@ impl Generated {
 pub fn generate(
     judge: &Judge,
     mut problem: Problem,
-    selection: &Selection,
+    selection: &TestFilter,
     only_check: bool,
 ) -> Result<Generated> {
-    if !only_check && !matches!(problem.keeping, Keeping::Cache) {
+    if !only_check && !matches!(problem.answer_storage, AnswerStorage::Cache) {
         problem.require_writable()?;
     }
     judge.make_tests(&mut problem, selection)?;
@@ -60,8 +60,8 @@ pub fn generate(
         |juror, _, test| bring_up_to_date(juror, test, is_solved(test)),
         |_| false,
     )?;
-    let (file, unused) = match &problem.keeping {
-        Keeping::Record(store) => {
+    let (file, unused) = match &problem.answer_storage {
+        AnswerStorage::ExpectedFile(store) => {
             let fresh: HashMap<&str, &Test> =
                 outcomes.iter().map(|(_, test)| (&*test.name, test)).collect();
             let updated =
@@ -71,7 +71,7 @@ pub fn generate(
             }
             (store.file_name(), store.unused(&problem.tests)?)
         }
-        Keeping::Beside(files) => {
+        AnswerStorage::BesideInputs(files) => {
             for (_, test) in outcomes.iter().filter(|_| !only_check) {
                 if let (Answer::Generated(answer), Some(path)) =
                     (&test.answer, files.get(&test.name))
@@ -81,7 +81,7 @@ pub fn generate(
             }
             ("files beside the inputs".into(), 0)
         }
-        Keeping::Cache => ("the cache".into(), 0),
+        AnswerStorage::Cache => ("the cache".into(), 0),
     };
     let changes = outcomes.into_iter().map(|(change, test)| (test.name, change)).collect();
     Ok(Generated { file, changes, unused })
@@ -100,7 +100,7 @@ fn bring_up_to_date(juror: &mut Juror, test: &Test, is_solved: bool) -> Result<(
         }
         Validity::Valid { .. } => (Change::Kept, test.answer.clone()),
     };
-    let is_new = matches!(juror.problem().keeping, Keeping::Record(_))
+    let is_new = matches!(juror.problem().answer_storage, AnswerStorage::ExpectedFile(_))
         && test.made.as_ref().is_some_and(|made| !made.stored);
     let made = test.made.clone().filter(|_| !(is_new && matches!(change, Change::Failed(_))));
     Ok((
@@ -134,7 +134,7 @@ pub fn refresh(juror: &mut Juror, test: &Test) -> Result<Refreshed> {
         _ if !juror.problem().needs_answers() => Change::Kept,
         Answer::Missing => Change::Added,
         Answer::Written(known) | Answer::Generated(known) => {
-            let checked = juror.check(Case { answer: Some(known), ..case }, &solved.answer)?;
+            let checked = juror.check(TestCase { answer: Some(known), ..case }, &solved.answer)?;
             let objection = match &test.answer {
                 _ if checked.verdict != Verdict::Accepted => Some(checked.message),
                 // A person may write only what the checker reads of an answer; the reference writes it all.

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use serde::de::DeserializeOwned;
 
 use crate::model::units::{MIB, show_size};
-use crate::model::{Context, Data, Error, Location, Place, Result};
+use crate::model::{Context, Data, Error, Location, Result, Span};
 pub use field::Field;
 pub use outline::Node;
 use outline::Repeats;
@@ -82,8 +82,8 @@ impl Document {
         self.locate_span(node.span.clone())
     }
 
-    pub fn place(&self, node: &Node) -> Place {
-        Place::new(self.path.clone(), self.text.clone(), node.span.clone())
+    pub fn place(&self, node: &Node) -> Span {
+        Span::new(self.path.clone(), self.text.clone(), node.span.clone())
     }
 
     fn locate_span(&self, span: Range<usize>) -> Location {

@@ -9,7 +9,7 @@ use super::{Loader, flags};
 use crate::check::Comparison;
 use crate::model::{Context, Data, Diagnostic, Error, Result};
 use crate::problem::pairing::unpaired;
-use crate::problem::{Answer, Checker, Terms, Test};
+use crate::problem::{Answer, Checker, Test, TestSettings};
 use crate::yaml::{Document, Field};
 
 /// Links between folders can make a small package endless.
@@ -75,8 +75,9 @@ impl Loader {
             Error::invalid("the package has no tests in data/sample or data/secret")
                 .help("if its tests are generated, run its own generators first")
         })?;
-        let files = std::mem::take(&mut Arc::make_mut(&mut self.problem.terms).files);
-        self.problem.terms = Arc::new(Terms { files, ..Terms::clone(&last.terms) });
+        let files = std::mem::take(&mut Arc::make_mut(&mut self.problem.test_settings).files);
+        self.problem.test_settings =
+            Arc::new(TestSettings { files, ..TestSettings::clone(&last.test_settings) });
         if self.problem.tests.iter().all(|test| test.sample) {
             let message = "the package has only samples; if its tests are generated, run its own generators first";
             self.problem.warnings.push(Diagnostic::new(message));
@@ -159,7 +160,7 @@ impl Loader {
             let remark =
                 format!("data/{name} is not used: only data/sample and data/secret have tests");
             match name.contains("valid_") {
-                true => self.problem.remarks.push(remark),
+                true => self.problem.verify_warnings.push(remark),
                 false => self.problem.warnings.push(Diagnostic::new(remark)),
             }
         }
@@ -168,12 +169,12 @@ impl Loader {
 
     fn test(&mut self, name: &str, above: &Settings) -> Result<Test> {
         let own = self.settings_file(&[format!("{name}.yaml")])?;
-        let terms = self.terms(name, &above.with(&own)?)?;
+        let test_settings = self.test_settings(name, &above.with(&own)?)?;
         let answer = format!("data/{name}.ans");
         let input = self.folder.data(format!("data/{name}.in"))?;
         // Where blanks count, an answer is decoded only along with its input.
         let is_decoded = matches!(input, Data::File { text: true, .. });
-        let answer = match terms.comparison {
+        let answer = match test_settings.comparison {
             _ if !self.folder.has(&answer) => Answer::Missing,
             Some(Comparison::Spaced { .. }) if !is_decoded => {
                 Answer::Written(Data::File { path: self.folder.file(answer)?, text: false })
@@ -184,14 +185,14 @@ impl Loader {
             name: name.into(),
             sample: name.starts_with("sample/"),
             scored: true,
-            terms: terms.into(),
+            test_settings: test_settings.into(),
             input: Some(input),
             answer,
             ..Test::default()
         })
     }
 
-    fn terms(&self, test: &str, settings: &Settings) -> Result<Terms> {
+    fn test_settings(&self, test: &str, settings: &Settings) -> Result<TestSettings> {
         let own_flags = settings.get(&["output_validator_args", "output_validator_flags"]);
         let mut flags = self.metadata.validator_flags.clone();
         flags.extend(
@@ -199,11 +200,11 @@ impl Loader {
         );
         let (problem, arguments) = (&self.problem, settings.words(&["args"])?);
         let comparison = match problem.checker {
-            Checker::Usual if problem.interactor.is_none() => Some(
+            Checker::Default if problem.interactor.is_none() => Some(
                 flags::comparison(&flags, self.metadata.is_legacy)
                     .map_err(|error| error.about(format!("test {test}")))?,
             ),
-            Checker::Lost(_) => {
+            Checker::Missing(_) => {
                 flags::comparison(&flags, true).or_else(|_| flags::comparison(&[], true)).ok()
             }
             _ => None,
@@ -217,16 +218,19 @@ impl Loader {
             let takes_flags = !name.ends_with(".ctd");
             Ok((index, if takes_flags { [own, arguments.clone()].concat() } else { Vec::new() }))
         };
-        Ok(Terms {
+        Ok(TestSettings {
             validations: Some(
                 self.validator_names.iter().enumerate().map(validation).collect::<Result<_>>()?,
             ),
-            files: [problem.terms.files.clone(), self.files_below(&format!("data/{test}.files"))?]
-                .concat(),
+            files: [
+                problem.test_settings.files.clone(),
+                self.files_below(&format!("data/{test}.files"))?,
+            ]
+            .concat(),
             checker_arguments: if comparison.is_some() { Vec::new() } else { flags },
             arguments,
             comparison,
-            ..Terms::default()
+            ..TestSettings::default()
         })
     }
 
@@ -252,10 +256,10 @@ impl Loader {
         let files = |test: &Test| [test.input.clone(), test.answer.data().cloned()];
         let mut alike: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, test) in
-            tests.iter().enumerate().filter(|(_, test)| test.terms.files.is_empty())
+            tests.iter().enumerate().filter(|(_, test)| test.test_settings.files.is_empty())
         {
             let sizes = files(test).map(|file| file.map(|file| file.size()));
-            let outline = format!("{:?}", (sizes, test.terms.outline()));
+            let outline = format!("{:?}", (sizes, test.test_settings.outline()));
             alike.entry(outline).or_default().push(index);
         }
         let mut digests: HashMap<PathBuf, String> = HashMap::new();
@@ -276,7 +280,7 @@ impl Loader {
                 same.entry(content).or_default().push(index);
             }
             for twins in same.into_values().filter(|twins| twins.len() > 1) {
-                twins.iter().for_each(|&index| tests[index].twin = Some(twins[0]));
+                twins.iter().for_each(|&index| tests[index].duplicate_of = Some(twins[0]));
             }
         }
         Ok(())

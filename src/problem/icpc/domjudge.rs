@@ -33,7 +33,7 @@ impl Loader {
         for (file, text) in times {
             let Some(text) = text.filter(|text| !text.is_empty()) else { continue };
             let time = parse_duration(text).map_err(|cause| Error::invalid(cause).about(file))?;
-            if problem.derivation.take().is_some() {
+            if problem.time_limit_rule.take().is_some() {
                 problem.limits.time = time;
             } else if time != problem.limits.time {
                 let (time, limit) = (show_duration(time), show_duration(problem.limits.time));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::data::Branch;
 use super::{Loader, legacy_groups};
 use crate::model::{Error, Result};
-use crate::problem::{Group, Scale, Scoring};
+use crate::problem::{Group, ScoreScale, Scoring};
 use crate::yaml::{Document, Field};
 
 const SECRET_POINTS: f64 = 100.0;
@@ -45,7 +45,7 @@ impl Loader {
             _ => {}
         }
         if !self.metadata.is_scoring {
-            self.set_scale(data.tests.clone(), Scale::Forbidden);
+            self.set_scale(data.tests.clone(), ScoreScale::Forbidden);
             return Ok(None);
         }
         data.branches.iter().try_for_each(|branch| self.group(branch, None))?;
@@ -53,13 +53,13 @@ impl Loader {
         Ok(tops.map(|group| group.points).sum())
     }
 
-    pub(super) fn set_scale(&mut self, tests: Range<usize>, scale: Scale) {
+    pub(super) fn set_scale(&mut self, tests: Range<usize>, scale: ScoreScale) {
         let problem = &mut self.problem;
         // Tests that no program checks stay alike, whatever their groups.
         if problem.interactor.is_some() || !problem.checker.programs().is_empty() {
-            let terms = problem.tests[tests].iter_mut().map(|test| &mut test.terms);
-            terms.for_each(|terms| Arc::make_mut(terms).scale = scale);
-            Arc::make_mut(&mut problem.terms).scale = Scale::Unscored;
+            let test_settings = problem.tests[tests].iter_mut().map(|test| &mut test.test_settings);
+            test_settings.for_each(|test_settings| Arc::make_mut(test_settings).scale = scale);
+            Arc::make_mut(&mut problem.test_settings).scale = ScoreScale::Unscored;
         }
     }
 
@@ -93,11 +93,11 @@ impl Loader {
             .iter_mut()
             .for_each(|test| test.groups = vec![index]);
         let scale = match (scoring, points) {
-            _ if name == "sample" => Scale::Unscored,
-            (Scoring::All, _) => Scale::Forbidden,
-            (_, None) => Scale::Open { required: true, is_strict: true },
-            (Scoring::Sum, Some(points)) => Scale::UpTo(points / branch.tests.len() as f64),
-            (_, Some(points)) => Scale::UpTo(points),
+            _ if name == "sample" => ScoreScale::Unscored,
+            (Scoring::All, _) => ScoreScale::Forbidden,
+            (_, None) => ScoreScale::Open { required: true, is_strict: true },
+            (Scoring::Sum, Some(points)) => ScoreScale::UpTo(points / branch.tests.len() as f64),
+            (_, Some(points)) => ScoreScale::UpTo(points),
         };
         if points.is_none()
             && self.problem.interactor.is_none()

@@ -4,7 +4,7 @@ use super::Loader;
 use super::data::{Branch, Settings};
 use super::metadata::signed;
 use crate::model::{Error, Result};
-use crate::problem::{Group, Ruling, Scale, Scoring, TestPoints};
+use crate::problem::{Group, ScoreScale, Scoring, TestPoints, VerdictRule};
 use crate::yaml::Field;
 
 pub const KEYS: [&str; 6] =
@@ -23,11 +23,11 @@ impl Loader {
     /// Gives the best score, if that is known.
     pub(super) fn read_legacy_groups(&mut self, data: &Branch) -> Result<Option<f64>> {
         let scale = match (self.metadata.is_legacy, self.metadata.validator_scores) {
-            (true, true) => Scale::Open { required: true, is_strict: false },
+            (true, true) => ScoreScale::Open { required: true, is_strict: false },
             (false, _) if self.metadata.is_scoring => {
-                Scale::Open { required: false, is_strict: true }
+                ScoreScale::Open { required: false, is_strict: true }
             }
-            _ => Scale::Forbidden,
+            _ => ScoreScale::Forbidden,
         };
         self.set_scale(data.tests.clone(), scale);
         let (lowest, highest) = self.legacy_group(data, &Settings::new(), None, scale)?;
@@ -40,7 +40,7 @@ impl Loader {
         }
         let is_plain = |group: &Group| {
             group.stops_at_failure
-                && group.ruling != Ruling::AlwaysAccepted
+                && group.verdict_rule != VerdictRule::AlwaysAccepted
                 && !(group.passes_on_any
                     || group.counts_last_only
                     || group.grader_arguments.is_some())
@@ -62,7 +62,7 @@ impl Loader {
         branch: &Branch,
         above: &Settings,
         parent: Option<usize>,
-        scale: Scale,
+        scale: ScoreScale,
     ) -> Result<(f64, f64)> {
         let (settings, index) = (above.with(&branch.settings)?, self.problem.groups.len());
         let group = self.grading(&settings, parent)?;
@@ -71,9 +71,9 @@ impl Loader {
         let name = if parent.is_none() { "data" } else { &branch.name };
         self.problem.groups.push(Group { name: name.into(), ..group });
 
-        let is_open = matches!(scale, Scale::Open { .. })
+        let is_open = matches!(scale, ScoreScale::Open { .. })
             && !self.problem.checker.programs().is_empty()
-            || matches!(scale, Scale::Open { required: true, .. });
+            || matches!(scale, ScoreScale::Open { required: true, .. });
         let mut bests = Vec::new();
         for &test in &branch.own_tests {
             self.problem.tests[test].groups = vec![index];
@@ -117,7 +117,7 @@ impl Loader {
         let mut group = Group {
             parent,
             scoring: Scoring::Sum,
-            ruling: Ruling::WorstFailure,
+            verdict_rule: VerdictRule::WorstFailure,
             stops_at_failure: self.metadata.stops_at_failure.unwrap_or(!goes_on),
             test_points: Some(self.metadata.test_points.unwrap_or(own_points)),
             ..Group::default()
@@ -131,9 +131,9 @@ impl Loader {
         }
         for flag in flags {
             match &*flag {
-                "worst_error" | "no_errors" => group.ruling = Ruling::WorstFailure,
-                "first_error" => group.ruling = Ruling::FirstFailure,
-                "always_accept" => group.ruling = Ruling::AlwaysAccepted,
+                "worst_error" | "no_errors" => group.verdict_rule = VerdictRule::WorstFailure,
+                "first_error" => group.verdict_rule = VerdictRule::FirstFailure,
+                "always_accept" => group.verdict_rule = VerdictRule::AlwaysAccepted,
                 "sum" => group.scoring = Scoring::Sum,
                 "avg" => group.scoring = Scoring::Average,
                 "min" => group.scoring = Scoring::Min,
@@ -143,8 +143,8 @@ impl Loader {
                 // The format's own grader passes over these too.
                 _ => {
                     let remark = format!("the default grader ignores the flag `{flag}`");
-                    if !self.problem.remarks.contains(&remark) {
-                        self.problem.remarks.push(remark);
+                    if !self.problem.verify_warnings.contains(&remark) {
+                        self.problem.verify_warnings.push(remark);
                     }
                 }
             }

@@ -7,7 +7,7 @@ use super::programs::language_id;
 use super::{FILE, Loader};
 use crate::model::units::{GIB, KIB, MIB};
 use crate::model::{BuildRules, Constants, Limits, Result};
-use crate::problem::{Derivation, TestPoints};
+use crate::problem::{TestPoints, TimeLimitRule};
 use crate::yaml::{Document, Field};
 
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url \
@@ -147,12 +147,13 @@ impl Loader {
             .get("time_multipliers")
             .get("ac_to_time_limit")
             .or(limits.get("time_multiplier"));
-        let derivation = Derivation {
+        let time_limit_rule = TimeLimitRule {
             factor: positive(factor)?.unwrap_or(if self.metadata.is_legacy { 5.0 } else { 2.0 }),
             resolution: seconds(limits.get("time_resolution"))?.unwrap_or(Duration::from_secs(1)),
         };
-        problem.derivation = time.is_none().then_some(derivation);
-        problem.delegate_time = seconds(limits.get("validation_time"))?.unwrap_or(USUAL_GUARANTEE);
+        problem.time_limit_rule = time.is_none().then_some(time_limit_rule);
+        problem.jury_time_limit =
+            seconds(limits.get("validation_time"))?.unwrap_or(USUAL_GUARANTEE);
         if self.metadata.is_multi_pass {
             problem.passes = limits.get("validation_passes").parse()?.unwrap_or(2);
         }
@@ -171,7 +172,7 @@ impl Loader {
             }
         }
         if problem.limits.output.is_some() && !self.metadata.is_legacy {
-            problem.remarks.push("the output limit holds for stdout, and for files, each alone; stderr is not counted".into());
+            problem.verify_warnings.push("the output limit holds for stdout, and for files, each alone; stderr is not counted".into());
         }
         problem.warnings.extend(limits.unknown_keys(LIMIT_KEYS));
         Ok(())

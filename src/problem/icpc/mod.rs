@@ -14,7 +14,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::folder::Folder;
-use super::{Keeping, Problem};
+use super::{AnswerStorage, Problem};
 use crate::model::{Constants, Data, Result};
 use crate::yaml::Document;
 use metadata::Metadata;
@@ -60,7 +60,7 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
     let problem = Problem {
         folder: folder.root().into(),
         binary: true,
-        ..Problem::blank(id, Keeping::Cache)
+        ..Problem::new(id, AnswerStorage::Cache)
     };
     let (metadata, constants, validator_names) = Default::default();
     let mut loader = Loader { folder, metadata, constants, validator_names, problem };

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Loader;
 use super::domjudge::texts;
-use crate::model::{BuildRules, Context, Data, Diagnostic, Error, Files, Result, Source};
-use crate::problem::{Checker, Delegate, Protocol, Validator};
+use crate::model::{BuildRules, Context, Data, Diagnostic, Error, ProgramPath, Result, Source};
+use crate::problem::{Checker, JuryProgram, Protocol, Validator};
 
 /// What lies among programs without being one.
 const NOT_PROGRAMS: [&str; 17] = [
@@ -68,24 +68,29 @@ impl Loader {
         Ok(names.filter(is_program).collect())
     }
 
-    pub(super) fn program(&self, name: &str) -> Result<Files> {
+    pub(super) fn program(&self, name: &str) -> Result<ProgramPath> {
         let files = self.folder.program(name)?;
         let is_old = |(path, text): (std::path::PathBuf, String)| {
             path.extension().is_some_and(|extension| extension == "py") && is_python_2(&text)
         };
         let language =
             (self.metadata.is_legacy && texts(&files.path).any(is_old)).then(|| "python2".into());
-        Ok(Files { language, is_of_any_age: true, constants: self.constants.clone(), ..files })
+        Ok(ProgramPath {
+            language,
+            tries_other_versions: true,
+            constants: self.constants.clone(),
+            ..files
+        })
     }
 
     /// A validator or a grader, which may have scripts to build and start it.
     fn own_program(&self, name: &str) -> Result<Source> {
-        let scripted = ["build", "run"]
+        let has_build_scripts = ["build", "run"]
             .iter()
             .any(|script| self.folder.file(format!("{name}/{script}")).is_ok());
         let compile_time = self.problem.build_rules.compile_time;
         let rules = Arc::new(BuildRules { compile_time, ..BuildRules::default() });
-        Ok(Source::Files(Files { scripted, rules, ..self.program(name)? }))
+        Ok(Source::Files(ProgramPath { has_build_scripts, rules, ..self.program(name)? }))
     }
 
     pub(super) fn read_programs(&mut self) -> Result<()> {
@@ -107,7 +112,7 @@ impl Loader {
         }
         for folder in ["answer_validators", "input_visualizer", "output_visualizer"] {
             if !self.programs_in(folder)?.is_empty() {
-                self.problem.remarks.push(format!("what is in {folder}/ is not run"));
+                self.problem.verify_warnings.push(format!("what is in {folder}/ is not run"));
             }
         }
         self.read_included()
@@ -130,7 +135,7 @@ impl Loader {
             [] if metadata.is_interactive || metadata.is_multi_pass => return Err(lost()),
             [] if is_needed => {
                 let error = lost().help("to compare with the answers instead, choose a --checker");
-                self.problem.checker = Checker::Lost(error);
+                self.problem.checker = Checker::Missing(error);
             }
             [] => {}
             [first, ..] if metadata.is_legacy && !is_needed => {
@@ -146,9 +151,9 @@ impl Loader {
             }
             _ => {
                 let delegate = |name: &String| {
-                    Ok(Delegate { source: self.own_program(name)?, protocol: Protocol::Icpc })
+                    Ok(JuryProgram { source: self.own_program(name)?, protocol: Protocol::Icpc })
                 };
-                let mut programs: Vec<Delegate> =
+                let mut programs: Vec<JuryProgram> =
                     names.iter().map(delegate).collect::<Result<_>>()?;
                 match metadata.is_interactive {
                     true => self.problem.interactor = programs.pop(),
@@ -164,24 +169,24 @@ impl Loader {
             [self.programs_in("input_validators")?, self.programs_in("input_format_validators")?]
                 .concat()
         {
-            let program = match Path::new(&name)
-                .extension()
-                .and_then(|extension| extension.to_str())
-            {
-                Some("viva") => {
-                    self.problem.remarks.push(format!("{name} is not run: VIVA is not supported"));
-                    continue;
-                }
-                // Its interpreter exits with 0 on a valid input, as testlib does.
-                Some("ctd") => Delegate {
-                    source: Source::Command(vec![
-                        "checktestdata".into(),
-                        self.folder.file(&name)?.into(),
-                    ]),
-                    protocol: Protocol::Testlib,
-                },
-                _ => Delegate { source: self.own_program(&name)?, protocol: Protocol::Icpc },
-            };
+            let program =
+                match Path::new(&name).extension().and_then(|extension| extension.to_str()) {
+                    Some("viva") => {
+                        self.problem
+                            .verify_warnings
+                            .push(format!("{name} is not run: VIVA is not supported"));
+                        continue;
+                    }
+                    // Its interpreter exits with 0 on a valid input, as testlib does.
+                    Some("ctd") => JuryProgram {
+                        source: Source::Command(vec![
+                            "checktestdata".into(),
+                            self.folder.file(&name)?.into(),
+                        ]),
+                        protocol: Protocol::Testlib,
+                    },
+                    _ => JuryProgram { source: self.own_program(&name)?, protocol: Protocol::Icpc },
+                };
             self.problem.validators.push(Validator { program, is_optional: true });
             self.validator_names.push(name.rsplit('/').next().unwrap_or_default().into());
         }
@@ -207,7 +212,7 @@ impl Loader {
                     content = self.constants.fill(text).into();
                 }
                 if code == "default" {
-                    Arc::make_mut(&mut self.problem.terms)
+                    Arc::make_mut(&mut self.problem.test_settings)
                         .files
                         .push((name.clone(), content.clone()));
                 }

@@ -8,7 +8,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::Loader;
 use super::programs::language_id;
 use crate::model::{Result, Verdict};
-use crate::problem::{Claim, Demand, Rule, Scope};
+use crate::problem::{Expectation, Requirement, Rule, Scope};
 use crate::yaml::Field;
 
 pub const FAILURES: [&str; 3] = ["WA", "TLE", "RTE"];
@@ -38,9 +38,9 @@ pub fn expand(names: &[impl AsRef<str>]) -> Vec<Verdict> {
 
 /// The format has no verdict for too much output. Other tools let such a run go on, until it is
 /// wrong or too slow, so `OLE` may stand for either.
-pub fn tolerating_floods(mut claim: Claim) -> Claim {
+pub fn tolerating_floods(mut claim: Expectation) -> Expectation {
     let lists = claim.rules.iter_mut().filter_map(|rule| match &mut rule.demand {
-        Demand::Only(verdicts) | Demand::Somewhere(verdicts) => Some(verdicts),
+        Requirement::Only(verdicts) | Requirement::Somewhere(verdicts) => Some(verdicts),
         _ => None,
     });
     for verdicts in lists.chain([&mut claim.verdicts]) {
@@ -56,7 +56,7 @@ pub fn tolerating_floods(mut claim: Claim) -> Claim {
 struct Demands {
     permitted: Option<Vec<Verdict>>,
     required: Option<Vec<Verdict>>,
-    others: Vec<Demand>,
+    others: Vec<Requirement>,
     sets_time_limit: Option<bool>,
 }
 
@@ -106,12 +106,12 @@ impl Demands {
             score.words()?.iter().map(|word| word.parse().ok()).collect();
         let mut others = match bounds.as_deref() {
             Some([]) => Vec::new(),
-            Some(&[exact]) => vec![Demand::Score(exact, exact)],
-            Some(&[low, high]) => vec![Demand::Score(low, high)],
+            Some(&[exact]) => vec![Requirement::Score(exact, exact)],
+            Some(&[low, high]) => vec![Requirement::Score(low, high)],
             _ => return Err(score.invalid("expected a number, or a list of two")),
         };
         let message = field.get("message").text()?.filter(|text| !text.is_empty());
-        others.extend(message.map(|text| Demand::Message(text.into())));
+        others.extend(message.map(|text| Requirement::Message(text.into())));
         let sets_time_limit = match timing.text()? {
             Some("lower") => {
                 permitted.get_or_insert_with(|| expand(&["AC", "WA", "RTE"]));
@@ -126,10 +126,10 @@ impl Demands {
         Ok(Self { permitted, required, others, sets_time_limit })
     }
 
-    fn all(&self) -> impl Iterator<Item = Demand> {
+    fn all(&self) -> impl Iterator<Item = Requirement> {
         let verdicts = [
-            self.permitted.clone().map(Demand::Only),
-            self.required.clone().map(Demand::Somewhere),
+            self.permitted.clone().map(Requirement::Only),
+            self.required.clone().map(Requirement::Somewhere),
         ];
         verdicts.into_iter().flatten().chain(self.others.clone())
     }
@@ -175,7 +175,7 @@ impl Loader {
                 let scope = Scope::Some { pattern: part.key().into(), tests, groups };
                 match part.is_map() && problem.tests.iter().any(|test| scope.covers(&test.name)) {
                     true => parts.push((scope, Demands::read(part)?)),
-                    false => problem.remarks.push(format!(
+                    false => problem.verify_warnings.push(format!(
                         "submissions.yaml: `{}` is neither a known key nor the name of a test",
                         part.key()
                     )),
@@ -194,7 +194,11 @@ impl Loader {
     }
 
     /// What the folder and all the `entries` ask together, and on which tests the time counts.
-    pub(super) fn claim_by_rules(&self, folder: &str, entries: &[&Entry]) -> (Claim, Vec<Scope>) {
+    pub(super) fn claim_by_rules(
+        &self,
+        folder: &str,
+        entries: &[&Entry],
+    ) -> (Expectation, Vec<Scope>) {
         let listed = |names: &[&str]| (!names.is_empty()).then(|| expand(names));
         let (permitted, required) = Entry::usual(folder).unwrap_or_default();
         let mut usual = Demands {
@@ -235,7 +239,7 @@ impl Loader {
             demands.all().map(|demand| Rule { scope: scope.clone(), demand })
         });
         let rules: Vec<Rule> = rules.collect();
-        (Claim { verdicts: self.overall_verdicts(&rules), rules }, timed_on)
+        (Expectation { verdicts: self.overall_verdicts(&rules), rules }, timed_on)
     }
 
     /// Those that the rules leave possible, where the first failure gives the verdict.
@@ -243,10 +247,10 @@ impl Loader {
         let mut verdicts = expand(&["AC", "WA", "TLE", "RTE"]);
         for Rule { scope, demand } in rules {
             match (scope, demand) {
-                (Scope::All, Demand::Only(permitted)) => {
+                (Scope::All, Requirement::Only(permitted)) => {
                     verdicts.retain(|verdict| permitted.contains(verdict))
                 }
-                (_, Demand::Somewhere(required)) if !required.contains(&Verdict::Accepted) => {
+                (_, Requirement::Somewhere(required)) if !required.contains(&Verdict::Accepted) => {
                     verdicts.retain(|&verdict| verdict != Verdict::Accepted);
                 }
                 _ => {}

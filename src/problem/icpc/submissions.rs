@@ -2,8 +2,8 @@
 
 use super::submission_rules::{Entry, FAILURES, expand, tolerating_floods};
 use super::{Loader, domjudge};
-use crate::model::{Files, Result, Source, Verdict};
-use crate::problem::{Claim, Demand, Scope, Solution};
+use crate::model::{ProgramPath, Result, Source, Verdict};
+use crate::problem::{Expectation, Requirement, Scope, Solution};
 
 const RULES_FILE: &str = "submissions/submissions.yaml";
 
@@ -27,11 +27,11 @@ impl Loader {
                 .any(|solution| entry.matches(solution.file.trim_start_matches("submissions/")))
             {
                 self.problem
-                    .remarks
+                    .verify_warnings
                     .push(format!("submissions.yaml: `{}` matches no submission", entry.pattern));
             }
         }
-        solutions.sort_by_key(|solution| (solution.excuse.is_some(), !solution.is_correct()));
+        solutions.sort_by_key(|solution| (solution.skip_reason.is_some(), !solution.is_correct()));
         // C++ is quick, and is installed wherever validators can be built.
         let rank = |solution: &&Solution| {
             [".cpp", ".cc", ".c", ".py", ".java"]
@@ -39,9 +39,11 @@ impl Loader {
                 .position(|end| solution.file.ends_with(end))
                 .unwrap_or(usize::MAX)
         };
-        let correct =
-            solutions.iter().filter(|solution| solution.is_correct() && solution.excuse.is_none());
-        self.problem.stand_in = correct.min_by_key(rank).map(|solution| solution.source.clone());
+        let correct = solutions
+            .iter()
+            .filter(|solution| solution.is_correct() && solution.skip_reason.is_none());
+        self.problem.fallback_reference =
+            correct.min_by_key(rank).map(|solution| solution.source.clone());
         Ok(())
     }
 
@@ -55,7 +57,7 @@ impl Loader {
             Ok(files) => files,
             Err(error) => {
                 let lost = Solution::new(file, Source::Command(Vec::new()), Vec::new());
-                return Ok(Solution { excuse: Some(error.to_string()), ..lost });
+                return Ok(Solution { skip_reason: Some(error.to_string()), ..lost });
             }
         };
         let name = file.strip_prefix("submissions/").unwrap_or(&file);
@@ -83,30 +85,31 @@ impl Loader {
             }
             _ => (claims_by_comment(folder, &files), Vec::new()),
         };
-        let excuse = claims.as_ref().err().cloned();
+        let skip_reason = claims.as_ref().err().cloned();
         let mut claims = claims.unwrap_or_default();
         claims.extend(claims.clone().into_iter().map(tolerating_floods));
         let solution = Solution::new(file, Source::Files(files), claims);
-        Ok(Solution { timed_on, excuse, is_found: true, ..solution })
+        Ok(Solution { timed_on, skip_reason, is_found: true, ..solution })
     }
 
     /// A legacy label holds if the overall verdict is the folder's, which is what problemtools
     /// checks, or if the tests' verdicts are what the format's text asks for.
-    fn folder_claims(&self, folder: &str, best_score: Option<f64>) -> Option<Vec<Claim>> {
+    fn folder_claims(&self, folder: &str, best_score: Option<f64>) -> Option<Vec<Expectation>> {
         let either = |required: &str, tolerated: &[&str]| {
-            let by_tests = Claim::default()
-                .and(Demand::Only(expand(tolerated)))
-                .and(Demand::Somewhere(expand(&[required])));
-            vec![Claim::overall(&expand(&[required])), by_tests]
+            let by_tests = Expectation::default()
+                .and(Requirement::Only(expand(tolerated)))
+                .and(Requirement::Somewhere(expand(&[required])));
+            vec![Expectation::overall(&expand(&[required])), by_tests]
         };
-        let accepted = Claim::overall(&[Verdict::Accepted]);
+        let accepted = Expectation::overall(&[Verdict::Accepted]);
         Some(match folder {
             "partially_accepted" if self.metadata.is_scoring => {
-                let claim = if self.problem.root.is_some() { accepted } else { Claim::default() };
+                let claim =
+                    if self.problem.root.is_some() { accepted } else { Expectation::default() };
                 vec![
                     best_score
                         .into_iter()
-                        .fold(claim, |claim, best| claim.and(Demand::ScoreOtherThan(best))),
+                        .fold(claim, |claim, best| claim.and(Requirement::ScoreOtherThan(best))),
                 ]
             }
             _ if !self.metadata.is_legacy && self.problem.root.is_none() => return None,
@@ -119,12 +122,12 @@ impl Loader {
     }
 }
 
-fn has_comment(files: &Files) -> bool {
+fn has_comment(files: &ProgramPath) -> bool {
     domjudge::texts(&files.path).any(|(_, text)| domjudge::expected_results(&text).is_some())
 }
 
 /// The error says why there is no label.
-fn claims_by_comment(folder: &str, files: &Files) -> Result<Vec<Claim>, String> {
+fn claims_by_comment(folder: &str, files: &ProgramPath) -> Result<Vec<Expectation>, String> {
     let comment =
         domjudge::texts(&files.path).find_map(|(_, text)| domjudge::expected_results(&text));
     let verdicts = match (comment, domjudge::verdicts(folder)) {
@@ -136,5 +139,5 @@ fn claims_by_comment(folder: &str, files: &Files) -> Result<Vec<Claim>, String> 
         }
         (None, None) => return Err(format!("the folder `{folder}` is no label")),
     };
-    Ok(vec![Claim::overall(&verdicts)])
+    Ok(vec![Expectation::overall(&verdicts)])
 }

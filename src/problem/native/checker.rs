@@ -5,7 +5,7 @@ use std::path::Path;
 use super::file::CheckerEntry;
 use crate::check::{Comparison, Tolerance};
 use crate::model::{Diagnostic, Error, Result, Source};
-use crate::problem::{Checker, Delegate};
+use crate::problem::{Checker, JuryProgram};
 use crate::yaml::{Document, ScalarOrMap};
 
 const KINDS: [&str; 6] =
@@ -42,7 +42,7 @@ pub fn read(
         }
         (Some(_), None) => Err(Error::invalid("the checker has no `protocol`")
             .help("add `protocol: testlib`, `icpc` or `cms`")),
-        (Some(file), Some(protocol)) => Ok(Checker::Programs(vec![Delegate {
+        (Some(file), Some(protocol)) => Ok(Checker::Programs(vec![JuryProgram {
             source: find(file.as_ref())?,
             protocol: protocol.0,
         }])),

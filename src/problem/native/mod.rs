@@ -9,14 +9,16 @@ mod tests_key;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::expected::Store;
+use super::expected::ExpectedFile;
 use super::folder::Folder;
 use super::{
-    Checker, Claim, Declaration, Demand, Group, Keeping, Problem, Protocol, Solution, Terms, Test,
-    Validator,
+    AnswerStorage, Checker, DeclaredInputFormat, Expectation, Group, Problem, Protocol,
+    Requirement, Solution, Test, TestSettings, Validator,
 };
 use crate::model::units::{MIB, show_duration, show_size};
-use crate::model::{BuildRules, Data, Diagnostic, Error, Files, Limits, Result, Source, Verdict};
+use crate::model::{
+    BuildRules, Data, Diagnostic, Error, Limits, ProgramPath, Result, Source, Verdict,
+};
 use crate::reference::{SOLVERS, Solver};
 use crate::yaml::{Document, Node};
 pub use checker::parse_checker;
@@ -50,7 +52,7 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
     loader.read_groups(file.groups)?;
     let mut tests = loader.tests(file.tests, prefix)?;
     loader.require_tests_in_groups(&tests)?;
-    let store = Store::open(&loader.folder, prefix)?;
+    let store = ExpectedFile::open(&loader.folder, prefix)?;
     store.supply(&mut tests, &mut loader.warnings)?;
     let validator = file
         .validator
@@ -61,7 +63,7 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
     }
     let passes = file.interactor.as_ref().and_then(|entry| entry.passes);
     let declaration =
-        |text: String| Declaration::parse(&text, document.place(root.key("input_format")));
+        |text: String| DeclaredInputFormat::parse(&text, document.place(root.key("input_format")));
     let solutions = file.solutions.into_iter().enumerate();
     Ok(Problem {
         title: file.title,
@@ -73,7 +75,7 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
         limits,
         reference_limits: limits,
         reference,
-        checker: file.checker.map_or(Ok(Checker::Usual), |entry| loader.checker(entry))?,
+        checker: file.checker.map_or(Ok(Checker::Default), |entry| loader.checker(entry))?,
         interactor: file.interactor.map(|entry| loader.interactor(entry)).transpose()?,
         passes: passes.map_or(1, |passes| passes.0),
         validators: validator
@@ -104,7 +106,7 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
         tests,
         groups: loader.groups,
         warnings: loader.warnings,
-        ..Problem::blank(id, Keeping::Record(store))
+        ..Problem::new(id, AnswerStorage::ExpectedFile(store))
     })
 }
 
@@ -169,7 +171,7 @@ impl Loader<'_> {
     }
 
     fn program(&self, name: &str, language: Option<String>, node: &Node) -> Result<Source> {
-        Ok(Source::Files(Files { language, ..self.at(node, self.folder.program(name))? }))
+        Ok(Source::Files(ProgramPath { language, ..self.at(node, self.folder.program(name))? }))
     }
 
     /// A testlib validator is asked once for each group of a test.
@@ -178,7 +180,7 @@ impl Loader<'_> {
             let call =
                 |&group: &usize| (0, vec!["--group".into(), self.groups[group].name.clone()]);
             let validations = Some(test.groups.iter().map(call).collect());
-            test.terms = Arc::new(Terms { validations, ..Terms::default() });
+            test.test_settings = Arc::new(TestSettings { validations, ..TestSettings::default() });
         }
     }
 
@@ -200,9 +202,10 @@ impl Loader<'_> {
             None => vec![Verdict::Accepted],
         };
         let source = self.program(&entry.file, entry.language, node.key("file"))?;
-        let claim = Claim::overall(&expect);
-        let claim =
-            score.into_iter().fold(claim, |claim, score| claim.and(Demand::Score(score, score)));
+        let claim = Expectation::overall(&expect);
+        let claim = score
+            .into_iter()
+            .fold(claim, |claim, score| claim.and(Requirement::Score(score, score)));
         Ok(Solution {
             place: self.document.place(node),
             ..Solution::new(entry.file, source, vec![claim])

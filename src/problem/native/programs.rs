@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::file::{CheckerEntry, InteractorEntry, IoEntry, LanguageEntry};
 use super::{Loader, checker};
 use crate::model::{Data, Error, Result};
-use crate::problem::{Checker, Delegate, Generator, NamedFiles, Protocol};
+use crate::problem::{Checker, Generator, JuryProgram, NamedFiles, Protocol};
 use crate::yaml::{Node, OneOrMany, ScalarOrMap};
 
 impl Loader<'_> {
@@ -27,7 +27,7 @@ impl Loader<'_> {
         key: &str,
         program: &str,
         protocol: Protocol,
-    ) -> Result<Delegate> {
+    ) -> Result<JuryProgram> {
         let node = self.document.root.key(key);
         if protocol == Protocol::Cms {
             return Err(self.document.invalid(
@@ -35,10 +35,10 @@ impl Loader<'_> {
                 format!("the protocol of the {key} is testlib or icpc"),
             ));
         }
-        Ok(Delegate { source: self.program(program, None, node.key("program"))?, protocol })
+        Ok(JuryProgram { source: self.program(program, None, node.key("program"))?, protocol })
     }
 
-    pub(super) fn interactor(&self, entry: InteractorEntry) -> Result<Delegate> {
+    pub(super) fn interactor(&self, entry: InteractorEntry) -> Result<JuryProgram> {
         let (root, protocol) = (&self.document.root, entry.protocol.0);
         if let Some(io) = root.get("io") {
             return Err(self

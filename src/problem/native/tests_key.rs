@@ -8,7 +8,7 @@ use super::Loader;
 use super::file::TestEntry;
 use crate::model::{Data, Diagnostic, Error, Result};
 use crate::problem::pairing::{answer_paths, has_answer_extension, test_name};
-use crate::problem::{Answer, Recipe, Test};
+use crate::problem::{Answer, InputRecipe, Test};
 use crate::yaml::{Document, Node};
 
 const MOST_MADE: u32 = 100_000;
@@ -140,8 +140,10 @@ impl<'a> Loader<'a> {
             earlier.iter().filter(|test| test.get("random").is_some()).count() as u64;
         let numbered = |number: u64| {
             let recipe = match generator.clone() {
-                Some(generator) => Some(Recipe::Program { generator, seed: number, file: None }),
-                None => entry.random.map(|_| Recipe::Random { entry: random_entry, number }),
+                Some(generator) => {
+                    Some(InputRecipe::Program { generator, seed: number, file: None })
+                }
+                None => entry.random.map(|_| InputRecipe::Random { entry: random_entry, number }),
             };
             let name =
                 count.map_or_else(|| model.name.clone(), |_| format!("{}-{number}", model.name));

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Loader;
 use super::xml::Element;
-use crate::model::{Data, Files, Result, Source, Verdict};
-use crate::problem::{Checker, Claim, Delegate, Protocol, Solution, Validator};
+use crate::model::{Data, ProgramPath, Result, Source, Verdict};
+use crate::problem::{Checker, Expectation, JuryProgram, Protocol, Solution, Validator};
 
 /// How a Polygon type such as `cpp.g++17` starts, and our id for it. The first that fits counts.
 const LANGUAGES: [(&str, &str); 13] = [
@@ -56,9 +56,9 @@ impl Loader<'_> {
             .program(source.require_attribute("path")?)
             .map_err(|error| source.mark(error))?;
         let language = source.attribute("type").and_then(language).map(Into::into);
-        Ok(Source::Files(Files {
+        Ok(Source::Files(ProgramPath {
             language,
-            is_of_any_age: true,
+            tries_other_versions: true,
             rules: self.rules.clone(),
             ..files
         }))
@@ -68,7 +68,7 @@ impl Loader<'_> {
         self.read_resources()?;
         let assets = self.root.require("assets")?;
         let delegate = |element: Element| {
-            self.source(element).map(|source| Delegate { source, protocol: Protocol::Testlib })
+            self.source(element).map(|source| JuryProgram { source, protocol: Protocol::Testlib })
         };
         let checker = assets.child("checker");
         if let Some(checker) = checker
@@ -87,14 +87,14 @@ impl Loader<'_> {
         (self.problem.validators, self.problem.interactor) = (programs, interactor);
         self.problem.checker = match checker {
             Some(checker) => Checker::Programs(vec![checker]),
-            None => Checker::Lost(
+            None => Checker::Missing(
                 assets.invalid("the package has no checker").help("choose one with --checker"),
             ),
         };
         let mut tested = validators.into_iter().chain(assets.child("checker"));
         if tested.any(|program| !program.below(&["testset", "tests", "test"]).is_empty()) {
             self.problem
-                .remarks
+                .verify_warnings
                 .push("the checker's and the validators' own tests are not run".into());
         }
         assets
@@ -139,7 +139,7 @@ impl Loader<'_> {
             element.attribute("tag").unwrap_or_default(),
             element.require("source")?.require_attribute("path")?,
         );
-        let (source, excuse) = match self.source(element) {
+        let (source, skip_reason) = match self.source(element) {
             Ok(source) => (source, verdicts(tag).is_none().then(|| format!("its tag is `{tag}`"))),
             Err(error) if tag == "main" => return Err(error),
             Err(error) => (Source::Command(Vec::new()), Some(error.to_string())),
@@ -147,9 +147,9 @@ impl Loader<'_> {
         if tag == "main" {
             self.problem.reference = Some(source.clone());
         }
-        let claims = verdicts(tag).map(|verdicts| Claim::overall(&verdicts));
+        let claims = verdicts(tag).map(|verdicts| Expectation::overall(&verdicts));
         let solution = Solution::new(file.into(), source, Vec::from_iter(claims));
-        self.problem.solutions.push(Solution { excuse, is_found: true, ..solution });
+        self.problem.solutions.push(Solution { skip_reason, is_found: true, ..solution });
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::folder::Folder;
-use super::{Keeping, NamedFiles, Problem};
+use super::{AnswerStorage, NamedFiles, Problem};
 use crate::model::{BuildRules, Data, Error, Result};
 use crate::yaml::Document;
 use xml::Element;
@@ -31,8 +31,11 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
     let tree = xml::parse(&file, &text)?;
     let root = Element::root(&file, &tree);
     let build_rules = Arc::new(BuildRules { plain_runtime: true, ..BuildRules::default() });
-    let problem =
-        Problem { folder: folder.root().into(), build_rules, ..Problem::blank(id, Keeping::Cache) };
+    let problem = Problem {
+        folder: folder.root().into(),
+        build_rules,
+        ..Problem::new(id, AnswerStorage::Cache)
+    };
     let mut loader = Loader { folder, root, rules: Arc::default(), problem };
     let judging = root.require("judging")?;
     loader.read_assets()?;

@@ -8,7 +8,9 @@ use std::time::Duration;
 use super::Loader;
 use super::xml::Element;
 use crate::model::{Context, Data, Limits, Result, Source};
-use crate::problem::{Answer, Generator, Group, Recipe, Scale, Scoring, Terms, Test};
+use crate::problem::{
+    Answer, Generator, Group, InputRecipe, ScoreScale, Scoring, Test, TestSettings,
+};
 
 const TESTSET: &str = "tests";
 /// The group of the tests that have points, and name no group.
@@ -31,7 +33,7 @@ impl Loader<'_> {
         testsets.sort_by_key(|testset| testset.attribute("name") != Some(TESTSET));
         let testset = testsets.first().copied().map_or_else(|| judging.require("testset"), Ok)?;
         for other in testsets.iter().skip(1).filter_map(|other| other.attribute("name")) {
-            self.problem.remarks.push(format!("the testset `{other}` is not used"));
+            self.problem.verify_warnings.push(format!("the testset `{other}` is not used"));
         }
         let positive = |name: &str| {
             let element = testset.require(name)?;
@@ -61,7 +63,7 @@ impl Loader<'_> {
                     .into_iter()
                     .flat_map(|group| ["--group".into(), group.into()]),
             );
-            let terms = Terms {
+            let test_settings = TestSettings {
                 validations: Some(
                     (0..self.problem.validators.len())
                         .map(|index| (index, arguments.clone()))
@@ -69,18 +71,18 @@ impl Loader<'_> {
                 ),
                 checker_arguments: if tells_checker { arguments } else { Vec::new() },
                 scale: match test.worth {
-                    _ if is_percent => Scale::Percent,
-                    Some(points) if points > 0.0 => Scale::UpTo(points),
-                    _ if test.sample => Scale::Unscored,
+                    _ if is_percent => ScoreScale::Percent,
+                    Some(points) if points > 0.0 => ScoreScale::UpTo(points),
+                    _ if test.sample => ScoreScale::Unscored,
                     // With no most to hold them against, points cannot be told from full marks.
-                    _ => Scale::Forbidden,
+                    _ => ScoreScale::Forbidden,
                 },
-                ..Terms::default()
+                ..TestSettings::default()
             };
-            self.problem.tests.push(Test { terms: terms.into(), ..test });
+            self.problem.tests.push(Test { test_settings: test_settings.into(), ..test });
         }
-        let scale = if is_percent { Scale::Percent } else { Scale::Forbidden };
-        self.problem.terms = Arc::new(Terms { scale, ..Terms::default() });
+        let scale = if is_percent { ScoreScale::Percent } else { ScoreScale::Forbidden };
+        self.problem.test_settings = Arc::new(TestSettings { scale, ..TestSettings::default() });
         self.read_groups(testset, &elements, is_percent)
     }
 
@@ -122,7 +124,7 @@ impl Loader<'_> {
                     generators.insert(command.into(), self.generator(element, command)?.into());
                 }
                 let file = element.attribute("from-file").map(Into::into);
-                Some(Recipe::Program { generator: generators[command].clone(), seed: 1, file })
+                Some(InputRecipe::Program { generator: generators[command].clone(), seed: 1, file })
             }
         };
         Ok(Test {

@@ -9,7 +9,7 @@ use super::listing::listings;
 use super::submission::{Reader, Submission};
 use super::{Badge, percent, render};
 use crate::model::units::rounded;
-use crate::model::{Result, Verdict, printable, printable_lines, quantity};
+use crate::model::{Result, Verdict, count_of, printable, printable_lines};
 use crate::report::{points, score};
 use crate::workflow::grade::gradebook::{Cell, Column, Gradebook, Row};
 use crate::workflow::grade::{Dossier, Entry};
@@ -180,8 +180,8 @@ pub fn index(book: &Gradebook) -> Result<String> {
     let mut totals: Vec<f64> = book.contestants.iter().filter_map(|row| row.total).collect();
     totals.sort_by(f64::total_cmp);
     let mut facts = vec![
-        quantity(book.contestants.len(), "contestant"),
-        quantity(book.problems.len(), "problem"),
+        count_of(book.contestants.len(), "contestant"),
+        count_of(book.problems.len(), "problem"),
     ];
     if let Some(mean) = book.mean_total() {
         let count = totals.len();

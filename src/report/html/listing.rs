@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::model::{Data, Source, printable, printable_lines};
-use crate::storage::is_litter;
+use crate::storage::is_junk_name;
 
 const MOST_FILES: usize = 20;
 const LONGEST_FILE: u64 = 100_000;
@@ -37,7 +37,7 @@ pub fn listings_of(source: &Source) -> Vec<Listing> {
     };
     let walk = walkdir::WalkDir::new(&program.path).sort_by_file_name().into_iter();
     let entries = walk.filter_entry(|entry| {
-        entry.depth() == 0 || !is_litter(&entry.file_name().to_string_lossy())
+        entry.depth() == 0 || !is_junk_name(&entry.file_name().to_string_lossy())
     });
     let files = entries.flatten().filter(|entry| {
         entry.file_type().is_file() || entry.depth() == 0 && entry.path().is_file()

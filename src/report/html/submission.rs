@@ -6,7 +6,8 @@ use super::listing::{Listing, listings_of};
 use super::{Badge, percent, render};
 use crate::model::units::{show_duration, show_size};
 use crate::model::{
-    Evidence, Excerpt, Result, Side, Source, SubmissionResult, TestResult, Verdict, printable,
+    DiffSide, Excerpt, FailureDetails, Result, Source, SubmissionResult, TestResult, Verdict,
+    printable,
 };
 use crate::report::score;
 
@@ -55,7 +56,7 @@ struct Failure {
 }
 
 impl Failure {
-    fn new(test: &TestResult, evidence: &Evidence) -> Self {
+    fn new(test: &TestResult, evidence: &FailureDetails) -> Self {
         let cut = |excerpt: &Excerpt| (!excerpt.complete).then(|| "…".to_owned());
         let input: Vec<String> =
             evidence.input.lines.iter().cloned().chain(cut(&evidence.input)).collect();
@@ -76,9 +77,9 @@ impl Failure {
             ("Standard error", stderr.collect()),
         ];
         let side = |side| match side {
-            Side::Both => "",
-            Side::Answer => "expected",
-            Side::Output => "got",
+            DiffSide::Both => "",
+            DiffSide::Answer => "expected",
+            DiffSide::Output => "got",
         };
         Self {
             name: printable(&test.name),

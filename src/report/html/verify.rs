@@ -7,7 +7,7 @@ use super::submission::Submission;
 use super::{Badge, render};
 use crate::model::units::{rounded, show_duration};
 use crate::model::{
-    Result, SubmissionResult, TestResult, Verdict, printable, printable_lines, quantity,
+    Result, SubmissionResult, TestResult, Verdict, count_of, printable, printable_lines,
 };
 use crate::report::{PerProblem, points};
 use crate::workflow::verify::{Labelled, Outcome, Verified};
@@ -95,7 +95,7 @@ fn section(id: &str, verified: &Verified) -> Section {
         .time_origin
         .clone()
         .unwrap_or_else(|| format!("time limit {}", show_duration(verified.time_limit)));
-    let summary = printable(format!("{} · {limit}", quantity(verified.tests, "test")));
+    let summary = printable(format!("{} · {limit}", count_of(verified.tests, "test")));
     Section { id: printable(id), is_ok: verified.is_ok(), summary, findings, tests, solutions }
 }
 
@@ -109,6 +109,6 @@ pub fn verified(problems: &[PerProblem<Verified>], sandbox: &str) -> Result<Stri
     };
     let problems: Vec<Section> = problems.iter().map(section).collect();
     let passed = problems.iter().filter(|problem| problem.is_ok).count();
-    let summary = format!("{passed} of {} verified", quantity(problems.len(), "problem"));
+    let summary = format!("{passed} of {} verified", count_of(problems.len(), "problem"));
     render(Page { title: "Verification", summary, sandbox: sandbox.into(), problems })
 }

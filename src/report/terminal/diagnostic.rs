@@ -2,7 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::model::{Diagnostic, Error, Location, clipped, printable, printable_lines};
+use crate::model::{Diagnostic, Error, Location, printable, printable_lines, truncated};
 
 /// Characters of the source line that are shown on either side of the fault.
 const REACH: usize = 70;
@@ -10,7 +10,7 @@ const REACH: usize = 70;
 pub fn error(error: &Error) -> String {
     match error {
         Error::Invalid(diagnostic) | Error::Fault(diagnostic) => render(Level::ERROR, diagnostic),
-        Error::Interrupted => render(Level::ERROR, &Diagnostic::new(error.to_string())),
+        Error::Cancelled => render(Level::ERROR, &Diagnostic::new(error.to_string())),
     }
 }
 
@@ -26,12 +26,13 @@ pub fn note(message: &str) -> String {
 fn source_line(location: &Location) -> [String; 3] {
     let (text, span) = (&location.line_text, &location.span);
     let reversed = |text: &str| text.chars().rev().collect::<String>();
-    let before = reversed(&clipped(&reversed(&text[..span.start]), REACH));
-    [before, clipped(&text[span.clone()], REACH), clipped(&text[span.end..], REACH)].map(printable)
+    let before = reversed(&truncated(&reversed(&text[..span.start]), REACH));
+    [before, truncated(&text[span.clone()], REACH), truncated(&text[span.end..], REACH)]
+        .map(printable)
 }
 
 fn render(level: Level, diagnostic: &Diagnostic) -> String {
-    let message = printable_lines(clipped(&diagnostic.message, 4000).as_bytes());
+    let message = printable_lines(truncated(&diagnostic.message, 4000).as_bytes());
     let mut group = Group::with_title(level.primary_title(message.trim_end()));
     if let Some(location) = &diagnostic.location {
         let [before, fault, after] = source_line(location);

@@ -1,7 +1,9 @@
 //! Explains one failed test, within one screen.
 
 use super::{BOLD, DIM, GREEN, Page, RED, paint, table, verdict};
-use crate::model::{Checked, DiffRow, Evidence, Excerpt, Side, TestResult, Verdict, printable};
+use crate::model::{
+    CheckResult, DiffRow, DiffSide, Excerpt, FailureDetails, TestResult, Verdict, printable,
+};
 
 /// Lines of stderr beside a diff, which needs the room more.
 const STDERR_BESIDE_DIFF: usize = 2;
@@ -27,9 +29,9 @@ fn input_lines(input: &Excerpt) -> Vec<String> {
 fn diff_lines(diff: &[DiffRow]) -> Vec<String> {
     let row = |row: &DiffRow| {
         let (label, style) = match row.side {
-            Side::Both => ("", DIM),
-            Side::Answer => ("expected", GREEN),
-            Side::Output => ("got", RED),
+            DiffSide::Both => ("", DIM),
+            DiffSide::Answer => ("expected", GREEN),
+            DiffSide::Output => ("got", RED),
         };
         let text = format!("{} {}", paint(DIM, "|"), paint(style, &row.text));
         vec![paint(style, format!("{label:>8}")), paint(DIM, row.line), text]
@@ -49,7 +51,8 @@ pub fn explained(test: &TestResult) -> String {
 
 pub fn explain_as(page: &mut Page, title: &str, test: &TestResult) {
     page.line(format!("{} {}: {}", verdict(test.verdict), paint(BOLD, title), test.message));
-    let Some(Evidence { input, diff, details, stderr, transcript, .. }) = test.evidence.as_deref()
+    let Some(FailureDetails { input, diff, details, stderr, transcript, .. }) =
+        test.evidence.as_deref()
     else {
         return;
     };
@@ -78,7 +81,7 @@ pub fn explain_as(page: &mut Page, title: &str, test: &TestResult) {
     );
 }
 
-pub fn checked(checked: &Checked) -> String {
+pub fn checked(checked: &CheckResult) -> String {
     let mut page = Page::default();
     let is_plain = checked.verdict == Verdict::Accepted && checked.message.is_empty();
     page.line(format!(

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{BOLD, DIM, Page, RED, YELLOW, paint, points, score, table, verdict};
-use crate::model::{clipped, printable, printable_lines, quantity};
+use crate::model::{count_of, printable, printable_lines, truncated};
 use crate::workflow::grade::gradebook::{Cell, Gradebook, MISSING, Regrade};
 use crate::workflow::grade::{Graded, Pick, Roster, Ungraded};
 
@@ -20,7 +20,7 @@ fn section(page: &mut Page, heading: String, lines: Vec<String>, most: usize) {
 
 fn ungraded(page: &mut Page, files: &[Ungraded], most: usize) {
     let line = |file: &Ungraded| printable(format!("{}: {}", file.file, file.reason));
-    let heading = paint(YELLOW, format!("{} not graded:", quantity(files.len(), "file")));
+    let heading = paint(YELLOW, format!("{} not graded:", count_of(files.len(), "file")));
     section(page, heading, files.iter().map(line).collect(), most);
 }
 
@@ -31,7 +31,7 @@ pub fn roster(roster: &Roster, problems: &[String]) -> String {
             let files = |pick: &Pick| match &pick.companions()[..] {
                 [] => printable(&pick.shown),
                 names => {
-                    printable(format!("{} with {}", pick.shown, clipped(&names.join(", "), 60)))
+                    printable(format!("{} with {}", pick.shown, truncated(&names.join(", "), 60)))
                 }
             };
             let notes = pick
@@ -52,7 +52,7 @@ pub fn roster(roster: &Roster, problems: &[String]) -> String {
     ungraded(&mut page, &roster.ungraded, roster.ungraded.len());
     page.line(paint(
         DIM,
-        format!("{}; nothing was run", quantity(roster.contestants.len(), "contestant")),
+        format!("{}; nothing was run", count_of(roster.contestants.len(), "contestant")),
     ));
     page.0
 }
@@ -73,7 +73,7 @@ fn grades(book: &Gradebook) -> Vec<String> {
         let cell = |cell: &Cell| {
             [points(cell.score), cell.verdict().map_or_else(|| paint(DIM, MISSING), verdict)]
         };
-        let name = clipped(&printable(&row.contestant), 32);
+        let name = truncated(&printable(&row.contestant), 32);
         rows.push(
             [name]
                 .into_iter()
@@ -97,7 +97,7 @@ fn faults(book: &Gradebook) -> Vec<String> {
         let who = if let [only] = names[..] {
             printable(only)
         } else {
-            quantity(names.len(), "contestant")
+            count_of(names.len(), "contestant")
         };
         format!(
             "{who}, {}: {}",
@@ -120,7 +120,7 @@ pub fn graded(graded: &Graded, out: &Path) -> String {
             (grade(&change.old_verdict, change.old_score), grade(&change.verdict, change.score));
         printable(format!("{}, {}: {old} -> {new}", change.contestant, change.problem))
     };
-    let heading = paint(BOLD, format!("{} changed:", quantity(graded.changes.len(), "grade")));
+    let heading = paint(BOLD, format!("{} changed:", count_of(graded.changes.len(), "grade")));
     section(&mut page, heading, graded.changes.iter().map(change).collect(), graded.changes.len());
     ungraded(&mut page, &book.ungraded, MOST_LINES);
     section(
@@ -133,9 +133,9 @@ pub fn graded(graded: &Graded, out: &Path) -> String {
     let mean = book.mean_total();
     page.line(format!(
         "{}{}; {} judged, {} unchanged, {} missing {}",
-        quantity(book.contestants.len(), "contestant"),
+        count_of(book.contestants.len(), "contestant"),
         mean.map(|mean| format!(", mean {}", score(mean, book.max_total()))).unwrap_or_default(),
-        quantity(graded.judged, "submission"),
+        count_of(graded.judged, "submission"),
         graded.reused,
         book.cells().filter(|(_, cell)| cell.verdict == MISSING).count(),
         paint(DIM, format!("(sandbox: {})", book.sandbox)),

@@ -2,7 +2,7 @@
 
 use super::{DIM, paint, verdict, verdict_style};
 use crate::model::units::rounded;
-use crate::model::{GroupResult, SubmissionResult, Verdict, clipped, printable};
+use crate::model::{GroupResult, SubmissionResult, Verdict, printable, truncated};
 
 /// With more tests than this, a mark stands for several, and shows the first that fails.
 const MOST_MARKS: usize = 40;
@@ -17,7 +17,7 @@ fn columns(result: &SubmissionResult) -> Vec<&GroupResult> {
 
 pub fn headings(result: &SubmissionResult) -> Vec<String> {
     let last_part =
-        |name: &str| clipped(&printable(name.strip_prefix("secret/").unwrap_or(name)), 12);
+        |name: &str| truncated(&printable(name.strip_prefix("secret/").unwrap_or(name)), 12);
     let headings = match (&columns(result)[..], tests_per_mark(result)) {
         ([], 1) => vec!["tests".into()],
         ([], several) => vec![format!("tests, {several} to a mark")],

@@ -5,25 +5,25 @@ use std::path::Path;
 use super::{BOLD, DIM, Page, RED, limits, paint, table};
 use crate::check::head_excerpt;
 use crate::model::units::{rounded, show_size};
-use crate::model::{Context, Data, Result, printable, printable_lines, quantity};
-use crate::problem::{Located, Problem};
+use crate::model::{Context, Data, Result, count_of, printable, printable_lines};
+use crate::problem::{FoundProblem, Problem};
 
 const SAMPLE_LINES: usize = 30;
 
 fn own_limits(problem: &Problem) -> String {
-    match problem.derivation {
+    match problem.time_limit_rule {
         Some(_) => format!("time to be derived, {}", show_size(problem.limits.memory)),
         None => limits(&problem.limits),
     }
 }
 
-pub fn listing(problems: &[(Located, Result<Problem>)]) -> String {
-    let row = |(located, loaded): &(Located, Result<Problem>)| {
+pub fn listing(problems: &[(FoundProblem, Result<Problem>)]) -> String {
+    let row = |(located, loaded): &(FoundProblem, Result<Problem>)| {
         let id = paint(BOLD, printable(&located.id));
         let Ok(problem) = loaded else { return vec![id, paint(RED, "invalid")] };
         let title = printable(problem.title.as_deref().unwrap_or_default());
         let origin = paint(DIM, if located.origin.is_none() { "bundled" } else { "" });
-        vec![id, title, quantity(problem.tests.len(), "test"), own_limits(problem), origin]
+        vec![id, title, count_of(problem.tests.len(), "test"), own_limits(problem), origin]
     };
     let mut page = Page::default();
     page.lines("", table::align("<<>", &problems.iter().map(row).collect::<Vec<_>>()));
@@ -34,9 +34,9 @@ pub fn problem(problem: &Problem) -> Result<String> {
     let mut page = Page::default();
     let title = problem.title.iter().map(|title| format!(": {title}")).collect::<String>();
     page.line(paint(BOLD, printable(format!("{}{title}", problem.id))));
-    let tests = quantity(problem.tests.len(), "test");
+    let tests = count_of(problem.tests.len(), "test");
     let judged = problem.interactor.as_ref().map_or_else(
-        || format!("checker: {}", problem.checker.describe(&problem.terms)),
+        || format!("checker: {}", problem.checker.describe(&problem.test_settings)),
         |_| "interactive".into(),
     );
     page.line(format!("{}; {tests}; {judged}", own_limits(problem)));

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{DIM, GREEN, Page, failure, paint, verdict};
 use crate::check::head_excerpt;
 use crate::model::units::show_size;
-use crate::model::{Context, Result, Verdict, printable, quantity};
+use crate::model::{Context, Result, Verdict, count_of, printable};
 use crate::workflow::stress::{Finding, Stressed};
 
 /// The input is what the user came for, so more of it is shown than of a test's.
@@ -27,7 +27,7 @@ pub fn stressed(stressed: &Stressed, saved: Option<&Path>, sandbox: &str) -> Res
         None => page.line(format!(
             "{} in {}, on inputs of up to {} {setting}",
             paint(GREEN.bold(), "no failure"),
-            quantity(stressed.runs, "run"),
+            count_of(stressed.runs, "run"),
             show_size(stressed.largest)
         )),
         Some(Finding { smallest, first_size, caveat }) => {
@@ -40,7 +40,7 @@ pub fn stressed(stressed: &Stressed, saved: Option<&Path>, sandbox: &str) -> Res
             page.line(format!("a failure was found in run {}{shrunk} {setting}", stressed.runs));
             if let Some(evidence) = &mut result.evidence {
                 evidence.input = head_excerpt(&smallest.input, INPUT_LINES)
-                    .or_fault(|| "cannot read the input")?;
+                    .or_system_error(|| "cannot read the input")?;
             }
             failure::explain_as(&mut page, "on this input", &result);
             page.lines("", caveat);
@@ -49,7 +49,7 @@ pub fn stressed(stressed: &Stressed, saved: Option<&Path>, sandbox: &str) -> Res
     if stressed.passed_over > 0 {
         page.line(format!(
             "passed over {}; on one, {}",
-            quantity(stressed.passed_over, "input"),
+            count_of(stressed.passed_over, "input"),
             stressed.obstacle
         ));
     }

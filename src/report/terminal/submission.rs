@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{BOLD, DIM, Page, failure, limits, paint, score, table, verdict};
 use crate::model::units::{show_duration, show_size};
 use crate::model::{
-    GroupResult, SubmissionResult, TestResult, Verdict, clipped, printable, quantity,
+    GroupResult, SubmissionResult, TestResult, Verdict, count_of, printable, truncated,
 };
 use crate::program::COMPILATION_STOPPED;
 
@@ -48,14 +48,14 @@ pub fn submission(
                 .cloned();
             page.some_lines(
                 "",
-                log.iter().map(|line| clipped(line, 200)).collect(),
+                log.iter().map(|line| truncated(line, 200)).collect(),
                 COMPILER_LINES,
             );
             page.lines("", stopped);
         }
         _ => {}
     }
-    let deciding = result.telling_test();
+    let deciding = result.deciding_test();
     let ran = || result.tests.iter().filter(|test| test.verdict != Verdict::Skipped);
     if detail == Detail::Full || deciding.is_none() && result.tests.len() <= FEW_TESTS {
         page.lines("", rows(ran(), usize::MAX));
@@ -97,15 +97,15 @@ fn rows<'a>(tests: impl Iterator<Item = &'a TestResult>, message_width: usize) -
         let reference =
             test.reference_usage.map(|usage| format!("reference {}", show_duration(usage.cpu)));
         let first_try =
-            test.crowded_usage.map(|usage| format!("first try {}", show_duration(usage.cpu)));
+            test.first_try_usage.map(|usage| format!("first try {}", show_duration(usage.cpu)));
         vec![
             verdict(test.verdict),
-            clipped(&printable(&test.name), 40),
+            truncated(&printable(&test.name), 40),
             test.usage.map(|usage| show_duration(usage.cpu)).unwrap_or_default(),
             test.usage.map(|usage| show_size(usage.memory)).unwrap_or_default(),
             paint(DIM, reference.unwrap_or_default()),
             paint(DIM, first_try.unwrap_or_default()),
-            clipped(&test.message, message_width),
+            truncated(&test.message, message_width),
         ]
     };
     table::align("<<>>", &tests.map(row).collect::<Vec<_>>())
@@ -118,7 +118,7 @@ fn summary(result: &SubmissionResult) -> String {
         parts.push(format!(
             "{} of {} passed",
             count(Verdict::Accepted),
-            quantity(result.tests.len(), "test")
+            count_of(result.tests.len(), "test")
         ));
         parts.extend(
             Some(count(Verdict::Skipped))

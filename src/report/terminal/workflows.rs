@@ -2,7 +2,7 @@
 
 use super::{BOLD, DIM, GREEN, Page, RED, YELLOW, failure, matrix, paint, points, table, verdict};
 use crate::model::units::show_duration;
-use crate::model::{Verdict, printable, printable_lines, quantity};
+use crate::model::{Verdict, count_of, printable, printable_lines};
 use crate::report::PerProblem;
 use crate::workflow::generate::{Change, Generated};
 use crate::workflow::verify::{Labelled, Outcome, Verified};
@@ -30,7 +30,7 @@ pub fn generated(id: &str, generated: &Generated, only_check: bool) -> String {
         (!counts.is_empty()).then(|| format!("{} in {}", counts.join(", "), generated.file));
     let failed = Some(generated.count(|change| matches!(change, Change::Failed(_))))
         .filter(|&count| count > 0);
-    let failed = failed.map(|count| format!("nothing for {}", quantity(count, "test")));
+    let failed = failed.map(|count| format!("nothing for {}", count_of(count, "test")));
     let summary = stored.into_iter().chain(failed).reduce(|a, b| format!("{a}; {b}"));
     let summary = summary.unwrap_or_else(|| "nothing to generate".into());
     let mut page = Page::default();
@@ -95,7 +95,7 @@ pub fn verified(id: &str, verified: &Verified) -> String {
     let mut page = Page::default();
     let setting = format!(
         "({}, time limit {})",
-        quantity(verified.tests, "test"),
+        count_of(verified.tests, "test"),
         show_duration(verified.time_limit)
     );
     page.line(format!(
@@ -120,7 +120,7 @@ pub fn verified(id: &str, verified: &Verified) -> String {
     for labelled in &verified.solutions {
         let Outcome::Judged { result, complaint: Some(_) } = &labelled.outcome else { continue };
         let mut detail = Page::default();
-        match result.telling_test() {
+        match result.deciding_test() {
             _ if result.fault.is_some() => detail.lines("", result.fault.as_deref().map(printable)),
             Some(test) => failure::explain(&mut detail, test),
             None if result.verdict == Verdict::CompileError => {
@@ -148,8 +148,8 @@ pub fn verified_summary(problems: &[PerProblem<Verified>], sandbox: &str) -> Str
         .count()
     {
         0 => String::new(),
-        count => format!(", with {} skipped", quantity(count, "solution")),
+        count => format!(", with {} skipped", count_of(count, "solution")),
     };
     let sandbox = paint(DIM, format!("(sandbox: {sandbox})"));
-    format!("{passed} of {} verified{skipped} {sandbox}\n", quantity(problems.len(), "problem"))
+    format!("{passed} of {} verified{skipped} {sandbox}\n", count_of(problems.len(), "problem"))
 }

@@ -18,7 +18,7 @@ use rustix::process::Pid;
 
 use super::channel::Channel;
 use super::protocol::{Order, Reply, Setup};
-use super::{Launch, Level, Protections, Request};
+use super::{LaunchSpec, Level, Protections, RunRequest};
 use scratch::Scratch;
 use spawn::Streams;
 use tree::Tree;
@@ -51,7 +51,7 @@ impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
 }
 
 struct Server {
-    launch: Launch,
+    launch: LaunchSpec,
     protections: Protections,
     #[cfg(confinable)]
     confinement: Option<confine::Confinement>,
@@ -118,7 +118,7 @@ impl Server {
     fn run(
         &mut self,
         channel: &Channel,
-        request: &Request,
+        request: &RunRequest,
         streams: Vec<OwnedFd>,
     ) -> io::Result<Reply> {
         let [stdin, stdout] = streams.try_into().map_err(|_| {
@@ -158,7 +158,7 @@ impl Server {
         watch.until_the_end(&request.bounds, stderr_reader).map(Reply::Finished)
     }
 
-    fn spawn(&mut self, request: &Request, streams: &Streams) -> io::Result<Pid> {
+    fn spawn(&mut self, request: &RunRequest, streams: &Streams) -> io::Result<Pid> {
         #[cfg(confinable)]
         if let Some(confinement) = &mut self.confinement {
             return confinement.spawn(&self.launch, request, &self.scratch, streams);

@@ -207,11 +207,11 @@ impl Census {
         }
         // A process whose parent vanished under us is looked at again next time.
         let listed: HashSet<Pid> = everyone.iter().map(|(pid, _)| *pid).collect();
-        let is_settled = |pid: &Pid| match parents.get(pid) {
+        let is_final = |pid: &Pid| match parents.get(pid) {
             Some(Some(parent)) => listed.contains(parent) && parents.get(parent) != Some(&None),
             _ => true,
         };
-        everyone.retain(|(pid, _)| !family.contains(pid) && is_settled(pid));
+        everyone.retain(|(pid, _)| !family.contains(pid) && is_final(pid));
         self.strangers = everyone;
         family.split_off(1)
     }

@@ -10,7 +10,7 @@ use std::process::Command;
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::model::units::MIB;
-use crate::sandbox::{Bounds, Launch, Request};
+use crate::sandbox::{LaunchSpec, RunLimits, RunRequest};
 
 pub struct Streams {
     pub stdin: OwnedFd,
@@ -44,12 +44,12 @@ pub fn within_reach((resource, wanted): (Resource, u64)) -> (Resource, Rlimit) {
 }
 
 /// The kernel's CPU limit fires early under load, so it is only a distant backstop.
-pub fn cpu_backstop(bounds: &Bounds) -> (Resource, Rlimit) {
+pub fn cpu_backstop(bounds: &RunLimits) -> (Resource, Rlimit) {
     within_reach((Resource::Cpu, bounds.cpu.as_secs() * 2 + 2))
 }
 
 /// Address space is left unlimited: runtimes reserve far more than they use.
-pub fn resource_limits(bounds: &Bounds) -> [(Resource, Rlimit); 3] {
+pub fn resource_limits(bounds: &RunLimits) -> [(Resource, Rlimit); 3] {
     // A little over the memory bound, so that runaway recursion passes that before it faults.
     let mut stack = within_reach((Resource::Stack, bounds.memory + 4 * MIB));
     // Contest programs often raise their own stack limit, and resident memory is watched anyway.
@@ -60,7 +60,7 @@ pub fn resource_limits(bounds: &Bounds) -> [(Resource, Rlimit); 3] {
 }
 
 pub fn environment<'a>(
-    launch: &'a Launch,
+    launch: &'a LaunchSpec,
     scratch: &'a Path,
 ) -> impl Iterator<Item = (&'a OsStr, &'a OsStr)> {
     let own = launch.environment.iter().map(|(name, value)| (name.as_os_str(), value.as_os_str()));
@@ -68,8 +68,8 @@ pub fn environment<'a>(
 }
 
 pub fn portable(
-    launch: &Launch,
-    request: &Request,
+    launch: &LaunchSpec,
+    request: &RunRequest,
     scratch: &Path,
     streams: &Streams,
 ) -> io::Result<Pid> {

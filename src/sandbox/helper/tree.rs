@@ -13,7 +13,7 @@ use super::Step;
 use super::confine::{Confinement, Pass, Tracer};
 use super::proc::{self, Census, Memory};
 use crate::model::units::KIB;
-use crate::sandbox::{Bounds, Ending, Refusal};
+use crate::sandbox::{Denial, RunLimits, Termination};
 
 pub struct Tree {
     /// Readable when a child may have changed state.
@@ -36,11 +36,11 @@ pub struct Tree {
 #[derive(Default)]
 pub struct Account {
     /// How the first process ended.
-    pub ending: Option<Ending>,
+    pub ending: Option<Termination>,
     /// Nothing of the program can run again, though the kernel may still be clearing it away.
     pub is_final: bool,
     pub peak_memory: u64,
-    pub refusal: Option<Refusal>,
+    pub refusal: Option<Denial>,
     /// A process got a SIGKILL that neither we nor the program sent. Only a tracer can tell.
     pub was_killed_from_outside: bool,
     /// Each process's own time when last seen. A tracer sees every one at its end, so then this is
@@ -116,7 +116,7 @@ impl Tree {
     }
 
     #[cfg(confinable)]
-    pub fn confine(&mut self, confinement: &Confinement, launch: &crate::sandbox::Launch) {
+    pub fn confine(&mut self, confinement: &Confinement, launch: &crate::sandbox::LaunchSpec) {
         self.tracer = confinement.tracer(launch);
         self.pass = Some(confinement.pass);
         self.head_count = self.tracer.is_none().then(|| (launch.processes, launch.threads()));
@@ -124,7 +124,7 @@ impl Tree {
 
     /// Begins the account of a new run.
     #[cfg_attr(not(confinable), expect(unused_variables))]
-    pub fn plant(&mut self, program: Pid, bounds: &Bounds) {
+    pub fn plant(&mut self, program: Pid, bounds: &RunLimits) {
         self.program = Some(program);
         self.account = Account::default();
         #[cfg(confinable)]
@@ -207,8 +207,8 @@ impl Tree {
         }
         if Some(pid) == self.program {
             self.account.ending.get_or_insert(match libc::WIFEXITED(status) {
-                true => Ending::Exited(libc::WEXITSTATUS(status)),
-                false => Ending::Signalled(libc::WTERMSIG(status)),
+                true => Termination::Exited(libc::WEXITSTATUS(status)),
+                false => Termination::Signalled(libc::WTERMSIG(status)),
             });
         }
     }
@@ -239,11 +239,11 @@ impl Tree {
         self.sample_memory(&processes, 0, memory_bound);
         if let Some((most_processes, most_threads)) = self.head_count {
             if processes.len() > most_processes as usize {
-                self.account.refusal = Some(Refusal::Process(most_processes));
+                self.account.refusal = Some(Denial::Process(most_processes));
             } else if processes.iter().map(|&pid| proc::threads(pid).count()).sum::<usize>()
                 > most_threads as usize
             {
-                self.account.refusal = Some(Refusal::Thread(most_threads));
+                self.account.refusal = Some(Denial::Thread(most_threads));
             }
             if self.account.refusal.is_some() {
                 self.kill_all();

@@ -11,10 +11,10 @@ use super::scratch::Scratch;
 use super::tree::Tree;
 use crate::sandbox::channel::Channel;
 use crate::sandbox::protocol::Order;
-use crate::sandbox::{Bound, Bounds, Captured, Ending, Launch, Measurements};
+use crate::sandbox::{CapturedStream, LaunchSpec, Limit, Measurements, RunLimits, Termination};
 
 /// A compiler's limits are loose, and looking at its many processes is what costs.
-pub fn sampling_interval(launch: &Launch) -> Duration {
+pub fn sampling_interval(launch: &LaunchSpec) -> Duration {
     Duration::from_millis(if launch.is_compiler { 25 } else { 5 })
 }
 
@@ -54,19 +54,20 @@ pub struct Watch<'a> {
 impl Watch<'_> {
     pub fn until_the_end(
         mut self,
-        bounds: &Bounds,
+        bounds: &RunLimits,
         stderr: PipeReader,
     ) -> io::Result<Measurements> {
         rustix::io::ioctl_fionbio(&stderr, true)?;
-        let mut stderr = Stderr { pipe: Some(stderr), captured: Captured::default() };
+        let mut stderr = Stderr { pipe: Some(stderr), captured: CapturedStream::default() };
         let mut stopped_by = self.until_stop(bounds, &mut stderr)?;
         let wall = self.started.elapsed();
-        let stalled = if stopped_by == Some(Bound::Wall) {
+        let stalled = if stopped_by == Some(Limit::Wall) {
             self.tree.sample(bounds.memory)
         } else {
             Vec::new()
         };
-        let starved = stalled.iter().copied().map(proc::starvation).max().unwrap_or_default();
+        let run_queue_wait =
+            stalled.iter().copied().map(proc::starvation).max().unwrap_or_default();
         let awaited_input = !stalled.is_empty() && proc::await_input(&stalled);
         // Otherwise that is done after the reply, while the judge is busy with it.
         if !self.tree.account.is_final {
@@ -77,8 +78,8 @@ impl Watch<'_> {
 
         let account = &self.tree.account;
         let ending = account.ending.ok_or_else(|| io::Error::other("lost track of the program"))?;
-        if ending == Ending::Signalled(libc::SIGXCPU) && account.cpu() > bounds.cpu {
-            stopped_by = Some(Bound::Cpu);
+        if ending == Termination::Signalled(libc::SIGXCPU) && account.cpu() > bounds.cpu {
+            stopped_by = Some(Limit::Cpu);
         }
         if account.was_killed_from_outside
             && account.cpu() <= bounds.cpu
@@ -88,23 +89,23 @@ impl Watch<'_> {
                 "a program was killed from outside, as happens when the machine runs out of memory",
             ));
         }
-        let overflowed =
-            ending == Ending::Signalled(libc::SIGXFSZ) || self.scratch.used(&[]) > bounds.scratch;
+        let overflowed = ending == Termination::Signalled(libc::SIGXFSZ)
+            || self.scratch.used(&[]) > bounds.scratch;
         Ok(Measurements {
             ending,
             stopped_by,
-            overflowed: overflowed.then_some(Bound::Scratch),
+            overflowed: overflowed.then_some(Limit::Scratch),
             refusal: account.refusal,
             cpu: account.cpu(),
             wall,
-            starved,
+            run_queue_wait,
             awaited_input,
             memory: account.peak_memory,
             stderr: stderr.captured,
         })
     }
 
-    fn until_stop(&mut self, bounds: &Bounds, stderr: &mut Stderr) -> io::Result<Option<Bound>> {
+    fn until_stop(&mut self, bounds: &RunLimits, stderr: &mut Stderr) -> io::Result<Option<Limit>> {
         let mut next_sample = self.started + self.interval;
         loop {
             let watched = [self.tree.as_fd(), self.channel.as_fd()].map(Some);
@@ -138,18 +139,18 @@ impl Watch<'_> {
         }
     }
 
-    fn passed_bound(&mut self, bounds: &Bounds) -> Option<Bound> {
+    fn passed_bound(&mut self, bounds: &RunLimits) -> Option<Limit> {
         let processes = self.tree.sample(bounds.memory);
         self.idle_samples = self
             .idle_samples
             .map(|samples| if proc::await_input(&processes) { samples + 1 } else { 0 });
         let account = &self.tree.account;
         [
-            (Bound::Memory, account.peak_memory > bounds.memory),
-            (Bound::Cpu, account.cpu() > bounds.cpu),
-            (Bound::Scratch, self.scratch.used(&processes) > bounds.scratch),
-            (Bound::Dismissed, self.idle_samples >= Some(IDLE_SAMPLES)),
-            (Bound::Wall, self.started.elapsed() > bounds.wall),
+            (Limit::Memory, account.peak_memory > bounds.memory),
+            (Limit::Cpu, account.cpu() > bounds.cpu),
+            (Limit::Scratch, self.scratch.used(&processes) > bounds.scratch),
+            (Limit::NotNeeded, self.idle_samples >= Some(IDLE_SAMPLES)),
+            (Limit::Wall, self.started.elapsed() > bounds.wall),
         ]
         .into_iter()
         .find_map(|(bound, passed)| passed.then_some(bound))
@@ -158,7 +159,7 @@ impl Watch<'_> {
 
 struct Stderr {
     pipe: Option<PipeReader>,
-    captured: Captured,
+    captured: CapturedStream,
 }
 
 impl Stderr {

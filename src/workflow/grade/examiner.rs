@@ -6,7 +6,7 @@ use super::intake::Pick;
 use super::ledger::{Ledger, Record};
 use crate::judge::{Judge, Jury, Plan, Role, fingerprint};
 use crate::model::{
-    Data, Error, Files, Result, Source, SubmissionResult, TestResult, Verdict, printable,
+    Data, Error, ProgramPath, Result, Source, SubmissionResult, TestResult, Verdict, printable,
     printable_lines,
 };
 use crate::problem::{Problem, Test};
@@ -130,9 +130,9 @@ impl<'a> Examiner<'a> {
     }
 
     /// Whether the ledger has every result. A judge error is none: it is tried again.
-    pub fn is_settled(&self, staged: &Staged) -> Result<bool> {
+    pub fn is_final(&self, staged: &Staged) -> Result<bool> {
         Ok(self.record(staged)?.is_some_and(|record| {
-            self.stored_results(&record).iter().flatten().all(|result| result.verdict.is_settled())
+            self.stored_results(&record).iter().flatten().all(|result| result.verdict.is_final())
         }))
     }
 
@@ -157,7 +157,7 @@ impl<'a> Examiner<'a> {
             .unwrap_or_default();
         earlier
             .iter_mut()
-            .filter(|result| !result.verdict.is_settled())
+            .filter(|result| !result.verdict.is_final())
             .for_each(|result| result.verdict = Verdict::Skipped);
         let mut results = self
             .jury
@@ -168,8 +168,7 @@ impl<'a> Examiner<'a> {
             .zip(&self.tests)
             .filter(|(result, test)| result.evidence.is_some() && !test.sample);
         hidden.skip(MOST_EVIDENCE).for_each(|(result, _)| result.evidence = None);
-        let ran =
-            results.len() - earlier.iter().filter(|result| result.verdict.is_settled()).count();
+        let ran = results.len() - earlier.iter().filter(|result| result.verdict.is_final()).count();
         Ok((record.with_tests(self.keys(build.language.as_deref()).collect(), &results), ran))
     }
 
@@ -192,10 +191,10 @@ fn copy(pick: &Pick, files: &[(PathBuf, PathBuf)], folder: &Path) -> Result<Sour
     }
     let (main, language) = (&files[0].0, pick.language.clone());
     Ok(Source::Files(match files.len() {
-        1 => Files { path: folder.join(main), language, ..Files::default() },
+        1 => ProgramPath { path: folder.join(main), language, ..ProgramPath::default() },
         _ => {
             let entry = Some(main.to_string_lossy().into());
-            Files { path: folder.into(), language, entry, ..Files::default() }
+            ProgramPath { path: folder.into(), language, entry, ..ProgramPath::default() }
         }
     }))
 }

@@ -14,9 +14,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::judge::Judge;
 use crate::model::{
-    Context, DiffRow, Error, Event, Evidence, Excerpt, Result, Side, TestResult, Usage, Verdict,
+    Context, DiffRow, DiffSide, Error, Event, Excerpt, FailureDetails, Result, TestResult, Usage,
+    Verdict,
 };
-use crate::storage::{sweep_unfinished, write_atomically};
+use crate::storage::{remove_unfinished_files, write_atomically};
 
 const FORMAT: u32 = 1;
 const FOLDER: &str = "store";
@@ -65,7 +66,8 @@ struct StoredEvidence {
     details: Vec<String>,
 }
 
-const SIDES: [(char, Side); 3] = [(' ', Side::Both), ('-', Side::Answer), ('+', Side::Output)];
+const SIDES: [(char, DiffSide); 3] =
+    [(' ', DiffSide::Both), ('-', DiffSide::Answer), ('+', DiffSide::Output)];
 
 impl StoredTest {
     fn new(key: String, result: &TestResult) -> Self {
@@ -99,8 +101,10 @@ impl StoredTest {
             complete: *complete,
         };
         let row = |(mark, line, text): &(char, u64, String)| {
-            let side =
-                SIDES.iter().find(|(known, _)| known == mark).map_or(Side::Both, |(_, side)| *side);
+            let side = SIDES
+                .iter()
+                .find(|(known, _)| known == mark)
+                .map_or(DiffSide::Both, |(_, side)| *side);
             DiffRow { side, line: *line, text: text.clone() }
         };
         TestResult {
@@ -114,12 +118,12 @@ impl StoredTest {
                 signal: usage.signal,
             }),
             evidence: self.evidence.as_ref().map(|evidence| {
-                Box::new(Evidence {
+                Box::new(FailureDetails {
                     input: excerpt(&evidence.input),
                     stderr: excerpt(&evidence.stderr),
                     diff: evidence.diff.iter().map(row).collect(),
                     details: evidence.details.clone(),
-                    ..Evidence::default()
+                    ..FailureDetails::default()
                 })
             }),
             ..TestResult::not_run(name, self.verdict, &self.message)
@@ -178,7 +182,7 @@ pub fn read_versioned<T: DeserializeOwned>(path: &Path, supported: u32) -> Resul
     }
     let bytes = match fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-        read => read.or_fault(|| format!("cannot read {}", path.display()))?,
+        read => read.or_system_error(|| format!("cannot read {}", path.display()))?,
     };
     match serde_json::from_slice(&bytes) {
         Ok(Version { format }) if format > supported => Err(Error::invalid(format!(
@@ -210,9 +214,12 @@ impl Ledger {
                 out.display()
             )));
         }
-        fs::create_dir_all(&folder).or_fault(creating)?;
-        let lock =
-            File::options().append(true).create(true).open(folder.join(LOCK)).or_fault(creating)?;
+        fs::create_dir_all(&folder).or_system_error(creating)?;
+        let lock = File::options()
+            .append(true)
+            .create(true)
+            .open(folder.join(LOCK))
+            .or_system_error(creating)?;
         // A file system with no locks still gets whole files, since each is replaced in one step.
         let is_taken = || matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
         if is_taken() {
@@ -222,10 +229,10 @@ impl Ledger {
             judge.interrupt.check()?;
             std::thread::sleep(Duration::from_millis(50));
         }
-        sweep_unfinished(&folder);
+        remove_unfinished_files(&folder);
         let ledger = Self { folder, _lock: lock };
         _ = fs::remove_dir_all(ledger.scratch());
-        fs::create_dir_all(ledger.scratch()).or_fault(creating)?;
+        fs::create_dir_all(ledger.scratch()).or_system_error(creating)?;
         Ok(ledger)
     }
 
@@ -244,7 +251,7 @@ impl Ledger {
     }
 
     pub fn write(&self, record: &Record) -> Result<()> {
-        let text = serde_json::to_vec(record).or_fault(|| "cannot encode a result")?;
+        let text = serde_json::to_vec(record).or_system_error(|| "cannot encode a result")?;
         write_atomically(&self.path(&record.contestant, &record.problem), &text.into())
             .map_err(|error| error.help("once that is mended, the same command carries on"))
     }
@@ -253,7 +260,7 @@ impl Ledger {
     pub fn forget(&self, contestant: &str, problem: &str) -> Result<()> {
         match fs::remove_file(self.path(contestant, problem)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-            removed => removed.or_fault(|| "cannot remove a stored result"),
+            removed => removed.or_system_error(|| "cannot remove a stored result"),
         }
     }
 }

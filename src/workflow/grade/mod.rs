@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use crate::judge::Judge;
 use crate::model::{Context, Diagnostic, Error, Event, Result, SubmissionResult};
-use crate::problem::{Problem, Selection};
+use crate::problem::{Problem, TestFilter};
 use examiner::Examiner;
 use gradebook::{Gradebook, Regrade, Row};
 use intake::Intake;
@@ -92,7 +92,7 @@ impl Class<'_> {
 
     /// Who would be matched to what. Nothing is run, and nothing is written in `out`.
     pub fn preview(&self, judge: &Judge, out: Option<&Path>) -> Result<Roster> {
-        let scratch = tempfile::tempdir().or_fault(|| "cannot create a temporary folder")?;
+        let scratch = tempfile::tempdir().or_system_error(|| "cannot create a temporary folder")?;
         self.roster(judge, out, scratch.path())
     }
 
@@ -194,8 +194,8 @@ impl Class<'_> {
 
 /// Works out once what every submission would otherwise need.
 fn prepare(judge: &Judge, problem: &mut Problem) -> Result<()> {
-    judge.make_inputs(problem, &Selection::default())?;
-    judge.make_answers(problem, &Selection::default())?;
+    judge.make_inputs(problem, &TestFilter::default())?;
+    judge.make_answers(problem, &TestFilter::default())?;
     judge.settle_time_limit(problem)?;
     problem
         .time_origin

@@ -8,7 +8,7 @@ use super::intake::folded;
 use super::ledger::Ledger;
 use super::{Class, Dossier, Entry, Pick, Roster};
 use crate::judge::{Judge, max_points};
-use crate::model::units::denoised;
+use crate::model::units::without_float_noise;
 use crate::model::{Error, Event, Result, SubmissionResult, Verdict, printable};
 use crate::problem::Problem;
 
@@ -45,8 +45,8 @@ impl<'a> Sitting<'a> {
                     .as_ref()
                     .map(|pick| self.examiner(column)?.stage(&contestant.name, pick, &folder));
                 if let Some(Ok(staged)) = &seat {
-                    let is_settled = self.examiner(column)?.is_settled(staged)?;
-                    pending.extend((rejudge || !is_settled).then_some((row, column)));
+                    let is_final = self.examiner(column)?.is_final(staged)?;
+                    pending.extend((rejudge || !is_final).then_some((row, column)));
                 }
                 seats.push(seat);
             }
@@ -106,7 +106,7 @@ impl<'a> Sitting<'a> {
                 for (tally, test) in
                     column.tests.iter_mut().zip(result.iter().flat_map(|result| &result.tests))
                 {
-                    let has_run = test.verdict.is_settled();
+                    let has_run = test.verdict.is_final();
                     tally.ran += usize::from(has_run);
                     tally.failed += usize::from(has_run && test.verdict.is_failure());
                 }
@@ -118,7 +118,11 @@ impl<'a> Sitting<'a> {
             }
             let row = Row {
                 contestant: contestant.name.clone(),
-                total: cells.iter().map(|cell| cell.score).sum::<Option<f64>>().map(denoised),
+                total: cells
+                    .iter()
+                    .map(|cell| cell.score)
+                    .sum::<Option<f64>>()
+                    .map(without_float_noise),
                 page: page_name(&contestant.name, &mut pages),
                 results: cells,
             };
@@ -151,7 +155,7 @@ impl<'a> Sitting<'a> {
 fn cell(problem: &str, pick: Option<&Pick>, result: Option<&Result<SubmissionResult>>) -> Cell {
     let judged = result.and_then(|result| result.as_ref().ok());
     let failed_test = |result: &SubmissionResult| {
-        let test = result.telling_test().filter(|_| result.verdict == Verdict::JudgeError)?;
+        let test = result.deciding_test().filter(|_| result.verdict == Verdict::JudgeError)?;
         Some(format!("test {}: {}", test.name, test.message))
     };
     let (verdict, score, error) = match result {
@@ -159,7 +163,7 @@ fn cell(problem: &str, pick: Option<&Pick>, result: Option<&Result<SubmissionRes
         Some(Err(fault)) => (Verdict::JudgeError.code(), None, Some(fault.to_string())),
         Some(Ok(result)) => (
             result.verdict.code(),
-            result.score.map(denoised),
+            result.score.map(without_float_noise),
             result.fault.clone().or(failed_test(result)),
         ),
     };

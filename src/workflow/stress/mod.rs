@@ -7,7 +7,7 @@ mod text;
 use std::time::Duration;
 
 use crate::judge::{Judge, Juror, Jury, Runner, Validity};
-use crate::model::{Data, Error, Event, Result, Source, TestResult, Verdict, clipped, printable};
+use crate::model::{Data, Error, Event, Result, Source, TestResult, Verdict, printable, truncated};
 use crate::problem::Problem;
 
 /// When the search ends, if nothing fails. At least one of the two is given.
@@ -156,5 +156,5 @@ impl Tester<'_> {
 
 fn fault_on(input: &Data, cause: &str) -> Error {
     let start = printable(input.head(400).unwrap_or_default().trim_ascii_end());
-    Error::fault(format!("{cause}\nthe input was `{}`", clipped(&start, 200)))
+    Error::fault(format!("{cause}\nthe input was `{}`", truncated(&start, 200)))
 }

@@ -9,7 +9,7 @@ use super::{Attempt, Counterexample, Effort, Tester, fault_on};
 use crate::input_format::{Random, Size};
 use crate::judge::{Jury, Runner, generate};
 use crate::model::{Data, Error, Result};
-use crate::problem::{Declaration, Generator};
+use crate::problem::{DeclaredInputFormat, Generator};
 use crate::program::Program;
 
 /// Where the inputs come from.
@@ -22,7 +22,7 @@ pub struct Inputs<'a> {
 }
 
 enum Origin<'a> {
-    Drawn(&'a Declaration),
+    Drawn(&'a DeclaredInputFormat),
     Generated(&'a Generator, Box<Program>),
 }
 

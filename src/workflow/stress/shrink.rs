@@ -36,7 +36,7 @@ pub fn shrink(
     let mut validators = 0..problem.validators.len();
     let validator = validators.find(|&index| tester.juror.jury.obstacle(index).is_none());
     let (first, mut smallest_size) =
-        (best.input.head(u64::MAX).or_fault(|| "cannot read the input")?, best.input.size());
+        (best.input.head(u64::MAX).or_system_error(|| "cannot read the input")?, best.input.size());
     let mut still_fails = |input: Data| -> Result<bool, Halt> {
         if started.elapsed() > PATIENCE {
             return Err(Halt::OutOfTime);

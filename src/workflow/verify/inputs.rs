@@ -13,7 +13,9 @@ pub fn verify<'a>(jury: &'a Jury<'a>, tests: &[&Test], verified: &mut Verified) 
     // Twins that are validated alike need it once.
     let mut seen = HashSet::new();
     let is_new = |test: &&Test| {
-        test.twin.is_none_or(|twin| seen.insert((twin, test.terms.validations.clone())))
+        test.duplicate_of.is_none_or(|duplicate_of| {
+            seen.insert((duplicate_of, test.test_settings.validations.clone()))
+        })
     };
     let (is_whole, tests) = (
         tests.len() == problem.tests.len(),
@@ -26,7 +28,7 @@ pub fn verify<'a>(jury: &'a Jury<'a>, tests: &[&Test], verified: &mut Verified) 
         |juror, _, test| {
             Ok((
                 juror.validate(test.case()?)?,
-                test.input()?.digest().or_fault(|| "cannot read an input")?,
+                test.input()?.digest().or_system_error(|| "cannot read an input")?,
             ))
         },
         |_| false,
@@ -49,7 +51,7 @@ pub fn verify<'a>(jury: &'a Jury<'a>, tests: &[&Test], verified: &mut Verified) 
         }
         let first = *first_with.entry(digest).or_insert(name);
         // Twins are how a package shares a test between groups.
-        if first != name && test.twin.is_none() {
+        if first != name && test.duplicate_of.is_none() {
             verified
                 .warnings
                 .push(format!("test {name} is a duplicate: it has the same input as test {first}"));

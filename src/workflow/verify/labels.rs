@@ -1,8 +1,8 @@
 //! Holds a solution's results against its label.
 
 use crate::model::units::rounded;
-use crate::model::{SubmissionResult, TestResult, Verdict, clipped};
-use crate::problem::{Claim, Demand, Rule, Scope};
+use crate::model::{SubmissionResult, TestResult, Verdict, truncated};
+use crate::problem::{Expectation, Requirement, Rule, Scope};
 
 /// Scores in labels are typed with two decimals at most.
 const SCORE_TOLERANCE: f64 = 0.01;
@@ -54,14 +54,14 @@ fn either(verdicts: &[Verdict]) -> String {
 }
 
 impl Facts<'_> {
-    pub fn standing(self, claims: &[Claim]) -> Standing {
-        let of = |claim: &Claim| {
+    pub fn standing(self, claims: &[Expectation]) -> Standing {
+        let of = |claim: &Expectation| {
             claim.rules.iter().map(|rule| self.rule(rule)).fold(self.verdict(claim), Standing::and)
         };
         claims.iter().map(of).reduce(Standing::or).unwrap_or(Standing::Holds)
     }
 
-    fn verdict(self, Claim { verdicts, .. }: &Claim) -> Standing {
+    fn verdict(self, Expectation { verdicts, .. }: &Expectation) -> Standing {
         let verdict = self.result.verdict;
         match verdicts[..] {
             [] => Standing::when(
@@ -103,7 +103,7 @@ impl Facts<'_> {
             })
         };
         match *demand {
-            Demand::Only(ref permitted) => {
+            Requirement::Only(ref permitted) => {
                 match tests.find(|test| {
                     test.verdict != Verdict::Skipped && !permitted.contains(&test.verdict)
                 }) {
@@ -114,14 +114,14 @@ impl Facts<'_> {
                     None => Standing::Holds,
                 }
             }
-            Demand::Somewhere(ref required) => {
+            Requirement::Somewhere(ref required) => {
                 somewhere(tests.any(|test| required.contains(&test.verdict)), either(required))
             }
-            Demand::Message(ref text) => somewhere(
+            Requirement::Message(ref text) => somewhere(
                 tests.any(|test| test.said.contains(text) || test.message.contains(text)),
-                format!("the message `{}`", clipped(text, 40)),
+                format!("the message `{}`", truncated(text, 40)),
             ),
-            Demand::Score(low, high) => {
+            Requirement::Score(low, high) => {
                 let range = if low == high {
                     rounded(low, 2)
                 } else {
@@ -132,7 +132,7 @@ impl Facts<'_> {
                     format!("score {range}"),
                 )
             }
-            Demand::ScoreOtherThan(best) => scores(
+            Requirement::ScoreOtherThan(best) => scores(
                 &|score| (score - best).abs() > 1e-9 * best.abs(),
                 format!("a score short of {}", rounded(best, 2)),
             ),

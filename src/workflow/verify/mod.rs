@@ -11,7 +11,7 @@ use std::time::Duration;
 use super::generate::{Change, refresh};
 use crate::judge::{Judge, Jury, Plan, Role};
 use crate::model::{Error, Result, Source, SubmissionResult};
-use crate::problem::{Answer, Checker, Problem, Recipe, Selection, Solution, Test};
+use crate::problem::{Answer, Checker, InputRecipe, Problem, Solution, Test, TestFilter};
 
 #[derive(Default)]
 pub struct Verified {
@@ -65,7 +65,7 @@ impl Verified {
 pub fn verify(
     judge: &Judge,
     problem: Problem,
-    selection: &Selection,
+    selection: &TestFilter,
     fail_fast: bool,
 ) -> Result<Verified> {
     let folder = format!("{}/", problem.folder.display());
@@ -85,7 +85,7 @@ pub fn verify(
 fn examine(
     judge: &Judge,
     mut problem: Problem,
-    selection: &Selection,
+    selection: &TestFilter,
     fail_fast: bool,
 ) -> Result<Verified> {
     let mut verified = Verified {
@@ -98,15 +98,15 @@ fn examine(
     own_programs(&problem)
         .iter()
         .try_for_each(|source| judge.builder.missing_toolchain(source).map_or(Ok(()), Err))?;
-    if let Checker::Lost(Error::Invalid(lost)) = &problem.checker {
+    if let Checker::Missing(Error::Invalid(lost)) = &problem.checker {
         verified
             .errors
             .push(format!("{}, so outputs are only compared with the answers", lost.message));
-        problem.checker = Checker::Usual;
+        problem.checker = Checker::Default;
     }
     let has_inputs = verified.note_fault(judge.make_inputs(&mut problem, selection))?;
     verified.warnings.extend(problem.warnings.iter().map(ToString::to_string));
-    verified.warnings.extend(problem.remarks.iter().cloned());
+    verified.warnings.extend(problem.verify_warnings.iter().cloned());
     if !has_inputs
         || !verified
             .note_fault(Jury::new(judge, &problem).assemble(|role| role != Role::Reference))?
@@ -145,7 +145,7 @@ fn examine(
 
 fn own_programs(problem: &Problem) -> Vec<&Source> {
     let generators = problem.tests.iter().filter_map(|test| match &test.recipe {
-        Some(Recipe::Program { generator, seed: 1, .. }) => Some(&generator.source),
+        Some(InputRecipe::Program { generator, seed: 1, .. }) => Some(&generator.source),
         _ => None,
     });
     let needed = Role::all(problem).into_iter().filter(|(role, _)| !role.is_optional(problem));

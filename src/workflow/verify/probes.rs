@@ -32,7 +32,9 @@ pub fn verify<'a>(jury: &'a Jury<'a>, tests: &[&Test], verified: &mut Verified) 
     let (mut juror, mut reported) = (jury.juror(false), HashSet::new());
     for test in tests.iter().step_by(tests.len().div_ceil(3).max(1)) {
         let Some(answer) = test.answer.data() else { continue };
-        for (kind, output) in probes(&answer.head(u64::MAX).or_fault(|| "cannot read an answer")?) {
+        for (kind, output) in
+            probes(&answer.head(u64::MAX).or_system_error(|| "cannot read an answer")?)
+        {
             if reported.contains(kind) {
                 continue;
             }

@@ -17,24 +17,26 @@ pub fn verify<'a>(
     verified: &mut Verified,
 ) -> Result<()> {
     let (problem, builder) = (jury.problem, jury.judge.builder);
-    let excuse = |solution: &Solution| {
+    let skip_reason = |solution: &Solution| {
         let missing =
             || builder.missing_toolchain(&solution.source).map(|missing| missing.to_string());
         solution
-            .excuse
+            .skip_reason
             .clone()
             .or_else(missing)
             .or(plan.tests.is_empty().then(|| "no test has an answer".into()))
     };
-    let excuses: Vec<Option<String>> = problem.solutions.iter().map(excuse).collect();
+    let excuses: Vec<Option<String>> = problem.solutions.iter().map(skip_reason).collect();
     let excused = || problem.solutions.iter().zip(&excuses);
-    let runnable: Vec<&Solution> =
-        excused().filter(|(_, excuse)| excuse.is_none()).map(|(solution, _)| solution).collect();
+    let runnable: Vec<&Solution> = excused()
+        .filter(|(_, skip_reason)| skip_reason.is_none())
+        .map(|(solution, _)| solution)
+        .collect();
     let mut builds = jury.build_all(&runnable)?.into_iter();
-    for (solution, excuse) in excused() {
-        let build = excuse.is_none().then(|| builds.next()).flatten();
+    for (solution, skip_reason) in excused() {
+        let build = skip_reason.is_none().then(|| builds.next()).flatten();
         let outcome = match build {
-            None => Outcome::Skipped(excuse.clone().unwrap_or_default()),
+            None => Outcome::Skipped(skip_reason.clone().unwrap_or_default()),
             Some(Err(Error::Invalid(cause))) if solution.is_found => {
                 Outcome::Skipped(cause.message)
             }
@@ -74,7 +76,7 @@ fn judge<'a>(
     fail_fast: bool,
 ) -> Result<Outcome> {
     let standing = |result: &SubmissionResult, tests: &[TestResult]| {
-        Facts { result, tests, complete: plan.complete }.standing(&solution.claims)
+        Facts { result, tests, complete: plan.complete }.standing(&solution.expectations)
     };
     let stretch = !fail_fast && solution.expected().contains(&Verdict::TimeLimit);
     let extent = if fail_fast { Extent::Verdict } else { Extent::Everything };
@@ -137,7 +139,7 @@ fn shared_failure(solutions: &[Labelled]) -> Option<String> {
 
 /// A grader can accept a solution that fails tests, and its label then holds.
 fn shortfall((labelled, result): (&Labelled, &SubmissionResult)) -> Option<String> {
-    let test = result.telling_test().filter(|test| test.verdict != Verdict::Partial)?;
+    let test = result.deciding_test().filter(|test| test.verdict != Verdict::Partial)?;
     (labelled.solution.is_correct() && !labelled.is_wrong()).then(|| {
         format!(
             "{} is labelled as accepted, but gets {} on test {}",

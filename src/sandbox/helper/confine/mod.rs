@@ -29,7 +29,7 @@ use super::Step;
 use super::scratch::Scratch;
 use super::spawn::Streams;
 use crate::sandbox::protocol::Setup;
-use crate::sandbox::{Launch, Level, Protections, Request};
+use crate::sandbox::{LaunchSpec, Level, Protections, RunRequest};
 pub use namespaces::Tmpfs;
 pub use pass::Pass;
 use start::Starter;
@@ -78,7 +78,7 @@ impl Confinement {
         Ok((confinement, scratch))
     }
 
-    pub fn tracer(&self, launch: &Launch) -> Option<Tracer> {
+    pub fn tracer(&self, launch: &LaunchSpec) -> Option<Tracer> {
         self.protections.traced.then(|| Tracer::new(self.pass, launch))
     }
 
@@ -94,8 +94,8 @@ impl Confinement {
 
     pub fn spawn(
         &mut self,
-        launch: &Launch,
-        request: &Request,
+        launch: &LaunchSpec,
+        request: &RunRequest,
         scratch: &Scratch,
         streams: &Streams,
     ) -> io::Result<Pid> {

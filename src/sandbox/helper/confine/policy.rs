@@ -3,7 +3,7 @@
 use libc::*;
 
 use super::filter::{CHANGE_A_PROCESS, CHANGE_ATTRIBUTES, ESCAPING_CLONE, FORKS, SEND_SIGNALS};
-use crate::sandbox::Refusal;
+use crate::sandbox::Denial;
 
 pub enum Wish {
     Thread,
@@ -17,7 +17,7 @@ pub enum Wish {
     Harmless,
     /// With the error to give. C libraries probe for many calls and cope with an error, so only
     /// what an author would have meant is worth telling them about.
-    Forbidden(c_int, Option<Refusal>),
+    Forbidden(c_int, Option<Denial>),
 }
 
 #[allow(non_upper_case_globals, reason = "the names are libc's")]
@@ -25,7 +25,7 @@ pub fn classify(call: c_long, arguments: [u64; 6]) -> Wish {
     let [first, second, _, fourth, ..] = arguments.map(|argument| argument as c_int);
     let refuse = |refusal| Wish::Forbidden(EPERM, Some(refusal));
     match call {
-        SYS_clone if first & ESCAPING_CLONE != 0 => refuse(Refusal::SystemCall(call)),
+        SYS_clone if first & ESCAPING_CLONE != 0 => refuse(Denial::SystemCall(call)),
         SYS_clone if first & CLONE_THREAD != 0 => Wish::Thread,
         SYS_clone => Wish::Process,
         _ if FORKS.contains(&call) => Wish::Process,
@@ -43,7 +43,7 @@ pub fn classify(call: c_long, arguments: [u64; 6]) -> Wish {
         SYS_kill if first < -1 => Wish::Reach(first.saturating_neg()),
         _ if SEND_SIGNALS.contains(&call) || CHANGE_A_PROCESS.contains(&call) => Wish::Reach(first),
         SYS_ptrace | SYS_process_vm_readv | SYS_process_vm_writev | SYS_setpriority => {
-            refuse(Refusal::OtherProcess)
+            refuse(Denial::OtherProcess)
         }
 
         // This is how the C library looks for a name service cache, unasked.
@@ -51,14 +51,14 @@ pub fn classify(call: c_long, arguments: [u64; 6]) -> Wish {
             Wish::Forbidden(EACCES, None)
         }
         SYS_socket | SYS_socketpair | SYS_connect | SYS_bind => {
-            Wish::Forbidden(EACCES, Some(Refusal::Socket))
+            Wish::Forbidden(EACCES, Some(Denial::Socket))
         }
         SYS_memfd_create | SYS_shmget | SYS_msgget | SYS_semget | SYS_mq_open => {
-            Wish::Forbidden(ENOSYS, Some(Refusal::SharedObject))
+            Wish::Forbidden(ENOSYS, Some(Denial::SharedObject))
         }
         _ if CHANGE_ATTRIBUTES.contains(&call) => Wish::Attributes,
         SYS_mount | SYS_unshare | SYS_setns | SYS_chroot | SYS_setuid | SYS_setgid | SYS_keyctl
-        | SYS_add_key => refuse(Refusal::SystemCall(call)),
+        | SYS_add_key => refuse(Denial::SystemCall(call)),
         SYS_ioctl => Wish::Forbidden(ENOTTY, None),
         SYS_fcntl | SYS_prctl => Wish::Forbidden(EINVAL, None),
         SYS_fallocate | SYS_setxattr..=SYS_fremovexattr => Wish::Forbidden(EOPNOTSUPP, None),

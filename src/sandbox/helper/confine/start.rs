@@ -21,7 +21,7 @@ use super::Pass;
 use super::ptrace::Tracee;
 use crate::sandbox::helper::Step;
 use crate::sandbox::helper::spawn::{Streams, environment, resource_limits, within_reach};
-use crate::sandbox::{Launch, Request};
+use crate::sandbox::{LaunchSpec, RunRequest};
 
 const STACK_WORDS: usize = 4096;
 /// Few enough that pipes and socket pairs cannot hold much memory.
@@ -180,8 +180,8 @@ impl Starter {
     /// An error with an `errno` means that the program itself could not be executed.
     pub fn start(
         &mut self,
-        launch: &Launch,
-        request: &Request,
+        launch: &LaunchSpec,
+        request: &RunRequest,
         scratch: &Path,
         streams: &Streams,
         rules: Option<&OwnedFd>,

@@ -9,7 +9,7 @@ use super::Pass;
 use super::policy::{Wish, classify, may_kill};
 use super::ptrace::Tracee;
 use crate::sandbox::helper::proc;
-use crate::sandbox::{Launch, Refusal};
+use crate::sandbox::{Denial, LaunchSpec};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -29,7 +29,7 @@ pub struct Tracer {
     ended: HashSet<Pid>,
     /// Counted in full once it is mapped, because it can stay in use without being resident.
     pub shared_memory: u64,
-    pub refusal: Option<Refusal>,
+    pub refusal: Option<Denial>,
     may_have_killed: bool,
     /// The kernel's limit that the program began with, in seconds.
     cpu_backstop: Option<u64>,
@@ -64,7 +64,7 @@ fn is_tracee(pid: Pid) -> bool {
 }
 
 impl Tracer {
-    pub(super) fn new(pass: Pass, launch: &Launch) -> Self {
+    pub(super) fn new(pass: Pass, launch: &LaunchSpec) -> Self {
         Self {
             pass,
             most_processes: launch.processes as usize,
@@ -197,26 +197,25 @@ impl Tracer {
             Wish::Reach(target) => match Pid::from_raw(target.max(0)) {
                 Some(target) if is_tracee(target) => return None,
                 Some(target) if self.ended.contains(&target) => (libc::ESRCH, None),
-                _ => (libc::EPERM, Some(Refusal::OtherProcess)),
+                _ => (libc::EPERM, Some(Denial::OtherProcess)),
             },
             // Linkers and build scripts mark their output executable, which we do for them later.
             Wish::Attributes if self.is_compiler => return Some(0),
-            Wish::Attributes => (libc::EPERM, Some(Refusal::Attributes)),
+            Wish::Attributes => (libc::EPERM, Some(Denial::Attributes)),
             Wish::Forbidden(errno, refusal) => (errno, refusal),
         };
         self.refusal = refusal.or(self.refusal);
         Some(-c_long::from(errno))
     }
 
-    fn objection_to(&mut self, kind: Kind) -> Option<Refusal> {
+    fn objection_to(&mut self, kind: Kind) -> Option<Denial> {
         self.ended.retain(|&pid| getpgid(Some(pid)).is_ok());
         let all = || self.living.values().chain(self.promised.values());
         let processes = all().filter(|kind| **kind == Kind::Process).count() + self.ended.len();
         if kind == Kind::Process && processes >= self.most_processes {
-            Some(Refusal::Process(self.most_processes as u32))
+            Some(Denial::Process(self.most_processes as u32))
         } else {
-            (all().count() >= self.most_threads)
-                .then_some(Refusal::Thread(self.most_threads as u32))
+            (all().count() >= self.most_threads).then_some(Denial::Thread(self.most_threads as u32))
         }
     }
 }

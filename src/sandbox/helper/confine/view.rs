@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use crate::sandbox::Launch;
+use crate::sandbox::LaunchSpec;
 
 /// What any program may need in order to start.
 const SYSTEM: [&str; 21] = [
@@ -42,7 +42,7 @@ pub struct View {
 }
 
 /// Of a readable and a hidden path, the inner one wins, and the readable one when they are the same.
-pub fn plan(launch: &Launch, has_landlock: bool) -> View {
+pub fn plan(launch: &LaunchSpec, has_landlock: bool) -> View {
     let mut view = View::default();
     // A writable /dev/zero gives shared memory that nothing counts, and only Landlock can forbid that.
     let system = SYSTEM.iter().chain(has_landlock.then_some(&"/dev/zero")).map(Path::new);

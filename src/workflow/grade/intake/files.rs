@@ -10,7 +10,7 @@ use super::{Intake, Ungraded};
 use crate::model::units::MIB;
 use crate::model::{Context, Error, Result, printable};
 use crate::program::{is_build_folder, is_runnable_script};
-use crate::storage::is_litter;
+use crate::storage::is_junk_name;
 use crate::storage::zip::{Capacity, Zip, is_zip};
 
 const CLASS_ZIP: Capacity = Capacity { spares: &is_never_read, ..Capacity::USUAL };
@@ -69,7 +69,7 @@ fn is_nobodys(name: &str) -> bool {
     let plain = name.strip_prefix(". ").or(name.strip_prefix('#').filter(|_| !name.ends_with('#')));
     let is_moodles =
         !name.starts_with("._") && moodle(name).is_some_and(|prefix| prefix.rest.is_empty());
-    is_litter(plain.unwrap_or(name)) && !is_moodles || name == "__pycache__"
+    is_junk_name(plain.unwrap_or(name)) && !is_moodles || name == "__pycache__"
 }
 
 fn is_never_read(folder: &str) -> bool {
@@ -98,7 +98,7 @@ impl Intake<'_> {
     ) -> Result<PathBuf> {
         let mut zip = Zip::open(zip, capacity)?;
         let folder = tempfile::tempdir_in(self.scratch)
-            .or_fault(|| "cannot create a folder to unpack in")?;
+            .or_system_error(|| "cannot create a folder to unpack in")?;
         zip.extract(folder.path())?;
         if zip.repeats_a_name() {
             found.pass_over(

@@ -6,13 +6,13 @@ use super::{Problem, Test};
 use crate::model::{Error, Result};
 
 #[derive(Clone, Debug, Default)]
-pub struct Selection {
+pub struct TestFilter {
     /// A test is chosen if its name matches any of these; none means all.
     pub patterns: Vec<String>,
     pub samples_only: bool,
 }
 
-impl Selection {
+impl TestFilter {
     /// The chosen tests in declared order, of which there is at least one.
     pub fn apply<'a>(&self, problem: &'a Problem) -> Result<Vec<&'a Test>> {
         let mut chosen = vec![self.patterns.is_empty(); problem.tests.len()];
