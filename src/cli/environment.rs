@@ -58,7 +58,7 @@ impl Environment<'_> {
             judge.make_tests(problem, selection)?;
         }
         judge.settle_time_limit(problem)?;
-        problem.time_origin.iter().cloned().map(Event::Note).for_each(self.sink);
+        problem.time_limit_origin.iter().cloned().map(Event::Note).for_each(self.sink);
         Ok(())
     }
 

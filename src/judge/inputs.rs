@@ -67,7 +67,8 @@ impl Judge<'_> {
             return Ok(());
         }
         for (index, made, input) in self.find_inputs(problem, selection)? {
-            (problem.tests[index].made, problem.tests[index].input) = (Some(made), Some(input));
+            (problem.tests[index].generated, problem.tests[index].input) =
+                (Some(made), Some(input));
         }
         let AnswerStorage::ExpectedFile(store) = &problem.answer_storage else { return Ok(()) };
         store.supply(&mut problem.tests, &mut problem.warnings)

@@ -54,7 +54,7 @@ impl<'a, 'b> Progress<'a, 'b> {
         let has_failed = self.settled[next - 1].verdict.is_failure();
         let stops = match self.plan.extent {
             Extent::Everything => false,
-            Extent::Verdict if self.plan.complete && self.jury.problem.root.is_some() => {
+            Extent::Verdict if self.plan.complete && self.jury.problem.root_group.is_some() => {
                 let ends_group =
                     tests.get(next).is_some_and(|test| test.groups != tests[next - 1].groups);
                 return Ok(match has_failed || ends_group {

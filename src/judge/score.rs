@@ -84,13 +84,13 @@ impl<'a> Jury<'a> {
         };
         let outcomes = (0..problem.groups.len()).map(|index| count.group(index));
         let outcomes: Vec<Outcome> = outcomes.collect::<Result<_>>()?;
-        let root = problem.root.map(|root| outcomes[root]);
+        let root = problem.root_group.map(|root| outcomes[root]);
         let listed = problem
             .groups
             .iter()
             .zip(&outcomes)
             .enumerate()
-            .filter(|(index, _)| Some(*index) != problem.root);
+            .filter(|(index, _)| Some(*index) != problem.root_group);
         let groups = listed.map(|(index, (group, outcome))| GroupResult {
             name: group.name.clone(),
             verdict: outcome.verdict,
@@ -149,7 +149,7 @@ impl Count<'_> {
         let Some(result) = self.results[index] else {
             return Outcome { verdict: Verdict::Skipped, points: 0.0, wanted: Some(index) };
         };
-        let Test { worth, .. } = self.jury.problem.tests[index];
+        let Test { points: worth, .. } = self.jury.problem.tests[index];
         let sharers = if group.scoring == Scoring::Sum { size as f64 } else { 1.0 };
         let usual = match group.test_points {
             Some(points) if result.score == 0.0 => points.rejected,

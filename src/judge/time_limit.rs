@@ -41,7 +41,7 @@ impl Judge<'_> {
         };
         problem.limits.set_time(limit);
         (problem.reference_limits.time, problem.time_limit_rule) = (limit, None);
-        problem.time_origin =
+        problem.time_limit_origin =
             Some(format!("the package states no time limit; {} is {origin}", show_duration(limit)));
         let fits = |test: &TestResult| {
             test.usage.is_none_or(|usage| usage.cpu <= limit && usage.wall <= problem.limits.wall())

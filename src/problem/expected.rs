@@ -178,7 +178,7 @@ impl ExpectedFile {
         let (mut records, mut seen, mut room) = (Vec::new(), HashSet::new(), LARGEST_FILE / 8);
         let mut inputs = Vec::new();
         for test in tests {
-            if let Some(made) = &test.made {
+            if let Some(made) = &test.generated {
                 inputs.push(InputRecord {
                     test: test.name.clone(),
                     recipe: made.key.clone(),

@@ -17,7 +17,7 @@ pub struct Solution {
     /// Why it is not to be run.
     pub skip_reason: Option<String>,
     /// It was found in a folder, and not declared, so it may be no program at all.
-    pub is_found: bool,
+    pub is_discovered: bool,
     pub place: Span,
 }
 
@@ -30,7 +30,7 @@ impl Solution {
             expectations,
             timed_on: Vec::new(),
             skip_reason: None,
-            is_found: false,
+            is_discovered: false,
             place,
         }
     }
@@ -49,7 +49,7 @@ impl Solution {
         let rules = || self.expectations.iter().take(1).flat_map(|claim| &claim.rules);
         self.expected().first() == Some(&Verdict::Accepted)
             && self.expected().iter().all(|verdict| *verdict <= Verdict::Partial)
-            && rules().all(|rule| !matches!(rule.demand, Requirement::ScoreOtherThan(_)))
+            && rules().all(|rule| !matches!(rule.requirement, Requirement::ScoreOtherThan(_)))
     }
 }
 
@@ -67,8 +67,8 @@ impl Expectation {
     }
 
     /// Adds a demand on all the tests.
-    pub fn and(mut self, demand: Requirement) -> Self {
-        self.rules.push(Rule { scope: Scope::All, demand });
+    pub fn and(mut self, requirement: Requirement) -> Self {
+        self.rules.push(Rule { scope: Scope::All, requirement });
         self
     }
 }
@@ -76,7 +76,7 @@ impl Expectation {
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub scope: Scope,
-    pub demand: Requirement,
+    pub requirement: Requirement,
 }
 
 #[derive(Clone, Debug)]

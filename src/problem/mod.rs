@@ -45,7 +45,7 @@ pub struct Problem {
     /// Present while the time limit has yet to be derived. Until then, it is a generous one.
     pub time_limit_rule: Option<TimeLimitRule>,
     /// How the time limit came about, if it was not stated.
-    pub time_origin: Option<String>,
+    pub time_limit_origin: Option<String>,
     /// The least time that the setter's own programs get.
     pub jury_time_limit: Duration,
     pub reference: Option<Source>,
@@ -69,7 +69,7 @@ pub struct Problem {
     pub named_languages: Vec<(String, Span)>,
     pub groups: Vec<Group>,
     /// The group whose verdict and score are the submission's, in place of the usual rules.
-    pub root: Option<usize>,
+    pub root_group: Option<usize>,
     pub grader: Option<Source>,
     /// Inputs and answers are bytes, not text to be decoded.
     pub binary: bool,
@@ -102,14 +102,14 @@ pub struct Test {
     /// Indexes into the problem's groups.
     pub groups: Vec<usize>,
     /// Its points in a group that sums, in place of an equal share.
-    pub worth: Option<f64>,
+    pub points: Option<f64>,
     pub test_settings: Arc<TestSettings>,
     /// Tests that have the same number here are alike but for their names, so one run serves all.
     pub duplicate_of: Option<usize>,
     /// Absent until it has been made from the recipe.
     pub input: Option<Data>,
     pub recipe: Option<InputRecipe>,
-    pub made: Option<GeneratedInput>,
+    pub generated: Option<GeneratedInput>,
     pub answer: Answer,
     pub place: Span,
 }
@@ -190,7 +190,7 @@ impl Problem {
             limits: Limits::default(),
             reference_limits: Limits::default(),
             time_limit_rule: None,
-            time_origin: None,
+            time_limit_origin: None,
             jury_time_limit: Duration::from_secs(10),
             reference: None,
             fallback_reference: None,
@@ -203,7 +203,7 @@ impl Problem {
             generator: None,
             io: NamedFiles::default(),
             build_rules: Arc::default(),
-            root: None,
+            root_group: None,
             grader: None,
             time_factors: BTreeMap::new(),
             named_languages: Vec::new(),

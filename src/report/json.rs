@@ -131,7 +131,7 @@ pub fn verified(problems: &[PerProblem<Verified>], sandbox: &str) -> Value {
             "problem": problem.id,
             "ok": verified.is_ok(),
             "time_limit_ms": milliseconds(verified.time_limit),
-            "time_limit_origin": verified.time_origin,
+            "time_limit_origin": verified.time_limit_origin,
             "suggested_time_limit_ms": verified.suggested_time_limit.map(milliseconds),
             "errors": verified.errors,
             "warnings": verified.warnings,

@@ -52,7 +52,7 @@ pub fn generate(
             && problem.needs_answers()
             && !matches!(test.answer, Answer::Written(_))
     };
-    tests.retain(|test| is_solved(test) || test.made.is_some());
+    tests.retain(|test| is_solved(test) || test.generated.is_some());
     let outcomes = judge.share(
         format!("solving {}", problem.id),
         &tests,
@@ -101,11 +101,11 @@ fn bring_up_to_date(juror: &mut Juror, test: &Test, is_solved: bool) -> Result<(
         Validity::Valid { .. } => (Change::Kept, test.answer.clone()),
     };
     let is_new = matches!(juror.problem().answer_storage, AnswerStorage::ExpectedFile(_))
-        && test.made.as_ref().is_some_and(|made| !made.stored);
-    let made = test.made.clone().filter(|_| !(is_new && matches!(change, Change::Failed(_))));
+        && test.generated.as_ref().is_some_and(|made| !made.stored);
+    let made = test.generated.clone().filter(|_| !(is_new && matches!(change, Change::Failed(_))));
     Ok((
         if is_new && matches!(change, Change::Kept) { Change::Added } else { change },
-        Test { answer, made, ..test.clone() },
+        Test { answer, generated: made, ..test.clone() },
     ))
 }
 

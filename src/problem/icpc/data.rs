@@ -251,7 +251,7 @@ impl Loader {
     }
 
     /// Groups share tests by links or by copies.
-    pub(super) fn find_twins(&mut self) -> Result<()> {
+    pub(super) fn find_duplicate_tests(&mut self) -> Result<()> {
         let tests = &mut self.problem.tests;
         let files = |test: &Test| [test.input.clone(), test.answer.data().cloned()];
         let mut alike: HashMap<String, Vec<usize>> = HashMap::new();

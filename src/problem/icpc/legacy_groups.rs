@@ -32,7 +32,7 @@ impl Loader {
         self.set_scale(data.tests.clone(), scale);
         let (lowest, highest) = self.legacy_group(data, &Settings::new(), None, scale)?;
         let problem = &mut self.problem;
-        problem.root = Some(0);
+        problem.root_group = Some(0);
         if self.metadata.is_scoring {
             let stated = Some(if self.metadata.minimises { lowest } else { highest })
                 .filter(|best| best.is_finite());
@@ -46,7 +46,7 @@ impl Loader {
                     || group.grader_arguments.is_some())
         };
         if problem.groups.iter().all(is_plain) {
-            (problem.groups, problem.root) = (Vec::new(), None);
+            (problem.groups, problem.root_group) = (Vec::new(), None);
             problem.tests.iter_mut().for_each(|test| test.groups.clear());
         }
         for group in &mut problem.groups {

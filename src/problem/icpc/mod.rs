@@ -68,7 +68,7 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
     loader.read_programs()?;
     let data = loader.read_data()?;
     let best_score = loader.read_groups(&data)?;
-    loader.find_twins()?;
+    loader.find_duplicate_tests()?;
     loader.read_submissions(best_score)?;
     loader.read_statement()?;
     Ok(loader.problem)

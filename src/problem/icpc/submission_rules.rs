@@ -39,7 +39,7 @@ pub fn expand(names: &[impl AsRef<str>]) -> Vec<Verdict> {
 /// The format has no verdict for too much output. Other tools let such a run go on, until it is
 /// wrong or too slow, so `OLE` may stand for either.
 pub fn tolerating_floods(mut claim: Expectation) -> Expectation {
-    let lists = claim.rules.iter_mut().filter_map(|rule| match &mut rule.demand {
+    let lists = claim.rules.iter_mut().filter_map(|rule| match &mut rule.requirement {
         Requirement::Only(verdicts) | Requirement::Somewhere(verdicts) => Some(verdicts),
         _ => None,
     });
@@ -236,7 +236,7 @@ impl Loader {
             .map(|(scope, _)| scope.clone())
             .collect();
         let rules = all.iter().flat_map(|(scope, demands)| {
-            demands.all().map(|demand| Rule { scope: scope.clone(), demand })
+            demands.all().map(|requirement| Rule { scope: scope.clone(), requirement })
         });
         let rules: Vec<Rule> = rules.collect();
         (Expectation { verdicts: self.overall_verdicts(&rules), rules }, timed_on)
@@ -245,8 +245,8 @@ impl Loader {
     /// Those that the rules leave possible, where the first failure gives the verdict.
     fn overall_verdicts(&self, rules: &[Rule]) -> Vec<Verdict> {
         let mut verdicts = expand(&["AC", "WA", "TLE", "RTE"]);
-        for Rule { scope, demand } in rules {
-            match (scope, demand) {
+        for Rule { scope, requirement } in rules {
+            match (scope, requirement) {
                 (Scope::All, Requirement::Only(permitted)) => {
                     verdicts.retain(|verdict| permitted.contains(verdict))
                 }
@@ -258,6 +258,6 @@ impl Loader {
         }
         verdicts.retain(|&verdict| verdict != Verdict::Partial || self.metadata.is_scoring);
         // A grader may give any verdict, whatever the tests got.
-        if self.problem.root.is_some() { Vec::new() } else { verdicts }
+        if self.problem.root_group.is_some() { Vec::new() } else { verdicts }
     }
 }

@@ -89,7 +89,7 @@ impl Loader {
         let mut claims = claims.unwrap_or_default();
         claims.extend(claims.clone().into_iter().map(tolerating_floods));
         let solution = Solution::new(file, Source::Files(files), claims);
-        Ok(Solution { timed_on, skip_reason, is_found: true, ..solution })
+        Ok(Solution { timed_on, skip_reason, is_discovered: true, ..solution })
     }
 
     /// A legacy label holds if the overall verdict is the folder's, which is what problemtools
@@ -104,15 +104,18 @@ impl Loader {
         let accepted = Expectation::overall(&[Verdict::Accepted]);
         Some(match folder {
             "partially_accepted" if self.metadata.is_scoring => {
-                let claim =
-                    if self.problem.root.is_some() { accepted } else { Expectation::default() };
+                let claim = if self.problem.root_group.is_some() {
+                    accepted
+                } else {
+                    Expectation::default()
+                };
                 vec![
                     best_score
                         .into_iter()
                         .fold(claim, |claim, best| claim.and(Requirement::ScoreOtherThan(best))),
                 ]
             }
-            _ if !self.metadata.is_legacy && self.problem.root.is_none() => return None,
+            _ if !self.metadata.is_legacy && self.problem.root_group.is_none() => return None,
             "accepted" => vec![accepted],
             "wrong_answer" => either("WA", &["AC", "WA"]),
             "time_limit_exceeded" => either("TLE", &["AC", "WA", "TLE"]),

@@ -149,7 +149,7 @@ impl Loader<'_> {
         }
         let claims = verdicts(tag).map(|verdicts| Expectation::overall(&verdicts));
         let solution = Solution::new(file.into(), source, Vec::from_iter(claims));
-        self.problem.solutions.push(Solution { skip_reason, is_found: true, ..solution });
+        self.problem.solutions.push(Solution { skip_reason, is_discovered: true, ..solution });
         Ok(())
     }
 }

@@ -70,7 +70,7 @@ impl Loader<'_> {
                         .collect(),
                 ),
                 checker_arguments: if tells_checker { arguments } else { Vec::new() },
-                scale: match test.worth {
+                scale: match test.points {
                     _ if is_percent => ScoreScale::Percent,
                     Some(points) if points > 0.0 => ScoreScale::UpTo(points),
                     _ if test.sample => ScoreScale::Unscored,
@@ -131,7 +131,7 @@ impl Loader<'_> {
             name: format!("{number:02}"),
             sample: element.attribute("sample") == Some("true"),
             scored: true,
-            worth: element.number_in("points")?,
+            points: element.number_in("points")?,
             input,
             recipe,
             answer: file("answer-path-pattern")?.map_or(Answer::Missing, Answer::Written),
@@ -193,9 +193,9 @@ impl Loader<'_> {
                     ..Group::default()
                 });
             }
-            let (group, worth) = (&mut groups[index], test.worth.unwrap_or(0.0));
+            let (group, worth) = (&mut groups[index], test.points.unwrap_or(0.0));
             group.points = group.points.map(|points| points + worth);
-            (test.groups, test.worth) =
+            (test.groups, test.points) =
                 (vec![index], (group.scoring == Scoring::Sum).then_some(worth));
         }
         for index in 0..groups.len() {

@@ -92,7 +92,7 @@ fn section(id: &str, verified: &Verified) -> Section {
         });
     }
     let limit = verified
-        .time_origin
+        .time_limit_origin
         .clone()
         .unwrap_or_else(|| format!("time limit {}", show_duration(verified.time_limit)));
     let summary = printable(format!("{} · {limit}", count_of(verified.tests, "test")));

@@ -104,7 +104,7 @@ pub fn verified(id: &str, verified: &Verified) -> String {
         status(verified.is_ok()),
         paint(DIM, setting)
     ));
-    page.lines("  ", verified.time_origin.iter().map(|origin| paint(DIM, printable(origin))));
+    page.lines("  ", verified.time_limit_origin.iter().map(|origin| paint(DIM, printable(origin))));
     for (findings, heading) in
         [(&verified.errors, paint(RED, "error:")), (&verified.warnings, paint(YELLOW, "warning:"))]
     {

@@ -198,7 +198,7 @@ fn prepare(judge: &Judge, problem: &mut Problem) -> Result<()> {
     judge.make_answers(problem, &TestFilter::default())?;
     judge.settle_time_limit(problem)?;
     problem
-        .time_origin
+        .time_limit_origin
         .iter()
         .map(|origin| Event::Note(format!("{}: {origin}", problem.id)))
         .for_each(judge.sink);

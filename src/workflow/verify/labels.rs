@@ -75,7 +75,7 @@ impl Facts<'_> {
         }
     }
 
-    fn rule(self, Rule { scope, demand }: &Rule) -> Standing {
+    fn rule(self, Rule { scope, requirement }: &Rule) -> Standing {
         let place = match scope {
             Scope::All => String::new(),
             Scope::Some { pattern, .. } => format!(" in {pattern}"),
@@ -102,7 +102,7 @@ impl Facts<'_> {
                 format!("{what}{place}")
             })
         };
-        match *demand {
+        match *requirement {
             Requirement::Only(ref permitted) => {
                 match tests.find(|test| {
                     test.verdict != Verdict::Skipped && !permitted.contains(&test.verdict)

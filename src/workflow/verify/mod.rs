@@ -17,7 +17,7 @@ use crate::problem::{Answer, Checker, InputRecipe, Problem, Solution, Test, Test
 pub struct Verified {
     pub time_limit: Duration,
     /// How it came about, if it was not stated.
-    pub time_origin: Option<String>,
+    pub time_limit_origin: Option<String>,
     /// Present when the limit is too close to some solution.
     pub suggested_time_limit: Option<Duration>,
     pub tests: usize,
@@ -114,8 +114,8 @@ fn examine(
         return Ok(verified);
     }
     let timed = judge.settle_time_limit(&mut problem)?;
-    (verified.time_limit, verified.time_origin) =
-        (problem.limits.time, problem.time_origin.clone());
+    (verified.time_limit, verified.time_limit_origin) =
+        (problem.limits.time, problem.time_limit_origin.clone());
     let jury = Jury::new(judge, &problem);
     let chosen = selection.apply(&problem)?;
     inputs::verify(&jury, &chosen, &mut verified)?;

@@ -37,7 +37,7 @@ pub fn verify<'a>(
         let build = skip_reason.is_none().then(|| builds.next()).flatten();
         let outcome = match build {
             None => Outcome::Skipped(skip_reason.clone().unwrap_or_default()),
-            Some(Err(Error::Invalid(cause))) if solution.is_found => {
+            Some(Err(Error::Invalid(cause))) if solution.is_discovered => {
                 Outcome::Skipped(cause.message)
             }
             Some(Err(error @ Error::Invalid(_))) => return Err(solution.place.mark(error)),
@@ -132,7 +132,7 @@ fn shared_failure(solutions: &[Labelled]) -> Option<String> {
         Verdict::RuntimeError => "its inputs",
         _ => "its answers, and whether a checker or a tolerance is missing",
     };
-    (are_alike && (correct.len() > 1 || first.solution.is_found)).then(|| {
+    (are_alike && (correct.len() > 1 || first.solution.is_discovered)).then(|| {
         format!("every accepted solution fails with {verdict}, so the package itself is the likely cause; see {suspects}")
     })
 }
