@@ -1,13 +1,15 @@
-//! Every arrangement of n non-attacking queens.
+//! Solves `all-queens`: prints every arrangement of n queens in which no two attack each other.
 
 use std::io::Write;
 
-use super::queens::{all_columns, arrangements, write_arrangements};
-use super::{Numbers, SolveError};
+use super::error::SolveError;
+use super::numbers::NumberReader;
+use super::queens::{all_columns, find_arrangements, write_arrangements};
 
-pub fn solve(input: &mut Numbers, output: &mut dyn Write) -> Result<(), SolveError> {
+pub fn solve(input: &mut NumberReader, output: &mut dyn Write) -> Result<(), SolveError> {
     let size = input.read("n", 1..=8)?;
-    input.end()?;
-    let offered = vec![all_columns(size); size];
-    Ok(write_arrangements(output, &arrangements(&offered, usize::MAX))?)
+    input.expect_end()?;
+    let allowed_columns = vec![all_columns(size); size];
+    write_arrangements(output, &find_arrangements(&allowed_columns, usize::MAX))?;
+    Ok(())
 }

@@ -1,38 +1,51 @@
-//! The first three arrangements of n non-attacking queens, and how many there are.
+//! Solves `checker-challenge`: prints the first three arrangements of n non-attacking queens, and
+//! the total number of arrangements.
 
 use std::io::Write;
 
-use super::queens::{Attacks, all_columns, arrangements, single_bits, write_arrangements};
-use super::{Numbers, SolveError};
+use super::error::SolveError;
+use super::numbers::NumberReader;
+use super::queens::{Attacks, all_columns, find_arrangements, single_bits, write_arrangements};
 
-pub fn solve(input: &mut Numbers, output: &mut dyn Write) -> Result<(), SolveError> {
+pub fn solve(input: &mut NumberReader, output: &mut dyn Write) -> Result<(), SolveError> {
     let size = input.read("n", 6..=13)?;
-    input.end()?;
-    write_arrangements(output, &arrangements(&vec![all_columns(size); size], 3))?;
-    Ok(writeln!(output, "{}", total(size))?)
+    input.expect_end()?;
+    let allowed_columns = vec![all_columns(size); size];
+    write_arrangements(output, &find_arrangements(&allowed_columns, 3))?;
+    writeln!(output, "{}", count_arrangements(size))?;
+    Ok(())
 }
 
-/// Counts one of each pair of mirror images: the one whose first queen off the middle column
-/// stands on the left.
-fn total(size: usize) -> u64 {
+/// Returns the number of arrangements on a board of `size` rows.
+///
+/// Arrangements come in pairs of mirror images, so only one of each pair is searched for: the one
+/// whose first queen outside the middle column is on the left.
+fn count_arrangements(size: usize) -> u64 {
     let board = all_columns(size);
     let left_half = all_columns(size / 2);
-    let mut half = count(Attacks::default(), left_half, board, size);
+    let mut pairs = count_completions(Attacks::default(), left_half, board, size);
     if size % 2 == 1 {
-        half += count(Attacks::default().after(1 << (size / 2)), left_half, board, size - 1);
+        let after_middle_queen = Attacks::default().next_row(1 << (size / 2));
+        pairs += count_completions(after_middle_queen, left_half, board, size - 1);
     }
-    2 * half
+    2 * pairs
 }
 
-/// The ways to fill `rows` rows, the first of them from the columns `offered`.
-fn count(attacks: Attacks, offered: u32, board: u32, rows: usize) -> u64 {
-    let safe = attacks.safe_among(offered);
+/// Returns the number of ways to fill the last `rows` rows. The first of those rows may only use
+/// the columns in `allowed`, and the others may use any column in `board`.
+fn count_completions(attacks: Attacks, allowed: u32, board: u32, rows: usize) -> u64 {
+    let safe = attacks.safe_among(allowed);
     if rows == 1 {
+        // The other queens have taken every column but one.
         return u64::from(safe != 0);
     }
-    single_bits(safe)
-        .map(|queen| attacks.after(queen))
-        .filter(|next| next.safe_among(board) != 0)
-        .map(|next| count(next, board, board, rows - 1))
-        .sum()
+    let mut count = 0;
+    for queen in single_bits(safe) {
+        let next_attacks = attacks.next_row(queen);
+        // This test only saves a call at each dead end.
+        if next_attacks.safe_among(board) != 0 {
+            count += count_completions(next_attacks, board, board, rows - 1);
+        }
+    }
+    count
 }

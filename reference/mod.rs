@@ -1,31 +1,25 @@
-//! The built-in solvers and the coverage checker. They do no I/O beyond the readers and the
-//! writer that they are given.
+//! The reference solvers of the bundled problems, and the checker of `queens-coverage`. They do no
+//! I/O except through the readers and the writer that they are given.
 
 mod all_queens;
 mod checker_challenge;
 pub mod coverage;
+mod error;
 mod fixed_queen;
 mod maze;
 mod numbers;
 mod queens;
 
-use std::io::{self, BufRead, Write};
+use std::io::{BufRead, Write};
 
-use numbers::Numbers;
+pub use error::SolveError;
+use numbers::NumberReader;
 
-#[derive(Debug, thiserror::Error)]
-pub enum SolveError {
-    #[error("invalid input: {0}")]
-    Input(String),
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
-
-/// A reference solver, named `builtin:ID` in a problem file.
+/// A reference solver. A problem file refers to one as `builtin:ID`.
 #[derive(Debug)]
 pub struct Solver {
     pub id: &'static str,
-    solve: fn(&mut Numbers, &mut dyn Write) -> Result<(), SolveError>,
+    solve: fn(&mut NumberReader, &mut dyn Write) -> Result<(), SolveError>,
 }
 
 impl Solver {
@@ -33,8 +27,9 @@ impl Solver {
         SOLVERS.iter().find(|solver| solver.id == id)
     }
 
+    /// Reads one input and writes its answer. An input outside the constraints is an error.
     pub fn solve(&self, input: &mut dyn BufRead, output: &mut dyn Write) -> Result<(), SolveError> {
-        (self.solve)(&mut Numbers::new(input), output)
+        (self.solve)(&mut NumberReader::new(input), output)
     }
 }
 

@@ -1,25 +1,25 @@
-//! Reads bounded integers from text that nobody has checked, in constant memory.
+//! Reads integers from untrusted text and checks their bounds, in constant memory.
 
 use std::io::{self, BufRead, Read};
 use std::ops::RangeInclusive;
 
-use super::SolveError;
+use super::error::SolveError;
 
-/// No valid number is this long, so reading a token stops here.
-const LONGEST_TOKEN: usize = 24;
+/// No valid number is this long, so no more than this many bytes of a token are read.
+const MAX_TOKEN_LENGTH: usize = 24;
 
-pub struct Numbers<'a> {
+pub struct NumberReader<'a> {
     text: &'a mut dyn BufRead,
 }
 
-impl<'a> Numbers<'a> {
+impl<'a> NumberReader<'a> {
     pub fn new(text: &'a mut dyn BufRead) -> Self {
         Self { text }
     }
 
-    /// Reads the next integer; `name` says what it stands for when it is missing or wrong.
+    /// Reads the next integer, which must be in `range`. An error message calls it `name`.
     pub fn read(&mut self, name: &str, range: RangeInclusive<usize>) -> Result<usize, SolveError> {
-        let Some(token) = self.token()? else {
+        let Some(token) = self.next_token()? else {
             return Err(SolveError::Input(format!("{name} is missing")));
         };
         let shown = token.escape_ascii();
@@ -28,7 +28,7 @@ impl<'a> Numbers<'a> {
             return Err(SolveError::Input(format!("{name} is `{shown}`, not an integer")));
         }
         match String::from_utf8_lossy(&token).parse() {
-            Ok(value) if token.len() < LONGEST_TOKEN && range.contains(&value) => Ok(value),
+            Ok(value) if token.len() < MAX_TOKEN_LENGTH && range.contains(&value) => Ok(value),
             _ => {
                 let (low, high) = range.into_inner();
                 Err(SolveError::Input(format!("{name} is {shown}, outside {low}..{high}")))
@@ -36,9 +36,9 @@ impl<'a> Numbers<'a> {
         }
     }
 
-    /// Requires that only white space is left.
-    pub fn end(&mut self) -> Result<(), SolveError> {
-        match self.token()? {
+    /// Returns an error unless only whitespace is left.
+    pub fn expect_end(&mut self) -> Result<(), SolveError> {
+        match self.next_token()? {
             None => Ok(()),
             Some(token) => Err(SolveError::Input(format!(
                 "extra token `{}` after the last number",
@@ -47,18 +47,19 @@ impl<'a> Numbers<'a> {
         }
     }
 
-    fn token(&mut self) -> io::Result<Option<Vec<u8>>> {
+    /// Returns the next token, cut to `MAX_TOKEN_LENGTH`, or `None` at the end of the text.
+    fn next_token(&mut self) -> io::Result<Option<Vec<u8>>> {
         let mut token = Vec::new();
         for byte in (&mut self.text).bytes() {
-            match byte? {
-                b' ' | b'\t'..=b'\r' if token.is_empty() => {}
-                b' ' | b'\t'..=b'\r' => break,
-                byte => token.push(byte),
+            let byte = byte?;
+            let is_whitespace = matches!(byte, b' ' | b'\t'..=b'\r');
+            if !is_whitespace {
+                token.push(byte);
             }
-            if token.len() == LONGEST_TOKEN {
+            if (is_whitespace && !token.is_empty()) || token.len() == MAX_TOKEN_LENGTH {
                 break;
             }
         }
-        Ok((!token.is_empty()).then_some(token))
+        Ok(if token.is_empty() { None } else { Some(token) })
     }
 }

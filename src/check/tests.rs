@@ -1,10 +1,15 @@
+//! Tests the built-in checkers on examples, and against slow but obvious implementations.
+
 use std::io::Read;
 
 use proptest::prelude::*;
+use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
-use super::*;
-use crate::model::{DiffSide, is_blank};
+use super::difference::Difference;
+use super::stream::OffsetReader;
+use super::{Comparison, Tolerance, tokens};
+use crate::model::{CheckResult, Data, DiffSide, Verdict, is_blank};
 
 const TOKENS: Comparison = Comparison::Tokens { ignore_case: false };
 const LINES: Comparison = Comparison::Lines { ignore_case: false };
@@ -23,8 +28,8 @@ fn check(
     output: impl AsRef<[u8]>,
     answer: impl AsRef<[u8]>,
 ) -> CheckResult {
-    let [output, answer] =
-        [output.as_ref(), answer.as_ref()].map(|bytes| Data::from(bytes.to_vec()));
+    let output = Data::from(output.as_ref().to_vec());
+    let answer = Data::from(answer.as_ref().to_vec());
     comparison.check(&"".into(), &output, &answer).unwrap()
 }
 
@@ -33,7 +38,7 @@ fn accepts(comparison: Comparison, output: impl AsRef<[u8]>, answer: impl AsRef<
 }
 
 #[test]
-fn blanks_count_as_each_checker_says() {
+fn each_checker_ignores_only_the_whitespace_that_it_should() {
     for (output, answer, by_tokens, by_lines) in [
         ("1 2 \n3", "1 2\n3\n", true, true),
         ("1\r\n", "1\n", true, true),
@@ -55,17 +60,25 @@ fn blanks_count_as_each_checker_says() {
 }
 
 #[test]
-fn numbers_are_finite_decimals_and_the_bounds_are_exact() {
+fn only_finite_decimals_are_compared_as_numbers() {
+    for (output, answer, accepted) in [
+        ("inf", "inf", true),
+        ("0", "inf", false),
+        ("inf", "0", false),
+        ("nan", "1", false),
+        ("-0.0", "0", true),
+        ("0x10", "16", false),
+        ("2", "2.0", true),
+        ("+.5 5. 1E2", "0.5 5 100", true),
+        ("1_0", "10", false),
+    ] {
+        assert_eq!(accepts(FLOAT, output, answer), accepted, "{output} against {answer}");
+    }
+}
+
+#[test]
+fn the_tolerance_is_exact_beyond_the_range_and_precision_of_floats() {
     for (comparison, output, answer, accepted) in [
-        (FLOAT, "inf", "inf", true),
-        (FLOAT, "0", "inf", false),
-        (FLOAT, "inf", "0", false),
-        (FLOAT, "nan", "1", false),
-        (FLOAT, "-0.0", "0", true),
-        (FLOAT, "0x10", "16", false),
-        (FLOAT, "2", "2.0", true),
-        (FLOAT, "+.5 5. 1E2", "0.5 5 100", true),
-        (FLOAT, "1_0", "10", false),
         (FLOAT, "1e999", "1", false),
         (FLOAT, "1.0000001e999", "1e999", true),
         (FLOAT, "2e999", "1e999", false),
@@ -91,12 +104,17 @@ fn tokens_longer_than_any_buffer_are_compared_whole() {
         assert!(!accepts(comparison, format!("{long}x"), format!("{long}y")));
         assert!(!accepts(comparison, format!("{long} 7"), format!("{long}7")));
     }
+}
+
+#[test]
+fn a_long_token_is_quoted_near_the_difference() {
+    let long = "7".repeat(300_000);
     let message = check(TOKENS, format!("{long}x"), format!("{long}y")).message;
     assert_eq!(message, "line 1, token 1: expected `…777777777777y`, got `…777777777777x`");
 }
 
 #[test]
-fn messages_name_the_place_and_the_cause() {
+fn messages_name_the_position_and_the_cause() {
     let cases: [(Comparison, &[u8], &[u8], &str); 17] = [
         (TOKENS, b"1\n2 34\n", b"1\n2 35\n", "line 2, token 2: expected `35`, got `34`"),
         (TOKENS, b"1 2", b"1 23", "line 1, token 2: expected `23`, got `2`"),
@@ -157,46 +175,59 @@ fn the_diff_of_a_long_line_shows_the_part_that_differs() {
     assert!(checked.diff.iter().all(|row| row.text.chars().count() <= 70));
 }
 
-/// What each checker means, said the slow and obvious way.
-fn model(comparison: Comparison, output: &[u8], answer: &[u8]) -> bool {
-    let tokens = |text: &[u8], fold: bool| -> Vec<Vec<u8>> {
-        let text = if fold { text.to_ascii_lowercase() } else { text.to_vec() };
-        text.split(|&byte| is_blank(byte))
-            .filter(|token| !token.is_empty())
-            .map(Vec::from)
-            .collect()
-    };
-    let lines = |text: &[u8], fold: bool| {
-        let mut lines: Vec<_> =
-            text.split_inclusive(|&b| b == b'\n').map(|line| tokens(line, fold)).collect();
-        let all = lines.len();
-        while lines.pop_if(|line| line.is_empty()).is_some() {}
-        (lines, all)
-    };
+fn split_tokens(text: &[u8], ignore_case: bool) -> Vec<Vec<u8>> {
+    let text = if ignore_case { text.to_ascii_lowercase() } else { text.to_vec() };
+    text.split(|&byte| is_blank(byte)).filter(|token| !token.is_empty()).map(Vec::from).collect()
+}
+
+/// Returns the tokens of each line, leaving out any blank lines at the end.
+fn split_lines(text: &[u8], ignore_case: bool) -> Vec<Vec<Vec<u8>>> {
+    let mut lines: Vec<_> =
+        text.split(|&byte| byte == b'\n').map(|line| split_tokens(line, ignore_case)).collect();
+    while lines.last().is_some_and(Vec::is_empty) {
+        lines.pop();
+    }
+    lines
+}
+
+fn count_lines(text: &[u8]) -> usize {
+    text.split_inclusive(|&byte| byte == b'\n').count()
+}
+
+fn parse_float(token: &[u8]) -> Option<f64> {
+    str::from_utf8(token).ok()?.parse().ok()
+}
+
+/// Returns whether a checker should accept `output`, working it out in the slow and obvious way.
+/// Any tolerance is taken to be zero.
+fn should_accept(comparison: Comparison, output: &[u8], answer: &[u8]) -> bool {
     match comparison {
         Comparison::Exact => output == answer,
         Comparison::Tokens { ignore_case } => {
-            tokens(output, ignore_case) == tokens(answer, ignore_case)
+            split_tokens(output, ignore_case) == split_tokens(answer, ignore_case)
         }
         Comparison::Lines { ignore_case } => {
-            lines(output, ignore_case).0 == lines(answer, ignore_case).0
+            split_lines(output, ignore_case) == split_lines(answer, ignore_case)
         }
         Comparison::UnorderedLines { ignore_case } => {
-            let (mut got, mut expected) = (lines(output, ignore_case), lines(answer, ignore_case));
-            let length = got.0.len().max(expected.0.len());
-            for (lines, _) in [&mut got, &mut expected] {
+            let mut output_lines = split_lines(output, ignore_case);
+            let mut answer_lines = split_lines(answer, ignore_case);
+            // The shorter text may make up its length with the blank lines at its end.
+            let length = output_lines.len().max(answer_lines.len());
+            for lines in [&mut output_lines, &mut answer_lines] {
                 lines.resize(length, Vec::new());
                 lines.sort();
             }
-            got.0 == expected.0 && length <= got.1.min(expected.1)
+            output_lines == answer_lines && length <= count_lines(output).min(count_lines(answer))
         }
         Comparison::Float { ignore_case, .. } => {
-            let (got, expected) = (tokens(output, ignore_case), tokens(answer, ignore_case));
-            let number = |token: &[u8]| str::from_utf8(token).ok()?.parse::<f64>().ok();
-            let same = |(a, b): (&Vec<u8>, &Vec<u8>)| {
-                a == b || number(a).is_some() && number(a) == number(b)
+            let output_tokens = split_tokens(output, ignore_case);
+            let answer_tokens = split_tokens(answer, ignore_case);
+            let tokens_match = |(a, b): (&Vec<u8>, &Vec<u8>)| {
+                a == b || (parse_float(a).is_some() && parse_float(a) == parse_float(b))
             };
-            got.len() == expected.len() && got.iter().zip(&expected).all(same)
+            output_tokens.len() == answer_tokens.len()
+                && output_tokens.iter().zip(&answer_tokens).all(tokens_match)
         }
         Comparison::Spaced { ignore_case: true, .. } => output.eq_ignore_ascii_case(answer),
         Comparison::Spaced { ignore_case: false, .. } => output == answer,
@@ -220,22 +251,38 @@ fn any_comparison() -> impl Strategy<Value = Comparison> {
     })
 }
 
-/// An answer, and an output that is a few edits from it, so that both verdicts are common.
-fn near_pair() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
+/// Generates an output and an answer that are only a few edits apart, so that both verdicts are
+/// common. An edit inserts a byte, or removes one if it has no byte to insert.
+fn similar_texts() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
     let byte = || prop::sample::select(b"   \n\n\r\t\x0b01.aA\0\xff".to_vec());
-    let edits =
-        prop::collection::vec((any::<prop::sample::Index>(), prop::option::of(byte())), 0..3);
+    let edits = prop::collection::vec((any::<Index>(), prop::option::of(byte())), 0..3);
     (prop::collection::vec(byte(), 0..40), edits).prop_map(|(answer, edits)| {
         let mut output = answer.clone();
         for (index, edit) in edits {
             match edit {
                 Some(byte) => output.insert(index.index(output.len() + 1), byte),
                 None if output.is_empty() => {}
-                None => _ = output.remove(index.index(output.len())),
+                None => {
+                    output.remove(index.index(output.len()));
+                }
             }
         }
         (output, answer)
     })
+}
+
+/// Compares by lines, when each text arrives in two reads that are split at the given index.
+fn compare_in_two_reads(
+    output: &[u8],
+    output_split: usize,
+    answer: &[u8],
+    answer_split: usize,
+) -> Option<Difference> {
+    let mut output = output[..output_split].chain(&output[output_split..]);
+    let mut answer = answer[..answer_split].chain(&answer[answer_split..]);
+    let mut output = OffsetReader::new(&mut output);
+    let mut answer = OffsetReader::new(&mut answer);
+    tokens::compare::<true>(&mut output, &mut answer, true).unwrap()
 }
 
 proptest! {
@@ -244,35 +291,37 @@ proptest! {
     })]
 
     #[test]
-    fn every_checker_means_what_it_says(comparison in any_comparison(), (output, answer) in near_pair()) {
-        let checked = check(comparison, &output, &answer);
-        prop_assert_eq!(checked.verdict == Verdict::Accepted, model(comparison, &output, &answer));
-        prop_assert_eq!(checked.verdict == Verdict::Accepted, checked.message.is_empty());
+    fn every_checker_agrees_with_its_obvious_implementation(
+        comparison in any_comparison(), (output, answer) in similar_texts()
+    ) {
+        let result = check(comparison, &output, &answer);
+        let is_accepted = result.verdict == Verdict::Accepted;
+        prop_assert_eq!(is_accepted, should_accept(comparison, &output, &answer));
+        prop_assert_eq!(is_accepted, result.message.is_empty());
     }
 
     #[test]
     fn no_split_of_the_output_changes_the_result(
-        comparison in any_comparison(), (output, answer) in near_pair()
+        comparison in any_comparison(), (output, answer) in similar_texts()
     ) {
-        let whole = check(comparison, &output, &answer);
-        let (kept, answer) = (Data::from(output.clone()), Data::from(answer));
+        let unsplit = check(comparison, &output, &answer);
+        let saved_output = Data::from(output.clone());
+        let answer = Data::from(answer);
         for split in 0..=output.len() {
             let mut pieces = output[..split].chain(&output[split..]);
-            let compared = comparison.compare(&"".into(), &mut pieces, &answer).unwrap();
-            prop_assert_eq!(&compared.explain(&kept, &answer).unwrap(), &whole);
+            let outcome = comparison.compare(&"".into(), &mut pieces, &answer).unwrap();
+            prop_assert_eq!(&outcome.explain(&saved_output, &answer).unwrap(), &unsplit);
         }
     }
 
     #[test]
-    fn no_split_of_both_streams_changes_the_result((output, answer) in near_pair()) {
-        let compare = |left: usize, right: usize| {
-            let mut output = output[..left].chain(&output[left..]);
-            let mut answer = answer[..right].chain(&answer[right..]);
-            compare::tokens::<true>(&mut Stream::new(&mut output), &mut Stream::new(&mut answer), true).unwrap()
-        };
-        let whole = compare(0, 0);
-        for (left, right) in (0..=output.len()).flat_map(|left| (0..=answer.len()).map(move |right| (left, right))) {
-            prop_assert_eq!(compare(left, right), whole);
+    fn no_split_of_both_streams_changes_the_result((output, answer) in similar_texts()) {
+        let unsplit = compare_in_two_reads(&output, 0, &answer, 0);
+        for output_split in 0..=output.len() {
+            for answer_split in 0..=answer.len() {
+                let split = compare_in_two_reads(&output, output_split, &answer, answer_split);
+                prop_assert_eq!(split, unsplit);
+            }
         }
     }
 }
