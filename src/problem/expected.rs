@@ -10,7 +10,7 @@ use super::folder::Folder;
 use super::{Answer, Test};
 use crate::model::{Context, Data, Diagnostic, Error, Result};
 use crate::storage::write_atomically;
-use crate::yaml::{self, Document, LARGEST_FILE};
+use crate::yaml::{self, Document, MAX_FILE_SIZE};
 
 const FORMAT: u32 = 1;
 const HEADER: &str =
@@ -43,7 +43,11 @@ struct Record {
     test: String,
     /// The input's digest.
     input: String,
-    #[serde(default, deserialize_with = "yaml::present", skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        deserialize_with = "yaml::text_even_if_null",
+        skip_serializing_if = "Option::is_none"
+    )]
     output: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     output_file: Option<String>,
@@ -175,7 +179,7 @@ impl ExpectedFile {
     /// Stores the generated inputs and answers of `tests`, and nothing else. The files that the new record
     /// names are written before it, and the ones that it drops are removed after it.
     pub fn save(&self, tests: &[Test]) -> Result<()> {
-        let (mut records, mut seen, mut room) = (Vec::new(), HashSet::new(), LARGEST_FILE / 8);
+        let (mut records, mut seen, mut room) = (Vec::new(), HashSet::new(), MAX_FILE_SIZE / 8);
         let mut inputs = Vec::new();
         for test in tests {
             if let Some(made) = &test.generated {

@@ -1,98 +1,124 @@
-//! Reads a document key by key, for formats that have several versions and tolerate unknown keys.
+//! Reads a document key by key, without serde. This suits other tools' formats, which have several
+//! versions and allow unknown keys.
 
-use super::{Document, Node, Scalar};
+use std::fmt::Display;
+
+use super::file::YamlFile;
+use super::node::Node;
+use super::scalar::Scalar;
 use crate::model::{Diagnostic, Error, Result};
 
-/// A value in a document. One that is absent or null reads as nothing.
+/// A key of a document and its value. The value may be absent, and a null value counts as absent.
 #[derive(Clone, Copy)]
 pub struct Field<'a> {
-    document: &'a Document,
+    file: &'a YamlFile,
+    /// The root of the document, which an error about an absent value points at.
+    root: &'a Node,
     key: &'a str,
-    node: Option<&'a Node>,
-}
-
-impl Document {
-    pub fn fields(&self) -> Result<Field<'_>> {
-        Field::new(self, "the file", Some(&self.root)).map()
-    }
+    value: Option<&'a Node>,
 }
 
 impl<'a> Field<'a> {
-    fn new(document: &'a Document, key: &'a str, node: Option<&'a Node>) -> Self {
-        Self { document, key, node: node.map(Node::resolved).filter(|node| !node.is_null()) }
+    /// Returns a field whose value is the whole document.
+    pub(super) fn top_level(file: &'a YamlFile, root: &'a Node) -> Self {
+        Self { file, root, key: "the file", value: unless_null(root) }
     }
 
     pub fn key(self) -> &'a str {
         self.key
     }
 
+    /// Returns the field `key` of this map. The result is absent if there is no such key, or if
+    /// this field is not a map.
     pub fn get(self, key: &'a str) -> Self {
-        Self::new(self.document, key, self.node.and_then(|node| node.get(key)))
+        let value = self.value.and_then(|map| map.get(key)).and_then(unless_null);
+        Self { key, value, ..self }
     }
 
     pub fn is_present(self) -> bool {
-        self.node.is_some()
+        self.value.is_some()
     }
 
-    /// This one, or `other` if this one is absent.
+    /// Returns this field if it is present, or else `other`.
     pub fn or(self, other: Self) -> Self {
         if self.is_present() { self } else { other }
     }
 
     pub fn is_map(self) -> bool {
-        self.node.is_some_and(Node::is_map)
+        self.value.is_some_and(Node::is_map)
     }
 
-    /// Refuses anything but keys and their values.
-    pub fn map(self) -> Result<Self> {
-        match self.is_present() && !self.is_map() {
-            true => Err(self.invalid("expected keys and their values")),
-            false => Ok(self),
+    /// Returns this field, or an error if it is present and is not a map.
+    pub fn require_map(self) -> Result<Self> {
+        if self.is_present() && !self.is_map() {
+            return Err(self.invalid("expected keys and their values"));
+        }
+        Ok(self)
+    }
+
+    /// Yields a field for each key of this map. A field that is not a map yields nothing.
+    pub fn entries(self) -> impl Iterator<Item = Self> {
+        let entries = self.value.map(Node::entries).unwrap_or_default();
+        entries.iter().map(move |(key, node)| Self { key, value: unless_null(node), ..self })
+    }
+
+    /// Returns the text of the value, if it is present. A list or a map is an error.
+    pub fn text(self) -> Result<Option<&'a str>> {
+        let Some(node) = self.value else { return Ok(None) };
+        match node.text() {
+            Some(text) => Ok(Some(text)),
+            None => Err(self.invalid("expected one value")),
         }
     }
 
-    pub fn entries(self) -> impl Iterator<Item = Self> {
-        let entries = self.node.map_or(&[][..], Node::entries).iter();
-        entries.map(move |(key, node)| Self::new(self.document, key, Some(node)))
-    }
-
-    pub fn text(self) -> Result<Option<&'a str>> {
-        let text = |node: &'a Node| node.text().ok_or_else(|| self.invalid("expected one value"));
-        self.node.map(text).transpose()
-    }
-
+    /// Parses the value as a `T`, if it is present.
     pub fn parse<T: Scalar>(self) -> Result<Option<T>> {
-        self.text()?.map(|text| T::parse(text).map_err(|cause| self.invalid(cause))).transpose()
+        let Some(text) = self.text()? else { return Ok(None) };
+        T::parse(text).map(Some).map_err(|cause| self.invalid(cause))
     }
 
-    /// The items of a list, or the words of a text.
+    /// Returns the items of a list, or the words of a text. An absent value has no words.
     pub fn words(self) -> Result<Vec<String>> {
-        let Some(node) = self.node else { return Ok(Vec::new()) };
-        let words = match node.text() {
-            Some(text) => Some(text.split_whitespace().map(Into::into).collect()),
-            None if node.is_map() => None,
-            None => node.items().iter().map(|item| Some(item.resolved().text()?.into())).collect(),
-        };
-        words.ok_or_else(|| self.invalid("expected words, or a list of them"))
+        let Some(node) = self.value else { return Ok(Vec::new()) };
+        if let Some(text) = node.text() {
+            return Ok(text.split_whitespace().map(String::from).collect());
+        }
+        let not_words = || self.invalid("expected words, or a list of them");
+        if node.is_map() {
+            return Err(not_words());
+        }
+        let mut words = Vec::new();
+        for item in node.items() {
+            let word = item.resolve_alias().text().ok_or_else(not_words)?;
+            words.push(word.to_owned());
+        }
+        Ok(words)
     }
 
-    /// An error that names this key, and points at its value.
-    pub fn invalid(self, cause: impl std::fmt::Display) -> Error {
-        let node = self.node.unwrap_or(&self.document.root);
-        self.document.invalid(node, format!("{}: {cause}", self.key))
+    /// Returns an error that names this key and points at its value.
+    pub fn invalid(self, cause: impl Display) -> Error {
+        let node = self.value.unwrap_or(self.root);
+        self.file.invalid(node.span.clone(), format!("{}: {cause}", self.key))
     }
 
+    /// Returns a warning that points at the value, if it is present.
     pub fn warning(self, message: String) -> Diagnostic {
-        let location = self.node.map(|node| self.document.locate(node));
+        let location = self.value.map(|node| self.file.location(node.span.clone()));
         Diagnostic { location, ..Diagnostic::new(message) }
     }
 
-    /// A warning for each key that is not among the words of `known`.
+    /// Yields a warning for each key of this map that has a value and is not in `known`, which is a
+    /// list of keys separated by spaces.
     pub fn unknown_keys(self, known: &str) -> impl Iterator<Item = Diagnostic> {
+        let is_known = |key: &str| known.split(' ').any(|known_key| known_key == key);
         self.entries()
-            .filter(move |entry| {
-                entry.is_present() && !known.split(' ').any(|key| key == entry.key)
-            })
+            .filter(move |entry| entry.is_present() && !is_known(entry.key))
             .map(|entry| entry.warning(format!("the unknown key `{}` is ignored", entry.key)))
     }
+}
+
+/// Follows `node` if it is an alias, and returns the result unless that is null.
+fn unless_null(node: &Node) -> Option<&Node> {
+    let node = node.resolve_alias();
+    if node.is_null() { None } else { Some(node) }
 }

@@ -1,294 +1,209 @@
-//! The shape of a YAML file with the position of every value, built within limits.
+//! The first pass over a YAML file, which builds a tree of `Node`s from the parser's events.
+//!
+//! It limits the depth of the file, and the size that the file would have with its aliases
+//! expanded. Without that limit, a few lines of nested aliases could make the second pass use up
+//! all memory.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
 use libyaml_safer::{Event, EventData, Parser, ScalarStyle};
 
-use super::LARGEST_FILE;
+use super::file::{MAX_FILE_SIZE, TOO_LARGE_HELP, YamlFile};
+use super::messages;
+use super::node::{Node, NodeContent};
+use crate::model::Result;
 use crate::model::units::show_size;
-use crate::model::{Error, Location, Result};
 
-const DEEPEST: usize = 32;
-const MOST_VALUES: u64 = 1_000_000;
+const MAX_DEPTH: usize = 32;
+const MAX_VALUES: u64 = 1_000_000;
 
-#[derive(Clone, Debug, Default)]
-pub struct Node {
-    /// Byte offsets into the file.
-    pub span: Range<usize>,
-    kind: Kind,
-}
-
-#[derive(Clone, Debug, Default)]
-enum Kind {
-    /// The file is empty.
-    #[default]
-    Nothing,
-    Plain {
-        text: String,
-        /// It has a tag, or an anchor that nothing refers to.
-        marked: bool,
-    },
-    /// Text in quotes, or a block.
-    Quoted(String),
-    Alias(Arc<Node>),
-    List(Vec<Node>),
-    Map(Vec<(String, Node)>),
-}
-
-impl Node {
-    pub fn get(&self, key: &str) -> Option<&Node> {
-        self.entries().iter().rfind(|(name, _)| name == key).map(|(_, node)| node)
-    }
-
-    pub fn entries(&self) -> &[(String, Node)] {
-        if let Kind::Map(entries) = &self.kind { entries } else { &[] }
-    }
-
-    /// What an alias stands for, or else this node.
-    pub(super) fn resolved(&self) -> &Node {
-        if let Kind::Alias(target) = &self.kind { target } else { self }
-    }
-
-    /// A scalar, as it was typed.
-    pub(super) fn text(&self) -> Option<&str> {
-        match &self.kind {
-            Kind::Plain { text, .. } | Kind::Quoted(text) => Some(text),
-            _ => None,
-        }
-    }
-
-    pub(super) fn is_null(&self) -> bool {
-        match &self.kind {
-            Kind::Plain { text, .. } => ["", "~", "null", "Null", "NULL"].contains(&&**text),
-            other => matches!(other, Kind::Nothing),
-        }
-    }
-
-    /// The value of `key`, or failing that this node, which is the next best place to point at.
-    pub fn key(&self, key: &str) -> &Node {
-        self.get(key).unwrap_or(self)
-    }
-
-    /// Like `key`, for a list.
-    pub fn item(&self, index: usize) -> &Node {
-        self.items().get(index).unwrap_or(self)
-    }
-
-    pub fn items(&self) -> &[Node] {
-        if let Kind::List(items) = &self.kind { items } else { &[] }
-    }
-
-    pub fn is_map(&self) -> bool {
-        matches!(self.kind, Kind::Map(_))
-    }
-
-    /// How YAML changes this text, if it does.
-    pub(super) fn mangling(&self, text: &str) -> Option<&'static str> {
-        let marked = match self.kind {
-            Kind::Plain { marked, .. } => marked,
-            Kind::Nothing | Kind::Quoted(_) | Kind::Alias(_) => return None,
-            Kind::List(_) | Kind::Map(_) => return Some("YAML reads this text as a list or a map"),
-        };
-        let (typed, after) = (&text[self.span.clone()], &text[self.span.end..]);
-        let is_cut = |line: &str| {
-            line.trim_start().strip_prefix('#').is_some_and(|rest| !rest.starts_with(' '))
-        };
-        let indent = |line: &str| line.len() - line.trim_start_matches([' ', '-']).len();
-        let own_line = text[..self.span.start].rsplit('\n').next().unwrap_or_default();
-        let mut lines = after.split('\n');
-        let same_line = lines.next().unwrap_or_default();
-        // Text that starts on a line of its own has its further rows at its own depth.
-        let depth = indent(own_line) + usize::from(!own_line.trim().is_empty());
-        let mut below =
-            lines.take_while(|line| indent(line) >= depth && line.trim_start().starts_with('#'));
-        if marked {
-            Some("YAML reads the `!` or `&` at the start of this text as markup")
-        } else if typed.contains(['\n', '\u{85}', '\u{2028}', '\u{2029}']) {
-            Some("YAML joins the lines of unquoted text into one")
-        } else if is_cut(same_line) || below.any(is_cut) {
-            Some("YAML cuts unquoted text at a `#`")
-        } else if typed.is_empty() || own_line.trim().is_empty() {
-            // Rows that start with `#` may also come before the first that YAML keeps.
-            let mut above = text[..self.span.start].rsplit('\n').skip(1);
-            let cut = !typed.is_empty() && above.next().is_some_and(is_cut);
-            cut.then_some("YAML drops unquoted lines that start with `#`")
-        } else {
-            None
-        }
-    }
-}
-
-/// What to do with a key that a map has twice.
+/// What to do when a map has the same key twice.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Repeats {
-    Refuse,
-    /// As the tools do that other formats' packages were made with.
+pub enum DuplicateKeys {
+    Reject,
+    /// The last value is used, as it is by the tools that other package formats are made with.
     LastWins,
 }
 
-pub fn build(path: &Path, text: &str, repeats: Repeats) -> Result<Node> {
+/// Returns the root of the file's only document.
+pub fn build(file: &YamlFile, duplicate_keys: DuplicateKeys) -> Result<Node> {
     let mut parser = Parser::new();
-    parser.set_input(text.as_bytes());
-    let mut builder =
-        Builder { path, text, parser, repeats, loaded: Size::default(), anchors: HashMap::new() };
+    parser.set_input(file.text.as_bytes());
+    let mut builder = OutlineBuilder {
+        file,
+        parser,
+        duplicate_keys,
+        total_size: ExpandedSize::default(),
+        anchors: HashMap::new(),
+    };
     let mut root = None;
     loop {
-        let event = builder.next()?;
+        let event = builder.next_event()?;
         match event.data {
             EventData::StreamEnd => return Ok(root.unwrap_or_default()),
             EventData::DocumentStart { .. } if root.is_some() => {
-                let error = builder.invalid(span(&event), "the file has a second YAML document");
-                return Err(error.help("remove this `---`, or indent it if it is part of a test"));
+                return Err(file
+                    .invalid(span_of(&event), "the file has a second YAML document")
+                    .help("remove this `---`, or indent it if it is part of a test"));
             }
             EventData::StreamStart { .. }
             | EventData::DocumentStart { .. }
             | EventData::DocumentEnd { .. } => {}
-            _ => root = Some(builder.node(event, 0)?),
+            _ => root = Some(builder.read_node(event, 0)?),
         }
     }
 }
 
-fn span(event: &Event) -> Range<usize> {
+fn span_of(event: &Event) -> Range<usize> {
     event.start_mark.index as usize..event.end_mark.index as usize
 }
 
-/// What loading takes, with aliases expanded.
+/// The size that some YAML would have if each alias were replaced by a copy of its target.
 #[derive(Clone, Copy, Default)]
-struct Size {
+struct ExpandedSize {
+    /// The total length of the scalars.
     bytes: u64,
+    /// The number of scalars, aliases, lists and maps.
     values: u64,
 }
 
-struct Builder<'a> {
-    path: &'a Path,
-    text: &'a str,
-    parser: Parser<&'a [u8]>,
-    repeats: Repeats,
-    loaded: Size,
-    anchors: HashMap<String, (Size, Arc<Node>)>,
+/// A node that has an `&anchor`, so that an alias can refer to it.
+#[derive(Clone)]
+struct AnchoredNode {
+    node: Arc<Node>,
+    size: ExpandedSize,
 }
 
-impl Builder<'_> {
-    fn invalid(&self, span: Range<usize>, message: impl Into<String>) -> Error {
-        Error::invalid(message).at(Location::within(self.path, self.text, span))
+struct OutlineBuilder<'a> {
+    file: &'a YamlFile,
+    parser: Parser<&'a [u8]>,
+    duplicate_keys: DuplicateKeys,
+    /// The size of everything that has been read so far.
+    total_size: ExpandedSize,
+    anchors: HashMap<String, AnchoredNode>,
+}
+
+impl OutlineBuilder<'_> {
+    fn next_event(&mut self) -> Result<Event> {
+        self.parser.parse().map_err(|error| messages::from_syntax_error(self.file, &error))
     }
 
-    fn next(&mut self) -> Result<Event> {
-        self.parser.parse().map_err(|error| {
-            let unreadable = self.text.find(|c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\u{85}'));
-            let unclosed = error.context_mark().filter(|_| {
-                error.problem().contains("end of stream") || error.problem().contains("expected ':'")
-            });
-            let mark = unclosed.or(error.problem_mark());
-            let at = mark.map(|mark| mark.index as usize).or(unreadable).unwrap_or(0);
-            let location = Location::within(self.path, self.text, at..at + 1);
-            let (line, above) = (&location.line_text, self.text.lines().nth(location.line.saturating_sub(2)));
-            let opens_block = |line: &str| line.trim_end().trim_end_matches(['-', '+']).ends_with('|');
-            let help = if line.trim_start_matches(' ').starts_with('\t') {
-                "indent with spaces; YAML allows no tabs there"
-            } else if [line, above.unwrap_or_default()].iter().any(|line| line.contains('\u{a0}')) {
-                "this line or the one above has a no-break space; use plain spaces"
-            } else if location.line.checked_sub(3).and_then(|line| self.text.lines().nth(line)).is_some_and(opens_block) {
-                "if the first line below `|` starts with spaces of its own, write `|2`"
-            } else {
-                "check the indentation and the brackets; text with special characters goes in quotes, or below a `|`"
-            };
-            Error::invalid(format!("invalid YAML: {}", error.problem())).at(location).help(help)
-        })
-    }
-
-    fn load(&mut self, more: Size, span: &Range<usize>) -> Result<()> {
-        self.loaded.bytes += more.bytes;
-        self.loaded.values += more.values;
-        if self.loaded.bytes <= LARGEST_FILE && self.loaded.values <= MOST_VALUES {
+    /// Adds to the total size. If that passes a limit, it returns an error that points at `span`.
+    fn add_size(&mut self, added: ExpandedSize, span: &Range<usize>) -> Result<()> {
+        self.total_size.bytes += added.bytes;
+        self.total_size.values += added.values;
+        if self.total_size.bytes <= MAX_FILE_SIZE && self.total_size.values <= MAX_VALUES {
             return Ok(());
         }
-        let size = show_size(LARGEST_FILE);
+        let max_size = show_size(MAX_FILE_SIZE);
         let message =
-            format!("with its aliases expanded, the file passes {size} or {MOST_VALUES} values");
-        Err(self
-            .invalid(span.clone(), message)
-            .help("keep large tests in files, with `input_file` or `files`"))
+            format!("with its aliases expanded, the file passes {max_size} or {MAX_VALUES} values");
+        Err(self.file.invalid(span.clone(), message).help(TOO_LARGE_HELP))
     }
 
-    fn node(&mut self, event: Event, depth: usize) -> Result<Node> {
-        let (span, before) = (span(&event), self.loaded);
-        if depth > DEEPEST {
-            return Err(self.invalid(span, format!("values are nested more than {DEEPEST} deep")));
+    /// Reads the value that starts with `event`, including everything that is nested in it.
+    fn read_node(&mut self, event: Event, depth: usize) -> Result<Node> {
+        let span = span_of(&event);
+        if depth > MAX_DEPTH {
+            let message = format!("values are nested more than {MAX_DEPTH} deep");
+            return Err(self.file.invalid(span, message));
         }
-        self.load(Size { bytes: 0, values: 1 }, &span)?;
-        let (anchor, kind) = match event.data {
+        let size_before = self.total_size;
+        self.add_size(ExpandedSize { bytes: 0, values: 1 }, &span)?;
+        let (anchor, content) = match event.data {
             EventData::Scalar { anchor, tag, value, style, .. } => {
-                self.load(Size { bytes: value.len() as u64, values: 0 }, &span)?;
-                let is_custom = tag.is_some_and(|tag| !tag.starts_with("tag:yaml.org"));
-                let is_unused =
-                    |anchor: &String| !self.text[span.end..].contains(&format!("*{anchor}"));
-                let marked = is_custom || anchor.as_ref().is_some_and(is_unused);
-                match style {
-                    ScalarStyle::Plain => (anchor, Kind::Plain { text: value, marked }),
-                    _ => (anchor, Kind::Quoted(value)),
-                }
+                self.add_size(ExpandedSize { bytes: value.len() as u64, values: 0 }, &span)?;
+                let content = if style == ScalarStyle::Plain {
+                    let has_stray_markup =
+                        self.has_stray_markup(tag.as_deref(), anchor.as_deref(), span.end);
+                    NodeContent::Plain { text: value, has_stray_markup }
+                } else {
+                    NodeContent::Quoted(value)
+                };
+                (anchor, content)
             }
-            EventData::Alias { anchor } => {
-                let (size, target) = self.anchors.get(&anchor).cloned().ok_or_else(|| {
-                    self.invalid(
-                        span.clone(),
-                        format!("`*{anchor}` is an alias, but no `&{anchor}` comes before it"),
-                    )
-                    .help("put text that starts with `*` in quotes, or below a `|`")
-                })?;
-                self.load(size, &span)?;
-                (None, Kind::Alias(target))
+            EventData::Alias { anchor } => (None, self.read_alias(&anchor, &span)?),
+            EventData::SequenceStart { anchor, .. } => {
+                self.forget_anchor(anchor.as_deref());
+                (anchor, self.read_list(depth)?)
             }
-            EventData::SequenceStart { anchor, .. } => (self.reopen(anchor), self.list(depth)?),
-            EventData::MappingStart { anchor, .. } => (self.reopen(anchor), self.map(depth)?),
-            _ => return Err(self.invalid(span, "invalid YAML: expected a value")),
+            EventData::MappingStart { anchor, .. } => {
+                self.forget_anchor(anchor.as_deref());
+                (anchor, self.read_map(depth)?)
+            }
+            _ => return Err(self.file.invalid(span, "invalid YAML: expected a value")),
         };
-        let node = Node { span, kind };
+        let node = Node { span, content };
         if let Some(anchor) = anchor {
-            let (bytes, values) =
-                (self.loaded.bytes - before.bytes, self.loaded.values - before.values);
-            self.anchors.insert(anchor, (Size { bytes, values }, node.clone().into()));
+            let size = ExpandedSize {
+                bytes: self.total_size.bytes - size_before.bytes,
+                values: self.total_size.values - size_before.values,
+            };
+            self.anchors.insert(anchor, AnchoredNode { node: Arc::new(node.clone()), size });
         }
         Ok(node)
     }
 
-    /// Forgets an earlier anchor of this name, so that a value cannot contain itself.
-    fn reopen(&mut self, anchor: Option<String>) -> Option<String> {
-        anchor.inspect(|anchor| _ = self.anchors.remove(anchor))
+    /// Returns whether the scalar that ends at offset `end` has a custom tag, or an anchor that no
+    /// later alias refers to.
+    fn has_stray_markup(&self, tag: Option<&str>, anchor: Option<&str>, end: usize) -> bool {
+        let is_custom = |tag: &str| !tag.starts_with("tag:yaml.org");
+        let is_unused = |anchor: &str| !self.file.text[end..].contains(&format!("*{anchor}"));
+        tag.is_some_and(is_custom) || anchor.is_some_and(is_unused)
     }
 
-    fn list(&mut self, depth: usize) -> Result<Kind> {
-        let mut items = Vec::new();
-        loop {
-            match self.next()? {
-                Event { data: EventData::SequenceEnd, .. } => return Ok(Kind::List(items)),
-                event => items.push(self.node(event, depth + 1)?),
-            }
+    /// Forgets any earlier anchor of this name when a list or a map starts. An alias to the name
+    /// from inside is then an error, so a value cannot contain itself.
+    fn forget_anchor(&mut self, anchor: Option<&str>) {
+        if let Some(anchor) = anchor {
+            self.anchors.remove(anchor);
         }
     }
 
-    fn map(&mut self, depth: usize) -> Result<Kind> {
-        let (mut entries, mut seen) = (Vec::new(), HashSet::new());
+    fn read_alias(&mut self, anchor: &str, span: &Range<usize>) -> Result<NodeContent> {
+        let Some(target) = self.anchors.get(anchor).cloned() else {
+            let message = format!("`*{anchor}` is an alias, but no `&{anchor}` comes before it");
+            let error = self.file.invalid(span.clone(), message);
+            return Err(error.help("put text that starts with `*` in quotes, or below a `|`"));
+        };
+        self.add_size(target.size, span)?;
+        Ok(NodeContent::Alias(target.node))
+    }
+
+    fn read_list(&mut self, depth: usize) -> Result<NodeContent> {
+        let mut items = Vec::new();
         loop {
-            let event = self.next()?;
-            let name = match &event.data {
-                EventData::MappingEnd => return Ok(Kind::Map(entries)),
-                EventData::Scalar { value, .. } => value.clone(),
-                _ => return Err(self.invalid(span(&event), "a key must be plain text")),
-            };
-            if !seen.insert(name.clone()) && self.repeats == Repeats::Refuse {
-                let error = self.invalid(span(&event), format!("the key `{name}` is repeated"));
-                return Err(
-                    error.help("remove one of the two; each new item of a list starts with `- `")
-                );
+            let event = self.next_event()?;
+            if matches!(event.data, EventData::SequenceEnd) {
+                return Ok(NodeContent::List(items));
             }
-            self.node(event, depth + 1)?;
-            let value = self.next()?;
-            entries.push((name, self.node(value, depth + 1)?));
+            items.push(self.read_node(event, depth + 1)?);
+        }
+    }
+
+    fn read_map(&mut self, depth: usize) -> Result<NodeContent> {
+        let mut entries = Vec::new();
+        let mut seen_keys = HashSet::new();
+        loop {
+            let key_event = self.next_event()?;
+            let key_span = span_of(&key_event);
+            let key = match &key_event.data {
+                EventData::MappingEnd => return Ok(NodeContent::Map(entries)),
+                EventData::Scalar { value, .. } => value.clone(),
+                _ => return Err(self.file.invalid(key_span, "a key must be plain text")),
+            };
+            let is_duplicate = !seen_keys.insert(key.clone());
+            if is_duplicate && self.duplicate_keys == DuplicateKeys::Reject {
+                let error = self.file.invalid(key_span, format!("the key `{key}` is repeated"));
+                let help = "remove one of the two; each new item of a list starts with `- `";
+                return Err(error.help(help));
+            }
+            // The key's node is not kept, but it counts towards the limits and may have an anchor.
+            self.read_node(key_event, depth + 1)?;
+            let value_event = self.next_event()?;
+            entries.push((key, self.read_node(value_event, depth + 1)?));
         }
     }
 }

@@ -1,25 +1,24 @@
-//! Values that may be written in more than one way.
-//!
-//! These are visitors, not `untagged` enums, which would lose both the line number and the
-//! spelling of text that looks like a number.
+//! Parses values from the text of a scalar, as it was typed. This bypasses YAML's own rules for
+//! numbers and booleans, so that each type decides what it accepts and words its own errors.
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
-use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, Deserializer, Visitor};
 
 use crate::model::units::parse_duration;
 
-/// A type that is read from the text of a scalar.
+/// A type that can be parsed from the text of a scalar.
 pub trait Scalar: Sized {
+    /// A description of the type, for the error that is given when the value is a list or a map.
     const EXPECTED: &str;
-    /// For the schema: the JSON types that it may be written as.
+    /// The JSON types that the schema allows for the value.
     const TYPES: &[&str] = &["string", "number"];
-    /// If it is one of a few words, those.
+    /// If the value must be one of a few words, this lists them for the schema.
     const WORDS: &[&str] = &[];
 
+    /// Parses `text`, or returns a message that says what is wrong with it.
     fn parse(text: &str) -> Result<Self, String>;
 }
 
@@ -48,11 +47,10 @@ impl Scalar for f64 {
     const EXPECTED: &str = "a number";
 
     fn parse(text: &str) -> Result<Self, String> {
-        let number =
-            text.trim().parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
-        number.ok_or_else(|| {
-            format!("`{text}` is not a number from 0 up, such as `30`, `0.5` or `1e-6`")
-        })
+        match text.trim().parse::<f64>() {
+            Ok(number) if number.is_finite() && number >= 0.0 => Ok(number),
+            _ => Err(format!("`{text}` is not a number from 0 up, such as `30`, `0.5` or `1e-6`")),
+        }
     }
 }
 
@@ -61,92 +59,41 @@ impl Scalar for u32 {
     const TYPES: &[&str] = &["integer"];
 
     fn parse(text: &str) -> Result<Self, String> {
-        let number = text.trim().parse().ok().filter(|&number| number > 0);
-        number.ok_or_else(|| format!("`{text}` is not a whole number from 1 up"))
+        match text.trim().parse() {
+            Ok(number) if number > 0 => Ok(number),
+            _ => Err(format!("`{text}` is not a whole number from 1 up")),
+        }
     }
 }
 
+/// A wrapper that makes serde read a `T` with `Scalar::parse`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Parsed<T>(pub T);
 
 impl<'de, T: Scalar> Deserialize<'de> for Parsed<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Text<T>(PhantomData<T>);
-        impl<T: Scalar> Visitor<'_> for Text<T> {
-            type Value = Parsed<T>;
-
-            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-                out.write_str(T::EXPECTED)
-            }
-
-            fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-                T::parse(text).map(Parsed).map_err(E::custom)
-            }
-        }
-        deserializer.deserialize_str(Text(PhantomData))
+        deserializer.deserialize_str(ScalarVisitor(PhantomData))
     }
 }
 
-/// For a text field where `null`, `~` and nothing at all are text, not absence.
-pub fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+struct ScalarVisitor<T>(PhantomData<T>);
+
+impl<T: Scalar> Visitor<'_> for ScalarVisitor<T> {
+    type Value = Parsed<T>;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(T::EXPECTED)
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        T::parse(text).map(Parsed).map_err(E::custom)
+    }
+}
+
+/// Deserializes an optional text field in which `null`, `~` and an empty value are ordinary text.
+/// The field is then only `None` if its key is missing.
+pub fn text_even_if_null<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<String>, D::Error> {
     String::deserialize(deserializer).map(Some)
-}
-
-/// A word, or a map that says more.
-#[derive(Debug)]
-pub enum ScalarOrMap<T> {
-    Scalar(String),
-    Map(T),
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for ScalarOrMap<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either<T>(PhantomData<T>);
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
-            type Value = ScalarOrMap<T>;
-
-            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-                out.write_str("a name or a map")
-            }
-
-            fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-                Ok(ScalarOrMap::Scalar(text.to_owned()))
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-                T::deserialize(MapAccessDeserializer::new(map)).map(ScalarOrMap::Map)
-            }
-        }
-        deserializer.deserialize_any(Either(PhantomData))
-    }
-}
-
-/// One value, or a list of them.
-#[derive(Debug)]
-pub struct OneOrMany<T>(pub Vec<T>);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either<T>(PhantomData<T>);
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
-            type Value = Vec<T>;
-
-            fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-                out.write_str("a name or a list of names")
-            }
-
-            fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
-                T::deserialize(StrDeserializer::new(text)).map(|one| vec![one])
-            }
-
-            fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
-                self.visit_str(&number.to_string())
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
-                Vec::deserialize(SeqAccessDeserializer::new(list))
-            }
-        }
-        deserializer.deserialize_any(Either(PhantomData)).map(Self)
-    }
 }

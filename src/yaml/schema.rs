@@ -1,49 +1,73 @@
-//! The JSON Schemas of the values that may be written in more than one way.
+//! Gives JSON Schemas to the types that have hand-written deserializers.
+//!
+//! Each of these schemas is written out where it is used, so its name is never shown.
 
+use std::any::type_name;
 use std::borrow::Cow;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
-use super::{OneOrMany, Parsed, Scalar, ScalarOrMap};
+use super::scalar::{Parsed, Scalar};
+use super::shorthand::{OneOrMany, ScalarOrMap};
 
-/// Stands in a schema for text that is taken as typed, whatever it looks like.
-pub enum AnyText {}
+/// Implements the methods of `JsonSchema` that make a schema inline.
+macro_rules! inline_schema_methods {
+    () => {
+        fn schema_name() -> Cow<'static, str> {
+            type_name::<Self>().into()
+        }
 
-macro_rules! inline_schema {
-    ($(<$parameter:ident: $bound:path>)? for $kind:ty, |$generator:pat_param| $schema:expr) => {
-        impl$(<$parameter: $bound>)? JsonSchema for $kind {
-            fn schema_name() -> Cow<'static, str> {
-                std::any::type_name::<Self>().into()
-            }
-
-            fn inline_schema() -> bool {
-                true
-            }
-
-            fn json_schema($generator: &mut SchemaGenerator) -> Schema {
-                $schema
-            }
+        fn inline_schema() -> bool {
+            true
         }
     };
 }
 
-inline_schema!(for AnyText, |_| json_schema!({"type": ["string", "number", "boolean", "null"]}));
+/// The type to name in `#[schemars(with = ...)]` for a field that takes any scalar as text, even
+/// one that looks like a number, a boolean or null.
+pub enum AnyText {}
 
-inline_schema!(<T: Scalar> for Parsed<T>, |_| match T::WORDS {
-    [] => json_schema!({"type": T::TYPES}),
-    words => {
-        // Letter case is free, which the patterns of a schema can only say the long way.
-        let either_case = |letter: char| format!("[{}{}]", letter.to_lowercase(), letter.to_uppercase());
-        let patterns: Vec<String> = words.iter().map(|word| word.chars().map(either_case).collect()).collect();
-        json_schema!({"type": "string", "pattern": format!("^({})$", patterns.join("|")), "examples": words})
+impl JsonSchema for AnyText {
+    inline_schema_methods!();
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": ["string", "number", "boolean", "null"]})
     }
-});
+}
 
-inline_schema!(<T: JsonSchema> for ScalarOrMap<T>, |generator| {
-    json_schema!({"anyOf": [{"type": "string"}, generator.subschema_for::<T>()]})
-});
+impl<T: Scalar> JsonSchema for Parsed<T> {
+    inline_schema_methods!();
 
-inline_schema!(<T: JsonSchema> for OneOrMany<T>, |generator| {
-    let one = generator.subschema_for::<T>();
-    json_schema!({"anyOf": [one, {"type": "array", "items": one}]})
-});
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        if T::WORDS.is_empty() {
+            return json_schema!({"type": T::TYPES});
+        }
+        let alternatives: Vec<String> = T::WORDS.iter().copied().map(any_case_pattern).collect();
+        let pattern = format!("^({})$", alternatives.join("|"));
+        json_schema!({"type": "string", "pattern": pattern, "examples": T::WORDS})
+    }
+}
+
+/// Returns a pattern that matches `word` in any letter case, such as `[aA][cC]`. The patterns of
+/// JSON Schema have no flag for ignoring case.
+fn any_case_pattern(word: &str) -> String {
+    let both_cases = |letter: char| format!("[{}{}]", letter.to_lowercase(), letter.to_uppercase());
+    word.chars().map(both_cases).collect()
+}
+
+impl<T: JsonSchema> JsonSchema for ScalarOrMap<T> {
+    inline_schema_methods!();
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({"anyOf": [{"type": "string"}, generator.subschema_for::<T>()]})
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for OneOrMany<T> {
+    inline_schema_methods!();
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let item = generator.subschema_for::<T>();
+        json_schema!({"anyOf": [item, {"type": "array", "items": item}]})
+    }
+}

@@ -75,7 +75,7 @@ impl Loader {
         let document = self.document(FILE)?.map_or_else(empty, Ok)?;
         let root = document.fields()?;
         self.read_kind(root)?;
-        self.read_limits(root.get("limits").map()?)?;
+        self.read_limits(root.get("limits").require_map()?)?;
         self.read_domjudge_files()?;
         self.problem.reference_limits = self.problem.limits;
         self.problem.warnings.extend(root.unknown_keys(KEYS));
@@ -84,7 +84,7 @@ impl Loader {
         let name =
             if name.is_map() { name.entries().fold(name.get("en"), Field::or) } else { name };
         self.problem.title = name.text()?.map(Into::into).or(self.problem.title.take());
-        self.constants = Arc::new(constants(root.get("constants").map()?)?);
+        self.constants = Arc::new(constants(root.get("constants").require_map()?)?);
         let languages = root.get("languages").words()?;
         if !languages.is_empty() && languages != ["all"] {
             let ids = languages.iter().map(|code| language_id(code).to_owned());

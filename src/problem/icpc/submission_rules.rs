@@ -165,7 +165,9 @@ impl Loader {
         let mut entries = Vec::new();
         for field in root.entries() {
             let mut parts = Vec::new();
-            for part in field.map()?.entries().filter(|part| !OWN_KEYS.contains(&part.key())) {
+            for part in
+                field.require_map()?.entries().filter(|part| !OWN_KEYS.contains(&part.key()))
+            {
                 let (glob, problem) = (glob(part)?, &mut self.problem);
                 problem.warnings.extend(part.unknown_keys(&OWN_KEYS.join(" ")));
                 let names = problem.tests.iter().map(|test| &test.name);

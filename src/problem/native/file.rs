@@ -140,7 +140,7 @@ pub struct GroupEntry {
 #[serde(deny_unknown_fields, expecting = "a test such as {input: 1 2, output: 3}")]
 pub struct TestEntry {
     /// By default its position, from 1.
-    #[serde(default, deserialize_with = "yaml::present")]
+    #[serde(default, deserialize_with = "yaml::text_even_if_null")]
     #[schemars(with = "Option<AnyText>")]
     pub name: Option<String>,
     pub sample: Option<Parsed<bool>>,
@@ -148,11 +148,11 @@ pub struct TestEntry {
     #[schemars(with = "Option<OneOrMany<AnyText>>")]
     pub group: Option<OneOrMany<String>>,
     /// The text, as typed.
-    #[serde(default, deserialize_with = "yaml::present")]
+    #[serde(default, deserialize_with = "yaml::text_even_if_null")]
     #[schemars(with = "Option<AnyText>")]
     pub input: Option<String>,
     /// The answer. Without one, the reference supplies it.
-    #[serde(default, deserialize_with = "yaml::present")]
+    #[serde(default, deserialize_with = "yaml::text_even_if_null")]
     #[schemars(with = "Option<AnyText>")]
     pub output: Option<String>,
     pub input_file: Option<String>,

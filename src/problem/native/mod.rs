@@ -62,8 +62,9 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
         loader.tell_validator_of_groups(&mut tests);
     }
     let passes = file.interactor.as_ref().and_then(|entry| entry.passes);
-    let declaration =
-        |text: String| DeclaredInputFormat::parse(&text, document.place(root.key("input_format")));
+    let declaration = |text: String| {
+        DeclaredInputFormat::parse(&text, document.span_of(root.key("input_format")))
+    };
     let solutions = file.solutions.into_iter().enumerate();
     Ok(Problem {
         title: file.title,
@@ -96,7 +97,7 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
             .iter()
             .filter_map(|key| root.get(key))
             .flat_map(Node::entries)
-            .map(|(id, node)| (id.to_lowercase(), document.place(node)))
+            .map(|(id, node)| (id.to_lowercase(), document.span_of(node)))
             .collect(),
         time_factors: loader.time_factors(file.languages)?,
         solutions: solutions
@@ -207,7 +208,7 @@ impl Loader<'_> {
             .into_iter()
             .fold(claim, |claim, score| claim.and(Requirement::Score(score, score)));
         Ok(Solution {
-            place: self.document.place(node),
+            place: self.document.span_of(node),
             ..Solution::new(entry.file, source, vec![claim])
         })
     }

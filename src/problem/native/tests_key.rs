@@ -101,7 +101,7 @@ impl<'a> Loader<'a> {
             groups: self.group_indexes(entry.group, node.key("group"))?,
             input,
             answer: answer.map_or(Answer::Missing, Answer::Written),
-            place: self.document.place(node),
+            place: self.document.span_of(node),
             ..Test::default()
         };
         if let Some(pattern) = entry.files {
