@@ -1,43 +1,56 @@
-//! Embeds `problems/` and `templates/` in the binary, and says whether the target has the
-//! sandboxed levels.
+//! Embeds the folders `problems/` and `templates/` in the binary, and sets `cfg(confinable)` on the
+//! targets where the sandbox can confine a program.
 
 use std::error::Error;
 use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
+use walkdir::{DirEntry, WalkDir};
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rustc-check-cfg=cfg(confinable)");
+    let os = env::var("CARGO_CFG_TARGET_OS")?;
     let architecture = env::var("CARGO_CFG_TARGET_ARCH")?;
-    if env::var("CARGO_CFG_TARGET_OS")? == "linux"
-        && ["x86_64", "aarch64"].contains(&&*architecture)
-    {
+    if os == "linux" && matches!(architecture.as_str(), "x86_64" | "aarch64") {
         println!("cargo::rustc-cfg=confinable");
     }
-    println!("cargo::rustc-env=PROBLEMS_DIGEST={}", &embed("problems")?.to_hex()[..16]);
-    embed("templates").map(drop)
+
+    // The bundled problems are unpacked into the cache under this digest.
+    let problems_digest = embed_folder("problems")?.to_hex();
+    println!("cargo::rustc-env=PROBLEMS_DIGEST={}", &problems_digest[..16]);
+    embed_folder("templates")?;
+    Ok(())
 }
 
-/// Writes `FOLDER.rs`, a slice of names and contents, and gives a digest of them.
-fn embed(folder: &str) -> Result<blake3::Hash, Box<dyn Error>> {
+/// Writes `FOLDER.rs` into cargo's output folder. It holds a slice with the relative path and the
+/// contents of each file in `folder`. Returns a digest of those paths and contents.
+fn embed_folder(folder: &str) -> Result<blake3::Hash, Box<dyn Error>> {
     println!("cargo::rerun-if-changed={folder}");
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join(folder);
-    let (mut files, mut digest) = (String::new(), blake3::Hasher::new());
-    let is_litter = |name: &str| name.starts_with('.') || name == "__pycache__";
-    let walk = walkdir::WalkDir::new(&root).sort_by_file_name().into_iter();
-    for entry in walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
+    let mut elements = String::new();
+    let mut hasher = blake3::Hasher::new();
+    let entries = WalkDir::new(&root).sort_by_file_name().into_iter();
+    for entry in entries.filter_entry(|entry| !is_ignored(entry)) {
         let path = entry?.into_path();
-        if path.is_file() {
-            let name = path.strip_prefix(&root)?;
-            // Not the absolute path: cargo keeps this file when the checkout is moved.
-            let source = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/{folder}/", {name:?})"#);
-            writeln!(files, "({name:?}, include_bytes!({source})),")?;
-            digest.update(format!("{name:?} {}", blake3::hash(&fs::read(&path)?)).as_bytes());
+        if !path.is_file() {
+            continue;
         }
+        let name = path.strip_prefix(&root)?;
+        // The generated code must not hold an absolute path, because cargo does not generate it
+        // again when the checkout is moved.
+        let source = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/{folder}/", {name:?})"#);
+        writeln!(elements, "({name:?}, include_bytes!({source})),")?;
+        let content_digest = blake3::hash(&fs::read(&path)?);
+        hasher.update(format!("{name:?} {content_digest}").as_bytes());
     }
-    fs::write(
-        Path::new(&env::var("OUT_DIR")?).join(folder).with_extension("rs"),
-        format!("&[{files}]"),
-    )?;
-    Ok(digest.finalize())
+    let generated = Path::new(&env::var("OUT_DIR")?).join(folder).with_extension("rs");
+    fs::write(generated, format!("&[{elements}]"))?;
+    Ok(hasher.finalize())
+}
+
+/// Returns whether an entry is hidden, or is a cache that Python has left behind.
+fn is_ignored(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy();
+    name.starts_with('.') || name == "__pycache__"
 }
