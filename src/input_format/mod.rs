@@ -1,94 +1,95 @@
-//! One declaration of an input's shape, which serves as validator, generator and shrinker.
+//! Input formats: a small language that declares what a problem's input looks like, as in
+//! `n:1..1000; a[n]:1..1e9`. `docs/input-format.md` describes the language.
+//!
+//! One declaration is used in three ways: to validate an input, to draw random inputs, and to
+//! shrink an input on which a program fails.
 
+mod cursor;
+mod declaration;
 mod draw;
+mod error;
 mod expression;
+mod minimize;
 mod parse;
+mod parse_expression;
 mod random;
+mod reached;
 mod refit;
+mod sample;
 mod shrink;
+mod size;
+mod token_reader;
+mod union_find;
 mod validate;
 mod value;
 
-use std::ops::Range;
-
-pub use draw::Size;
-use expression::Expression;
+use declaration::Declaration;
+pub use error::FormatError;
+pub use minimize::{remove_chunks, shrink_number};
 pub use random::Random;
-pub use shrink::{chunks, lowest};
-pub use validate::Reached;
+pub use reached::ReachedBounds;
+pub use size::InputSize;
+use validate::ValidInput;
 
+/// A parsed input format.
 #[derive(Clone, Debug)]
 pub struct InputFormat {
-    /// As it was written.
-    pub text: String,
-    statements: Vec<Statement>,
-    /// Every field. An expression names one by its index here.
-    fields: Vec<Field>,
-}
-
-/// Something wrong with a declaration, at these bytes of its text.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Flaw {
-    pub message: String,
-    pub span: Range<usize>,
-}
-
-impl Flaw {
-    fn new(message: impl Into<String>, span: Range<usize>) -> Self {
-        Self { message: message.into(), span }
-    }
-}
-
-#[derive(Clone, Debug)]
-enum Statement {
-    Line { fields: Range<usize>, condition: Option<Expression> },
-    Repeat { times: Expression, body: Vec<Statement> },
-    Tree { vertices: Expression },
-}
-
-#[derive(Clone, Debug)]
-struct Field {
-    name: String,
-    shape: Shape,
-    /// The size of something later depends on it.
-    is_count: bool,
-}
-
-#[derive(Clone, Debug)]
-enum Shape {
-    Integer(Interval),
-    Array { length: Expression, values: Interval, distinct: bool, sorted: bool },
-    Word { length: Interval, alphabet: Vec<char> },
-}
-
-#[derive(Clone, Debug)]
-struct Interval {
-    low: Expression,
-    high: Expression,
-}
-
-impl Interval {
-    fn evaluate(&self, known: &[i128]) -> Result<(i128, i128), Flaw> {
-        Ok((self.low.evaluate(known)?, self.high.evaluate(known)?))
-    }
-
-    fn span(&self) -> Range<usize> {
-        self.low.span.start..self.high.span.end
-    }
+    declaration: Declaration,
 }
 
 impl InputFormat {
-    /// The declaration without its layout, which has no bearing on what is drawn.
-    pub fn essence(&self) -> String {
-        let lines = self
-            .text
-            .lines()
-            .filter(|line| !line.trim().is_empty() && !line.trim().starts_with('#'));
-        lines.map(|line| format!("{}\n", line.trim_end())).collect()
+    pub fn parse(text: &str) -> Result<Self, FormatError> {
+        Ok(Self { declaration: parse::parse(text)? })
     }
 
-    fn quote(&self, span: Range<usize>) -> &str {
-        &self.text[span]
+    /// Returns the declaration as it was written.
+    pub fn text(&self) -> &str {
+        &self.declaration.text
+    }
+
+    /// Returns the declaration without comments, blank lines and trailing whitespace, none of which
+    /// affect the inputs that are drawn.
+    ///
+    /// Stored files hold a hash of this text, so it must stay the same in later releases.
+    pub fn normalized_text(&self) -> String {
+        let mut normalized = String::new();
+        for line in self.text().lines() {
+            let content = line.trim();
+            if !content.is_empty() && !content.starts_with('#') {
+                normalized.push_str(line.trim_end());
+                normalized.push('\n');
+            }
+        }
+        normalized
+    }
+
+    /// Checks an input. The error names the line, the field and the bound that was broken.
+    pub fn validate(&self, input: &[u8]) -> Result<ValidInput, String> {
+        validate::validate(&self.declaration, input)
+    }
+
+    /// Describes each bound that is not among those `reached`, in the form `n = 100`.
+    pub fn unreached(&self, reached: &ReachedBounds) -> Vec<String> {
+        reached.describe_unreached(&self.declaration)
+    }
+
+    /// Returns a random valid input. The error points at the part of the declaration that could not
+    /// be satisfied.
+    pub fn draw(&self, size: InputSize, random: &mut Random) -> Result<String, FormatError> {
+        draw::draw(&self.declaration, size, random)
+    }
+
+    /// Searches for a smaller version of `input` on which a program still fails.
+    ///
+    /// `still_fails` is called with valid inputs, each smaller than the last for which it returned
+    /// true. That last one is the result, which the caller must keep. The search ends when no step
+    /// gives a smaller input that fails. If `input` is invalid, nothing is tried.
+    pub fn shrink<E>(
+        &self,
+        input: &[u8],
+        still_fails: &mut dyn FnMut(&str) -> Result<bool, E>,
+    ) -> Result<(), E> {
+        shrink::shrink(&self.declaration, input, still_fails)
     }
 }
 

@@ -1,83 +1,114 @@
-//! Reads a declaration.
+//! Parses the statements and the fields of a declaration.
 
 use std::iter::Peekable;
 use std::ops::Range;
 
-use super::expression::{Cursor, Expression, KEYWORDS};
-use super::{Field, Flaw, InputFormat, Interval, Shape, Statement};
+use super::cursor::{LineCursor, SPACES_HINT};
+use super::declaration::{Declaration, DeclaredField, FieldType, FormatStatement, Interval};
+use super::error::FormatError;
+use super::expression::Expression;
+use super::parse_expression::{parse_condition, parse_number};
 
-const DEEPEST: usize = 16;
+const MAX_REPEAT_DEPTH: usize = 16;
 
-struct Line {
+/// These words cannot be the names of fields.
+const KEYWORDS: [&str; 10] =
+    ["and", "or", "not", "min", "max", "where", "repeat", "tree", "distinct", "sorted"];
+
+pub fn parse(text: &str) -> Result<Declaration, FormatError> {
+    let lines = split_lines(text);
+    let Some(first_line) = lines.first() else {
+        return Err(FormatError::new("the input format is empty", 0..0));
+    };
+    let indent = first_line.indent;
+    let mut parser = DeclarationParser {
+        text,
+        lines: lines.into_iter().peekable(),
+        fields: Vec::new(),
+        fields_in_scope: Vec::new(),
+        repeat_depth: 0,
+    };
+    let statements = parser.block(indent)?;
+    if let Some(line) = parser.lines.next() {
+        return Err(FormatError::new("this line is indented less than the first", line.span));
+    }
+    Ok(Declaration { text: text.into(), statements, fields: parser.fields })
+}
+
+/// A line of a declaration that is neither blank nor a comment.
+struct DeclarationLine {
     indent: usize,
+    /// The bytes of the line, without the whitespace at either end.
     span: Range<usize>,
 }
 
-type Lines = Peekable<std::vec::IntoIter<Line>>;
-
-/// Lines end at a line feed, or at a `;` outside a set of characters.
-fn lines(text: &str) -> Vec<Line> {
-    let (mut lines, mut start, mut in_set, mut escaped) = (Vec::new(), 0, false, false);
-    let mut line_indent = 0;
-    for (at, character) in text.char_indices().chain([(text.len(), '\n')]) {
-        let is_comment = text[start..at].trim_start().starts_with('#');
-        if character == '\n' || character == ';' && !in_set && !is_comment {
-            let spaces = text[start..at].len() - text[start..at].trim_start().len();
-            if !text[..start].ends_with(';') {
-                line_indent = spaces;
+/// Splits a declaration into lines. A line ends at a line feed, or at a `;` that is neither in a
+/// comment nor in a set of characters.
+fn split_lines(text: &str) -> Vec<DeclarationLine> {
+    let mut lines = Vec::new();
+    let mut line_start = 0;
+    let mut indent = 0;
+    let mut in_character_set = false;
+    let mut is_escaped = false;
+    // The added line feed ends the last line.
+    for (offset, character) in text.char_indices().chain([(text.len(), '\n')]) {
+        let line = &text[line_start..offset];
+        let is_comment = line.trim_start().starts_with('#');
+        let is_separator = character == ';' && !in_character_set && !is_comment;
+        if character == '\n' || is_separator {
+            let leading_spaces = line.len() - line.trim_start().len();
+            // A line that follows a `;` has the same indentation as the line before it.
+            if !text[..line_start].ends_with(';') {
+                indent = leading_spaces;
             }
-            if start + spaces < at && !is_comment {
-                lines.push(Line {
-                    indent: line_indent,
-                    span: start + spaces..start + text[start..at].trim_end().len(),
-                });
+            if !line.trim().is_empty() && !is_comment {
+                let span = line_start + leading_spaces..line_start + line.trim_end().len();
+                lines.push(DeclarationLine { indent, span });
             }
-            (start, in_set) = (at + 1, false);
-        } else if !escaped && "{}".contains(character) {
-            in_set = character == '{';
+            line_start = offset + 1;
+            in_character_set = false;
+        } else if character == '{' && !is_escaped {
+            in_character_set = true;
+        } else if character == '}' && !is_escaped {
+            in_character_set = false;
         }
-        escaped = !escaped && character == '\\';
+        is_escaped = character == '\\' && !is_escaped;
     }
     lines
 }
 
-impl InputFormat {
-    pub fn parse(text: &str) -> Result<Self, Flaw> {
-        let mut parser = Parser { text, fields: Vec::new(), visible: Vec::new(), depth: 0 };
-        let mut lines = lines(text).into_iter().peekable();
-        let indent =
-            lines.peek().ok_or_else(|| Flaw::new("the input format is empty", 0..0))?.indent;
-        let statements = parser.block(&mut lines, indent)?;
-        if let Some(stray) = lines.next() {
-            return Err(Flaw::new("this line is indented less than the first", stray.span));
-        }
-        Ok(Self { text: text.into(), statements, fields: parser.fields })
-    }
+/// What is written in the brackets after a field's name.
+enum DeclaredLength {
+    /// One length, as in `[n]`.
+    Fixed(Expression),
+    /// A range of lengths, as in `[1..50]`.
+    Range(Interval),
 }
 
-struct Parser<'a> {
+struct DeclarationParser<'a> {
     text: &'a str,
-    fields: Vec<Field>,
-    /// The fields that an expression here may name.
-    visible: Vec<usize>,
-    depth: usize,
+    /// The lines that have not been parsed yet.
+    lines: Peekable<std::vec::IntoIter<DeclarationLine>>,
+    fields: Vec<DeclaredField>,
+    /// The indices of the fields that can be named at this point.
+    fields_in_scope: Vec<usize>,
+    repeat_depth: usize,
 }
 
-impl Parser<'_> {
-    fn block(&mut self, lines: &mut Lines, indent: usize) -> Result<Vec<Statement>, Flaw> {
+impl DeclarationParser<'_> {
+    /// Parses statements that are indented by `indent`, until a line is indented less.
+    fn block(&mut self, indent: usize) -> Result<Vec<FormatStatement>, FormatError> {
         let mut statements = Vec::new();
-        while let Some(line) = lines.next_if(|line| line.indent >= indent) {
+        while let Some(line) = self.lines.next_if(|line| line.indent >= indent) {
             if line.indent > indent {
-                return Err(Flaw::new(
-                    "only the lines below a bare `repeat n:` are indented",
-                    line.span,
-                ));
+                let message = "only the lines below a bare `repeat n:` are indented";
+                return Err(FormatError::new(message, line.span));
             }
-            let mut cursor = Cursor::new(self.text, line.span);
-            statements.push(self.statement(&mut cursor, lines, indent)?);
+            let mut cursor = LineCursor::new(self.text, line.span);
+            statements.push(self.statement(&mut cursor, indent)?);
             cursor.skip_spaces();
-            if !cursor.rest().is_empty() {
-                return Err(cursor.flaw("expected the end of the line"));
+            if !cursor.is_at_end() {
+                return Err(cursor.error("expected the end of the line"));
             }
         }
         Ok(statements)
@@ -85,195 +116,245 @@ impl Parser<'_> {
 
     fn statement(
         &mut self,
-        cursor: &mut Cursor,
-        lines: &mut Lines,
+        cursor: &mut LineCursor,
         indent: usize,
-    ) -> Result<Statement, Flaw> {
+    ) -> Result<FormatStatement, FormatError> {
         if cursor.eat_keyword("tree") {
-            return Ok(Statement::Tree {
-                vertices: cursor.with_spaces(|cursor| self.count(cursor))?,
-            });
+            let vertices = cursor.with_spaces(|cursor| self.size(cursor))?;
+            Ok(FormatStatement::Tree { vertices })
+        } else if cursor.eat_keyword("repeat") {
+            self.repeat(cursor, indent)
+        } else {
+            self.line_of_fields(cursor)
         }
-        if !cursor.eat_keyword("repeat") {
-            return self.line(cursor);
-        }
-        let times = cursor.with_spaces(|cursor| self.count(cursor))?;
+    }
+
+    /// Parses what follows the keyword `repeat`. The body is the rest of the line, or else the
+    /// indented block below it.
+    fn repeat(
+        &mut self,
+        cursor: &mut LineCursor,
+        indent: usize,
+    ) -> Result<FormatStatement, FormatError> {
+        let times = cursor.with_spaces(|cursor| self.size(cursor))?;
         cursor.expect(":", "after the number of repeats")?;
         cursor.skip_spaces();
-        self.depth += 1;
-        if self.depth > DEEPEST {
-            return Err(cursor.flaw(format!("repeats are nested more than {DEEPEST} deep")));
+        self.repeat_depth += 1;
+        if self.repeat_depth > MAX_REPEAT_DEPTH {
+            let message = format!("repeats are nested more than {MAX_REPEAT_DEPTH} deep");
+            return Err(cursor.error(message));
         }
-        let outside = self.visible.len();
-        let body = match lines.peek().map(|next| next.indent).filter(|&deeper| deeper > indent) {
-            _ if !cursor.rest().is_empty() => vec![self.statement(cursor, lines, indent)?],
-            Some(deeper) => self.block(lines, deeper)?,
-            None => {
-                return Err(
-                    cursor.flaw("expected fields after the colon, or an indented block below")
-                );
-            }
+        let outer_scope_length = self.fields_in_scope.len();
+        let next_indent = self.lines.peek().map_or(0, |line| line.indent);
+        let body = if !cursor.is_at_end() {
+            vec![self.statement(cursor, indent)?]
+        } else if next_indent > indent {
+            self.block(next_indent)?
+        } else {
+            return Err(cursor.error("expected fields after the colon, or an indented block below"));
         };
-        self.visible.truncate(outside);
-        self.depth -= 1;
-        Ok(Statement::Repeat { times, body })
+        self.fields_in_scope.truncate(outer_scope_length);
+        self.repeat_depth -= 1;
+        Ok(FormatStatement::Repeat { times, body })
     }
 
-    fn line(&mut self, cursor: &mut Cursor) -> Result<Statement, Flaw> {
-        let first = self.fields.len();
+    /// Parses one or more fields, and the `where` condition that may follow them.
+    fn line_of_fields(&mut self, cursor: &mut LineCursor) -> Result<FormatStatement, FormatError> {
+        let first_field = self.fields.len();
         loop {
             self.field(cursor)?;
-            let fields = first..self.fields.len();
+            let fields = first_field..self.fields.len();
             if cursor.eat_keyword("where") {
-                let condition = cursor.condition(&|name, span| self.resolve(name, span))?;
-                return Ok(Statement::Line { fields, condition: Some(condition) });
+                let condition = parse_condition(cursor, &|name, span| self.resolve(name, span))?;
+                return Ok(FormatStatement::Line { fields, condition: Some(condition) });
             }
-            if cursor.rest().is_empty() {
-                return Ok(Statement::Line { fields, condition: None });
+            if cursor.is_at_end() {
+                return Ok(FormatStatement::Line { fields, condition: None });
             }
             if !cursor.skip_spaces() {
-                return Err(cursor.flaw("expected a space before the next field"));
+                return Err(cursor.error("expected a space before the next field"));
             }
         }
     }
 
-    fn field(&mut self, cursor: &mut Cursor) -> Result<(), Flaw> {
-        let name = cursor.peek_name();
-        let span = cursor.at..cursor.at + name.len();
-        if name.is_empty() {
-            let is_operator = cursor.rest().starts_with(['+', '-', '*', '/', '%', '^', '.']);
-            let remark =
-                if is_operator { "; a field has spaces only inside parentheses" } else { "" };
-            return Err(cursor.flaw(format!("expected a field such as `n:1..100`{remark}")));
+    /// Parses one field, adds it to `fields`, and brings its name into scope.
+    fn field(&mut self, cursor: &mut LineCursor) -> Result<(), FormatError> {
+        let name_span = self.new_field_name(cursor)?;
+        let name = self.text[name_span.clone()].to_owned();
+        let mut length = None;
+        if cursor.eat("[") {
+            length = Some(cursor.with_spaces(|cursor| self.length(cursor))?);
         }
-        if KEYWORDS.contains(&name) {
-            return Err(Flaw::new(format!("`{name}` cannot stand here, nor name a field"), span));
-        }
-        if self.visible.iter().any(|&index| self.fields[index].name == name) {
-            return Err(Flaw::new(format!("`{name}` is declared already"), span));
-        }
-        cursor.at = span.end;
-        let length = cursor
-            .eat("[")
-            .then(|| cursor.with_spaces(|cursor| self.length(cursor)))
-            .transpose()?;
         cursor.expect(":", "and the bounds after the name")?;
-        let shape = if cursor.eat("{") {
-            let (low, high) = length.unwrap_or_else(|| (Expression::literal(1, span), None));
-            Shape::Word {
-                length: Interval { high: high.unwrap_or_else(|| low.clone()), low },
-                alphabet: alphabet(cursor)?,
-            }
+        let field_type = if cursor.eat("{") {
+            // A word with no length is a single character.
+            let length = length.unwrap_or(DeclaredLength::Fixed(Expression::literal(1, name_span)));
+            word_type(cursor, length)?
         } else {
             let values = self.interval(cursor)?;
             match length {
-                None => Shape::Integer(values),
-                Some((_, Some(high))) => {
-                    return Err(Flaw::new(
-                        "only a word has a free length; give an array's as a field before it",
-                        high.span,
-                    ));
-                }
-                Some((length, None)) => {
-                    let (distinct, sorted) =
-                        (cursor.eat_keyword("distinct"), cursor.eat_keyword("sorted"));
-                    Shape::Array {
-                        length,
-                        values,
-                        distinct: distinct || cursor.eat_keyword("distinct"),
-                        sorted,
-                    }
-                }
+                Some(length) => array_type(cursor, length, values)?,
+                None => FieldType::Integer(values),
             }
         };
-        self.visible.push(self.fields.len());
-        self.fields.push(Field { name: name.into(), shape, is_count: false });
+        self.fields_in_scope.push(self.fields.len());
+        self.fields.push(DeclaredField { name, field_type, is_count: false });
         Ok(())
     }
 
-    fn length(&mut self, cursor: &mut Cursor) -> Result<(Expression, Option<Expression>), Flaw> {
-        let low = self.count(cursor)?;
-        let high = cursor.eat("..").then(|| self.count(cursor)).transpose()?;
-        cursor.expect("]", "after the length").map(|()| (low, high))
+    /// Consumes the name of a field that is being declared, and returns the span of the name.
+    fn new_field_name(&self, cursor: &mut LineCursor) -> Result<Range<usize>, FormatError> {
+        let name = cursor.peek_name();
+        let span = cursor.offset..cursor.offset + name.len();
+        if name.is_empty() {
+            let is_operator = cursor.rest().starts_with(['+', '-', '*', '/', '%', '^', '.']);
+            let hint = if is_operator { SPACES_HINT } else { "" };
+            return Err(cursor.error(format!("expected a field such as `n:1..100`{hint}")));
+        }
+        if KEYWORDS.contains(&name) {
+            let message = format!("`{name}` cannot stand here, nor name a field");
+            return Err(FormatError::new(message, span));
+        }
+        if self.find_in_scope(name).is_some() {
+            return Err(FormatError::new(format!("`{name}` is declared already"), span));
+        }
+        cursor.offset = span.end;
+        Ok(span)
     }
 
-    fn interval(&self, cursor: &mut Cursor) -> Result<Interval, Flaw> {
+    /// Parses what follows the `[` after a name, up to and including the `]`.
+    fn length(&mut self, cursor: &mut LineCursor) -> Result<DeclaredLength, FormatError> {
+        let low = self.size(cursor)?;
+        let length = if cursor.eat("..") {
+            DeclaredLength::Range(Interval { low, high: self.size(cursor)? })
+        } else {
+            DeclaredLength::Fixed(low)
+        };
+        cursor.expect("]", "after the length")?;
+        Ok(length)
+    }
+
+    /// Parses `LOW..HIGH`. If both ends are constant, the interval must not be empty.
+    fn interval(&self, cursor: &mut LineCursor) -> Result<Interval, FormatError> {
         let low = self.number(cursor)?;
         cursor.expect("..", "between the bounds")?;
-        let interval = Interval { low, high: self.number(cursor)? };
-        if interval.low.fields().is_empty() && interval.high.fields().is_empty() {
-            let (low, high) = interval.evaluate(&[])?;
-            if low > high {
-                return Err(Flaw::new(
-                    format!("no number is from {low} to {high}"),
-                    interval.span(),
-                ));
+        let high = self.number(cursor)?;
+        let interval = Interval { low, high };
+        if interval.low.is_constant() && interval.high.is_constant() {
+            let bounds = interval.evaluate(&[])?;
+            if bounds.is_empty() {
+                let message = format!("no number is from {} to {}", bounds.low, bounds.high);
+                return Err(FormatError::new(message, interval.span()));
             }
         }
         Ok(interval)
     }
 
-    fn number(&self, cursor: &mut Cursor) -> Result<Expression, Flaw> {
-        cursor.number(&|name, span| self.resolve(name, span))
+    fn number(&self, cursor: &mut LineCursor) -> Result<Expression, FormatError> {
+        parse_number(cursor, &|name, span| self.resolve(name, span))
     }
 
-    /// A number that gives the size of something.
-    fn count(&mut self, cursor: &mut Cursor) -> Result<Expression, Flaw> {
-        let count = self.number(cursor)?;
-        let mut pending = count.fields();
-        while let Some(field) = pending.pop().map(|index| &mut self.fields[index]) {
-            if let (false, Shape::Integer(interval)) =
-                (std::mem::replace(&mut field.is_count, true), &field.shape)
-            {
-                pending.extend(interval.low.fields().into_iter().chain(interval.high.fields()));
+    /// Parses a number that gives the size of something. The fields that it uses are marked as
+    /// counts, and so are the fields that their bounds use.
+    fn size(&mut self, cursor: &mut LineCursor) -> Result<Expression, FormatError> {
+        let size = self.number(cursor)?;
+        let mut to_mark = size.used_fields();
+        while let Some(index) = to_mark.pop() {
+            let field = &mut self.fields[index];
+            if !field.is_count {
+                field.is_count = true;
+                let interval = field.field_type.interval();
+                to_mark.extend(interval.low.used_fields());
+                to_mark.extend(interval.high.used_fields());
             }
         }
-        Ok(count)
+        Ok(size)
     }
 
-    fn resolve(&self, name: &str, span: Range<usize>) -> Result<usize, Flaw> {
-        match self.visible.iter().find(|&&index| self.fields[index].name == name) {
-            Some(&index) if matches!(self.fields[index].shape, Shape::Integer(_)) => Ok(index),
-            Some(_) => Err(Flaw::new(
-                format!("`{name}` is not a single integer, so no expression can use it"),
-                span,
-            )),
+    fn find_in_scope(&self, name: &str) -> Option<usize> {
+        self.fields_in_scope.iter().copied().find(|&index| self.fields[index].name == name)
+    }
+
+    /// Returns the index of the integer field that `name` refers to in an expression.
+    fn resolve(&self, name: &str, span: Range<usize>) -> Result<usize, FormatError> {
+        let message = match self.find_in_scope(name) {
+            Some(index) if matches!(self.fields[index].field_type, FieldType::Integer(_)) => {
+                return Ok(index);
+            }
+            Some(_) => format!("`{name}` is not a single integer, so no expression can use it"),
             None if self.fields.iter().any(|field| field.name == name) => {
-                Err(Flaw::new(format!("`{name}` is only known inside its `repeat`"), span))
+                format!("`{name}` is only known inside its `repeat`")
             }
-            None => Err(Flaw::new(format!("`{name}` is not declared before this"), span)),
-        }
+            None => format!("`{name}` is not declared before this"),
+        };
+        Err(FormatError::new(message, span))
     }
 }
 
-/// The inside of `{a-z.#}`. A `\` makes the next character plain.
-fn alphabet(cursor: &mut Cursor) -> Result<Vec<char>, Flaw> {
-    let (start, mut alphabet) = (cursor.at - 1, Vec::new());
-    let next = |cursor: &mut Cursor| {
-        cursor.eat("\\");
-        let character = cursor.rest().chars().next().filter(|character| !character.is_whitespace());
-        let character =
-            character.ok_or_else(|| cursor.flaw("expected `}`; a word has no spaces in it"))?;
-        cursor.at += character.len_utf8();
-        Ok(character)
+/// Parses the keywords that may follow the bounds of an array, and returns the array's type.
+fn array_type(
+    cursor: &mut LineCursor,
+    length: DeclaredLength,
+    values: Interval,
+) -> Result<FieldType, FormatError> {
+    let length = match length {
+        DeclaredLength::Fixed(length) => length,
+        DeclaredLength::Range(interval) => {
+            let message = "only a word has a free length; give an array's as a field before it";
+            return Err(FormatError::new(message, interval.high.span));
+        }
     };
+    // The two keywords may come in either order.
+    let mut distinct = cursor.eat_keyword("distinct");
+    let sorted = cursor.eat_keyword("sorted");
+    if !distinct {
+        distinct = cursor.eat_keyword("distinct");
+    }
+    Ok(FieldType::Array { length, values, distinct, sorted })
+}
+
+/// Parses what follows the `{` of a word, and returns the word's type.
+fn word_type(cursor: &mut LineCursor, length: DeclaredLength) -> Result<FieldType, FormatError> {
+    let length = match length {
+        DeclaredLength::Fixed(length) => Interval { low: length.clone(), high: length },
+        DeclaredLength::Range(interval) => interval,
+    };
+    Ok(FieldType::Word { length, alphabet: parse_alphabet(cursor)? })
+}
+
+/// Parses a set of characters such as `{a-z.#}`, whose `{` has just been consumed. Returns the
+/// characters in order, without duplicates.
+fn parse_alphabet(cursor: &mut LineCursor) -> Result<Vec<char>, FormatError> {
+    let opening_brace = cursor.offset - 1;
+    let mut alphabet = Vec::new();
     while !cursor.eat("}") {
-        let (at, first) = (cursor.at, next(cursor)?);
-        let last =
-            if !cursor.rest().starts_with("-}") && cursor.eat("-") { next(cursor)? } else { first };
+        let range_start = cursor.offset;
+        let first = parse_alphabet_character(cursor)?;
+        // A `-` at the end of the set is an ordinary character.
+        let is_range = !cursor.rest().starts_with("-}") && cursor.eat("-");
+        let last = if is_range { parse_alphabet_character(cursor)? } else { first };
         if last < first {
-            return Err(Flaw::new(
-                "this range runs backwards; put a plain `-` last",
-                at..cursor.at,
-            ));
+            let message = "this range runs backwards; put a plain `-` last";
+            return Err(FormatError::new(message, range_start..cursor.offset));
         }
         alphabet.extend((first..=last).filter(|character| !character.is_whitespace()));
     }
+    if alphabet.is_empty() {
+        return Err(FormatError::new("the set has no characters", opening_brace..cursor.offset));
+    }
     alphabet.sort_unstable();
     alphabet.dedup();
-    if alphabet.is_empty() {
-        Err(Flaw::new("the set has no characters", start..cursor.at))
-    } else {
-        Ok(alphabet)
+    Ok(alphabet)
+}
+
+/// Parses one character of a set. A `\` before the character removes any special meaning.
+fn parse_alphabet_character(cursor: &mut LineCursor) -> Result<char, FormatError> {
+    cursor.eat("\\");
+    match cursor.rest().chars().next() {
+        Some(character) if !character.is_whitespace() => {
+            cursor.offset += character.len_utf8();
+            Ok(character)
+        }
+        _ => Err(cursor.error("expected `}`; a word has no spaces in it")),
     }
 }

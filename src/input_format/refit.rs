@@ -1,113 +1,156 @@
-//! After one value of an input has changed, makes all that depends on it fit again.
+//! Repairs an input after the shrinker has changed one of its values, so that the sizes and the
+//! bounds that depend on that value hold again.
 
-use std::collections::HashMap;
-
+use super::declaration::{Bounds, Declaration, FieldType, FormatStatement};
 use super::expression::Expression;
-use super::validate::leader;
-use super::value::{Item, Value};
-use super::{InputFormat, Shape, Statement};
+use super::union_find::UnionFind;
+use super::value::{Edge, FieldValue, StatementValue};
 
-/// Whatever has become too long loses its excess from position `cut` on, so that arrays of one
-/// length stay in step. Conditions are left to the validator.
-pub fn refit(format: &InputFormat, items: &mut [Item], cut: usize) -> Option<()> {
-    Refit { format, known: vec![0; format.fields.len()], cut }.block(&format.statements, items)
+/// Shortens whatever has become too long, and moves each number back within its bounds.
+///
+/// Every array, word, `repeat` and tree loses its extra items starting at the index `cut`, or at
+/// its end if too few items follow that index. Arrays that share a length therefore stay aligned.
+///
+/// Returns `None` if the input cannot be repaired, as when something would have to grow. The result
+/// may still be invalid, because conditions are not checked.
+pub fn refit(declaration: &Declaration, input: &mut [StatementValue], cut: usize) -> Option<()> {
+    let mut refitter = Refitter { declaration, integers: vec![0; declaration.fields.len()], cut };
+    refitter.refit_block(&declaration.statements, input)
 }
 
-struct Refit<'a> {
-    format: &'a InputFormat,
-    known: Vec<i128>,
+struct Refitter<'a> {
+    declaration: &'a Declaration,
+    /// The latest value of each integer field, by the field's index.
+    integers: Vec<i128>,
     cut: usize,
 }
 
-impl Refit<'_> {
-    fn block(&mut self, statements: &[Statement], items: &mut [Item]) -> Option<()> {
-        statements.iter().zip(items).try_for_each(|pair| match pair {
-            (Statement::Line { .. }, Item::Line(values)) => {
-                values.iter_mut().try_for_each(|value| self.value(value))
+impl Refitter<'_> {
+    fn refit_block(
+        &mut self,
+        statements: &[FormatStatement],
+        block: &mut [StatementValue],
+    ) -> Option<()> {
+        for (statement, statement_value) in statements.iter().zip(block) {
+            match (statement, statement_value) {
+                (FormatStatement::Line { .. }, StatementValue::Line(values)) => {
+                    for value in values {
+                        self.refit_field(value)?;
+                    }
+                }
+                (FormatStatement::Repeat { times, body }, StatementValue::Repeat(blocks)) => {
+                    self.shorten(blocks, self.evaluate_size(times)?)?;
+                    for inner_block in blocks {
+                        self.refit_block(body, inner_block)?;
+                    }
+                }
+                (FormatStatement::Tree { vertices }, StatementValue::Tree(edges)) => {
+                    self.refit_tree(edges, self.evaluate_size(vertices)?)?;
+                }
+                _ => return None,
             }
-            (Statement::Repeat { times, body }, Item::Repeat(blocks)) => {
-                self.shorten(blocks, self.length(times)?)?;
-                blocks.iter_mut().try_for_each(|block| self.block(body, block))
-            }
-            (Statement::Tree { vertices }, Item::Tree(edges)) => {
-                self.tree(edges, self.length(vertices)?)
-            }
-            _ => None,
-        })
+        }
+        Some(())
     }
 
-    fn length(&self, length: &Expression) -> Option<usize> {
-        length.evaluate(&self.known).ok()?.try_into().ok()
+    fn refit_field(&mut self, value: &mut FieldValue) -> Option<()> {
+        match &self.declaration.fields[value.field].field_type {
+            FieldType::Integer(interval) => {
+                self.move_into_bounds(value, interval.evaluate(&self.integers).ok()?);
+                self.integers[value.field] = value.numbers[0];
+            }
+            FieldType::Array { length, values, distinct, sorted } => {
+                self.shorten(&mut value.numbers, self.evaluate_size(length)?)?;
+                let bounds = values.evaluate(&self.integers).ok()?;
+                let upper_bound_fell = bounds.high < value.bounds.high;
+                self.move_into_bounds(value, bounds);
+                // Moving the numbers may have made some of them equal.
+                if *distinct && upper_bound_fell {
+                    replace_with_ranks(&mut value.numbers, bounds.low);
+                }
+                if *sorted {
+                    value.numbers.sort_unstable();
+                }
+            }
+            FieldType::Word { length, .. } => {
+                let new_length = self.evaluate_size(&length.high)?.min(value.numbers.len());
+                self.shorten(&mut value.numbers, new_length)?;
+            }
+        }
+        Some(())
     }
 
+    /// Gives `value` new bounds, and moves its numbers within them.
+    ///
+    /// A number whose upper bound has fallen usually refers to one of the items that were cut, as
+    /// `x:1..n` refers to one of `n` items. So the numbers after the cut move down by as much as
+    /// the bound did, and still refer to the same items. A number that referred to a removed item
+    /// moves to the item before the cut. Counts refer to nothing, so they are only clamped.
+    fn move_into_bounds(&self, value: &mut FieldValue, bounds: Bounds) {
+        let is_count = self.declaration.fields[value.field].is_count;
+        let shift = if is_count { 0 } else { (value.bounds.high - bounds.high).max(0) };
+        let first_removed = bounds.low + self.cut as i128;
+        for number in &mut value.numbers {
+            if *number >= first_removed {
+                *number = (*number - shift).max(first_removed - 1);
+            }
+            // `clamp` would panic here if the bounds have become empty.
+            *number = (*number).min(bounds.high).max(bounds.low);
+        }
+        value.bounds = bounds;
+    }
+
+    /// Reduces a tree to `vertex_count` vertices. Each vertex that is removed is merged into a
+    /// neighbour, so that the rest stay connected.
+    fn refit_tree(&self, edges: &mut Vec<Edge>, vertex_count: usize) -> Option<()> {
+        let edge_count = vertex_count.checked_sub(1)?;
+        let excess = edges.len().checked_sub(edge_count)?;
+        let first_removed = self.cut.min(vertex_count) + 1;
+        let removed = first_removed..first_removed + excess;
+
+        let mut merged = UnionFind::default();
+        let mut kept_edges = Vec::new();
+        for &(from, to) in edges.iter() {
+            let from_root = merged.find_root(from);
+            let to_root = merged.find_root(to);
+            if removed.contains(&from_root) {
+                merged.merge_into(from_root, to_root);
+            } else if removed.contains(&to_root) {
+                merged.merge_into(to_root, from_root);
+            } else {
+                kept_edges.push((from, to));
+            }
+        }
+
+        let mut new_label = |vertex: usize| {
+            let root = merged.find_root(vertex);
+            if root >= first_removed { root - excess } else { root }
+        };
+        *edges =
+            kept_edges.into_iter().map(|(from, to)| (new_label(from), new_label(to))).collect();
+        Some(())
+    }
+
+    /// Removes items at the cut until `length` are left. Returns `None` if there are too few.
     fn shorten<T>(&self, items: &mut Vec<T>, length: usize) -> Option<()> {
-        let (start, excess) = (self.cut.min(length), items.len().checked_sub(length)?);
+        let excess = items.len().checked_sub(length)?;
+        let start = self.cut.min(length);
         items.drain(start..start + excess);
         Some(())
     }
 
-    fn value(&mut self, value: &mut Value) -> Option<()> {
-        let declared = &self.format.fields[value.field];
-        let interval = match &declared.shape {
-            Shape::Word { length, .. } => {
-                let longest = self.length(&length.high)?.min(value.numbers.len());
-                return self.shorten(&mut value.numbers, longest);
-            }
-            Shape::Array { length, values, .. } => {
-                self.shorten(&mut value.numbers, self.length(length)?)?;
-                values
-            }
-            Shape::Integer(interval) => interval,
-        };
-        let (low, high) = interval.evaluate(&self.known).ok()?;
-        // Values up to a count usually name the things counted, so they close ranks over the cut.
-        let lost = if declared.is_count { 0 } else { (value.bounds.1 - high).max(0) };
-        let first_cut = low + self.cut as i128;
-        for number in &mut value.numbers {
-            let moved =
-                if *number >= first_cut { (*number - lost).max(first_cut - 1) } else { *number };
-            *number = moved.min(high).max(low);
-        }
-        value.bounds = (low, high);
-        match declared.shape {
-            Shape::Integer(_) => self.known[value.field] = value.numbers[0],
-            Shape::Array { distinct, sorted, .. } => {
-                if distinct && lost > 0 {
-                    renumber(&mut value.numbers, low);
-                }
-                if sorted {
-                    value.numbers.sort_unstable();
-                }
-            }
-            Shape::Word { .. } => {}
-        }
-        Some(())
-    }
-
-    /// Merges each vertex that is cut into a neighbour.
-    fn tree(&self, edges: &mut Vec<(usize, usize)>, vertices: usize) -> Option<()> {
-        let excess = edges.len().checked_sub(vertices.checked_sub(1)?)?;
-        let start = self.cut.min(vertices) + 1;
-        let is_cut = |vertex: usize| (start..start + excess).contains(&vertex);
-        let mut leaders = HashMap::new();
-        edges.retain(|&(from, to)| {
-            let (from, to) = (leader(&mut leaders, from), leader(&mut leaders, to));
-            let merge =
-                if is_cut(from) { Some((from, to)) } else { is_cut(to).then_some((to, from)) };
-            leaders.extend(merge);
-            merge.is_none()
-        });
-        for vertex in edges.iter_mut().flat_map(|(from, to)| [from, to]) {
-            let kept = leader(&mut leaders, *vertex);
-            *vertex = if kept >= start { kept - excess } else { kept };
-        }
-        Some(())
+    fn evaluate_size(&self, size: &Expression) -> Option<usize> {
+        let value = size.evaluate(&self.integers).ok()?;
+        usize::try_from(value).ok()
     }
 }
 
-/// Gives the numbers the lowest distinct values that keep their order.
-pub fn renumber(numbers: &mut [i128], low: i128) {
-    let mut order: Vec<usize> = (0..numbers.len()).collect();
-    order.sort_by_key(|&position| numbers[position]);
-    (low..).zip(order).for_each(|(rank, position)| numbers[position] = rank);
+/// Replaces the smallest number with `first_rank`, the next smallest with `first_rank + 1`, and so
+/// on. Equal numbers are ranked by their positions.
+pub fn replace_with_ranks(numbers: &mut [i128], first_rank: i128) {
+    let mut positions: Vec<usize> = (0..numbers.len()).collect();
+    positions.sort_by_key(|&position| numbers[position]);
+    for (rank, position) in (first_rank..).zip(positions) {
+        numbers[position] = rank;
+    }
 }

@@ -1,237 +1,298 @@
-//! Shrinks an input by its structure, so that counts and the data that they count stay consistent.
+//! Shrinks a failing input by changing its parsed values and not its text, so that each count stays
+//! consistent with the data that it counts.
 
 use std::collections::{BTreeSet, HashSet};
-use std::ops::Range;
 
-use super::draw::simplest;
-use super::refit::{refit, renumber};
-use super::value::{Item, Value, values_mut};
-use super::{InputFormat, Shape};
+use super::declaration::{Bounds, Declaration, FieldType};
+use super::minimize::{remove_chunks, shrink_number};
+use super::refit::{refit, replace_with_ranks};
+use super::validate::validate;
+use super::value::{FieldValue, StatementValue, field_values_mut, render};
 
-/// Offers `remove` ever smaller ranges of something `length` long, of which `least` must stay.
-/// It answers whether the range is gone.
-pub fn chunks<E>(
-    mut length: usize,
-    least: usize,
-    mut remove: impl FnMut(Range<usize>) -> Result<bool, E>,
+/// These are values for the `cut` argument of `refit`. They make anything that has become too long
+/// lose its first items, or its last items.
+const CUT_AT_START: usize = 0;
+const CUT_AT_END: usize = usize::MAX / 2;
+
+/// A larger count cannot be the length of anything in the input, so it is only lowered like any
+/// other number.
+const MAX_DIRECT_COUNT: i128 = (1 << 24) - 1;
+
+/// Implements `InputFormat::shrink`.
+pub fn shrink<E>(
+    declaration: &Declaration,
+    input: &[u8],
+    still_fails: &mut dyn FnMut(&str) -> Result<bool, E>,
 ) -> Result<(), E> {
-    let mut size = length.saturating_sub(least);
-    while size > 0 {
-        // From the end, so that a removal does not move what is still to be tried.
-        let mut end = length;
-        while end > 0 && length - least >= size {
-            let start = end.saturating_sub(size);
-            length -= if remove(start..start + size)? { size } else { 0 };
-            end = start;
+    let Ok(valid) = validate(declaration, input) else { return Ok(()) };
+    let mut best = valid.values;
+    let text = render(declaration, &best);
+    let best_complexity = Complexity::of(&mut best, &text);
+    let tried = HashSet::from([blake3::hash(input)]);
+    let mut shrinker = FormatShrinker { declaration, best, best_complexity, tried, still_fails };
+    loop {
+        let before = shrinker.best.clone();
+        shrinker.for_each_value(FormatShrinker::shorten)?;
+        shrinker.lower_equal_numbers()?;
+        shrinker.for_each_value(FormatShrinker::lower_numbers)?;
+        if shrinker.best == before {
+            return Ok(());
         }
-        size = size.div_ceil(2).min(size - 1).min(length - least);
     }
-    Ok(())
 }
 
-/// Offers `take` values between `value` and `target`, to find the nearest to `target` that it takes.
-pub fn lowest<E>(
-    mut value: i128,
-    target: i128,
-    mut take: impl FnMut(i128) -> Result<bool, E>,
-) -> Result<(), E> {
-    let step = (value - target).signum();
-    let mut refused = target - step;
-    // Small values often do, whether or not all those above them do.
-    for tries in 0.. {
-        if (value - refused).abs() <= 1 {
-            break;
-        }
-        let offer = if tries < 3 { refused + step } else { refused + (value - refused) / 2 };
-        *(if take(offer)? { &mut value } else { &mut refused }) = offer;
-    }
-    Ok(())
+/// The measure by which one input is smaller than another. Its fields are compared in order. Every
+/// step must lower it, which guarantees that shrinking ends.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Complexity {
+    /// The number of lines, integers and characters.
+    length: usize,
+    /// A sum that grows with the magnitude of each number, where `-x` counts a little more than
+    /// `x`.
+    magnitude: u128,
 }
 
-impl InputFormat {
-    /// Offers smaller and smaller valid inputs to `still_fails`, each smaller than the last that
-    /// it accepted, until no step is left that it accepts.
-    pub fn shrink<E>(
-        &self,
-        input: &[u8],
-        still_fails: &mut dyn FnMut(&str) -> Result<bool, E>,
-    ) -> Result<(), E> {
-        let Ok(mut valid) = self.validate(input) else { return Ok(()) };
-        let tried = [blake3::hash(input)].into();
-        let text = self.render(&valid.items);
-        let weight = weight(&mut valid.items, &text);
-        let mut shrinker = Shrinker { format: self, best: valid.items, weight, tried, still_fails };
-        loop {
-            let before = shrinker.best.clone();
-            shrinker.each_value(Shrinker::shorten)?;
-            shrinker.lower_equal_numbers()?;
-            shrinker.each_value(Shrinker::lower)?;
-            if shrinker.best == before {
-                return Ok(());
+impl Complexity {
+    /// Measures `input`, whose rendered form is `text`. The input is not changed.
+    fn of(input: &mut [StatementValue], text: &str) -> Self {
+        let mut length = text.lines().count();
+        let mut magnitude: u128 = 0;
+        for value in field_values_mut(input) {
+            length += value.numbers.len();
+            for &number in &value.numbers {
+                let cost = number.unsigned_abs() * 2 + u128::from(number < 0);
+                magnitude = magnitude.saturating_add(cost);
             }
         }
+        Self { length, magnitude }
     }
 }
 
-type Change<'a> = &'a dyn Fn(&mut [i128]);
-
-struct Shrinker<'a, E> {
-    format: &'a InputFormat,
-    best: Vec<Item>,
-    weight: (usize, u128),
+/// The state of the search. Its methods identify a value by `position`, which is the value's index
+/// in the list that `field_values_mut` returns.
+struct FormatShrinker<'a, E> {
+    declaration: &'a Declaration,
+    /// The smallest input so far that is known to fail.
+    best: Vec<StatementValue>,
+    best_complexity: Complexity,
+    /// The hashes of the inputs that have been tried, so that none is run twice.
     tried: HashSet<blake3::Hash>,
     still_fails: &'a mut dyn FnMut(&str) -> Result<bool, E>,
 }
 
-/// Less data first, then simpler numbers. Every step must lower this, so shrinking ends.
-fn weight(items: &mut [Item], text: &str) -> (usize, u128) {
-    let values = values_mut(items);
-    let size = text.lines().count() + values.iter().map(|value| value.numbers.len()).sum::<usize>();
-    let numbers = values.iter().flat_map(|value| &value.numbers);
-    (
-        size,
-        numbers
-            .map(|number| number.unsigned_abs() * 2 + u128::from(*number < 0))
-            .fold(0, u128::saturating_add),
-    )
-}
-
-fn fewer_but_larger(mut values: Vec<&mut Value>, position: usize, count: i128) {
-    values[position].numbers[0] = count;
-    for value in values.into_iter().skip(position + 1).filter(|value| value.numbers.len() > 1) {
-        let (low, high) = value.bounds;
-        let leans_low = value.numbers.iter().map(|number| number.signum()).sum::<i128>() < 0;
-        value.numbers.fill(if leans_low { low } else { high });
-    }
-}
-
-impl<E> Shrinker<'_, E> {
-    /// Keeps the change if the input stays valid, gets smaller and still fails.
-    fn attempt(&mut self, cut: usize, change: impl FnOnce(Vec<&mut Value>)) -> Result<bool, E> {
-        let mut items = self.best.clone();
-        change(values_mut(&mut items));
-        let Some(text) = refit(self.format, &mut items, cut).map(|()| self.format.render(&items))
-        else {
+impl<E> FormatShrinker<'_, E> {
+    /// Applies `change` to the values of a copy of the best input, and refits the copy at `cut`. If
+    /// the copy is smaller, valid and still failing, it becomes the best input and this returns
+    /// true.
+    fn try_change(
+        &mut self,
+        cut: usize,
+        change: impl FnOnce(&mut [&mut FieldValue]),
+    ) -> Result<bool, E> {
+        let mut candidate = self.best.clone();
+        change(&mut field_values_mut(&mut candidate));
+        if refit(self.declaration, &mut candidate, cut).is_none() {
             return Ok(false);
-        };
-        let weight = weight(&mut items, &text);
-        let is_better = weight < self.weight
-            && self.tried.insert(blake3::hash(text.as_bytes()))
-            && self.format.validate(text.as_bytes()).is_ok()
-            && (self.still_fails)(&text)?;
-        if is_better {
-            (self.best, self.weight) = (items, weight);
         }
-        Ok(is_better)
+        let text = render(self.declaration, &candidate);
+        let complexity = Complexity::of(&mut candidate, &text);
+        if complexity >= self.best_complexity {
+            return Ok(false);
+        }
+        let is_new = self.tried.insert(blake3::hash(text.as_bytes()));
+        if !is_new || validate(self.declaration, text.as_bytes()).is_err() {
+            return Ok(false);
+        }
+        if !(self.still_fails)(&text)? {
+            return Ok(false);
+        }
+        self.best = candidate;
+        self.best_complexity = complexity;
+        Ok(true)
     }
 
-    /// The steps change only the value itself and what follows it, so its position stays.
-    fn each_value(&mut self, step: fn(&mut Self, usize, Value) -> Result<(), E>) -> Result<(), E> {
+    /// Calls `step` with the position and a copy of each value of the best input. A step only
+    /// changes that value and later ones, so the value keeps its position.
+    fn for_each_value(
+        &mut self,
+        step: fn(&mut Self, usize, &FieldValue) -> Result<(), E>,
+    ) -> Result<(), E> {
         let mut position = 0;
-        while let Some(value) =
-            values_mut(&mut self.best).get(position).map(|value| Value::clone(value))
-        {
-            step(self, position, value)?;
+        while let Some(value) = self.copy_of_value(position) {
+            step(self, position, &value)?;
             position += 1;
         }
         Ok(())
     }
 
-    fn shorten(&mut self, position: usize, value: Value) -> Result<(), E> {
-        let declared = &self.format.fields[value.field];
-        match &declared.shape {
-            // A count this large counts nothing directly, and is left to `lower`.
-            Shape::Integer(_) if declared.is_count && value.numbers[0] < 1 << 24 => {
-                let [count, least] =
-                    [value.numbers[0], value.bounds.0].map(|count| count.max(0) as usize);
-                let mut left = count;
-                chunks(count, least, |range| {
-                    let removed = self.attempt(range.start, |mut values| {
-                        values[position].numbers[0] -= range.len() as i128
-                    })?;
-                    left -= if removed { range.len() } else { 0 };
-                    Ok(removed)
-                })?;
-                // An overflow needs fewer values when each is as large as it can be.
-                lowest(left as i128, least as i128, |fewer| {
-                    self.attempt(usize::MAX >> 1, |values| {
-                        fewer_but_larger(values, position, fewer)
-                    })
-                })
+    fn copy_of_value(&mut self, position: usize) -> Option<FieldValue> {
+        let values = field_values_mut(&mut self.best);
+        values.get(position).map(|value| FieldValue::clone(value))
+    }
+
+    /// Tries to remove data, if `value` is a count or is a word whose length may vary.
+    fn shorten(&mut self, position: usize, value: &FieldValue) -> Result<(), E> {
+        let declared = &self.declaration.fields[value.field];
+        match &declared.field_type {
+            FieldType::Integer(_) if declared.is_count && value.numbers[0] <= MAX_DIRECT_COUNT => {
+                self.reduce_count(position, value)
             }
-            Shape::Word { length, .. } if length.low.span != length.high.span => {
-                chunks(value.numbers.len(), 0, |range| {
-                    self.attempt(usize::MAX, |mut values| _ = values[position].numbers.drain(range))
+            FieldType::Word { length, .. } if !length.is_single_expression() => {
+                remove_chunks(value.numbers.len(), 0, |chunk| {
+                    self.try_change(CUT_AT_END, |values| {
+                        values[position].numbers.drain(chunk);
+                    })
                 })
             }
             _ => Ok(()),
         }
     }
 
-    /// Equal numbers go down together, since their being equal is often the point.
+    /// Tries to lower a count, which removes some of the items that it counts.
+    fn reduce_count(&mut self, position: usize, value: &FieldValue) -> Result<(), E> {
+        let mut count = value.numbers[0].max(0) as usize;
+        let min_count = value.bounds.low.max(0) as usize;
+        remove_chunks(count, min_count, |chunk| {
+            let is_removed = self.try_change(chunk.start, |values| {
+                values[position].numbers[0] -= chunk.len() as i128;
+            })?;
+            if is_removed {
+                count -= chunk.len();
+            }
+            Ok(is_removed)
+        })?;
+
+        // If the failure is an overflow, fewer items may be enough when each is as large as it can
+        // be.
+        shrink_number(count as i128, min_count as i128, |smaller_count| {
+            self.try_change(CUT_AT_END, |values| {
+                values[position].numbers[0] = smaller_count;
+                for later_value in &mut values[position + 1..] {
+                    if later_value.numbers.len() > 1 {
+                        fill_with_extreme(later_value);
+                    }
+                }
+            })
+        })
+    }
+
+    /// Tries to lower all the occurrences of each repeated number together, because a failure often
+    /// depends on their being equal. Counts and words are left alone.
     fn lower_equal_numbers(&mut self) -> Result<(), E> {
-        let format = self.format;
-        let is_plain = |value: &Value| {
-            let declared = &format.fields[value.field];
-            !declared.is_count && !matches!(declared.shape, Shape::Word { .. })
+        let declaration = self.declaration;
+        let is_eligible = |value: &FieldValue| {
+            let declared = &declaration.fields[value.field];
+            !declared.is_count && !matches!(declared.field_type, FieldType::Word { .. })
         };
-        let (mut seen, mut repeated) = (HashSet::new(), BTreeSet::new());
-        for value in values_mut(&mut self.best).into_iter().filter(|value| is_plain(value)) {
-            let again = value.numbers.iter().filter(|&&number| !seen.insert(number));
-            repeated.extend(again.map(|&number| (number, simplest(value.bounds))));
+
+        let mut seen = HashSet::new();
+        // This holds each repeated number with the target that it should move towards.
+        let mut repeated = BTreeSet::new();
+        for value in field_values_mut(&mut self.best) {
+            if !is_eligible(value) {
+                continue;
+            }
+            for &number in &value.numbers {
+                if !seen.insert(number) {
+                    repeated.insert((number, value.bounds.nearest_to_zero()));
+                }
+            }
         }
+
         for (mut current, target) in repeated {
-            lowest(current, target, |offer| {
-                let taken = self.attempt(0, |values| {
-                    let numbers = values
-                        .into_iter()
-                        .filter(|value| is_plain(value))
-                        .flat_map(|value| &mut value.numbers);
-                    numbers.filter(|number| **number == current).for_each(|number| *number = offer);
+            shrink_number(current, target, |candidate| {
+                let is_accepted = self.try_change(CUT_AT_START, |values| {
+                    for value in values.iter_mut().filter(|value| is_eligible(value)) {
+                        replace_all(&mut value.numbers, current, candidate);
+                    }
                 })?;
-                current = if taken { offer } else { current };
-                Ok(taken)
+                if is_accepted {
+                    current = candidate;
+                }
+                Ok(is_accepted)
             })?;
         }
         Ok(())
     }
 
-    fn lower(&mut self, position: usize, value: Value) -> Result<(), E> {
+    /// Tries to move the numbers of `value` towards zero: first all together, then one at a time.
+    fn lower_numbers(&mut self, position: usize, value: &FieldValue) -> Result<(), E> {
         if value.numbers.is_empty() {
             return Ok(());
         }
-        let target = simplest(value.bounds);
         if value.numbers.len() > 1 {
-            let nearest = value
-                .numbers
-                .iter()
-                .map(|number| number - target)
-                .min_by_key(|distance| distance.abs())
-                .unwrap_or(0);
-            let (low, high) = value.bounds;
-            let wholesale: [Change; 4] = [
-                &|numbers| numbers.fill(target),
-                &|numbers| renumber(numbers, target),
-                &|numbers| numbers.iter_mut().for_each(|number| *number -= nearest),
-                &|numbers| {
-                    numbers.iter_mut().for_each(|number| *number = (*number / 2).clamp(low, high))
-                },
-            ];
-            for change in wholesale {
-                let mut numbers = value.numbers.clone();
-                change(&mut numbers);
-                let fits = numbers.iter().all(|number| (low..=high).contains(number));
-                if fits && self.attempt(0, |mut values| values[position].numbers = numbers)? {
+            for simplification in ArraySimplification::ALL {
+                let numbers = simplification.apply(&value.numbers, value.bounds);
+                let fits = numbers.iter().all(|&number| value.bounds.contains(number));
+                if fits
+                    && self.try_change(CUT_AT_START, |values| values[position].numbers = numbers)?
+                {
                     break;
                 }
             }
         }
+        let target = value.bounds.nearest_to_zero();
         for index in 0..value.numbers.len() {
-            let current = values_mut(&mut self.best)[position].numbers[index];
-            lowest(current, target, |offer| {
-                self.attempt(usize::MAX >> 1, |mut values| values[position].numbers[index] = offer)
+            let current = field_values_mut(&mut self.best)[position].numbers[index];
+            shrink_number(current, target, |candidate| {
+                self.try_change(CUT_AT_END, |values| values[position].numbers[index] = candidate)
             })?;
         }
         Ok(())
+    }
+}
+
+/// A way to simplify all the numbers of an array or a word at once. The target is the number within
+/// the bounds that is nearest to zero.
+#[derive(Clone, Copy)]
+enum ArraySimplification {
+    /// Every number becomes the target.
+    Fill,
+    /// The numbers become consecutive from the target up, and keep their order.
+    Rank,
+    /// The numbers all move by the same amount, until one of them is at the target.
+    Shift,
+    /// Every number is halved, as far as the bounds allow.
+    Halve,
+}
+
+impl ArraySimplification {
+    /// They are tried in this order, until one of them succeeds.
+    const ALL: [Self; 4] = [Self::Fill, Self::Rank, Self::Shift, Self::Halve];
+
+    /// Returns the simplified numbers, which may be outside the bounds.
+    fn apply(self, numbers: &[i128], bounds: Bounds) -> Vec<i128> {
+        let target = bounds.nearest_to_zero();
+        match self {
+            Self::Fill => vec![target; numbers.len()],
+            Self::Rank => {
+                let mut ranks = numbers.to_vec();
+                replace_with_ranks(&mut ranks, target);
+                ranks
+            }
+            Self::Shift => {
+                let offsets = numbers.iter().map(|number| number - target);
+                let shift = offsets.min_by_key(|offset| offset.abs()).unwrap_or(0);
+                numbers.iter().map(|number| number - shift).collect()
+            }
+            Self::Halve => {
+                numbers.iter().map(|number| (number / 2).clamp(bounds.low, bounds.high)).collect()
+            }
+        }
+    }
+}
+
+/// Sets every number to the upper bound, or to the lower bound if more are negative than positive.
+fn fill_with_extreme(value: &mut FieldValue) {
+    let sum_of_signs: i128 = value.numbers.iter().map(|number| number.signum()).sum();
+    let extreme = if sum_of_signs < 0 { value.bounds.low } else { value.bounds.high };
+    value.numbers.fill(extreme);
+}
+
+fn replace_all(numbers: &mut [i128], old: i128, new: i128) {
+    for number in numbers {
+        if *number == old {
+            *number = new;
+        }
     }
 }

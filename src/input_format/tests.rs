@@ -1,10 +1,13 @@
+//! Tests parsing, validating, drawing and shrinking, on examples and on random cases.
+
 use std::convert::Infallible;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::*;
+use super::{InputFormat, InputSize, Random};
 
+/// Between them, these declarations use every kind of statement and field.
 const FORMATS: [&str; 10] = [
     "n:1..1000; a[n]:1..1e9",
     "n:1..5 m:1..5 t:0..n*m-1\nsx:1..n sy:1..m\nrepeat t: x:1..n y:1..m where x != sx or y != sy",
@@ -18,17 +21,32 @@ const FORMATS: [&str; 10] = [
     "n:1..100; lo:5..n",
 ];
 
-fn format(text: &str) -> InputFormat {
+/// A declaration with a bound, a keyword or a condition of every kind for an input to break.
+const STRICT_FORMAT: &str =
+    "n:1..3 k:0..n-1\na[n]:0..1e3 distinct sorted\ns[n]:{ab}\ntree n\nx:1..9 where x != k";
+
+fn parse(text: &str) -> InputFormat {
     InputFormat::parse(text).unwrap()
 }
 
-fn shrunk(format: &InputFormat, input: &str, fails: impl Fn(&str) -> bool) -> String {
+/// Draws the input that a problem's random test of this number would have.
+fn draw_test(format: &InputFormat, number: u64) -> String {
+    format.draw(InputSize::for_test(number), &mut Random::new(1, number)).unwrap()
+}
+
+/// Returns the smallest input that shrinking finds for which `fails` is true. It also asserts that
+/// every candidate on the way is valid.
+fn shrink(format: &InputFormat, input: &str, fails: impl Fn(&str) -> bool) -> String {
     let mut best = input.to_owned();
-    let mut offer = |candidate: &str| {
+    let mut still_fails = |candidate: &str| -> Result<bool, Infallible> {
         assert_eq!(format.validate(candidate.as_bytes()).err(), None, "{candidate}");
-        Ok::<_, Infallible>(fails(candidate) && (best = candidate.into(), true).1)
+        let is_failing = fails(candidate);
+        if is_failing {
+            best = candidate.to_owned();
+        }
+        Ok(is_failing)
     };
-    format.shrink(input.as_bytes(), &mut offer).unwrap();
+    format.shrink(input.as_bytes(), &mut still_fails).unwrap();
     best
 }
 
@@ -45,19 +63,22 @@ fn expressions_follow_the_rules_of_arithmetic() {
         ("min(3, 1e3, 2)+max(1,2)", 4),
         ("1.5e3+1_000", 2500),
     ] {
-        let valid = format(&format!("x:{expression}..{expression}"))
-            .validate(format!("{value}\n").as_bytes());
-        assert_eq!(valid.err(), None, "{expression}");
+        let format = parse(&format!("x:{expression}..{expression}"));
+        let input = format!("{value}\n");
+        assert_eq!(format.validate(input.as_bytes()).err(), None, "{expression}");
     }
-    let condition = format("a:0..9 b:0..9 where not (a = 0 or b % a != 0) and 1 < a <= b");
-    assert_eq!(
-        ["2 4", "0 4", "2 5", "1 4"].map(|input| condition.validate(input.as_bytes()).is_ok()),
-        [true, false, false, false]
-    );
 }
 
 #[test]
-fn flaws_point_at_their_cause() {
+fn conditions_can_be_negated_chained_and_short_circuited() {
+    let format = parse("a:0..9 b:0..9 where not (a = 0 or b % a != 0) and 1 < a <= b");
+    for (input, is_valid) in [("2 4", true), ("0 4", false), ("2 5", false), ("1 4", false)] {
+        assert_eq!(format.validate(input.as_bytes()).is_ok(), is_valid, "{input}");
+    }
+}
+
+#[test]
+fn parse_errors_point_at_their_cause() {
     for (text, cause, message) in [
         ("n:1..m", "m", "not declared"),
         ("n:1..5 n:1..5", "n", "declared already"),
@@ -77,20 +98,22 @@ fn flaws_point_at_their_cause() {
         ("s[2]:{z-a}", "z-a", "backwards"),
         ("s[2]:{ab", "", "expected `}`"),
     ] {
-        let flaw = InputFormat::parse(text).unwrap_err();
+        let error = InputFormat::parse(text).unwrap_err();
         assert!(
-            text[flaw.span.clone()] == *cause && flaw.message.contains(message),
-            "{text}: {flaw:?}"
+            text[error.span.clone()] == *cause && error.message.contains(message),
+            "{text}: {error:?}"
         );
     }
+}
+
+#[test]
+fn deep_nesting_is_an_error_and_not_a_stack_overflow() {
     assert!(InputFormat::parse(&format!("n:1..{}", "(".repeat(100_000))).is_err());
 }
 
 #[test]
 fn violations_name_the_line_the_field_and_the_bound() {
-    let declared = format(
-        "n:1..3 k:0..n-1\na[n]:0..1e3 distinct sorted\ns[n]:{ab}\ntree n\nx:1..9 where x != k",
-    );
+    let format = parse(STRICT_FORMAT);
     for (input, message) in [
         ("4 0", "line 1: n is 4, above the bound 3"),
         ("2 2", "line 1: k is 2, above the bound n-1 = 1"),
@@ -108,95 +131,114 @@ fn violations_name_the_line_the_field_and_the_bound() {
         ("2 1\n1 2\nab\n1 2\n1", "line 5: `x != k` does not hold for k = 1, x = 1"),
         ("2 1\n1 2\nab\n1 2\n2\n\n7", "line 7: expected the end of the input, found `7`"),
     ] {
-        assert_eq!(declared.validate(input.as_bytes()).err().as_deref(), Some(message));
+        assert_eq!(format.validate(input.as_bytes()).err().as_deref(), Some(message));
     }
-    let untidy = declared.validate(b"2 1\n1  2\nab\n1 2\n2\n").unwrap();
-    assert_eq!(untidy.untidy.as_deref(), Some("line 2 has extra blanks"));
+}
+
+#[test]
+fn extra_whitespace_is_only_a_warning() {
+    let valid = parse(STRICT_FORMAT).validate(b"2 1\n1  2\nab\n1 2\n2\n").unwrap();
+    assert_eq!(valid.whitespace_warning.as_deref(), Some("line 2 has extra blanks"));
+}
+
+#[test]
+fn the_bounds_that_an_input_does_not_reach_are_listed() {
+    let format = parse(STRICT_FORMAT);
+    let valid = format.validate(b"2 1\n1 2\nab\n1 2\n2\n").unwrap();
     assert_eq!(
-        declared.unreached(&untidy.reached),
+        format.unreached(&valid.reached),
         ["n = 1", "n = 3", "k = 0", "a = 0", "a = 1e3", "x = 1", "x = 9"]
     );
 }
 
 #[test]
 fn the_first_two_tests_are_the_extremes_and_the_rest_never_change() {
-    let declared = format("n:1..4; a[n]:-9..9");
-    let test = |number| declared.draw(Size::for_test(number), &mut Random::new(1, number)).unwrap();
+    let format = parse("n:1..4; a[n]:-9..9");
+    let test = |number| draw_test(&format, number);
     assert_eq!([test(1), test(2)], ["1\n-9\n", "4\n9 9 9 9\n"]);
     insta::assert_snapshot!((3..9).map(test).collect::<String>());
 }
 
 #[test]
 fn huge_bounds_give_an_input_of_bounded_size() {
-    let input = format("t:1..1e5\nrepeat t:\n  n:1..1e9\n  a[n]:0..1")
-        .draw(Size::for_test(2), &mut Random::new(1, 2));
-    assert!(input.unwrap().len() < 10_000_000);
-    let input = format("t:1..1e4\nrepeat t:\n  n:1..2e5\n  a[n]:0..1")
-        .draw(Size::for_test(2), &mut Random::new(1, 2));
-    assert_eq!(input.unwrap().lines().nth(1), Some("200000"));
+    let format = parse("t:1..1e5\nrepeat t:\n  n:1..1e9\n  a[n]:0..1");
+    assert!(draw_test(&format, 2).len() < 10_000_000);
 }
 
 #[test]
-fn what_cannot_be_satisfied_is_reported() {
+fn the_largest_test_keeps_its_last_count_at_the_maximum() {
+    let format = parse("t:1..1e4\nrepeat t:\n  n:1..2e5\n  a[n]:0..1");
+    assert_eq!(draw_test(&format, 2).lines().nth(1), Some("200000"));
+}
+
+#[test]
+fn drawing_reports_the_part_that_cannot_be_satisfied() {
     for (text, cause) in [
         ("a:1..9 b:1..9 where a + b > 99", "a + b > 99"),
         ("a[5]:1..3 distinct", "1..3"),
         ("a[1e9]:1..3", "1e9"),
     ] {
-        let flaw = format(text).draw(Size::for_test(4), &mut Random::new(1, 1)).unwrap_err();
-        assert_eq!(&text[flaw.span], cause);
+        let error = parse(text).draw(InputSize::for_test(4), &mut Random::new(1, 1)).unwrap_err();
+        assert_eq!(&text[error.span], cause);
     }
 }
 
-fn numbers(line: &str) -> Vec<i64> {
-    line.split_whitespace().map(|token| token.parse().unwrap()).collect()
+/// Returns all the numbers of an input except the first, which is a count.
+fn numbers_after_count(input: &str) -> Vec<i64> {
+    input.split_whitespace().skip(1).map(|token| token.parse().unwrap()).collect()
+}
+
+/// Returns whether any number after the count occurs at least three times.
+fn has_three_equal_numbers(input: &str) -> bool {
+    let numbers = numbers_after_count(input);
+    numbers.iter().any(|number| numbers.iter().filter(|other| *other == number).count() >= 3)
 }
 
 #[test]
 fn three_equal_values_among_a_thousand_shrink_to_three() {
-    let values: Vec<String> =
-        (0..1000).map(|at| if at % 400 == 77 { 987_654 } else { 5000 + at }.to_string()).collect();
-    let has_three = |input: &str| {
-        let values = numbers(input.lines().nth(1).unwrap());
-        values.iter().any(|value| values.iter().filter(|other| *other == value).count() >= 3)
-    };
-    assert_eq!(
-        shrunk(&format(FORMATS[0]), &format!("1000\n{}\n", values.join(" ")), has_three),
-        "3\n1 1 1\n"
-    );
+    let mut values: Vec<String> = (5000..6000).map(|value| value.to_string()).collect();
+    for index in [77, 477, 877] {
+        values[index] = "987654".to_owned();
+    }
+    let input = format!("1000\n{}\n", values.join(" "));
+    let format = parse("n:1..1000; a[n]:1..1e9");
+    assert_eq!(shrink(&format, &input, has_three_equal_numbers), "3\n1 1 1\n");
 }
 
 #[test]
-fn permutations_trees_and_words_keep_their_shape() {
-    let descends = |input: &str| {
-        numbers(input.lines().nth(1).unwrap())
-            .windows(3)
-            .any(|run| run[0] > run[1] && run[1] > run[2])
+fn a_permutation_shrinks_to_a_shorter_permutation() {
+    let descends_twice = |input: &str| {
+        numbers_after_count(input).windows(3).any(|run| run[0] > run[1] && run[1] > run[2])
     };
-    assert_eq!(
-        shrunk(&format("n:1..9; p[n]:1..n distinct"), "7\n2 1 7 5 3 6 4\n", descends),
-        "3\n3 2 1\n"
-    );
-    let branches = |input: &str| {
-        (1..9).any(|vertex| numbers(input)[1..].iter().filter(|&&end| end == vertex).count() >= 3)
-    };
-    assert!(
-        shrunk(&format("n:1..9; tree n"), "7\n1 2\n2 3\n3 7\n7 4\n7 5\n5 6\n", branches)
-            .starts_with("4\n")
-    );
-    let overflows = |input: &str| numbers(input)[1..].iter().sum::<i64>() > 250;
-    assert!(
-        shrunk(&format("n:1..9; a[n]:1..100"), "6\n42 42 42 42 42 42\n", overflows)
-            .starts_with("3\n")
-    );
-    assert_eq!(
-        shrunk(&format("s[1..20]:{a-z}"), "themaze\n", |input| input.contains("az")),
-        "az\n"
-    );
-    assert_eq!(
-        shrunk(&format("x:-1e9..1e9"), "-987654\n", |input| numbers(input)[0] < -1234),
-        "-1235\n"
-    );
+    let format = parse("n:1..9; p[n]:1..n distinct");
+    assert_eq!(shrink(&format, "7\n2 1 7 5 3 6 4\n", descends_twice), "3\n3 2 1\n");
+}
+
+#[test]
+fn a_tree_shrinks_to_a_smaller_tree() {
+    // The program fails if any vertex has three edges.
+    let input = "7\n1 2\n2 3\n3 7\n7 4\n7 5\n5 6\n";
+    let smallest = shrink(&parse("n:1..9; tree n"), input, has_three_equal_numbers);
+    assert!(smallest.starts_with("4\n"));
+}
+
+#[test]
+fn an_overflow_shrinks_to_fewer_but_larger_numbers() {
+    let overflows = |input: &str| numbers_after_count(input).iter().sum::<i64>() > 250;
+    let smallest = shrink(&parse("n:1..9; a[n]:1..100"), "6\n42 42 42 42 42 42\n", overflows);
+    assert!(smallest.starts_with("3\n"));
+}
+
+#[test]
+fn a_word_shrinks_to_the_characters_that_matter() {
+    let contains_az = |input: &str| input.contains("az");
+    assert_eq!(shrink(&parse("s[1..20]:{a-z}"), "themaze\n", contains_az), "az\n");
+}
+
+#[test]
+fn a_negative_number_shrinks_towards_zero() {
+    let is_too_low = |input: &str| input.trim().parse::<i64>().unwrap() < -1234;
+    assert_eq!(shrink(&parse("x:-1e9..1e9"), "-987654\n", is_too_low), "-1235\n");
 }
 
 proptest! {
@@ -205,28 +247,42 @@ proptest! {
     })]
 
     #[test]
-    fn all_that_is_drawn_is_valid(text in prop::sample::select(&FORMATS[..]), seed: u64, run in 0u64..2000) {
-        let (declared, random) = (format(text), &mut Random::new(seed, run));
-        for size in [Size::for_run(run, random), Size::for_test(run % 9)] {
-            let input = declared.draw(size, random).unwrap();
-            prop_assert_eq!(declared.validate(input.as_bytes()).map(|valid| valid.untidy), Ok(None), "{}", input);
+    fn every_drawn_input_is_valid(
+        text in prop::sample::select(&FORMATS[..]), seed: u64, run in 0u64..2000
+    ) {
+        let format = parse(text);
+        let random = &mut Random::new(seed, run);
+        for size in [InputSize::for_run(run, random), InputSize::for_test(run % 9)] {
+            let input = format.draw(size, random).unwrap();
+            let warning = format.validate(input.as_bytes()).map(|valid| valid.whitespace_warning);
+            prop_assert_eq!(warning, Ok(None), "{}", input);
         }
     }
 
     #[test]
-    fn shrunk_inputs_are_valid_and_still_fail(text in prop::sample::select(&FORMATS[..]), seed: u64, odds in 1u8..5) {
-        let (declared, random) = (format(text), &mut Random::new(seed, 0));
-        let input = declared.draw(Size::for_run(40, random), random).unwrap();
-        let fails = |candidate: &str| candidate == input || blake3::hash(candidate.as_bytes()).as_bytes()[0].is_multiple_of(odds);
-        let smallest = shrunk(&declared, &input, fails);
-        prop_assert!(fails(&smallest) && smallest.split_whitespace().count() <= input.split_whitespace().count());
+    fn shrunk_inputs_are_valid_and_still_fail(
+        text in prop::sample::select(&FORMATS[..]), seed: u64, odds in 1u8..5
+    ) {
+        let format = parse(text);
+        let random = &mut Random::new(seed, 0);
+        let input = format.draw(InputSize::for_run(40, random), random).unwrap();
+        // The hash makes about one candidate in `odds` fail, with no pattern to them.
+        let fails = |candidate: &str| {
+            let hash = blake3::hash(candidate.as_bytes());
+            candidate == input || hash.as_bytes()[0].is_multiple_of(odds)
+        };
+        let smallest = shrink(&format, &input, fails);
+        prop_assert!(fails(&smallest));
+        prop_assert!(smallest.split_whitespace().count() <= input.split_whitespace().count());
     }
 
     #[test]
-    fn no_declaration_causes_a_panic(text in r"([nxs]|[0-9]|\.\.|[-+*/%^():;\[\]{}<= \né\\]|repeat |tree |where |min|not ){0,24}") {
+    fn no_declaration_causes_a_panic(
+        text in r"([nxs]|[0-9]|\.\.|[-+*/%^():;\[\]{}<= \né\\]|repeat |tree |where |min|not ){0,24}"
+    ) {
         match InputFormat::parse(&text) {
-            Ok(declared) => _ = declared.validate(b"1 2\n3"),
-            Err(flaw) => prop_assert!(text.get(flaw.span).is_some()),
+            Ok(format) => _ = format.validate(b"1 2\n3"),
+            Err(error) => prop_assert!(text.get(error.span).is_some()),
         }
     }
 }

@@ -1,343 +1,286 @@
-//! Reads an input against its declaration.
+//! Reads an input and checks it against its declaration.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::ops::Range;
 
+use super::declaration::{Bounds, Declaration, FieldType, FormatStatement};
 use super::expression::Expression;
-use super::value::{Item, Value};
-use super::{Flaw, InputFormat, Interval, Shape, Statement};
-use crate::model::{is_blank, printable, truncated};
+use super::reached::ReachedBounds;
+use super::token_reader::{TokenReader, quoted};
+use super::union_find::UnionFind;
+use super::value::{FieldValue, StatementValue};
 
-/// For each field, whether some input has reached its low bound and its high bound.
-#[derive(Clone, Debug, Default)]
-pub struct Reached(Vec<[bool; 2]>);
+/// What was learned from validating an input that turned out to be valid.
+pub struct ValidInput {
+    pub(super) values: Vec<StatementValue>,
+    pub reached: ReachedBounds,
+    /// A description of the first irregular whitespace. That does not make an input invalid.
+    pub whitespace_warning: Option<String>,
+}
 
-impl Reached {
-    pub fn include(&mut self, other: &Self) {
-        self.0.resize(self.0.len().max(other.0.len()), [false; 2]);
-        for (ours, theirs) in self.0.iter_mut().zip(&other.0) {
-            *ours = [ours[0] | theirs[0], ours[1] | theirs[1]];
-        }
+/// Checks `input`. The error is a message that starts with a line number.
+pub fn validate(declaration: &Declaration, input: &[u8]) -> Result<ValidInput, String> {
+    let field_count = declaration.fields.len();
+    let mut validator = InputValidator {
+        declaration,
+        reader: TokenReader::new(input),
+        integers: vec![0; field_count],
+        reached: ReachedBounds::new(field_count),
+    };
+    match validator.read_input() {
+        Ok(values) => Ok(ValidInput {
+            values,
+            reached: validator.reached,
+            whitespace_warning: validator.reader.whitespace_warning,
+        }),
+        Err(cause) => Err(format!("line {}: {cause}", validator.reader.line_number)),
     }
 }
 
-pub struct Valid {
-    pub(super) items: Vec<Item>,
-    pub reached: Reached,
-    /// The first fault in the blanks, which makes no input invalid.
-    pub untidy: Option<String>,
+struct InputValidator<'a> {
+    declaration: &'a Declaration,
+    reader: TokenReader<'a>,
+    /// The latest value of each integer field, by the field's index.
+    integers: Vec<i128>,
+    reached: ReachedBounds,
 }
 
-impl InputFormat {
-    /// The error names the line, the field and the bound that was broken.
-    pub fn validate(&self, input: &[u8]) -> Result<Valid, String> {
-        let mut reader = Reader {
-            format: self,
-            rest: Some(input),
-            line: 0,
-            tokens: Vec::new().into_iter(),
-            known: vec![0; self.fields.len()],
-            reached: Reached(vec![[false; 2]; self.fields.len()]),
-            untidy: None,
-        };
-        let items = reader.block(&self.statements).and_then(|items| reader.end().map(|()| items));
-        let items = items.map_err(|cause| format!("line {}: {cause}", reader.line))?;
-        Ok(Valid { items, reached: reader.reached, untidy: reader.untidy })
+impl InputValidator<'_> {
+    fn read_input(&mut self) -> Result<Vec<StatementValue>, String> {
+        let values = self.read_block(&self.declaration.statements)?;
+        self.reader.expect_end_of_input()?;
+        Ok(values)
     }
 
-    /// The bounds that are not among those `reached`, such as `n = 100`.
-    pub fn unreached(&self, reached: &Reached) -> Vec<String> {
-        let mut unreached = Vec::new();
-        for (field, reached) in self.fields.iter().zip(&reached.0) {
-            let (subject, Interval { low, high }) = match &field.shape {
-                Shape::Integer(interval) | Shape::Array { values: interval, .. } => ("", interval),
-                Shape::Word { length, .. } => ("the length of ", length),
-            };
-            let missed = [low, high].into_iter().zip(reached).filter(|(_, reached)| !**reached);
-            unreached.extend(missed.map(|(bound, _)| {
-                format!("{subject}{} = {}", field.name, self.quote(bound.span.clone()))
-            }));
-        }
-        unreached.dedup();
-        unreached
+    fn read_block(
+        &mut self,
+        statements: &[FormatStatement],
+    ) -> Result<Vec<StatementValue>, String> {
+        statements.iter().map(|statement| self.read_statement(statement)).collect()
     }
-}
 
-fn quoted(token: &[u8]) -> String {
-    format!("`{}`", truncated(&printable(&token[..token.len().min(200)]), 40))
-}
-
-struct Reader<'a> {
-    format: &'a InputFormat,
-    /// Absent once a line has been taken from beyond the end.
-    rest: Option<&'a [u8]>,
-    line: usize,
-    tokens: std::vec::IntoIter<&'a [u8]>,
-    known: Vec<i128>,
-    reached: Reached,
-    untidy: Option<String>,
-}
-
-impl Reader<'_> {
-    fn block(&mut self, statements: &[Statement]) -> Result<Vec<Item>, String> {
-        let item = |statement: &Statement| match statement {
-            Statement::Line { fields, condition } => {
-                self.fields(fields.clone(), condition.as_ref())
+    fn read_statement(&mut self, statement: &FormatStatement) -> Result<StatementValue, String> {
+        match statement {
+            FormatStatement::Line { fields, condition } => {
+                self.read_line(fields.clone(), condition.as_ref())
             }
-            Statement::Repeat { times, body } => self.repeat(times, body),
-            Statement::Tree { vertices } => self.tree(vertices),
-        };
-        statements.iter().map(item).collect()
+            FormatStatement::Repeat { times, body } => self.read_repeat(times, body),
+            FormatStatement::Tree { vertices } => self.read_tree(vertices),
+        }
     }
 
-    fn repeat(&mut self, times: &Expression, body: &[Statement]) -> Result<Item, String> {
+    fn read_repeat(
+        &mut self,
+        times: &Expression,
+        body: &[FormatStatement],
+    ) -> Result<StatementValue, String> {
         let mut blocks = Vec::new();
-        for _ in 0..self.size(times, 0)? {
-            let line = self.line;
-            blocks.push(self.block(body)?);
-            // A body of no lines could go round for ever, and would be the same each time.
-            if self.line == line {
+        for _ in 0..self.evaluate_size(times, 0)? {
+            let line_before = self.reader.line_number;
+            blocks.push(self.read_block(body)?);
+            // A body that reads no lines would do the same every time, and the number of times may
+            // be too large ever to finish.
+            if self.reader.line_number == line_before {
                 break;
             }
         }
-        Ok(Item::Repeat(blocks))
+        Ok(StatementValue::Repeat(blocks))
     }
 
-    fn note_untidy(&mut self, remark: &str) {
-        self.untidy.get_or_insert_with(|| format!("line {} {remark}", self.line));
-    }
-
-    /// One line may lie beyond the end, since editors drop an empty last line.
-    fn next_line(&mut self) -> Result<(), String> {
-        self.line += 1;
-        let rest = self.rest.ok_or("the input has ended")?;
-        let length = memchr::memchr(b'\n', rest).unwrap_or(rest.len());
-        self.rest = (!rest.is_empty()).then(|| rest.get(length + 1..).unwrap_or_default());
-        let tokens: Vec<&[u8]> = rest[..length]
-            .split(|&byte| is_blank(byte))
-            .filter(|token| !token.is_empty())
-            .collect();
-        let tidy_length =
-            tokens.iter().map(|token| token.len() + 1).sum::<usize>().saturating_sub(1);
-        if length != tidy_length
-            || rest[..length].iter().any(|&byte| is_blank(byte) && byte != b' ')
-        {
-            self.note_untidy("has extra blanks");
-        }
-        self.tokens = tokens.into_iter();
-        Ok(())
-    }
-
-    fn end_line(&mut self) -> Result<(), String> {
-        if self.rest.is_none() {
-            self.note_untidy("should be there, and empty");
-        }
-        self.tokens.next().map_or(Ok(()), |extra| {
-            Err(format!("expected the end of the line, found {}", quoted(extra)))
-        })
-    }
-
-    fn end(&mut self) -> Result<(), String> {
-        while self.rest.is_some_and(|rest| !rest.is_empty()) {
-            self.next_line()?;
-            if let Some(extra) = self.tokens.next() {
-                return Err(format!("expected the end of the input, found {}", quoted(extra)));
-            }
-            self.note_untidy("is an extra blank line");
-        }
-        Ok(())
-    }
-
-    fn evaluate(&self, expression: &Expression) -> Result<i128, String> {
-        let describe = |Flaw { message, span }| {
-            format!("in `{}` of the input format, {message}", self.format.quote(span))
-        };
-        expression.evaluate(&self.known).map_err(describe)
-    }
-
-    fn size(&self, size: &Expression, least: i128) -> Result<i128, String> {
-        match self.evaluate(size)? {
-            value if value < least => {
-                Err(format!("the size {} is below {least}", self.describe(size, value)))
-            }
-            value => Ok(value),
-        }
-    }
-
-    /// `n*m-1 = 24`, or just `24`.
-    fn describe(&self, expression: &Expression, value: i128) -> String {
-        let written = self.format.quote(expression.span.clone());
-        if expression.fields().is_empty() { written.into() } else { format!("{written} = {value}") }
-    }
-
-    fn token(&mut self, name: &dyn Fn() -> String) -> Result<&[u8], String> {
-        let what = if self.rest.is_some() { "line" } else { "input" };
-        self.tokens.next().ok_or_else(|| format!("expected {}, but the {what} has ended", name()))
-    }
-
-    fn integer(&mut self, name: &dyn Fn() -> String) -> Result<i128, String> {
-        let token = self.token(name)?;
-        let digits = token.strip_prefix(b"-").or(token.strip_prefix(b"+")).unwrap_or(token);
-        let fault = match str::from_utf8(token).ok().and_then(|text| text.parse().ok()) {
-            _ if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) => "not an integer",
-            _ if token[0] == b'+' => "written with a plus sign",
-            _ if digits[0] == b'0' && token != b"0" => "written with a leading zero or sign",
-            Some(value) => return Ok(value),
-            None => "far outside its bounds",
-        };
-        Err(format!("{} is {}, {fault}", name(), quoted(token)))
-    }
-
-    fn require_within(
-        &mut self,
-        field: usize,
-        name: &dyn Fn() -> String,
-        value: i128,
-        interval: &Interval,
-        (low, high): (i128, i128),
-    ) -> Result<(), String> {
-        let reached = &mut self.reached.0[field];
-        *reached = [reached[0] | (value == low), reached[1] | (value == high)];
-        match value {
-            _ if value < low => Err(format!(
-                "{} is {value}, below the bound {}",
-                name(),
-                self.describe(&interval.low, low)
-            )),
-            _ if value > high => Err(format!(
-                "{} is {value}, above the bound {}",
-                name(),
-                self.describe(&interval.high, high)
-            )),
-            _ => Ok(()),
-        }
-    }
-
-    fn fields(
+    fn read_line(
         &mut self,
         fields: Range<usize>,
         condition: Option<&Expression>,
-    ) -> Result<Item, String> {
-        self.next_line()?;
-        let values = fields.map(|field| self.value(field)).collect::<Result<_, _>>()?;
-        self.end_line()?;
+    ) -> Result<StatementValue, String> {
+        self.reader.start_line()?;
+        let mut values = Vec::with_capacity(fields.len());
+        for field in fields {
+            values.push(self.read_field(field)?);
+        }
+        self.reader.expect_end_of_line()?;
         if let Some(condition) = condition
             && self.evaluate(condition)? == 0
         {
-            let mut named = condition.fields();
-            named.sort_unstable();
-            named.dedup();
-            let values: Vec<String> = named
-                .iter()
-                .map(|&field| format!("{} = {}", self.format.fields[field].name, self.known[field]))
-                .collect();
-            return Err(format!(
-                "`{}` does not hold for {}",
-                self.format.quote(condition.span.clone()),
-                values.join(", ")
-            ));
+            return Err(self.describe_broken_condition(condition));
         }
-        Ok(Item::Line(values))
+        Ok(StatementValue::Line(values))
     }
 
-    fn value(&mut self, field: usize) -> Result<Value, String> {
-        let declared = &self.format.fields[field];
-        let name = &declared.name;
-        let (Shape::Integer(interval)
-        | Shape::Array { values: interval, .. }
-        | Shape::Word { length: interval, .. }) = &declared.shape;
-        let mut bounds = (self.evaluate(&interval.low)?, self.evaluate(&interval.high)?);
+    fn read_field(&mut self, field: usize) -> Result<FieldValue, String> {
+        let declared = &self.declaration.fields[field];
+        let interval = declared.field_type.interval();
+        let bounds =
+            Bounds { low: self.evaluate(&interval.low)?, high: self.evaluate(&interval.high)? };
+        match &declared.field_type {
+            FieldType::Integer(_) => {
+                let number = self.reader.read_integer(&declared.name)?;
+                self.check_bounds(field, &declared.name, number, bounds)?;
+                self.integers[field] = number;
+                Ok(FieldValue { field, numbers: vec![number], bounds })
+            }
+            FieldType::Array { length, distinct, sorted, .. } => {
+                let length = self.evaluate_size(length, 0)?;
+                let numbers = self.read_array(field, length, bounds, *distinct, *sorted)?;
+                Ok(FieldValue { field, numbers, bounds })
+            }
+            FieldType::Word { alphabet, .. } => {
+                let numbers = self.read_word(field, bounds, alphabet)?;
+                Ok(FieldValue { field, numbers, bounds: Bounds::of_alphabet(alphabet) })
+            }
+        }
+    }
+
+    fn read_array(
+        &mut self,
+        field: usize,
+        length: i128,
+        bounds: Bounds,
+        distinct: bool,
+        sorted: bool,
+    ) -> Result<Vec<i128>, String> {
+        let name = &self.declaration.fields[field].name;
         let mut numbers = Vec::new();
-        match &declared.shape {
-            Shape::Integer(_) => {
-                self.known[field] = self.integer(&|| name.clone())?;
-                self.require_within(field, &|| name.clone(), self.known[field], interval, bounds)?;
-                numbers.push(self.known[field]);
+        let mut position_of = HashMap::new();
+        for position in 1..=length {
+            // `format_args!` does no work unless a message needs the name.
+            let element = format_args!("{name}[{position}]");
+            let number = self.reader.read_integer(&element)?;
+            self.check_bounds(field, &element, number, bounds)?;
+            if sorted
+                && let Some(&previous) = numbers.last()
+                && previous > number
+            {
+                return Err(format!(
+                    "{element} is {number}, after {previous}, but {name} must be sorted"
+                ));
             }
-            Shape::Array { length, distinct, sorted, .. } => {
-                let mut seen = HashMap::new();
-                for position in 1..=self.size(length, 0)? {
-                    let element = || format!("{name}[{position}]");
-                    let number = self.integer(&element)?;
-                    self.require_within(field, &element, number, interval, bounds)?;
-                    if let Some(before) =
-                        numbers.last().filter(|&&before| *sorted && before > number)
-                    {
-                        return Err(format!(
-                            "{} is {number}, after {before}, but {name} must be sorted",
-                            element()
-                        ));
-                    }
-                    if let Some(earlier) = distinct.then(|| seen.insert(number, position)).flatten()
-                    {
-                        return Err(format!(
-                            "{} is {number}, like {name}[{earlier}], but {name} must be distinct",
-                            element()
-                        ));
-                    }
-                    numbers.push(number);
-                }
+            if distinct && let Some(earlier) = position_of.insert(number, position) {
+                return Err(format!(
+                    "{element} is {number}, like {name}[{earlier}], but {name} must be distinct"
+                ));
             }
-            Shape::Word { alphabet, .. } => {
-                let is_empty = bounds.1 == 0 || bounds.0 <= 0 && self.tokens.len() == 0;
-                let word = if is_empty {
-                    String::new()
-                } else {
-                    String::from_utf8_lossy(self.token(&|| name.clone())?).into()
-                };
-                for (position, character) in (1..).zip(word.chars()) {
-                    let stranger = |_| {
-                        format!(
-                            "{name}[{position}] is {}, which is not in its set",
-                            quoted(character.to_string().as_bytes())
-                        )
-                    };
-                    numbers.push(alphabet.binary_search(&character).map_err(stranger)? as i128);
-                }
-                self.require_within(
-                    field,
-                    &|| format!("the length of {name}"),
-                    numbers.len() as i128,
-                    interval,
-                    bounds,
-                )?;
-                bounds = (0, alphabet.len() as i128 - 1);
-            }
+            numbers.push(number);
         }
-        Ok(Value { field, numbers, bounds })
+        Ok(numbers)
     }
 
-    fn tree(&mut self, vertices: &Expression) -> Result<Item, String> {
-        let count = self.size(vertices, 1)?;
-        let (mut edges, mut leaders) = (Vec::new(), HashMap::new());
-        for _ in 1..count {
-            self.next_line()?;
-            let mut vertex = || match self.integer(&|| "a vertex of the tree".into())? {
-                vertex if (1..=count).contains(&vertex) => Ok(vertex as usize),
-                vertex => Err(format!(
-                    "the tree has no vertex {vertex}; its last is {}",
-                    self.describe(vertices, count)
-                )),
+    /// Reads a word, and returns the index in `alphabet` of each of its characters.
+    fn read_word(
+        &mut self,
+        field: usize,
+        length_bounds: Bounds,
+        alphabet: &[char],
+    ) -> Result<Vec<i128>, String> {
+        let name = &self.declaration.fields[field].name;
+        // An empty word has no token. A word is taken to be empty if it must be, or if it may be
+        // and the line has ended.
+        let must_be_empty = length_bounds.high == 0;
+        let may_be_empty = length_bounds.low <= 0;
+        let is_empty = must_be_empty || (may_be_empty && self.reader.is_at_end_of_line());
+        let token = if is_empty { b"" } else { self.reader.read_token(name)? };
+
+        let mut indices = Vec::new();
+        for (position, character) in (1..).zip(String::from_utf8_lossy(token).chars()) {
+            let Ok(index) = alphabet.binary_search(&character) else {
+                let character = quoted(character.to_string().as_bytes());
+                return Err(format!("{name}[{position}] is {character}, which is not in its set"));
             };
-            let (from, to) = (vertex()?, vertex()?);
-            self.end_line()?;
-            let (first, second) = (leader(&mut leaders, from), leader(&mut leaders, to));
-            if first == second {
+            indices.push(index as i128);
+        }
+        let length = indices.len() as i128;
+        self.check_bounds(field, &format_args!("the length of {name}"), length, length_bounds)?;
+        Ok(indices)
+    }
+
+    /// Reads one edge fewer than there are vertices. If none closes a cycle, they form a tree.
+    fn read_tree(&mut self, vertices: &Expression) -> Result<StatementValue, String> {
+        let vertex_count = self.evaluate_size(vertices, 1)?;
+        let mut edges = Vec::new();
+        let mut components = UnionFind::default();
+        for _ in 1..vertex_count {
+            self.reader.start_line()?;
+            let from = self.read_vertex(vertices, vertex_count)?;
+            let to = self.read_vertex(vertices, vertex_count)?;
+            self.reader.expect_end_of_line()?;
+            let from_root = components.find_root(from);
+            let to_root = components.find_root(to);
+            if from_root == to_root {
                 return Err(format!("the edge {from} {to} closes a cycle, so this is not a tree"));
             }
-            leaders.insert(first, second);
+            components.merge_into(from_root, to_root);
             edges.push((from, to));
         }
-        Ok(Item::Tree(edges))
+        Ok(StatementValue::Tree(edges))
     }
-}
 
-/// The vertex that stands for all those joined to `vertex`.
-pub(super) fn leader(leaders: &mut HashMap<usize, usize>, mut vertex: usize) -> usize {
-    while let Some(&parent) = leaders.get(&vertex) {
-        let grandparent = leaders.get(&parent).copied().unwrap_or(parent);
-        leaders.insert(vertex, grandparent);
-        vertex = grandparent;
+    /// Reads a vertex from 1 to `vertex_count`, which is the value of the expression `vertices`.
+    fn read_vertex(&mut self, vertices: &Expression, vertex_count: i128) -> Result<usize, String> {
+        let vertex = self.reader.read_integer(&"a vertex of the tree")?;
+        if !(1..=vertex_count).contains(&vertex) {
+            let last = self.describe(vertices, vertex_count);
+            return Err(format!("the tree has no vertex {vertex}; its last is {last}"));
+        }
+        Ok(vertex as usize)
     }
-    vertex
+
+    /// Checks that `number` is within the bounds of `field`, and records any bound that it reaches.
+    /// An error message calls the number `name`.
+    fn check_bounds(
+        &mut self,
+        field: usize,
+        name: &dyn Display,
+        number: i128,
+        bounds: Bounds,
+    ) -> Result<(), String> {
+        self.reached.record(field, number, bounds);
+        if bounds.contains(number) {
+            return Ok(());
+        }
+        let interval = self.declaration.fields[field].field_type.interval();
+        if number < bounds.low {
+            let bound = self.describe(&interval.low, bounds.low);
+            Err(format!("{name} is {number}, below the bound {bound}"))
+        } else {
+            let bound = self.describe(&interval.high, bounds.high);
+            Err(format!("{name} is {number}, above the bound {bound}"))
+        }
+    }
+
+    fn evaluate(&self, expression: &Expression) -> Result<i128, String> {
+        expression.evaluate(&self.integers).map_err(|error| {
+            let cause = &self.declaration.text[error.span];
+            format!("in `{cause}` of the input format, {}", error.message)
+        })
+    }
+
+    /// Evaluates the size of an array, a `repeat` or a tree, which must be at least `min`.
+    fn evaluate_size(&self, size: &Expression, min: i128) -> Result<i128, String> {
+        let value = self.evaluate(size)?;
+        if value < min {
+            return Err(format!("the size {} is below {min}", self.describe(size, value)));
+        }
+        Ok(value)
+    }
+
+    /// Returns an expression with its value, as in `n*m-1 = 24`. A constant is just shown as
+    /// written.
+    fn describe(&self, expression: &Expression, value: i128) -> String {
+        let written = self.declaration.text_of(expression);
+        if expression.is_constant() { written.into() } else { format!("{written} = {value}") }
+    }
+
+    /// Returns a message that quotes a false condition, and gives the value of each field in it.
+    fn describe_broken_condition(&self, condition: &Expression) -> String {
+        let mut fields = condition.used_fields();
+        fields.sort_unstable();
+        fields.dedup();
+        let mut values = Vec::new();
+        for field in fields {
+            let name = &self.declaration.fields[field].name;
+            values.push(format!("{name} = {}", self.integers[field]));
+        }
+        let written = self.declaration.text_of(condition);
+        format!("`{written}` does not hold for {}", values.join(", "))
+    }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::runner::{Call, Execution, Runner};
 use super::{Judge, Jury};
-use crate::input_format::{Random, Size};
+use crate::input_format::{InputSize, Random};
 use crate::model::{Context, Data, Error, Result};
 use crate::problem::{AnswerStorage, GeneratedInput, Generator, InputRecipe, Problem, TestFilter};
 use crate::program::Program;
@@ -89,7 +89,7 @@ impl Judge<'_> {
                     let essence = problem
                         .input_format
                         .as_ref()
-                        .map(|declaration| declaration.format.essence());
+                        .map(|declaration| declaration.format.normalized_text());
                     (
                         String::new(),
                         format!("random\0{entry}\0{number}\0{}", essence.unwrap_or_default()),
@@ -181,7 +181,8 @@ impl Judge<'_> {
                         }
                         (&InputRecipe::Random { entry, number }, _, Some(declaration)) => {
                             // Only the first entry has the extremes, which would be the same in each.
-                            let size = Size::for_test(if entry == 1 { number } else { number + 2 });
+                            let size =
+                                InputSize::for_test(if entry == 1 { number } else { number + 2 });
                             declaration
                                 .draw(size, &mut Random::new(entry, number))?
                                 .into_bytes()

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use super::runner::{Call, Execution, Runner, usage};
 use super::{Jury, Role, protocol};
-use crate::input_format::Reached;
+use crate::input_format::ReachedBounds;
 use crate::model::{CheckResult, Context, Data, Error, Result, Source, Usage, Verdict};
 use crate::problem::{Checker, NamedFiles, Problem, TestCase};
 use crate::program::SOLVER_REJECTS_INPUT;
@@ -36,7 +36,7 @@ pub struct Solved {
 
 pub enum Validity {
     Valid {
-        reached: Reached,
+        reached: ReachedBounds,
         untidy: Option<String>,
     },
     Invalid(String),
@@ -171,7 +171,7 @@ impl<'a> Juror<'a> {
                 .format
                 .validate(&input.head(u64::MAX).or_system_error(|| "cannot read an input")?)
             {
-                Ok(valid) => (reached, untidy) = (valid.reached, valid.untidy),
+                Ok(valid) => (reached, untidy) = (valid.reached, valid.whitespace_warning),
                 Err(cause) => return Ok(Validity::Invalid(cause)),
             }
         }

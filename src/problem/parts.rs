@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::check::Comparison;
-use crate::input_format::{Flaw, InputFormat, Random, Size};
+use crate::input_format::{FormatError, InputFormat, InputSize, Random};
 use crate::model::{Data, Error, Result, Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -198,15 +198,15 @@ impl DeclaredInputFormat {
         Ok(Self { format, place })
     }
 
-    pub fn draw(&self, size: Size, random: &mut Random) -> Result<String> {
+    pub fn draw(&self, size: InputSize, random: &mut Random) -> Result<String> {
         self.format.draw(size, random).map_err(|flaw| {
-            explain(flaw, &self.format.text, &self.place).about("cannot draw an input").help(
+            explain(flaw, self.format.text(), &self.place).about("cannot draw an input").help(
                 "put the constraint in the bounds, as in `r:l..n`, or use a generator program",
             )
         })
     }
 }
 
-fn explain(flaw: Flaw, text: &str, place: &Span) -> Error {
+fn explain(flaw: FormatError, text: &str, place: &Span) -> Error {
     place.narrow(text, flaw.span).mark(Error::invalid(flaw.message))
 }

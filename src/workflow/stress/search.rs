@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use super::{Attempt, Counterexample, Effort, Tester, fault_on};
-use crate::input_format::{Random, Size};
+use crate::input_format::{InputSize, Random};
 use crate::judge::{Jury, Runner, generate};
 use crate::model::{Data, Error, Result};
 use crate::problem::{DeclaredInputFormat, Generator};
@@ -18,7 +18,7 @@ pub struct Inputs<'a> {
     origin: Origin<'a>,
     seed: u64,
     /// Lowered whenever an input is too much for the reference.
-    ceiling: Mutex<Size>,
+    ceiling: Mutex<InputSize>,
 }
 
 enum Origin<'a> {
@@ -42,7 +42,8 @@ impl<'a> Inputs<'a> {
             jury,
             origin,
             seed,
-            ceiling: Size { counts: Size::ANY, values: Size::ANY, highest: true }.into(),
+            ceiling: InputSize { counts: InputSize::ANY, values: InputSize::ANY, highest: true }
+                .into(),
         })
     }
 
@@ -50,12 +51,12 @@ impl<'a> Inputs<'a> {
         matches!(self.origin, Origin::Drawn(_))
     }
 
-    fn size(&self, run: usize, random: &mut Random) -> Size {
+    fn size(&self, run: usize, random: &mut Random) -> InputSize {
         let (size, ceiling) = (
-            Size::for_run(run as u64, random),
+            InputSize::for_run(run as u64, random),
             *self.ceiling.lock().unwrap_or_else(PoisonError::into_inner),
         );
-        Size {
+        InputSize {
             counts: size.counts.min(ceiling.counts),
             values: size.values.min(ceiling.values),
             ..size

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use crate::input_format::{chunks, lowest};
+use crate::input_format::{remove_chunks, shrink_number};
 use crate::model::is_blank;
 
 type Lines = Vec<Vec<Vec<u8>>>;
@@ -94,13 +94,13 @@ impl<E> Shrinker<'_, E> {
     }
 
     fn cut(&mut self) -> Result<(), E> {
-        chunks(self.best.len(), 1, |range| {
+        remove_chunks(self.best.len(), 1, |range| {
             self.remove((range.start, 0), range.len(), self.best.len(), |lines| {
                 _ = lines.drain(range.clone())
             })
         })?;
         for line in 0..self.best.len() {
-            chunks(self.best[line].len(), 0, |range| {
+            remove_chunks(self.best[line].len(), 0, |range| {
                 let (start, length) = ((line, range.start), self.best[line].len());
                 // Lines of one length are often arrays that share a count.
                 let from_all = |lines: &mut Lines| {
@@ -116,7 +116,7 @@ impl<E> Shrinker<'_, E> {
             })?;
             for at in 0..self.best[line].len() {
                 if number(&self.best[line][at]).is_none() {
-                    chunks(self.best[line][at].len(), 1, |range| {
+                    remove_chunks(self.best[line][at].len(), 1, |range| {
                         self.remove((line, at), range.len(), self.best[line][at].len(), |lines| {
                             _ = lines[line][at].drain(range.clone())
                         })
@@ -131,7 +131,7 @@ impl<E> Shrinker<'_, E> {
     fn lower(&mut self) -> Result<(), E> {
         for ((line, at), _) in self.numbers() {
             for together in [true, false] {
-                lowest(number(&self.best[line][at]).unwrap_or(0), 0, |offer| {
+                shrink_number(number(&self.best[line][at]).unwrap_or(0), 0, |offer| {
                     let (old, new) = (self.best[line][at].clone(), Vec::from(offer.to_string()));
                     self.attempt(|lines| {
                         lines

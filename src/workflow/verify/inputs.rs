@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::Verified;
-use crate::input_format::Reached;
+use crate::input_format::ReachedBounds;
 use crate::judge::{Jury, Validity};
 use crate::model::{Context, Result};
 use crate::problem::Test;
@@ -36,7 +36,7 @@ pub fn verify<'a>(jury: &'a Jury<'a>, tests: &[&Test], verified: &mut Verified) 
     for obstacle in (0..problem.validators.len()).filter_map(|index| jury.obstacle(index)) {
         verified.warnings.push(format!("the inputs are not fully checked: {obstacle}"));
     }
-    let (mut all_reached, mut first_with) = (Reached::default(), HashMap::new());
+    let (mut all_reached, mut first_with) = (ReachedBounds::default(), HashMap::new());
     for (test, (validity, digest)) in tests.iter().zip(findings) {
         let name = &test.name;
         match validity {

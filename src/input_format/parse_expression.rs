@@ -1,0 +1,246 @@
+//! Parses expressions by recursive descent.
+//!
+//! The rules are listed here from the one that binds most loosely to the one that binds most
+//! tightly. Each has a method of the same name.
+//!
+//! ```text
+//! disjunction = conjunction { "or" conjunction }
+//! conjunction = comparison { "and" comparison }
+//! comparison  = "not" comparison | sum { ("<" | "<=" | "==" | "=" | "!=" | ">=" | ">") sum }
+//! sum         = product { ("+" | "-") product }
+//! product     = factor { ("*" | "/" | "%") factor }
+//! factor      = "-" factor | atom [ "^" factor ]
+//! atom        = LITERAL | NAME | "(" disjunction ")" | ("min" | "max") "(" sum { "," sum } ")"
+//! ```
+
+use std::ops::Range;
+
+use super::cursor::{LineCursor, SPACES_HINT};
+use super::error::FormatError;
+use super::expression::{Expression, MAX_MAGNITUDE, Operator};
+
+/// The limit on the comparisons and factors in one expression. Parsing and evaluation are both
+/// recursive, so this protects the stack.
+const MAX_PARTS: usize = 200;
+
+/// A symbol must come before any shorter symbol that it starts with, as `<=` does before `<`.
+const COMPARISON_OPERATORS: [(&str, Operator); 7] = [
+    ("<=", Operator::LessOrEqual),
+    (">=", Operator::GreaterOrEqual),
+    ("!=", Operator::NotEqual),
+    ("==", Operator::Equal),
+    ("=", Operator::Equal),
+    ("<", Operator::Less),
+    (">", Operator::Greater),
+];
+const SUM_OPERATORS: [(&str, Operator); 2] = [("+", Operator::Add), ("-", Operator::Subtract)];
+const PRODUCT_OPERATORS: [(&str, Operator); 3] =
+    [("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)];
+
+/// A function that is given a name and its span, and returns the index of the field of that name.
+pub type ResolveName<'a> = &'a dyn Fn(&str, Range<usize>) -> Result<usize, FormatError>;
+
+type ParseResult = Result<Expression, FormatError>;
+
+/// Parses an expression that gives a number.
+pub fn parse_number(cursor: &mut LineCursor, resolve_name: ResolveName) -> ParseResult {
+    let mut parser = ExpressionParser { resolve_name, part_count: 0 };
+    require_number(parser.sum(cursor)?)
+}
+
+/// Parses an expression that gives true or false. It may have spaces anywhere.
+pub fn parse_condition(cursor: &mut LineCursor, resolve_name: ResolveName) -> ParseResult {
+    let mut parser = ExpressionParser { resolve_name, part_count: 0 };
+    require_condition(cursor.with_spaces(|cursor| parser.disjunction(cursor))?)
+}
+
+struct ExpressionParser<'a> {
+    resolve_name: ResolveName<'a>,
+    part_count: usize,
+}
+
+impl ExpressionParser<'_> {
+    fn disjunction(&mut self, cursor: &mut LineCursor) -> ParseResult {
+        let mut expression = self.conjunction(cursor)?;
+        while cursor.eat_keyword("or") {
+            let left = require_condition(expression)?;
+            let right = require_condition(self.conjunction(cursor)?)?;
+            expression = Expression::binary(Operator::Or, left, right);
+        }
+        Ok(expression)
+    }
+
+    fn conjunction(&mut self, cursor: &mut LineCursor) -> ParseResult {
+        let mut expression = self.comparison(cursor)?;
+        while cursor.eat_keyword("and") {
+            let left = require_condition(expression)?;
+            let right = require_condition(self.comparison(cursor)?)?;
+            expression = Expression::binary(Operator::And, left, right);
+        }
+        Ok(expression)
+    }
+
+    /// Parses a comparison, or a chain of them: `a < b <= c` means `a < b and b <= c`.
+    fn comparison(&mut self, cursor: &mut LineCursor) -> ParseResult {
+        self.count_part(cursor)?;
+        cursor.skip_spaces();
+        let start = cursor.offset;
+        if cursor.eat_keyword("not") {
+            let zero = Expression::literal(0, start..start);
+            let operand = require_condition(self.comparison(cursor)?)?;
+            return Ok(Expression::binary(Operator::Equal, zero, operand));
+        }
+        let mut left = self.sum(cursor)?;
+        let mut chain = None;
+        while let Some(operator) = eat_operator(cursor, &COMPARISON_OPERATORS) {
+            let right = require_number(self.sum(cursor)?)?;
+            let comparison = Expression::binary(operator, require_number(left)?, right.clone());
+            chain = match chain {
+                Some(earlier) => Some(Expression::binary(Operator::And, earlier, comparison)),
+                None => Some(comparison),
+            };
+            left = right;
+        }
+        Ok(chain.unwrap_or(left))
+    }
+
+    fn sum(&mut self, cursor: &mut LineCursor) -> ParseResult {
+        self.left_associative(cursor, &SUM_OPERATORS, Self::product)
+    }
+
+    fn product(&mut self, cursor: &mut LineCursor) -> ParseResult {
+        self.left_associative(cursor, &PRODUCT_OPERATORS, Self::factor)
+    }
+
+    /// Parses one or more numeric operands with any of `operators` between them.
+    fn left_associative(
+        &mut self,
+        cursor: &mut LineCursor,
+        operators: &[(&str, Operator)],
+        parse_operand: fn(&mut Self, &mut LineCursor) -> ParseResult,
+    ) -> ParseResult {
+        let mut expression = parse_operand(self, cursor)?;
+        while let Some(operator) = eat_operator(cursor, operators) {
+            let left = require_number(expression)?;
+            let right = require_number(parse_operand(self, cursor)?)?;
+            expression = Expression::binary(operator, left, right);
+        }
+        Ok(expression)
+    }
+
+    /// Parses an atom with any signs and exponents: `-2^3^2` means `-(2^(3^2))`.
+    fn factor(&mut self, cursor: &mut LineCursor) -> ParseResult {
+        self.count_part(cursor)?;
+        if cursor.eat("-") {
+            let zero = Expression::literal(0, cursor.offset - 1..cursor.offset);
+            let operand = require_number(self.factor(cursor)?)?;
+            return Ok(Expression::binary(Operator::Subtract, zero, operand));
+        }
+        let atom = self.atom(cursor)?;
+        if !cursor.eat("^") {
+            return Ok(atom);
+        }
+        let base = require_number(atom)?;
+        let exponent = require_number(self.factor(cursor)?)?;
+        Ok(Expression::binary(Operator::Power, base, exponent))
+    }
+
+    fn atom(&mut self, cursor: &mut LineCursor) -> ParseResult {
+        let start = cursor.offset;
+        if cursor.eat("(") {
+            let inner = cursor.with_spaces(|cursor| self.rest_of_parentheses(cursor))?;
+            return Ok(inner.with_span(start..cursor.offset));
+        }
+        let name = cursor.peek_name();
+        if name.is_empty() {
+            return parse_literal(cursor);
+        }
+        cursor.offset += name.len();
+        if name == "min" || name == "max" {
+            let call = cursor.with_spaces(|cursor| self.min_or_max_arguments(cursor, name))?;
+            return Ok(call.with_span(start..cursor.offset));
+        }
+        let field = (self.resolve_name)(name, start..cursor.offset)?;
+        Ok(Expression::field(field, start..cursor.offset))
+    }
+
+    /// Parses what follows an opening parenthesis, up to and including the closing one.
+    fn rest_of_parentheses(&mut self, cursor: &mut LineCursor) -> ParseResult {
+        let inner = self.disjunction(cursor)?;
+        cursor.expect(")", "to close the parenthesis")?;
+        Ok(inner)
+    }
+
+    /// Parses the parentheses that follow `function`, which is `min` or `max`.
+    fn min_or_max_arguments(&mut self, cursor: &mut LineCursor, function: &str) -> ParseResult {
+        cursor.expect("(", &format!("after `{function}`"))?;
+        // The comma acts as the operator, so `min(a, b, c)` becomes `min(min(a, b), c)`.
+        let operator = if function == "min" { Operator::Min } else { Operator::Max };
+        let call = require_number(self.left_associative(cursor, &[(",", operator)], Self::sum)?)?;
+        cursor.expect(")", &format!("to close `{function}(`"))?;
+        Ok(call)
+    }
+
+    fn count_part(&mut self, cursor: &LineCursor) -> Result<(), FormatError> {
+        self.part_count += 1;
+        if self.part_count > MAX_PARTS {
+            return Err(cursor.error("this expression is too long"));
+        }
+        Ok(())
+    }
+}
+
+/// Consumes the first of `operators` whose symbol comes next, and returns that operator.
+fn eat_operator(cursor: &mut LineCursor, operators: &[(&str, Operator)]) -> Option<Operator> {
+    for &(symbol, operator) in operators {
+        if cursor.eat(symbol) {
+            return Some(operator);
+        }
+    }
+    None
+}
+
+/// Parses an integer such as `12`, `1_000`, `2e5` or `1.5e3`.
+fn parse_literal(cursor: &mut LineCursor) -> ParseResult {
+    // A literal may contain a dot, but the `..` of an interval ends it.
+    let rest = cursor.rest().split("..").next().unwrap_or_default();
+    let ends_literal = |c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '_';
+    let typed = rest.split(ends_literal).next().unwrap_or_default();
+    if typed.is_empty() {
+        let hint = if rest.starts_with(' ') { SPACES_HINT } else { "" };
+        return Err(cursor.error(format!("expected a number or a name{hint}")));
+    }
+    let span = cursor.offset..cursor.offset + typed.len();
+    cursor.offset = span.end;
+    match literal_value(typed) {
+        Some(value) if value <= MAX_MAGNITUDE => Ok(Expression::literal(value, span)),
+        _ => Err(FormatError::new(format!("`{typed}` is not an integer up to 1e37"), span)),
+    }
+}
+
+/// Returns the value of a literal, or `None` if it is malformed, too large, or has more decimal
+/// places than its exponent makes up for.
+fn literal_value(typed: &str) -> Option<i128> {
+    let text = typed.replace('_', "").to_lowercase();
+    let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits: i128 = format!("{whole}{fraction}").parse().ok()?;
+    let exponent: u32 = exponent.parse().ok()?;
+    let trailing_zeros = exponent.checked_sub(fraction.len() as u32)?;
+    digits.checked_mul(10i128.checked_pow(trailing_zeros)?)
+}
+
+fn require_number(expression: Expression) -> ParseResult {
+    if expression.is_condition() {
+        return Err(FormatError::new("expected a number here, not a comparison", expression.span));
+    }
+    Ok(expression)
+}
+
+fn require_condition(expression: Expression) -> ParseResult {
+    if !expression.is_condition() {
+        let message = "expected a comparison here, such as `x < y`";
+        return Err(FormatError::new(message, expression.span));
+    }
+    Ok(expression)
+}
