@@ -1,173 +1,144 @@
-//! `expected.yaml`: the inputs that generators made, and the answers that the reference gave,
-//! each tied to what it came from.
+//! Reads and writes `expected.yaml`, the index of what `ojudge generate` has stored for a problem.
+//!
+//! A generated input is stored under the digest of its recipe, and an answer of the reference
+//! solution under the digest of its input. Changing a recipe or an input thus makes the stored data
+//! unused, and never wrong. Inputs and long answers are files in the `generated` folder.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::Folder;
+use super::folder::ProblemFolder;
 use super::{Answer, Test};
 use crate::model::{Context, Data, Diagnostic, Error, Result};
 use crate::storage::write_atomically;
 use crate::yaml::{self, Document, MAX_FILE_SIZE};
 
-const FORMAT: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 const HEADER: &str =
     "# Written by `ojudge generate`. Answers of your own go in the problem file.\n";
-/// A longer answer goes in a file of its own.
-const LONGEST_INLINE: u64 = 4096;
+/// An answer with more bytes than this is stored in a file of its own.
+const MAX_INLINE_ANSWER_SIZE: u64 = 4096;
+/// The most bytes that all inline answers may have together. It keeps `expected.yaml` well below
+/// the size of the largest YAML file that can be read.
+const MAX_INLINE_TOTAL_SIZE: u64 = MAX_FILE_SIZE / 8;
 
+/// The content of `expected.yaml`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct File {
+#[serde(deny_unknown_fields, expecting = "struct File")]
+struct ExpectedRecords {
     format: u32,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     inputs: Vec<InputRecord>,
-    answers: Vec<Record>,
+    answers: Vec<AnswerRecord>,
+}
+
+impl ExpectedRecords {
+    /// Returns the names of the input and answer files that the records refer to.
+    fn file_names(&self) -> HashSet<&String> {
+        let inputs = self.inputs.iter().map(|record| &record.file);
+        let answers = self.answers.iter().filter_map(|record| record.output_file.as_ref());
+        inputs.chain(answers).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct InputRecord {
+    /// The name of the test. It is only for people to read, as an input is looked up by `recipe`.
     test: String,
-    /// The digest of what makes it.
+    /// The digest of the recipe that made the input.
     recipe: String,
     file: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Record {
-    /// Only for people to read: an answer is found by its input.
+#[serde(deny_unknown_fields, expecting = "struct Record")]
+struct AnswerRecord {
+    /// The name of the test. It is only for people to read, as an answer is looked up by `input`.
     test: String,
-    /// The input's digest.
+    /// The digest of the input.
     input: String,
+    /// The answer itself, if it is stored inline.
     #[serde(
         default,
         deserialize_with = "yaml::text_even_if_null",
         skip_serializing_if = "Option::is_none"
     )]
     output: Option<String>,
+    /// The file that holds the answer, if it is not stored inline.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     output_file: Option<String>,
 }
 
+/// A problem's `expected.yaml`, as it was when the problem was loaded.
 #[derive(Clone, Debug)]
 pub struct ExpectedFile {
-    folder: Folder,
-    /// Goes before the names of the file and of its folder.
+    folder: ProblemFolder,
+    /// The text in front of the names `expected.yaml`, `generated` and `regressions`. It is empty
+    /// unless the problem shares its folder with other problems.
     prefix: String,
-    stored: File,
-    /// The stored inputs, by recipe.
+    records: ExpectedRecords,
+    /// The file name of each stored input, by the digest of its recipe.
     input_files: HashMap<String, String>,
 }
 
-impl File {
-    fn files(&self) -> HashSet<&String> {
-        self.answers
-            .iter()
-            .flat_map(|record| &record.output_file)
-            .chain(self.inputs.iter().map(|record| &record.file))
-            .collect()
-    }
-}
-
-fn digest(data: &Data) -> Result<String> {
-    data.digest().or_system_error(|| "cannot read a test")
-}
-
 impl ExpectedFile {
-    pub(super) fn open(folder: &Folder, prefix: &str) -> Result<Self> {
-        let mut store = Self {
-            folder: folder.clone(),
-            prefix: prefix.into(),
-            stored: File { format: FORMAT, ..File::default() },
-            input_files: HashMap::new(),
-        };
-        if let Some(path) = folder.optional_file(store.file_name())? {
-            let remedy = |error: Error| {
-                error.help("restore the file, or delete it and run `ojudge generate`")
-            };
-            let document = Document::read(&path).map_err(remedy)?;
-            document.require_format(FORMAT)?;
-            store.stored = document.deserialize().map_err(remedy)?;
-            store.input_files = store
-                .stored
-                .inputs
-                .iter()
-                .map(|record| (record.recipe.clone(), record.file.clone()))
-                .collect();
+    /// Reads the problem's `expected.yaml`. A missing file is treated as one without records.
+    pub(super) fn open(folder: &ProblemFolder, prefix: &str) -> Result<Self> {
+        let mut expected = Self::empty(folder.clone(), prefix);
+        if let Some(path) = folder.optional_file(expected.file_name())? {
+            expected.records = read_records(&path)?;
+            for record in &expected.records.inputs {
+                expected.input_files.insert(record.recipe.clone(), record.file.clone());
+            }
         }
-        Ok(store)
+        Ok(expected)
     }
 
-    /// For a folder that has no record, but may get regressions.
+    /// Returns a value without records, and reads no file. It serves to call `add_regression` for
+    /// a folder of loose tests, which has no `expected.yaml`.
     pub(super) fn unread(folder: &Path) -> Result<Self> {
-        let folder = Folder::new(folder)?;
-        Ok(Self {
+        Ok(Self::empty(ProblemFolder::open(folder)?, ""))
+    }
+
+    fn empty(folder: ProblemFolder, prefix: &str) -> Self {
+        Self {
             folder,
-            prefix: String::new(),
-            stored: File::default(),
+            prefix: prefix.into(),
+            records: ExpectedRecords { format: FORMAT_VERSION, ..ExpectedRecords::default() },
             input_files: HashMap::new(),
-        })
-    }
-
-    /// The stored input that was made by the recipe with this key.
-    pub fn input(&self, key: &str) -> Result<Option<PathBuf>> {
-        self.input_files.get(key).map_or(Ok(None), |name| self.folder.optional_file(name))
-    }
-
-    /// Makes `input` a test of the problem for good, and gives the name of its file.
-    pub(super) fn add_regression(&self, input: &Data, answer: Option<&Data>) -> Result<PathBuf> {
-        let folder = self.own_folder("regressions")?;
-        let path = self.folder.root().join(folder).join(format!("{}.in", &digest(input)?[..8]));
-        answer.map(|answer| write_atomically(&path.with_extension("ans"), answer)).transpose()?;
-        write_atomically(&path, input).map(|()| path)
-    }
-
-    /// How many stored answers are for inputs that none of `tests` has.
-    pub fn unused(&self, tests: &[Test]) -> Result<usize> {
-        let answered = tests.iter().filter(|test| matches!(test.answer, Answer::Generated(_)));
-        let used: HashSet<String> =
-            answered.map(|test| digest(test.input()?)).collect::<Result<_>>()?;
-        Ok(self.stored.answers.iter().filter(|record| !used.contains(&record.input)).count())
+        }
     }
 
     pub fn file_name(&self) -> String {
         format!("{}expected.yaml", self.prefix)
     }
 
-    /// The name of a folder to write in, which must not lead out of the problem's.
-    fn own_folder(&self, name: &str) -> Result<String> {
-        let name = format!("{}{name}", self.prefix);
-        if self.folder.root().join(&name).symlink_metadata().is_ok() {
-            self.folder.resolve(&name)?;
+    /// Returns the path of the stored input that the recipe with this key made, if there is one.
+    pub fn input(&self, recipe_key: &str) -> Result<Option<PathBuf>> {
+        match self.input_files.get(recipe_key) {
+            Some(name) => self.folder.optional_file(name),
+            None => Ok(None),
         }
-        Ok(name)
     }
 
-    /// Only in memory.
-    pub(super) fn forget_answers(&mut self) {
-        self.stored.answers.clear();
-    }
-
-    /// Gives each test that lacks an answer the one that is stored for its input.
+    /// Gives each test that has no answer the one that is stored for its input, if there is one.
+    /// Adds a warning for each stored answer whose file has been deleted.
     pub fn supply(&self, tests: &mut [Test], warnings: &mut Vec<Diagnostic>) -> Result<()> {
-        let by_input: HashMap<&str, &Record> =
-            self.stored.answers.iter().map(|record| (&*record.input, record)).collect();
-        for test in
-            tests.iter_mut().filter(|test| test.answer.data().is_none() && !by_input.is_empty())
-        {
+        // Computing the digests of the inputs is slow, and useless if nothing is stored.
+        if self.records.answers.is_empty() {
+            return Ok(());
+        }
+        let records_by_input: HashMap<&str, &AnswerRecord> =
+            self.records.answers.iter().map(|record| (record.input.as_str(), record)).collect();
+        for test in tests.iter_mut().filter(|test| test.answer.data().is_none()) {
             let Some(input) = &test.input else { continue };
-            let Some(record) = by_input.get(&*digest(input)?) else { continue };
-            let file = record.output_file.as_ref().map(|name| self.folder.optional_file(name));
-            match (&record.output, file.transpose()?.flatten()) {
-                (Some(text), _) => test.answer = Answer::Generated(text.as_str().into()),
-                (None, Some(path)) => {
-                    test.answer = Answer::Generated(Data::File { path, text: false })
-                }
-                (None, None) => warnings.push(Diagnostic::new(format!(
+            let Some(record) = records_by_input.get(digest(input)?.as_str()) else { continue };
+            match self.stored_answer(record)? {
+                Some(answer) => test.answer = Answer::Generated(answer),
+                None => warnings.push(Diagnostic::new(format!(
                     "the stored answer of test {} is gone; `ojudge generate` writes it again",
                     test.name
                 ))),
@@ -176,75 +147,175 @@ impl ExpectedFile {
         Ok(())
     }
 
-    /// Stores the generated inputs and answers of `tests`, and nothing else. The files that the new record
-    /// names are written before it, and the ones that it drops are removed after it.
-    pub fn save(&self, tests: &[Test]) -> Result<()> {
-        let (mut records, mut seen, mut room) = (Vec::new(), HashSet::new(), MAX_FILE_SIZE / 8);
-        let mut inputs = Vec::new();
+    /// Returns the answer that `record` holds or names, or `None` if its file does not exist.
+    fn stored_answer(&self, record: &AnswerRecord) -> Result<Option<Data>> {
+        let file = match &record.output_file {
+            Some(name) => self.folder.optional_file(name)?,
+            None => None,
+        };
+        if let Some(text) = &record.output {
+            return Ok(Some(Data::from(text.as_str())));
+        }
+        Ok(file.map(|path| Data::File { path, text: false }))
+    }
+
+    /// Returns how many of the stored answers none of `tests` uses.
+    pub fn unused(&self, tests: &[Test]) -> Result<usize> {
+        let mut used_inputs = HashSet::new();
         for test in tests {
-            if let Some(made) = &test.generated {
+            if matches!(test.answer, Answer::Generated(_)) {
+                used_inputs.insert(digest(test.input()?)?);
+            }
+        }
+        Ok(self
+            .records
+            .answers
+            .iter()
+            .filter(|record| !used_inputs.contains(&record.input))
+            .count())
+    }
+
+    /// Drops the stored answers from memory. The file on disk is not changed.
+    pub(super) fn forget_answers(&mut self) {
+        self.records.answers.clear();
+    }
+
+    /// Replaces what is stored with the generated inputs and answers of `tests`.
+    ///
+    /// New files are written before `expected.yaml`, and obsolete ones are removed after it, so an
+    /// interruption never leaves a record whose file is missing.
+    pub fn save(&self, tests: &[Test]) -> Result<()> {
+        let records = self.write_data_files(tests)?;
+        if records == self.records {
+            return Ok(());
+        }
+        let yaml =
+            serde_yaml::to_string(&records).map_err(|error| Error::fault(error.to_string()))?;
+        let content = Data::from(format!("{HEADER}{yaml}").into_bytes());
+        write_atomically(&self.folder.root().join(self.file_name()), &content)?;
+        for obsolete in self.records.file_names().difference(&records.file_names()) {
+            self.remove_data_file(obsolete);
+        }
+        Ok(())
+    }
+
+    /// Writes the generated inputs and the long answers of `tests` to files, and returns the
+    /// records of all their generated inputs and answers.
+    fn write_data_files(&self, tests: &[Test]) -> Result<ExpectedRecords> {
+        let mut inputs = Vec::new();
+        let mut answers = Vec::new();
+        let mut answered_inputs = HashSet::new();
+        let mut inline_bytes_left = MAX_INLINE_TOTAL_SIZE;
+        for test in tests {
+            if let Some(generated) = &test.generated {
                 inputs.push(InputRecord {
                     test: test.name.clone(),
-                    recipe: made.key.clone(),
-                    file: self.write_file(test.input()?, "in")?,
+                    recipe: generated.key.clone(),
+                    file: self.write_data_file(test.input()?, "in")?,
                 });
             }
             let Answer::Generated(answer) = &test.answer else { continue };
             let input = digest(test.input()?)?;
-            if !seen.insert(input.clone()) {
+            // Tests that have the same input share one record.
+            if !answered_inputs.insert(input.clone()) {
                 continue;
             }
-            let output = inline_text(answer, LONGEST_INLINE.min(room))?;
-            room -= output.as_ref().map_or(0, |text| text.len() as u64);
-            let output_file =
-                output.is_none().then(|| self.write_file(answer, "ans")).transpose()?;
-            records.push(Record { test: test.name.clone(), input, output, output_file });
+            let mut record =
+                AnswerRecord { test: test.name.clone(), input, output: None, output_file: None };
+            match inline_text(answer, MAX_INLINE_ANSWER_SIZE.min(inline_bytes_left))? {
+                Some(text) => {
+                    inline_bytes_left -= text.len() as u64;
+                    record.output = Some(text);
+                }
+                None => record.output_file = Some(self.write_data_file(answer, "ans")?),
+            }
+            answers.push(record);
         }
-        let file = File { format: FORMAT, inputs, answers: records };
-        if file == self.stored {
-            return Ok(());
-        }
-        let text = serde_yaml::to_string(&file).map_err(|error| Error::fault(error.to_string()))?;
-        write_atomically(
-            &self.folder.root().join(self.file_name()),
-            &format!("{HEADER}{text}").as_str().into(),
-        )?;
-        self.stored.files().difference(&file.files()).for_each(|dropped| self.remove_file(dropped));
-        Ok(())
+        Ok(ExpectedRecords { format: FORMAT_VERSION, inputs, answers })
     }
 
-    /// Files are named by their content, so a new one never disturbs the record that stands.
-    fn write_file(&self, content: &Data, extension: &str) -> Result<String> {
-        let (folder, digest) = (self.own_folder("generated")?, digest(content)?);
-        let name = format!("{folder}/{digest}.{extension}");
+    /// Writes `content` to the `generated` folder, and returns the file's relative path. The file
+    /// is named after its digest, so it never replaces one that the current records still need.
+    fn write_data_file(&self, content: &Data, extension: &str) -> Result<String> {
+        let subfolder = self.writable_subfolder("generated")?;
+        let digest = digest(content)?;
+        let name = format!("{subfolder}/{digest}.{extension}");
         let path = self.folder.root().join(&name);
-        if (Data::File { path: path.clone(), text: false }).digest().ok() != Some(digest) {
+        if file_digest(&path) != Some(digest) {
             write_atomically(&path, content)?;
         }
         Ok(name)
     }
 
-    /// Only a file that is provably ours: in our folder, and named by its own digest.
-    fn remove_file(&self, name: &str) {
+    /// Removes a file that a record named. Anyone can edit the records, so the file is removed only
+    /// if ojudge must have written it: it is in the `generated` folder, and named after its digest.
+    fn remove_data_file(&self, name: &str) {
         let Ok(path) = self.folder.file(name) else { return };
-        let digest = Data::File { path: path.clone(), text: false }.digest().unwrap_or_default();
+        let digest = file_digest(&path).unwrap_or_default();
         if name.starts_with(&format!("{}generated/{digest}.", self.prefix)) {
             _ = std::fs::remove_file(path);
         }
     }
+
+    /// Writes `input` and its answer to the `regressions` folder, which makes them a permanent test
+    /// of the problem. Returns the path of the input file.
+    pub(super) fn add_regression(&self, input: &Data, answer: Option<&Data>) -> Result<PathBuf> {
+        let subfolder = self.writable_subfolder("regressions")?;
+        let file_name = format!("{}.in", &digest(input)?[..8]);
+        let path = self.folder.root().join(subfolder).join(file_name);
+        if let Some(answer) = answer {
+            write_atomically(&path.with_extension("ans"), answer)?;
+        }
+        write_atomically(&path, input)?;
+        Ok(path)
+    }
+
+    /// Returns `name` with the problem's prefix, after checking that a subfolder of that name is
+    /// not a link that leads outside the problem's folder.
+    fn writable_subfolder(&self, name: &str) -> Result<String> {
+        let name = format!("{}{name}", self.prefix);
+        if self.folder.exists(&name) {
+            self.folder.resolve(&name)?;
+        }
+        Ok(name)
+    }
 }
 
-/// The answer as text, if it is short and plain enough to come back from YAML unchanged.
-fn inline_text(answer: &Data, longest: u64) -> Result<Option<String>> {
-    let bytes = answer.head(longest + 1).or_system_error(|| "cannot read an answer")?;
-    let is_plain = |c: char| {
-        c == '\n'
-            || c == '\t'
-            || !(c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}'))
-    };
-    Ok(String::from_utf8(bytes)
-        .ok()
-        .filter(|text| text.len() as u64 <= longest && text.chars().all(is_plain)))
+fn read_records(path: &Path) -> Result<ExpectedRecords> {
+    let add_help =
+        |error: Error| error.help("restore the file, or delete it and run `ojudge generate`");
+    let document = Document::read(path).map_err(add_help)?;
+    document.require_format(FORMAT_VERSION)?;
+    document.deserialize().map_err(add_help)
+}
+
+fn digest(data: &Data) -> Result<String> {
+    data.digest().or_system_error(|| "cannot read a test")
+}
+
+/// Returns the digest of a file's bytes, or `None` if the file cannot be read.
+fn file_digest(path: &Path) -> Option<String> {
+    Data::File { path: path.to_owned(), text: false }.digest().ok()
+}
+
+/// Returns the answer as text, if it has at most `max_size` bytes and would be read back from YAML
+/// unchanged.
+fn inline_text(answer: &Data, max_size: u64) -> Result<Option<String>> {
+    let bytes = answer.head(max_size + 1).or_system_error(|| "cannot read an answer")?;
+    let Ok(text) = String::from_utf8(bytes) else { return Ok(None) };
+    if text.len() as u64 > max_size || !text.chars().all(is_safe_in_yaml) {
+        return Ok(None);
+    }
+    Ok(Some(text))
+}
+
+fn is_safe_in_yaml(character: char) -> bool {
+    match character {
+        '\n' | '\t' => true,
+        // YAML treats the Unicode line and paragraph separators and the byte order mark specially.
+        '\u{2028}' | '\u{2029}' | '\u{feff}' => false,
+        _ => !character.is_control(),
+    }
 }
 
 #[cfg(test)]
@@ -254,17 +325,28 @@ mod tests {
 
     use super::*;
 
+    /// Generates answers, most of which are made of text that YAML could misread.
     fn any_answer() -> impl Strategy<Value = Vec<u8>> {
         let awkward = [
             "007", " x\n\n", "null", "~", "", "\n", "no", "1e3", "# a", "a: b", "- ", "\r\n", "'",
             "\t", "---",
         ];
         let pieces = prop::collection::vec(prop::sample::select(awkward.to_vec()), 0..4);
+        let characters = prop::collection::vec(any::<char>(), 0..8);
         prop_oneof![
             4 => pieces.prop_map(|pieces| pieces.concat().into_bytes()),
-            1 => prop::collection::vec(any::<char>(), 0..8).prop_map(|text| String::from_iter(text).into_bytes()),
+            1 => characters.prop_map(|text| String::from_iter(text).into_bytes()),
             1 => prop::collection::vec(any::<u8>(), 0..8),
         ]
+    }
+
+    /// Returns tests that have different inputs and no answers.
+    fn unanswered_tests(count: usize) -> Vec<Test> {
+        let mut tests = vec![Test::default(); count];
+        for (index, test) in tests.iter_mut().enumerate() {
+            test.input = Some(Data::from(index.to_string().as_str()));
+        }
+        tests
     }
 
     proptest! {
@@ -274,19 +356,19 @@ mod tests {
 
         #[test]
         fn answers_come_back_byte_for_byte(answers in prop::collection::vec(any_answer(), 1..30)) {
-            let scratch = tempfile::tempdir().unwrap();
-            let folder = Folder::new(scratch.path()).unwrap();
-            let blank = |index: usize| Test { input: Some(index.to_string().as_str().into()), ..Test::default() };
-            let answered = |(index, answer): (usize, &Vec<u8>)| {
-                Test { answer: Answer::Generated(answer.clone().into()), ..blank(index) }
-            };
-            let tests: Vec<Test> = answers.iter().enumerate().map(answered).collect();
-            ExpectedFile::open(&folder, "").unwrap().save(&tests).unwrap();
+            let temporary = tempfile::tempdir().unwrap();
+            let folder = ProblemFolder::open(temporary.path()).unwrap();
+            let mut saved = unanswered_tests(answers.len());
+            for (test, answer) in saved.iter_mut().zip(&answers) {
+                test.answer = Answer::Generated(answer.clone().into());
+            }
+            ExpectedFile::open(&folder, "").unwrap().save(&saved).unwrap();
 
-            let mut loaded: Vec<Test> = (0..answers.len()).map(blank).collect();
+            let mut loaded = unanswered_tests(answers.len());
             ExpectedFile::open(&folder, "").unwrap().supply(&mut loaded, &mut Vec::new()).unwrap();
-            let loaded: Vec<_> = loaded.iter().map(|test| test.answer.data().unwrap().head(999).unwrap()).collect();
-            prop_assert_eq!(loaded, answers);
+            for (test, answer) in loaded.iter().zip(&answers) {
+                prop_assert_eq!(&test.answer.data().unwrap().head(999).unwrap(), answer);
+            }
         }
     }
 }

@@ -1,46 +1,47 @@
-//! A problem's folder. Every path that a problem names goes through here, and stays inside.
+//! Access to the files of a problem. Problems are not trusted, so every path that a problem names
+//! is resolved here, and is refused if it leads outside the problem's folder.
 
-use std::cmp::Ordering;
 use std::io;
 use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use super::pairing::answer_paths;
+use super::natural_sort::natural_order;
 use crate::model::{Context, Data, Error, ProgramPath, Result};
 use crate::storage::is_junk_name;
 
-/// Links between folders can make a small tree endless.
-const MOST_ENTRIES: usize = 1_000_000;
+/// The most entries that one walk visits. Links between folders can make a small tree look endless.
+const MAX_WALK_ENTRIES: usize = 1_000_000;
+/// How many bytes at the start of a file are examined to tell whether it was saved on Windows.
+const ENCODING_SAMPLE_SIZE: u64 = 4096;
 
+/// The folder of a problem. Every `name` that its methods take is a path relative to the folder.
 #[derive(Clone, Debug)]
-pub struct Folder {
+pub struct ProblemFolder {
     root: PathBuf,
 }
 
-impl Folder {
-    pub fn new(path: &Path) -> Result<Self> {
-        let root = Path::new(".").join(path).canonicalize();
-        Ok(Self { root: root.or_invalid(|| format!("cannot open {}", path.display()))? })
+impl ProblemFolder {
+    /// Opens the folder at `path`. An empty path means the current folder.
+    pub fn open(path: &Path) -> Result<Self> {
+        let root = Path::new(".")
+            .join(path)
+            .canonicalize()
+            .or_invalid(|| format!("cannot open {}", path.display()))?;
+        Ok(Self { root })
     }
 
+    /// Returns the folder's real, absolute path.
     pub fn root(&self) -> &Path {
         &self.root
     }
 
-    /// The real path of something that exists in the folder.
+    /// Returns the real path of a file or folder, which must exist and be inside this folder.
     pub fn resolve(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
         let name = name.as_ref();
         let shown = name.display();
-        let real = self.root.join(name).canonicalize().or_else(|error| {
-            // A path typed on Windows.
-            self.root
-                .join(name.to_string_lossy().replace('\\', "/"))
-                .canonicalize()
-                .map_err(|_| error)
-        });
-        match real {
+        match self.canonicalize(name) {
             Ok(real) if real.starts_with(&self.root) && !name.as_os_str().is_empty() => Ok(real),
             Ok(_) => Err(Error::invalid(format!("`{shown}` leads outside the problem's folder"))
                 .help("move it into the folder; links must stay inside too")),
@@ -48,44 +49,58 @@ impl Folder {
                 Err(Error::invalid(format!("`{shown}` is a link that leads nowhere")))
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                let beside = self.files_under(name.parent().unwrap_or(name), 1).unwrap_or_default();
-                let beside = beside.iter().filter_map(|path| path.to_str());
-                let fallback = "paths start from the problem's folder";
-                Err(Error::invalid(format!("`{shown}` does not exist")).suggest(
-                    &name.to_string_lossy(),
-                    beside,
-                    fallback,
-                ))
+                Err(self.not_found_error(name))
             }
             Err(error) => Err(error).or_invalid(|| format!("cannot open `{shown}`")),
         }
     }
 
+    fn canonicalize(&self, name: &Path) -> io::Result<PathBuf> {
+        self.root.join(name).canonicalize().or_else(|first_error| {
+            // The path may have been typed on Windows.
+            let with_slashes = name.to_string_lossy().replace('\\', "/");
+            self.root.join(with_slashes).canonicalize().map_err(|_| first_error)
+        })
+    }
+
+    /// Returns the error for a missing file, which suggests a similar name from the same folder.
+    fn not_found_error(&self, name: &Path) -> Error {
+        let siblings = self.files_under(name.parent().unwrap_or(name), 1).unwrap_or_default();
+        Error::invalid(format!("`{}` does not exist", name.display())).suggest(
+            &name.to_string_lossy(),
+            siblings.iter().filter_map(|path| path.to_str()),
+            "paths start from the problem's folder",
+        )
+    }
+
+    /// Returns the real path of a regular file, which must exist.
     pub fn file(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
-        let path = self.resolve(&name)?;
+        let name = name.as_ref();
+        let path = self.resolve(name)?;
         if !path.is_file() {
-            return Err(Error::invalid(format!(
-                "`{}` is not a regular file",
-                name.as_ref().display()
-            )));
+            return Err(Error::invalid(format!("`{}` is not a regular file", name.display())));
         }
         Ok(path)
     }
 
-    /// Like `file`, for one that need not exist.
+    /// Returns the real path of a regular file, or `None` if nothing has that name.
     pub fn optional_file(&self, name: impl AsRef<Path>) -> Result<Option<PathBuf>> {
-        self.has(&name).then(|| self.file(name)).transpose()
+        if !self.exists(&name) {
+            return Ok(None);
+        }
+        self.file(name).map(Some)
     }
 
-    /// A file of another tool's, to be read byte for byte unless it was saved on Windows.
-    pub fn data(&self, name: impl AsRef<Path>) -> Result<Data> {
+    /// Returns the content of a file in an ICPC or Polygon package. The file is read byte for byte,
+    /// unless it was saved on Windows, in which case it is decoded as text.
+    pub fn package_data(&self, name: impl AsRef<Path>) -> Result<Data> {
         let path = self.file(name)?;
-        let start = Data::File { path: path.clone(), text: false }.head(1 << 12);
-        let text = is_windows_text(&start.or_invalid(|| "cannot read a test")?);
-        Ok(Data::File { path, text })
+        let raw = Data::File { path: path.clone(), text: false };
+        let start = raw.head(ENCODING_SAMPLE_SIZE).or_invalid(|| "cannot read a test")?;
+        Ok(Data::File { path, text: is_windows_text(&start) })
     }
 
-    /// A program that may bring along headers from anywhere in the folder.
+    /// Returns the program at `name`, which may include headers from anywhere in this folder.
     pub fn program(&self, name: impl AsRef<Path>) -> Result<ProgramPath> {
         Ok(ProgramPath {
             path: self.resolve(name)?,
@@ -94,63 +109,68 @@ impl Folder {
         })
     }
 
-    pub fn has(&self, name: impl AsRef<Path>) -> bool {
+    /// Returns whether anything has this name, even a broken link.
+    pub fn exists(&self, name: impl AsRef<Path>) -> bool {
         self.root.join(name).symlink_metadata().is_ok()
     }
 
-    pub fn has_folder(&self, name: impl AsRef<Path>) -> bool {
+    /// Returns whether `name` is a folder or a link to one.
+    pub fn is_folder(&self, name: impl AsRef<Path>) -> bool {
         self.root.join(name).is_dir()
     }
 
-    /// The names in a folder, if there is one, in the order of their bytes and without litter.
+    /// Returns the names in the subfolder `name`, sorted by their bytes, or nothing if there is no
+    /// such folder. Hidden files, backups, Python's cache and names that start with `-` are left
+    /// out.
     pub fn list(&self, name: &str) -> Result<Vec<String>> {
-        if !self.has_folder(name) {
+        if !self.is_folder(name) {
             return Ok(Vec::new());
         }
-        let listing = || format!("cannot list `{name}`");
+        let what_failed = || format!("cannot list `{name}`");
         let mut names = Vec::new();
-        for entry in self.resolve(name)?.read_dir().or_invalid(listing)? {
-            names.push(entry.or_invalid(listing)?.file_name().to_string_lossy().into_owned());
+        for entry in self.resolve(name)?.read_dir().or_invalid(what_failed)? {
+            names.push(entry.or_invalid(what_failed)?.file_name().to_string_lossy().into_owned());
         }
         names.retain(|name| !is_junk_name(name) && !name.starts_with('-') && name != "__pycache__");
         names.sort();
         Ok(names)
     }
 
-    /// The files up to `depth` levels below `base`, named from the root, in natural order. Hidden
-    /// files and backups are left out.
-    pub fn files_under(&self, base: &Path, depth: usize) -> Result<Vec<PathBuf>> {
+    /// Returns the files up to `max_depth` levels below the subfolder `base`, in natural order. The
+    /// paths are relative to the problem's folder. Hidden files and backups are left out.
+    ///
+    /// A link that is broken, is circular or leads outside is listed like a file, and not followed.
+    /// It thus causes an error only if the caller goes on to open it.
+    pub fn files_under(&self, base: &Path, max_depth: usize) -> Result<Vec<PathBuf>> {
         let start = self.root.join(base);
         if !start.is_dir() {
             return Ok(Vec::new());
         }
+        // The folder that the walk starts in may itself be a link that leads outside.
         self.resolve(Path::new(".").join(base))?;
+
         let mut walk =
-            WalkDir::new(&start).min_depth(1).max_depth(depth).follow_links(true).into_iter();
-        let (mut files, mut entries) = (Vec::new(), 0..MOST_ENTRIES);
+            WalkDir::new(&start).min_depth(1).max_depth(max_depth).follow_links(true).into_iter();
+        let mut files = Vec::new();
+        let mut entry_count = 0;
         while let Some(entry) = walk.next() {
-            entries.next().ok_or_else(|| {
-                Error::invalid(format!("{} has more than {MOST_ENTRIES} files", start.display()))
-            })?;
-            let (path, is_folder) = match entry {
-                Ok(entry) => (entry.path().to_owned(), entry.file_type().is_dir()),
-                // A link that leads nowhere, or in a circle, is an error for whoever uses it.
-                Err(error) => match error.path().filter(|path| path.is_symlink()) {
-                    Some(link) => (link.to_owned(), false),
-                    None => {
-                        return Err(error)
-                            .or_invalid(|| format!("cannot list {}", start.display()));
-                    }
-                },
-            };
-            let is_wanted = !is_junk_name(&path.file_name().unwrap_or_default().to_string_lossy());
-            let is_entered =
-                is_folder && is_wanted && (!path.is_symlink() || self.resolve(&path).is_ok());
-            if is_folder && !is_entered {
+            entry_count += 1;
+            if entry_count > MAX_WALK_ENTRIES {
+                let message = format!("{} has more than {MAX_WALK_ENTRIES} files", start.display());
+                return Err(Error::invalid(message));
+            }
+            let is_folder = entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir());
+            let path =
+                visited_path(entry).or_invalid(|| format!("cannot list {}", start.display()))?;
+            let is_junk = is_junk_name(&path.file_name().unwrap_or_default().to_string_lossy());
+            if is_folder {
+                if !is_junk && (!path.is_symlink() || self.resolve(&path).is_ok()) {
+                    continue;
+                }
                 walk.skip_current_dir();
             }
-            if is_wanted && !is_entered {
-                files.extend(path.strip_prefix(&self.root).map(Path::to_owned));
+            if !is_junk && let Ok(relative) = path.strip_prefix(&self.root) {
+                files.push(relative.to_owned());
             }
         }
         files.sort_by(|a, b| {
@@ -159,51 +179,52 @@ impl Folder {
         Ok(files)
     }
 
-    pub fn matching(&self, pattern: &str) -> Result<Vec<PathBuf>> {
+    /// Returns the files that match a glob pattern, in the same form as `files_under`.
+    pub fn files_matching(&self, pattern: &str) -> Result<Vec<PathBuf>> {
         let pattern = pattern.replace('\\', "/");
         let pattern = pattern.trim_start_matches("./");
-        let glob = GlobBuilder::new(pattern).literal_separator(true).build();
-        let glob = glob.map_err(|error| Error::invalid(error.to_string()))?.compile_matcher();
-        let literal = &pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())];
-        let base = &literal[..literal.rfind('/').map_or(0, |slash| slash + 1)];
-        let depth = if pattern.contains("**") {
-            usize::MAX
-        } else {
-            pattern[base.len()..].split('/').count()
-        };
-        let mut files = self.files_under(base.as_ref(), depth)?;
+        let glob = GlobBuilder::new(pattern)
+            .literal_separator(true)
+            .build()
+            .map_err(|error| Error::invalid(error.to_string()))?
+            .compile_matcher();
+
+        // Only the part of the tree that the pattern can reach is walked.
+        let first_wildcard = pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len());
+        let base_length = pattern[..first_wildcard].rfind('/').map_or(0, |slash| slash + 1);
+        let (base, rest) = pattern.split_at(base_length);
+        let max_depth = if pattern.contains("**") { usize::MAX } else { rest.split('/').count() };
+
+        let mut files = self.files_under(base.as_ref(), max_depth)?;
         files.retain(|file| glob.is_match(file));
         Ok(files)
     }
+}
 
-    /// The answer file beside `input`.
-    pub fn answer_for(&self, input: &Path) -> Result<Option<PathBuf>> {
-        answer_paths(input)
-            .into_iter()
-            .find_map(|path| self.optional_file(path).transpose())
-            .transpose()
+/// Returns the path that a walk has reached. A link that the walk could not follow is not an error.
+fn visited_path(entry: Result<DirEntry, walkdir::Error>) -> Result<PathBuf, walkdir::Error> {
+    match entry {
+        Ok(entry) => Ok(entry.into_path()),
+        Err(error) => match error.path() {
+            Some(link) if link.is_symlink() => Ok(link.to_owned()),
+            _ => Err(error),
+        },
     }
 }
 
-/// Whether a file that starts so has a BOM, or is text whose every line ends in CRLF.
+/// Returns whether the first bytes of a file show that it is text with a byte order mark, or text
+/// in which every line ends in CRLF.
 fn is_windows_text(start: &[u8]) -> bool {
-    let lines =
-        || start.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n"));
     let is_utf16 = matches!(start, [0xff, 0xfe, _, 0, ..] | [0xfe, 0xff, 0, ..] | [0xff, 0xfe]);
-    let has_crlf = lines().count() > 0 && lines().all(|line| line.ends_with(b"\r\n"));
-    is_utf16 || !start.contains(&0) && (has_crlf || start.starts_with(b"\xef\xbb\xbf"))
-}
-
-/// Orders runs of digits by their value, so that 2 comes before 10.
-pub fn natural_order(left: &[u8], right: &[u8]) -> Ordering {
-    fn pieces(name: &[u8]) -> impl Iterator<Item = (u8, usize, &[u8])> {
-        name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|piece| match piece[0] {
-            b'0'..=b'9' => {
-                let value = &piece[piece.iter().take_while(|&&digit| digit == b'0').count()..];
-                (b'0', value.len(), value)
-            }
-            other => (other, 0, piece),
-        })
+    if is_utf16 {
+        return true;
     }
-    pieces(left).cmp(pieces(right)).then_with(|| left.cmp(right))
+    let is_binary = start.contains(&0);
+    if is_binary {
+        return false;
+    }
+    let has_utf8_bom = start.starts_with(b"\xef\xbb\xbf");
+    let line_count = start.iter().filter(|&&byte| byte == b'\n').count();
+    let crlf_count = start.windows(2).filter(|&pair| pair == b"\r\n").count();
+    has_utf8_bom || (line_count > 0 && crlf_count == line_count)
 }

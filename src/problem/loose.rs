@@ -1,138 +1,239 @@
-//! Loads a folder that has nothing but inputs and answers.
+//! Loads loose tests: a folder of inputs and answers that has no problem file.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::folder::Folder;
-use super::pairing::{answer_paths, has_answer_extension, is_named_as_input, test_name, unpaired};
+use super::folder::ProblemFolder;
+use super::pairing::{
+    answer_paths, has_answer_extension, is_named_as_input, test_name, unpaired_answers_warning,
+};
 use super::{Answer, AnswerStorage, Problem, Test};
 use crate::model::{Data, Result};
 
-const DEEPEST: usize = 8;
+/// How many levels of folders are searched for tests.
+const MAX_DEPTH: usize = 8;
 
-/// A file with another extension is an input only if its name says so. `a.cpp` is none, though
-/// `a.out` lies beside it.
+/// A file with one of these extensions is an input if it has an answer file. A file with any other
+/// extension is an input only if its name says so: `a.cpp` is not one, even if `a.out` exists.
 const DATA_EXTENSIONS: [&str; 3] = ["", "txt", "dat"];
 
-struct Pairs {
-    /// Each input, and its answer with that one's rank among `answer_paths`.
-    inputs: Vec<(PathBuf, Option<(usize, PathBuf)>)>,
-    /// Files that look like answers, and belong to no input.
-    orphans: Vec<PathBuf>,
+/// The test files that a folder holds. All paths are relative to that folder.
+struct FoundTests {
+    tests: Vec<TestFiles>,
+    /// The files that look like answers, but belong to no input.
+    unpaired_answers: Vec<PathBuf>,
 }
 
-fn pair(folder: &Folder) -> Result<Pairs> {
-    let files = folder.files_under(Path::new(""), DEEPEST)?;
-    let present: HashSet<&PathBuf> = files.iter().collect();
-    let (mut inputs, mut claimed) = (Vec::new(), HashSet::new());
-    for file in files.iter().filter(|file| !has_answer_extension(file)) {
-        let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let is_named = is_named_as_input(file);
-        let is_marked = file.to_string_lossy().to_lowercase().contains(".in");
-        if !is_named
-            && !is_marked
-            && !DATA_EXTENSIONS.contains(&extension.trim_end_matches(char::is_numeric))
-        {
-            continue;
+struct TestFiles {
+    input: PathBuf,
+    answer: Option<AnswerFile>,
+}
+
+struct AnswerFile {
+    path: PathBuf,
+    /// The index of `path` in the input's `answer_paths`, which identifies the naming convention.
+    convention: usize,
+}
+
+/// Inputs that have the same style are named alike, so the same index in their `answer_paths` means
+/// the same naming convention.
+#[derive(PartialEq, Eq, Hash)]
+struct InputNameStyle {
+    unnumbered_extension: String,
+    answer_path_count: usize,
+}
+
+impl InputNameStyle {
+    fn of(input: &Path) -> Self {
+        Self {
+            unnumbered_extension: unnumbered_extension(input),
+            answer_path_count: answer_paths(input).len(),
         }
-        let mut answers: Vec<_> = answer_paths(file).into_iter().enumerate().collect();
-        // A compiler's `a.out` is no answer to an executable `a`.
-        answers
-            .retain(|(_, path)| present.contains(path) && (is_named || !path.ends_with("a.out")));
-        claimed.extend(answers.iter().map(|(_, path)| path.clone()));
-        inputs.push((file.clone(), answers.into_iter().next()));
     }
-    // `test02` is an input if `test01` is.
-    let unnumbered = |file: &Path| file.to_string_lossy().replace(char::is_numeric, "");
-    let paired: HashSet<String> = inputs
-        .iter()
-        .filter(|(_, answer)| answer.is_some())
-        .map(|(input, _)| unnumbered(input))
-        .collect();
-    inputs.retain(|(input, _)| {
-        !claimed.contains(input)
-            && (is_named_as_input(input) || paired.contains(&unnumbered(input)))
-    });
-    let is_answer = |file: &Path| {
-        let is_output = file.to_string_lossy().to_lowercase().contains("output");
-        (has_answer_extension(file) || is_output) && !file.ends_with("a.out")
-    };
-    claimed.extend(inputs.iter().map(|(input, _)| input.clone()));
-    let is_taken = |file: &PathBuf| claimed.contains(file);
-    if let Some(link) =
-        files.iter().find(|file| folder.has_folder(file)).filter(|_| !inputs.is_empty())
-    {
-        folder.resolve(link)?;
-    }
-    let orphans = files.iter().filter(|file| is_answer(file) && !is_taken(file)).cloned().collect();
-    Ok(Pairs { inputs, orphans })
 }
 
-/// A folder that cannot be read counts as having some, and loading it then says what is wrong.
+/// Returns whether the folder at `path` holds any test. A folder that cannot be read counts as
+/// holding some, so that `load` gets to report what is wrong with it.
 pub fn has_tests(path: &Path) -> bool {
-    Folder::new(path)
-        .and_then(|folder| pair(&folder))
-        .map_or(true, |pairs| !pairs.inputs.is_empty())
+    match ProblemFolder::open(path).and_then(|folder| find_tests(&folder)) {
+        Ok(found) => !found.tests.is_empty(),
+        Err(_) => true,
+    }
 }
 
+/// Loads the tests in the folder at `path` as a problem with the default limits and checker.
 pub fn load(id: &str, path: &Path) -> Result<Problem> {
-    let folder = Folder::new(path)?;
-    let Pairs { inputs, orphans } = pair(&folder)?;
-    let mut claims: HashMap<String, usize> = HashMap::new();
-    inputs.iter().for_each(|(input, _)| *claims.entry(test_name(input)).or_default() += 1);
-    let habits: HashMap<String, usize> = inputs
-        .iter()
-        .filter_map(|(input, answer)| Some((shape(input), answer.as_ref()?.0)))
-        .collect();
-    let is_regression = |input: &Path| input.starts_with("regressions");
-    let has_others = inputs.iter().any(|(input, _)| !is_regression(input));
-    let (mut tests, mut missing) = (Vec::new(), BTreeMap::new());
-    for (input, answer) in &inputs {
-        let name = Some(test_name(input)).filter(|name| claims[name] == 1);
-        let name = name.unwrap_or_else(|| input.to_string_lossy().into());
-        let data = |name: &Path| folder.file(name).map(|path| Data::File { path, text: true });
-        if answer.is_none() {
-            let file = new_answer(input, habits.get(&shape(input)).copied());
-            // A folder on the way may be a link.
-            file.ancestors()
-                .find(|above| !above.as_os_str().is_empty() && folder.has(above))
-                .map(|above| folder.resolve(above))
-                .transpose()?;
-            missing.insert(name.clone(), folder.root().join(file));
+    let folder = ProblemFolder::open(path)?;
+    let found = find_tests(&folder)?;
+
+    let mut name_counts: HashMap<String, usize> = HashMap::new();
+    let mut conventions: HashMap<InputNameStyle, usize> = HashMap::new();
+    for TestFiles { input, answer } in &found.tests {
+        *name_counts.entry(test_name(input)).or_default() += 1;
+        if let Some(answer) = answer {
+            conventions.insert(InputNameStyle::of(input), answer.convention);
         }
-        let answer = answer.as_ref().map(|(_, answer)| data(answer)).transpose()?;
+    }
+    let has_only_regressions = found.tests.iter().all(|files| is_regression(&files.input));
+
+    let mut tests = Vec::new();
+    let mut new_answer_paths = BTreeMap::new();
+    for TestFiles { input, answer } in &found.tests {
+        let mut name = test_name(input);
+        if name_counts[&name] > 1 {
+            name = input.to_string_lossy().into_owned();
+        }
+        let answer = match answer {
+            Some(answer) => Answer::Written(text_file(&folder, &answer.path)?),
+            None => {
+                let convention = conventions.get(&InputNameStyle::of(input)).copied();
+                let path = new_answer_path(input, convention);
+                require_inside(&folder, &path)?;
+                new_answer_paths.insert(name.clone(), folder.root().join(path));
+                Answer::Missing
+            }
+        };
         tests.push(Test {
-            sample: ["sample", "example"].iter().any(|word| name.to_lowercase().contains(word)),
+            sample: is_sample_name(&name),
             name,
-            scored: !(has_others && is_regression(input)),
-            input: Some(data(input)?),
-            answer: answer.map_or(Answer::Missing, Answer::Written),
+            scored: has_only_regressions || !is_regression(input),
+            input: Some(text_file(&folder, input)?),
+            answer,
             ..Test::default()
         });
     }
     Ok(Problem {
         folder: folder.root().into(),
         tests,
-        warnings: unpaired(&orphans).into_iter().collect(),
-        ..Problem::new(id, AnswerStorage::BesideInputs(missing))
+        warnings: Vec::from_iter(unpaired_answers_warning(&found.unpaired_answers)),
+        ..Problem::new(id, AnswerStorage::BesideInputs(new_answer_paths))
     })
 }
 
-/// What inputs that are named by one habit have in common.
-fn shape(input: &Path) -> String {
-    let extension = input.extension().unwrap_or_default().to_string_lossy();
-    format!("{} {}", extension.trim_end_matches(char::is_numeric), answer_paths(input).len())
+/// Decides which files in the folder are inputs, and pairs each with its answer.
+fn find_tests(folder: &ProblemFolder) -> Result<FoundTests> {
+    let files = folder.files_under(Path::new(""), MAX_DEPTH)?;
+    let existing: HashSet<&PathBuf> = files.iter().collect();
+
+    let mut tests = Vec::new();
+    let mut paired_answers = HashSet::new();
+    for input in files.iter().filter(|file| could_be_input(file)) {
+        let answers = existing_answers(input, &existing);
+        paired_answers.extend(answers.iter().map(|answer| answer.path.clone()));
+        tests.push(TestFiles { input: input.clone(), answer: answers.into_iter().next() });
+    }
+
+    // A file such as `test02` is an input even without an answer, provided that `test01` has one.
+    let answered_names: HashSet<String> = tests
+        .iter()
+        .filter(|test| test.answer.is_some())
+        .map(|test| without_digits(&test.input))
+        .collect();
+    tests.retain(|TestFiles { input, .. }| {
+        !paired_answers.contains(input)
+            && (is_named_as_input(input) || answered_names.contains(&without_digits(input)))
+    });
+
+    // A folder among the files is a link that was not followed. If it leads outside, the tests
+    // behind it would be left out in silence, so it is reported.
+    if !tests.is_empty()
+        && let Some(link) = files.iter().find(|file| folder.is_folder(file))
+    {
+        folder.resolve(link)?;
+    }
+
+    let inputs: HashSet<&PathBuf> = tests.iter().map(|test| &test.input).collect();
+    let mut unpaired_answers = Vec::new();
+    for file in &files {
+        if looks_like_answer(file) && !paired_answers.contains(file) && !inputs.contains(file) {
+            unpaired_answers.push(file.clone());
+        }
+    }
+    Ok(FoundTests { tests, unpaired_answers })
 }
 
-/// Where the answer to `input` should go: as for its fellows, or else by the commonest habit.
-fn new_answer(input: &Path, habit: Option<usize>) -> PathBuf {
+fn could_be_input(file: &Path) -> bool {
+    if has_answer_extension(file) {
+        return false;
+    }
+    is_named_as_input(file)
+        || file.to_string_lossy().to_lowercase().contains(".in")
+        || DATA_EXTENSIONS.contains(&unnumbered_extension(file).to_lowercase().as_str())
+}
+
+fn looks_like_answer(file: &Path) -> bool {
+    let mentions_output = file.to_string_lossy().to_lowercase().contains("output");
+    (has_answer_extension(file) || mentions_output) && !file.ends_with("a.out")
+}
+
+/// Returns the `existing` files that may be the answer to `input`, with the most likely first.
+fn existing_answers(input: &Path, existing: &HashSet<&PathBuf>) -> Vec<AnswerFile> {
+    let mut answers = Vec::new();
+    for (convention, path) in answer_paths(input).into_iter().enumerate() {
+        // `a.out` is the answer to `a.in`, but beside an executable `a` it is a compiler's output.
+        if existing.contains(&path) && (is_named_as_input(input) || !path.ends_with("a.out")) {
+            answers.push(AnswerFile { path, convention });
+        }
+    }
+    answers
+}
+
+/// Returns where a generated answer to `input` should be written. `convention` is the one that
+/// similar inputs follow, if any of them has an answer.
+fn new_answer_path(input: &Path, convention: Option<usize>) -> PathBuf {
     let mut paths = answer_paths(input);
-    let outs = |path: &Path| path.to_string_lossy().to_lowercase().matches("out").count();
-    let usual = match input.extension() {
-        None => paths.iter().position(|path| path.extension().is_some_and(|found| found == "a")),
-        Some(_) if input.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("i")) => Some(0),
-        // Of `input/output1.txt` and `output/output1.txt`, the second.
-        Some(_) => (0..paths.len()).rev().max_by_key(|&rank| outs(&paths[rank])),
-    };
-    paths.swap_remove(habit.or(usual).unwrap_or(0))
+    let index = convention.or_else(|| most_common_convention(input, &paths)).unwrap_or(0);
+    paths.swap_remove(index)
+}
+
+/// Returns the index in `paths` of the name that most people would give the answer to `input`.
+fn most_common_convention(input: &Path, paths: &[PathBuf]) -> Option<usize> {
+    // `01` gets `01.a`.
+    if input.extension().is_none() {
+        return paths.iter().position(|path| path.extension() == Some("a".as_ref()));
+    }
+    // `I.1` gets `O.1`.
+    if input.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("i")) {
+        return Some(0);
+    }
+    // Any other input gets the first path that says "out" most often, so that `output/output1.txt`
+    // is preferred to `input/output1.txt`.
+    let out_count = |path: &Path| path.to_string_lossy().to_lowercase().matches("out").count();
+    (0..paths.len()).min_by_key(|&index| Reverse(out_count(&paths[index])))
+}
+
+/// Checks that a file written at `path` would be inside the problem's folder. The file does not
+/// exist yet, but one of the folders above it may be a link that leads outside.
+fn require_inside(folder: &ProblemFolder, path: &Path) -> Result<()> {
+    let nearest_existing =
+        path.ancestors().find(|above| !above.as_os_str().is_empty() && folder.exists(above));
+    if let Some(existing) = nearest_existing {
+        folder.resolve(existing)?;
+    }
+    Ok(())
+}
+
+fn text_file(folder: &ProblemFolder, name: &Path) -> Result<Data> {
+    Ok(Data::File { path: folder.file(name)?, text: true })
+}
+
+/// Returns whether `input` is in the folder that `ojudge stress --save` writes to.
+fn is_regression(input: &Path) -> bool {
+    input.starts_with("regressions")
+}
+
+fn is_sample_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.contains("sample") || name.contains("example")
+}
+
+/// Returns the extension without any digits at its end, such as `in` for `task.in1`.
+fn unnumbered_extension(file: &Path) -> String {
+    let extension = file.extension().unwrap_or_default().to_string_lossy();
+    extension.trim_end_matches(char::is_numeric).to_owned()
+}
+
+fn without_digits(file: &Path) -> String {
+    file.to_string_lossy().replace(char::is_numeric, "")
 }

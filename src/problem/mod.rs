@@ -4,12 +4,14 @@ mod bundled;
 pub mod expected;
 mod filter;
 mod folder;
+mod found;
 mod group;
 mod icpc;
 mod label;
 mod locate;
 mod loose;
 mod native;
+mod natural_sort;
 mod pairing;
 mod parts;
 mod polygon;
@@ -22,11 +24,12 @@ use std::time::Duration;
 use crate::model::{BuildRules, Context, Data, Diagnostic, Error, Limits, Result, Source, Span};
 use crate::storage::CacheEntry;
 pub use filter::TestFilter;
-pub use folder::natural_order;
+pub use found::FoundProblem;
 pub use group::{Group, Scoring, TestPoints, VerdictRule};
 pub use label::{Expectation, Requirement, Rule, Scope, Solution};
-pub use locate::{FoundProblem, ProblemFinder};
+pub use locate::ProblemFinder;
 pub use native::{builtin_solver, parse_checker, schema};
+pub use natural_sort::natural_order;
 pub use parts::{
     Checker, DeclaredInputFormat, Generator, InputRecipe, JuryProgram, NamedFiles, Protocol,
     ScoreScale, TestSettings, TimeLimitRule, Validator,

@@ -1,62 +1,100 @@
-//! What DOMjudge adds to a package: two files, and labels in comments.
+//! Reads what DOMjudge adds to a package: the files `domjudge-problem.ini` and `.timelimit`, and
+//! the `@EXPECTED_RESULTS@` comments that label solutions.
 
 use std::path::Path;
 
-use super::{DOMJUDGE_FILE, Loader};
-use crate::model::units::{parse_duration, show_duration};
+use super::metadata::Metadata;
+use super::source_text::source_texts;
+use crate::model::units::{KIB, parse_duration, show_duration};
 use crate::model::{Context, Data, Diagnostic, Error, Result, Verdict};
+use crate::problem::Problem;
+use crate::problem::folder::ProblemFolder;
 
-const TIME_FILE: &str = ".timelimit";
-const TAG: &str = "@EXPECTED_RESULTS@:";
+pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
+const TIME_LIMIT_FILE: &str = ".timelimit";
+/// Anything after this many bytes in one of DOMjudge's files is ignored.
+const MAX_FILE_SIZE: u64 = 64 * KIB;
+const LABEL_TAG: &str = "@EXPECTED_RESULTS@:";
 
-impl Loader {
-    fn small_text(&self, name: &str) -> Result<String> {
-        let file = self.folder.optional_file(name)?.map(|path| Data::File { path, text: true });
-        let bytes = file.map(|file| file.head(1 << 16)).transpose().or_invalid(|| name)?;
-        Ok(String::from_utf8_lossy(&bytes.unwrap_or_default()).trim().into())
+/// Adds the settings in DOMjudge's files to those that were read from `problem.yaml`.
+pub fn read_domjudge_files(
+    folder: &ProblemFolder,
+    metadata: &mut Metadata,
+    problem: &mut Problem,
+) -> Result<()> {
+    let ini = read_text(folder, DOMJUDGE_FILE)?;
+    let time_limit_text = read_text(folder, TIME_LIMIT_FILE)?;
+
+    problem.title = ini_value(&ini, "name").map(String::from);
+    if let Some(text) = ini_value(&ini, "timelimit") {
+        apply_time_limit(text, DOMJUDGE_FILE, problem)?;
     }
-
-    pub(super) fn read_domjudge_files(&mut self) -> Result<()> {
-        let (settings, stated) = (self.small_text(DOMJUDGE_FILE)?, self.small_text(TIME_FILE)?);
-        let setting = |wanted: &str| {
-            let mut pairs = settings.lines().filter_map(|line| line.split_once('='));
-            let (_, value) = pairs.rfind(|(key, _)| key.trim().eq_ignore_ascii_case(wanted))?;
-            let value = value.trim();
-            let quoted =
-                value.strip_prefix(['"', '\'']).and_then(|rest| rest.rsplit_once(['"', '\'']));
-            let value = quoted.or(value.split_once(';')).map_or(value, |(value, _)| value.trim());
-            Some(value).filter(|value| !value.is_empty())
-        };
-        let problem = &mut self.problem;
-        problem.title = setting("name").map(Into::into);
-        let times = [(DOMJUDGE_FILE, setting("timelimit")), (TIME_FILE, Some(&*stated))];
-        for (file, text) in times {
-            let Some(text) = text.filter(|text| !text.is_empty()) else { continue };
-            let time = parse_duration(text).map_err(|cause| Error::invalid(cause).about(file))?;
-            if problem.time_limit_rule.take().is_some() {
-                problem.limits.time = time;
-            } else if time != problem.limits.time {
-                let (time, limit) = (show_duration(time), show_duration(problem.limits.time));
-                problem.warnings.push(Diagnostic::new(format!(
-                    "{file} says {time}, but another file's time limit of {limit} comes first"
-                )));
-            }
-        }
-        // These name programs on a DOMjudge server, so the package must have its own copy.
-        let is_special = |key: &str, usual: &str| setting(key).is_some_and(|name| name != usual);
-        self.metadata.is_interactive |= is_special("special_run", "run");
-        self.metadata.asks_for_validator |= is_special("special_compare", "compare");
-        let flags = setting("special_compare_args").unwrap_or_default().split_whitespace();
-        if self.metadata.validator_flags.is_empty() {
-            self.metadata.validator_flags = flags.map(Into::into).collect();
-        }
-        Ok(())
+    if !time_limit_text.is_empty() {
+        apply_time_limit(&time_limit_text, TIME_LIMIT_FILE, problem)?;
     }
+    // These two keys name programs on a DOMjudge server, of which `run` and `compare` are the
+    // defaults. Any other means that the package must have its own output validator.
+    if ini_value(&ini, "special_run").is_some_and(|name| name != "run") {
+        metadata.is_interactive = true;
+    }
+    if ini_value(&ini, "special_compare").is_some_and(|name| name != "compare") {
+        metadata.has_custom_validation = true;
+    }
+    if metadata.validator_flags.is_empty()
+        && let Some(flags) = ini_value(&ini, "special_compare_args")
+    {
+        metadata.validator_flags = flags.split_whitespace().map(String::from).collect();
+    }
+    Ok(())
 }
 
-/// The verdicts that one of DOMjudge's names covers, as a folder or in a comment.
-pub fn verdicts(name: &str) -> Option<&'static [Verdict]> {
-    Some(match &*name.trim().to_uppercase().replace('_', "-") {
+/// Returns the trimmed text of a file, or an empty text if there is no such file.
+fn read_text(folder: &ProblemFolder, name: &str) -> Result<String> {
+    let Some(path) = folder.optional_file(name)? else { return Ok(String::new()) };
+    let bytes = Data::File { path, text: true }.head(MAX_FILE_SIZE).or_invalid(|| name)?;
+    Ok(String::from_utf8_lossy(&bytes).trim().into())
+}
+
+/// Returns the last value that `key` has in an INI file, unless that value is empty.
+fn ini_value<'a>(ini: &'a str, key: &str) -> Option<&'a str> {
+    let mut assignments = ini.lines().filter_map(|line| line.split_once('='));
+    let (_, value) = assignments.rfind(|(name, _)| name.trim().eq_ignore_ascii_case(key))?;
+    let value = without_quotes_or_comment(value.trim()).trim();
+    if value.is_empty() { None } else { Some(value) }
+}
+
+/// Returns what is between the quotes of an INI value, or else what comes before its `;` comment.
+fn without_quotes_or_comment(value: &str) -> &str {
+    if let Some(rest) = value.strip_prefix(['"', '\''])
+        && let Some((quoted, _)) = rest.rsplit_once(['"', '\''])
+    {
+        return quoted;
+    }
+    value.split_once(';').map_or(value, |(before_comment, _)| before_comment)
+}
+
+/// Makes `text`, which was read from `file`, the problem's time limit. If another file has stated a
+/// different limit, that one is kept, with a warning.
+fn apply_time_limit(text: &str, file: &str, problem: &mut Problem) -> Result<()> {
+    let time = parse_duration(text).map_err(|cause| Error::invalid(cause).about(file))?;
+    let is_first_stated = problem.time_limit_rule.is_some();
+    if is_first_stated {
+        problem.limits.time = time;
+        problem.time_limit_rule = None;
+    } else if time != problem.limits.time {
+        let ignored = show_duration(time);
+        let kept = show_duration(problem.limits.time);
+        problem.warnings.push(Diagnostic::new(format!(
+            "{file} says {ignored}, but another file's time limit of {kept} comes first"
+        )));
+    }
+    Ok(())
+}
+
+/// Returns the verdicts that one of DOMjudge's verdict names stands for. Such a name labels a
+/// solution, either as the name of its folder or in a comment.
+pub fn verdicts_for_name(name: &str) -> Option<&'static [Verdict]> {
+    Some(match name.trim().to_uppercase().replace('_', "-").as_str() {
         "CORRECT" | "ACCEPTED" => &[Verdict::Accepted],
         "WRONG-ANSWER" | "NO-OUTPUT" => &[Verdict::WrongAnswer],
         "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => &[Verdict::TimeLimit],
@@ -67,18 +105,14 @@ pub fn verdicts(name: &str) -> Option<&'static [Verdict]> {
     })
 }
 
-/// What a comment in `source` expects, if it has one. The error is a name that means no verdict.
-pub fn expected_results(source: &str) -> Option<Result<Vec<Verdict>, String>> {
-    let names = source.split_once(TAG)?.1.lines().next()?.split("*/").next()?.split(',');
-    let lists = names.map(|name| verdicts(name).ok_or_else(|| name.trim().to_owned()));
-    Some(lists.collect::<Result<Vec<_>, _>>().map(|lists| lists.concat()))
+/// Returns the verdict names in the first `@EXPECTED_RESULTS@` comment of a program, if it has one.
+pub fn expected_results(program: &Path) -> Option<Vec<String>> {
+    source_texts(program).find_map(|source| expected_results_in(&source.text))
 }
 
-/// The start of each of a program's files.
-pub fn texts(program: &Path) -> impl Iterator<Item = (std::path::PathBuf, String)> {
-    let entries = walkdir::WalkDir::new(program).sort_by_file_name().into_iter().flatten();
-    entries.filter(|entry| entry.file_type().is_file()).take(100).filter_map(|entry| {
-        let start = Data::File { path: entry.path().into(), text: true }.head(1 << 16).ok()?;
-        Some((entry.into_path(), String::from_utf8_lossy(&start).into_owned()))
-    })
+fn expected_results_in(source: &str) -> Option<Vec<String>> {
+    let (_, after_tag) = source.split_once(LABEL_TAG)?;
+    let line = after_tag.lines().next()?;
+    let list = line.split_once("*/").map_or(line, |(inside_comment, _)| inside_comment);
+    Some(list.split(',').map(|name| name.trim().to_owned()).collect())
 }

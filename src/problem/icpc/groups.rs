@@ -1,157 +1,145 @@
-//! Groups in the later formats, where only scoring problems have any.
+//! Reads the groups of a package in the later formats. Only a scoring problem has any: `sample`,
+//! `secret`, and each folder below `secret` that has a settings file.
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use super::data::Branch;
-use super::{Loader, legacy_groups};
+use super::data::DataFolder;
+use super::package::IcpcPackage;
+use super::score_scale::{has_output_validator, set_score_scale};
 use crate::model::{Error, Result};
-use crate::problem::{Group, ScoreScale, Scoring};
+use crate::problem::{Group, Problem, ScoreScale, Scoring};
 use crate::yaml::{Document, Field};
 
-const SECRET_POINTS: f64 = 100.0;
+/// The points of the group `secret`, unless its settings say otherwise.
+const DEFAULT_SECRET_POINTS: f64 = 100.0;
 
-const KEYS: [&str; 4] = ["max_score", "score_aggregation", "require_pass", "scoring"];
-
-/// One of `keys` that some folder's settings have.
-fn key_among<'a>(branch: &'a Branch, keys: &[&str]) -> Option<&'a str> {
-    let own = branch.settings.iter().flat_map(|document| document.root.entries());
-    let own = own.map(|(key, _)| &**key).find(|key| keys.contains(key));
-    own.or_else(|| branch.branches.iter().find_map(|inner| key_among(inner, keys)))
+/// Adds the groups to `problem`, and puts its tests into them. Returns the best score, unless the
+/// problem has no scores or they are unbounded.
+pub fn read_groups(
+    package: &IcpcPackage,
+    data: &DataFolder,
+    problem: &mut Problem,
+) -> Result<Option<f64>> {
+    if !package.metadata.is_scoring {
+        set_score_scale(problem, data.all_tests.clone(), ScoreScale::Forbidden);
+        return Ok(None);
+    }
+    for folder in &data.subfolders {
+        if folder.name == "sample" {
+            add_sample_group(folder, problem);
+        } else {
+            add_group(package, folder, None, problem)?;
+        }
+    }
+    let top_groups = problem.groups.iter().filter(|group| group.parent.is_none());
+    Ok(top_groups.map(|group| group.points).sum())
 }
 
-impl Loader {
-    /// Gives the best score, if that is known.
-    pub(super) fn read_groups(&mut self, data: &Branch) -> Result<Option<f64>> {
-        // Drafts of the later formats kept the legacy keys for a while.
-        match (
-            key_among(data, &legacy_groups::KEYS),
-            key_among(data, &KEYS).filter(|_| self.metadata.is_scoring),
-        ) {
-            (_, Some(later)) if self.metadata.is_legacy => {
-                return Err(Error::invalid(format!(
-                    "a group has `{later}`, which the legacy format has not"
-                ))
-                .help("state the package's `problem_format_version` in problem.yaml"));
-            }
-            (Some(legacy), Some(later)) => {
-                return Err(Error::invalid(format!(
-                    "the groups have both `{legacy}` and `{later}`, which belong to two ways of scoring"
-                )));
-            }
-            (legacy, _) if legacy.is_some() || self.metadata.is_legacy => {
-                return self.read_legacy_groups(data);
-            }
-            _ => {}
-        }
-        if !self.metadata.is_scoring {
-            self.set_scale(data.tests.clone(), ScoreScale::Forbidden);
-            return Ok(None);
-        }
-        data.branches.iter().try_for_each(|branch| self.group(branch, None))?;
-        let tops = self.problem.groups.iter().filter(|group| group.parent.is_none());
-        Ok(tops.map(|group| group.points).sum())
+/// Adds the group of the samples, which has no points and no subgroups.
+fn add_sample_group(folder: &DataFolder, problem: &mut Problem) {
+    let index = problem.groups.len();
+    problem.groups.push(Group { name: folder.name.clone(), points: Some(0.0), ..Group::default() });
+    assign_tests(folder, index, ScoreScale::Unscored, problem);
+}
+
+/// Adds the group of `folder`, and the groups below it. `parent` is the index of the group above.
+fn add_group(
+    package: &IcpcPackage,
+    folder: &DataFolder,
+    parent: Option<usize>,
+    problem: &mut Problem,
+) -> Result<()> {
+    let name = &folder.name;
+    let no_settings = Document::parse_foreign(package.folder.root(), String::new())?;
+    let settings = folder.settings_file.as_ref().unwrap_or(&no_settings).fields()?;
+    let points = read_max_score(settings, parent)?;
+    let scoring = read_aggregation(settings, parent)?;
+    let needs = read_required_groups(settings, parent, &problem.groups)?;
+
+    let parent_is_bounded = parent.is_some_and(|parent| problem.groups[parent].points.is_some());
+    if points.is_none() && (scoring == Scoring::All || parent_is_bounded) {
+        return Err(Error::invalid(format!("the group {name} needs a `max_score`")));
     }
+    let index = problem.groups.len();
+    let group = Group { name: name.clone(), parent, points, scoring, needs, ..Group::default() };
+    problem.groups.push(group);
 
-    pub(super) fn set_scale(&mut self, tests: Range<usize>, scale: ScoreScale) {
-        let problem = &mut self.problem;
-        // Tests that no program checks stay alike, whatever their groups.
-        if problem.interactor.is_some() || !problem.checker.programs().is_empty() {
-            let test_settings = problem.tests[tests].iter_mut().map(|test| &mut test.test_settings);
-            test_settings.for_each(|test_settings| Arc::make_mut(test_settings).scale = scale);
-            Arc::make_mut(&mut problem.test_settings).scale = ScoreScale::Unscored;
+    // A group holds either subgroups or tests, and never both.
+    let subgroups = folder.subfolders.iter().filter(|subfolder| subfolder.settings_file.is_some());
+    let tests_in_subgroups: usize = subgroups.map(|subgroup| subgroup.all_tests.len()).sum();
+    if tests_in_subgroups == folder.all_tests.len() {
+        for subfolder in &folder.subfolders {
+            add_group(package, subfolder, Some(index), problem)?;
         }
+        return Ok(());
     }
-
-    fn group(&mut self, branch: &Branch, parent: Option<usize>) -> Result<()> {
-        let empty = Document::parse_foreign(self.folder.root(), String::new())?;
-        let (name, index) = (&branch.name, self.problem.groups.len());
-        let group = match &**name {
-            "sample" => Group { points: Some(0.0), ..Group::default() },
-            _ => self.described(branch.settings.as_ref().unwrap_or(&empty).fields()?, parent)?,
-        };
-        let (scoring, points) = (group.scoring, group.points);
-        let is_bounded = |parent: usize| self.problem.groups[parent].points.is_some();
-        if points.is_none() && (scoring == Scoring::All || parent.is_some_and(is_bounded)) {
-            return Err(Error::invalid(format!("the group {name} needs a `max_score`")));
-        }
-        self.problem.groups.push(Group { name: name.clone(), parent, ..group });
-
-        let is_group = |inner: &&Branch| inner.settings.is_some() && name != "sample";
-        let grouped: usize =
-            branch.branches.iter().filter(is_group).map(|inner| inner.tests.len()).sum();
-        if grouped == branch.tests.len() {
-            return branch.branches.iter().try_for_each(|inner| self.group(inner, Some(index)));
-        }
-        if grouped > 0 {
-            return Err(Error::invalid(format!(
-                "data/{name} has both groups and tests outside them"
-            ))
+    if tests_in_subgroups > 0 {
+        return Err(Error::invalid(format!("data/{name} has both groups and tests outside them"))
             .help("a folder is a group if it has a test_group.yaml"));
-        }
-        self.problem.tests[branch.tests.clone()]
-            .iter_mut()
-            .for_each(|test| test.groups = vec![index]);
-        let scale = match (scoring, points) {
-            _ if name == "sample" => ScoreScale::Unscored,
-            (Scoring::All, _) => ScoreScale::Forbidden,
-            (_, None) => ScoreScale::Open { required: true, is_strict: true },
-            (Scoring::Sum, Some(points)) => ScoreScale::UpTo(points / branch.tests.len() as f64),
-            (_, Some(points)) => ScoreScale::UpTo(points),
-        };
-        if points.is_none()
-            && self.problem.interactor.is_none()
-            && self.problem.checker.programs().is_empty()
-        {
-            return Err(Error::invalid(format!(
-                "the group {name} is unbounded, but no validator gives scores"
-            )));
-        }
-        self.set_scale(branch.tests.clone(), scale);
-        Ok(())
     }
+    if points.is_none() && !has_output_validator(problem) {
+        let message = format!("the group {name} is unbounded, but no validator gives scores");
+        return Err(Error::invalid(message));
+    }
+    let scale = match (scoring, points) {
+        (Scoring::All, _) => ScoreScale::Forbidden,
+        (_, None) => ScoreScale::Open { required: true, is_strict: true },
+        (Scoring::Sum, Some(points)) => ScoreScale::UpTo(points / folder.all_tests.len() as f64),
+        (_, Some(points)) => ScoreScale::UpTo(points),
+    };
+    assign_tests(folder, index, scale, problem);
+    Ok(())
+}
 
-    /// Drafts have the same settings under `scoring`.
-    fn described(&self, settings: Field, parent: Option<usize>) -> Result<Group> {
-        let draft = settings.get("scoring");
-        let (most, rule) = (
-            settings.get("max_score").or(draft.get("score")),
-            settings.get("score_aggregation").or(draft.get("aggregation")),
-        );
-        let points = match most.text()? {
-            None => parent.is_none().then_some(SECRET_POINTS),
-            Some("unbounded") => None,
-            Some(_) => most.parse()?,
-        };
-        let scoring =
-            match rule.text()?.unwrap_or(if parent.is_none() { "sum" } else { "pass-fail" }) {
-                "pass-fail" => Scoring::All,
-                "sum" => Scoring::Sum,
-                "min" => Scoring::Min,
-                _ => return Err(rule.invalid("expected `pass-fail`, `sum` or `min`")),
-            };
-        let (required, mut needs) = (
-            settings
-                .get("require_pass")
-                .or(draft.get("require_pass"))
-                .or(draft.get("require-pass")),
-            Vec::new(),
-        );
-        for name in required.words()? {
-            let groups = &self.problem.groups;
-            let is_above = |index: usize| {
-                std::iter::successors(parent, |&at| groups[at].parent).any(|at| at == index)
-            };
-            match groups
-                .iter()
-                .position(|group| group.name == name)
-                .filter(|&index| !is_above(index))
-            {
-                Some(index) => needs.push(index),
-                None if name == "sample" => {}
-                None => return Err(required.invalid(format!("`{name}` is not an earlier group"))),
-            }
-        }
-        Ok(Group { points, scoring, needs, ..Group::default() })
+/// Puts all the tests in or below `folder` into the group at the index `group`.
+fn assign_tests(folder: &DataFolder, group: usize, scale: ScoreScale, problem: &mut Problem) {
+    for test in &mut problem.tests[folder.all_tests.clone()] {
+        test.groups = vec![group];
     }
+    set_score_scale(problem, folder.all_tests.clone(), scale);
+}
+
+/// Reads `max_score`, which drafts of the format call `scoring.score`. Returns `None` if the group
+/// is unbounded.
+fn read_max_score(settings: Field, parent: Option<usize>) -> Result<Option<f64>> {
+    let field = settings.get("max_score").or(settings.get("scoring").get("score"));
+    match field.text()? {
+        None if parent.is_none() => Ok(Some(DEFAULT_SECRET_POINTS)),
+        None | Some("unbounded") => Ok(None),
+        Some(_) => field.parse(),
+    }
+}
+
+/// Reads `score_aggregation`, which drafts of the format call `scoring.aggregation`.
+fn read_aggregation(settings: Field, parent: Option<usize>) -> Result<Scoring> {
+    let field = settings.get("score_aggregation").or(settings.get("scoring").get("aggregation"));
+    let default = if parent.is_none() { "sum" } else { "pass-fail" };
+    match field.text()?.unwrap_or(default) {
+        "pass-fail" => Ok(Scoring::All),
+        "sum" => Ok(Scoring::Sum),
+        "min" => Ok(Scoring::Min),
+        _ => Err(field.invalid("expected `pass-fail`, `sum` or `min`")),
+    }
+}
+
+/// Reads `require_pass`, which drafts of the format put under `scoring`, and returns the indexes of
+/// the groups that it names. Each must be among `earlier_groups`, and must not contain this group.
+fn read_required_groups(
+    settings: Field,
+    parent: Option<usize>,
+    earlier_groups: &[Group],
+) -> Result<Vec<usize>> {
+    let draft = settings.get("scoring");
+    let field =
+        settings.get("require_pass").or(draft.get("require_pass")).or(draft.get("require-pass"));
+    let ancestors: Vec<usize> =
+        std::iter::successors(parent, |&index| earlier_groups[index].parent).collect();
+    let mut indexes = Vec::new();
+    for name in field.words()? {
+        match earlier_groups.iter().position(|group| group.name == name) {
+            Some(index) if !ancestors.contains(&index) => indexes.push(index),
+            // A package without samples may still require them.
+            _ if name == "sample" => {}
+            _ => return Err(field.invalid(format!("`{name}` is not an earlier group"))),
+        }
+    }
+    Ok(indexes)
 }

@@ -1,104 +1,108 @@
-//! Loads ICPC and Kattis packages, in the legacy format and the later ones, with DOMjudge's additions.
+//! Loads ICPC and Kattis packages, including the files that DOMjudge adds to them.
+//!
+//! The format has two generations, which differ mostly in scoring and in the labels of solutions.
+//! The code calls them the legacy format and the later formats (2023-07 and 2025-09).
 
 mod data;
 mod domjudge;
-mod flags;
+mod duplicates;
 mod groups;
+mod labels;
 mod legacy_groups;
+mod limits;
 mod metadata;
+mod package;
 mod programs;
+mod python2;
+mod score_scale;
+mod scoring;
+mod settings;
+mod source_text;
+mod statement;
 mod submission_rules;
 mod submissions;
+mod test_case;
+mod validator_flags;
+mod verdicts;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::folder::Folder;
+use super::folder::ProblemFolder;
 use super::{AnswerStorage, Problem};
-use crate::model::{Constants, Data, Result};
+use crate::model::Result;
 use crate::yaml::Document;
-use metadata::Metadata;
+pub use domjudge::DOMJUDGE_FILE;
+use metadata::{Metadata, VERSION_KEY};
+use package::IcpcPackage;
 
-pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
-const FILE: &str = "problem.yaml";
-const VERSION_KEY: &str = "problem_format_version";
+const PROBLEM_FILE: &str = "problem.yaml";
 
-/// The native format has a file of the same name, which always has the key `tests`.
+/// Returns whether `folder` is an ICPC package. A native problem has a `problem.yaml` too, but that
+/// one always has the key `tests`.
 pub fn is_package(folder: &Path) -> bool {
-    let has_layout = ["data/secret", "data/sample", DOMJUDGE_FILE, "submissions/accepted"]
+    let has_icpc_layout = ["data/secret", "data/sample", DOMJUDGE_FILE, "submissions/accepted"]
         .iter()
-        .any(|part| folder.join(part).exists());
-    let file = folder.join(FILE);
+        .any(|name| folder.join(name).exists());
+    let file = folder.join(PROBLEM_FILE);
     if !file.exists() {
-        return has_layout && !folder.join("problem.yml").exists();
+        return has_icpc_layout && !folder.join("problem.yml").exists();
     }
     let text = Document::text_of(&file).unwrap_or_default();
-    if !has_layout && !text.contains(VERSION_KEY) {
+    // This spares most native problems, whose files can be large, from being parsed twice.
+    if !has_icpc_layout && !text.contains(VERSION_KEY) {
         return false;
     }
     match Document::parse_foreign(&file, text) {
         Ok(Document { root, .. }) => {
-            root.get("tests").is_none() && (has_layout || root.get(VERSION_KEY).is_some())
+            root.get("tests").is_none() && (has_icpc_layout || root.get(VERSION_KEY).is_some())
         }
-        // Either loader says what is wrong with it.
+        // The format does not matter, as either loader would report the syntax error.
         Err(_) => true,
     }
 }
 
-/// A package while it is being read into `problem`.
-struct Loader {
-    folder: Folder,
-    metadata: Metadata,
-    constants: Arc<Constants>,
-    /// The names by which tests address `problem.validators`.
-    validator_names: Vec<String>,
-    problem: Problem,
-}
-
+/// Loads the package in the folder at `path`.
 pub fn load(id: &str, path: &Path) -> Result<Problem> {
-    let folder = Folder::new(path)?;
-    let problem = Problem {
+    let folder = ProblemFolder::open(path)?;
+    let mut problem = Problem {
         folder: folder.root().into(),
         binary: true,
         ..Problem::new(id, AnswerStorage::Cache)
     };
-    let (metadata, constants, validator_names) = Default::default();
-    let mut loader = Loader { folder, metadata, constants, validator_names, problem };
-    loader.read_metadata()?;
-    loader.read_programs()?;
-    let data = loader.read_data()?;
-    let best_score = loader.read_groups(&data)?;
-    loader.find_duplicate_tests()?;
-    loader.read_submissions(best_score)?;
-    loader.read_statement()?;
-    Ok(loader.problem)
+    // Each step reads what the steps before it have put into `problem`, so the order matters.
+    let package = open_package(folder, &mut problem)?;
+    let input_validator_names = programs::read_programs(&package, &mut problem)?;
+    let data = data::read_tests(&package, &input_validator_names, &mut problem)?;
+    let best_score = scoring::read_scoring(&package, &data, &mut problem)?;
+    duplicates::mark_duplicate_tests(&mut problem.tests)?;
+    submissions::read_submissions(&package, best_score, &mut problem)?;
+    problem.statement = statement::find_statement(&package.folder)?;
+    if problem.title.is_none() {
+        problem.title = problem.statement.as_ref().and_then(statement::title_in_latex);
+    }
+    Ok(problem)
 }
 
-impl Loader {
-    /// With the package's constants filled in.
-    fn document(&self, name: &str) -> Result<Option<Document>> {
-        let Some(path) = self.folder.optional_file(name)? else { return Ok(None) };
-        let text = self.constants.fill(Document::text_of(&path)?.into_bytes());
-        Document::parse_foreign(&path, String::from_utf8_lossy(&text).into()).map(Some)
-    }
+/// Reads `problem.yaml` and DOMjudge's files. The title, the limits and the build rules go into
+/// `problem`, and what the rest of the loader needs is returned.
+fn open_package(folder: ProblemFolder, problem: &mut Problem) -> Result<IcpcPackage> {
+    let document = match folder.optional_file(PROBLEM_FILE)? {
+        Some(path) => Document::parse_foreign(&path, Document::text_of(&path)?)?,
+        None => Document::parse_foreign(&folder.root().join(PROBLEM_FILE), String::new())?,
+    };
+    let root = document.fields()?;
+    let mut metadata = Metadata::read(root)?;
+    limits::read_limits(root.get("limits").require_map()?, &metadata, problem)?;
+    domjudge::read_domjudge_files(&folder, &mut metadata, problem)?;
+    problem.reference_limits = problem.limits;
+    problem.warnings.extend(root.unknown_keys(metadata::KNOWN_KEYS));
 
-    /// The English one if there is one, as Markdown or else as LaTeX.
-    fn read_statement(&mut self) -> Result<()> {
-        let mut names = Vec::new();
-        for folder in ["statement", "problem_statement"] {
-            let texts = self.folder.list(folder)?.into_iter().filter(|name| {
-                name.starts_with("problem.") && (name.ends_with(".md") || name.ends_with(".tex"))
-            });
-            names.extend(texts.map(|name| (!name.contains(".en."), format!("{folder}/{name}"))));
-        }
-        let path = names.iter().min().and_then(|(_, name)| self.folder.file(name).ok());
-        self.problem.statement = path.map(|path| Data::File { path, text: true });
-        let named_in_statement = |statement: &Data| {
-            let start = String::from_utf8_lossy(&statement.head(4096).ok()?).into_owned();
-            Some(start.split_once("\\problemname{")?.1.split_once('}')?.0.to_owned())
-        };
-        let title = self.problem.statement.as_ref().and_then(named_in_statement);
-        self.problem.title = self.problem.title.take().or(title.filter(|title| !title.is_empty()));
-        Ok(())
+    if let Some(title) = metadata::read_title(root)? {
+        problem.title = Some(title);
     }
+    let constants = Arc::new(metadata::read_constants(root)?);
+    Arc::make_mut(&mut problem.build_rules).languages = metadata::read_allowed_languages(root)?;
+    let compile_time = problem.build_rules.compile_time;
+    Ok(IcpcPackage { folder, metadata, constants, compile_time })
 }

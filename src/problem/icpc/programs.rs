@@ -1,226 +1,151 @@
-//! A package's validators, its grader, and the files that it adds to solutions.
+//! Reads a package's validators, its grader, and the files that it adds to submissions.
+//!
+//! The format's output validator is what ojudge calls the checker, or in an interactive problem the
+//! interactor. Its input validators are what ojudge calls validators.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Loader;
-use super::domjudge::texts;
-use crate::model::{BuildRules, Context, Data, Diagnostic, Error, ProgramPath, Result, Source};
-use crate::problem::{Checker, JuryProgram, Protocol, Validator};
+use super::metadata::language_id;
+use super::package::IcpcPackage;
+use crate::model::{BuildRules, Context, Data, Diagnostic, Error, Result, Source};
+use crate::problem::{Checker, JuryProgram, Problem, Protocol, Validator};
 
-/// What lies among programs without being one.
-const NOT_PROGRAMS: [&str; 17] = [
-    "h", "hpp", "hh", "md", "txt", "yaml", "json", "template", "disabled", "exe", "bin", "o",
-    "out", "class", "pyc", "desc", "pdf",
-];
-
-/// Our id for one of the format's language codes.
-pub fn language_id(code: &str) -> &str {
-    match code {
-        "python3" | "python3numpy" => "python",
-        "cppgmp" => "cpp",
-        "cgmp" => "c",
-        "javaalgs4" => "java",
-        same => same,
+/// Adds the package's programs to `problem`. Returns the file name of each of `problem.validators`,
+/// by which the settings of a test refer to it.
+pub fn read_programs(package: &IcpcPackage, problem: &mut Problem) -> Result<Vec<String>> {
+    if !package.folder.list("static_validator")?.is_empty() {
+        return Err(Error::invalid("the package has a static validator, which is not supported"));
     }
+    read_output_validators(package, problem)?;
+    let input_validator_names = read_input_validators(package, problem)?;
+    problem.grader = read_grader(package)?;
+    for subfolder in ["answer_validators", "input_visualizer", "output_visualizer"] {
+        if !package.programs_in(subfolder)?.is_empty() {
+            problem.verify_warnings.push(format!("what is in {subfolder}/ is not run"));
+        }
+    }
+    read_included_files(package, problem)?;
+    Ok(input_validator_names)
 }
 
-/// Old packages have Python 2 with no `#!` line to say so.
-fn is_python_2(source: &str) -> bool {
-    let is_sign = |line: &str| {
-        let line = line.split('#').next().unwrap_or_default();
-        let statement = line.trim_start().strip_prefix("print ").map(str::trim_start);
-        let calls = |name: &str| {
-            let mut unquoted = line.split(['"', '\'']).step_by(2);
-            let uses = unquoted.any(|code| {
-                code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name)
-            });
-            // A source that serves both versions defines the name, or tries it.
-            uses && ![&*format!("{name} ="), &format!("{name}="), "NameError", "version_info"]
-                .iter()
-                .any(|sign| source.contains(sign))
-        };
-        statement.is_some_and(|rest| {
-            rest.starts_with(|c: char| c.is_alphanumeric() || "\"'".contains(c))
-        }) || calls("raw_input")
-            || calls("xrange")
+/// Sets the checker or the interactor of `problem`, if the package has one.
+fn read_output_validators(package: &IcpcPackage, problem: &mut Problem) -> Result<()> {
+    let metadata = &package.metadata;
+    let names = find_output_validators(package)?;
+    // In these problems the validator supplies the solution's input, so nothing can replace it.
+    let drives_the_test = metadata.is_interactive || metadata.is_multi_pass;
+    let is_required = drives_the_test || metadata.has_custom_validation;
+
+    let Some(first) = names.first() else {
+        let error =
+            Error::invalid("the package needs an output validator of its own, but has none");
+        if drives_the_test {
+            return Err(error);
+        }
+        if is_required {
+            let help = "to compare with the answers instead, choose a --checker";
+            problem.checker = Checker::Missing(error.help(help));
+        }
+        return Ok(());
     };
-    let shebang = source.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-    // Text in triple quotes may say anything.
-    let code = source.split("\"\"\"").step_by(2).flat_map(|part| part.split("'''").step_by(2));
-    shebang.contains("python2") || !shebang.contains('3') && code.flat_map(str::lines).any(is_sign)
+    if metadata.is_legacy && !is_required {
+        let message =
+            format!("{first} is not used, as problem.yaml does not say `validation: custom`");
+        problem.warnings.push(Diagnostic::new(message));
+        return Ok(());
+    }
+    if drives_the_test && let Some(second) = names.get(1) {
+        return Err(Error::invalid(format!("only one of {first} and {second} can lead a test")));
+    }
+
+    let mut programs = Vec::new();
+    for name in &names {
+        let source = package.validator_or_grader(name)?;
+        programs.push(JuryProgram { source, protocol: Protocol::Icpc });
+    }
+    if metadata.is_interactive {
+        problem.interactor = programs.pop();
+    } else {
+        problem.checker = Checker::Programs(programs);
+    }
+    Ok(())
 }
 
-impl Loader {
-    /// The names of the programs in `folder`.
-    pub(super) fn programs_in(&self, folder: &str) -> Result<Vec<String>> {
-        let is_program = |name: &String| {
-            let extension = Path::new(name).extension().unwrap_or_default();
-            match self.folder.has_folder(name) {
-                true => self.folder.list(name).map_or(true, |names| !names.is_empty()),
-                false => {
-                    !NOT_PROGRAMS.iter().any(|known| extension.eq_ignore_ascii_case(known))
-                        && !name.ends_with("README")
-                }
+/// Returns the paths of the output validators. The legacy folder `output_validators` holds any
+/// number of programs. The later folder `output_validator` is itself the only program.
+fn find_output_validators(package: &IcpcPackage) -> Result<Vec<String>> {
+    let in_legacy_folder = package.programs_in("output_validators")?;
+    Ok(match &package.programs_in("output_validator")?[..] {
+        [] => in_legacy_folder,
+        // Some packages put the program in one more folder.
+        [only] if package.folder.is_folder(only) => vec![only.clone()],
+        _ => vec!["output_validator".into()],
+    })
+}
+
+/// Adds the input validators to `problem`, and returns their file names in the same order.
+fn read_input_validators(package: &IcpcPackage, problem: &mut Problem) -> Result<Vec<String>> {
+    let mut paths = package.programs_in("input_validators")?;
+    paths.extend(package.programs_in("input_format_validators")?);
+    let mut file_names = Vec::new();
+    for path in paths {
+        let program = match Path::new(&path).extension().and_then(|extension| extension.to_str()) {
+            Some("viva") => {
+                problem.verify_warnings.push(format!("{path} is not run: VIVA is not supported"));
+                continue;
             }
+            Some("ctd") => {
+                let command = vec!["checktestdata".into(), package.folder.file(&path)?.into()];
+                // checktestdata exits with 0 on a valid input, as a testlib validator does.
+                JuryProgram { source: Source::Command(command), protocol: Protocol::Testlib }
+            }
+            _ => JuryProgram {
+                source: package.validator_or_grader(&path)?,
+                protocol: Protocol::Icpc,
+            },
         };
-        let names = self.folder.list(folder)?.into_iter().map(|name| format!("{folder}/{name}"));
-        Ok(names.filter(is_program).collect())
+        problem.validators.push(Validator { program, is_optional: true });
+        file_names.push(path.rsplit('/').next().unwrap_or_default().into());
     }
+    Ok(file_names)
+}
 
-    pub(super) fn program(&self, name: &str) -> Result<ProgramPath> {
-        let files = self.folder.program(name)?;
-        let is_old = |(path, text): (std::path::PathBuf, String)| {
-            path.extension().is_some_and(|extension| extension == "py") && is_python_2(&text)
+fn read_grader(package: &IcpcPackage) -> Result<Option<Source>> {
+    match &package.programs_in("graders")?[..] {
+        [] => Ok(None),
+        [only] => package.validator_or_grader(only).map(Some),
+        [first, second, ..] => {
+            Err(Error::invalid(format!("the package has two graders, {first} and {second}")))
+        }
+    }
+}
+
+/// Reads `include/`, which has for each language a folder of files to build with a submission.
+fn read_included_files(package: &IcpcPackage, problem: &mut Problem) -> Result<()> {
+    for code in package.folder.list("include")? {
+        let files = files_with_constants(package, &format!("include/{code}"))?;
+        let language = if code == "default" {
+            // The default files are also put in the working folder of every run.
+            Arc::make_mut(&mut problem.test_settings).files.extend(files.clone());
+            BuildRules::ANY_LANGUAGE
+        } else {
+            language_id(&code)
         };
-        let language =
-            (self.metadata.is_legacy && texts(&files.path).any(is_old)).then(|| "python2".into());
-        Ok(ProgramPath {
-            language,
-            tries_other_versions: true,
-            constants: self.constants.clone(),
-            ..files
-        })
+        let files = files.into_iter().map(|(name, content)| (PathBuf::from(name), content));
+        Arc::make_mut(&mut problem.build_rules).included.insert(language.into(), files.collect());
     }
+    Ok(())
+}
 
-    /// A validator or a grader, which may have scripts to build and start it.
-    fn own_program(&self, name: &str) -> Result<Source> {
-        let has_build_scripts = ["build", "run"]
-            .iter()
-            .any(|script| self.folder.file(format!("{name}/{script}")).is_ok());
-        let compile_time = self.problem.build_rules.compile_time;
-        let rules = Arc::new(BuildRules { compile_time, ..BuildRules::default() });
-        Ok(Source::Files(ProgramPath { has_build_scripts, rules, ..self.program(name)? }))
+/// Returns the files below `subfolder`, with the package's constants filled in.
+fn files_with_constants(package: &IcpcPackage, subfolder: &str) -> Result<Vec<(String, Data)>> {
+    let mut files = package.files_in(subfolder)?;
+    if !package.constants.0.is_empty() {
+        for (name, content) in &mut files {
+            let text = content.head(u64::MAX).or_invalid(|| format!("cannot read {name}"))?;
+            *content = Data::from(package.constants.fill(text));
+        }
     }
-
-    pub(super) fn read_programs(&mut self) -> Result<()> {
-        if !self.folder.list("static_validator")?.is_empty() {
-            return Err(Error::invalid(
-                "the package has a static validator, which is not supported",
-            ));
-        }
-        self.read_output_validators()?;
-        self.read_input_validators()?;
-        match &self.programs_in("graders")?[..] {
-            [] => {}
-            [only] => self.problem.grader = Some(self.own_program(only)?),
-            [first, second, ..] => {
-                return Err(Error::invalid(format!(
-                    "the package has two graders, {first} and {second}"
-                )));
-            }
-        }
-        for folder in ["answer_validators", "input_visualizer", "output_visualizer"] {
-            if !self.programs_in(folder)?.is_empty() {
-                self.problem.verify_warnings.push(format!("what is in {folder}/ is not run"));
-            }
-        }
-        self.read_included()
-    }
-
-    fn read_output_validators(&mut self) -> Result<()> {
-        let mut names = self.programs_in("output_validators")?;
-        // This folder is the program, though some packages put one more folder inside it.
-        match &self.programs_in("output_validator")?[..] {
-            [] => {}
-            [only] if self.folder.has_folder(only) => names = vec![only.clone()],
-            _ => names = vec!["output_validator".into()],
-        }
-        let metadata = &self.metadata;
-        let is_needed =
-            metadata.asks_for_validator || metadata.is_interactive || metadata.is_multi_pass;
-        let lost =
-            || Error::invalid("the package needs an output validator of its own, but has none");
-        match &names[..] {
-            [] if metadata.is_interactive || metadata.is_multi_pass => return Err(lost()),
-            [] if is_needed => {
-                let error = lost().help("to compare with the answers instead, choose a --checker");
-                self.problem.checker = Checker::Missing(error);
-            }
-            [] => {}
-            [first, ..] if metadata.is_legacy && !is_needed => {
-                let message = format!(
-                    "{first} is not used, as problem.yaml does not say `validation: custom`"
-                );
-                self.problem.warnings.push(Diagnostic::new(message));
-            }
-            [first, second, ..] if metadata.is_interactive || metadata.is_multi_pass => {
-                return Err(Error::invalid(format!(
-                    "only one of {first} and {second} can lead a test"
-                )));
-            }
-            _ => {
-                let delegate = |name: &String| {
-                    Ok(JuryProgram { source: self.own_program(name)?, protocol: Protocol::Icpc })
-                };
-                let mut programs: Vec<JuryProgram> =
-                    names.iter().map(delegate).collect::<Result<_>>()?;
-                match metadata.is_interactive {
-                    true => self.problem.interactor = programs.pop(),
-                    false => self.problem.checker = Checker::Programs(programs),
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn read_input_validators(&mut self) -> Result<()> {
-        for name in
-            [self.programs_in("input_validators")?, self.programs_in("input_format_validators")?]
-                .concat()
-        {
-            let program =
-                match Path::new(&name).extension().and_then(|extension| extension.to_str()) {
-                    Some("viva") => {
-                        self.problem
-                            .verify_warnings
-                            .push(format!("{name} is not run: VIVA is not supported"));
-                        continue;
-                    }
-                    // Its interpreter exits with 0 on a valid input, as testlib does.
-                    Some("ctd") => JuryProgram {
-                        source: Source::Command(vec![
-                            "checktestdata".into(),
-                            self.folder.file(&name)?.into(),
-                        ]),
-                        protocol: Protocol::Testlib,
-                    },
-                    _ => JuryProgram { source: self.own_program(&name)?, protocol: Protocol::Icpc },
-                };
-            self.problem.validators.push(Validator { program, is_optional: true });
-            self.validator_names.push(name.rsplit('/').next().unwrap_or_default().into());
-        }
-        Ok(())
-    }
-
-    /// The files below `folder`, named from there.
-    pub(super) fn files_below(&self, folder: &str) -> Result<Vec<(String, Data)>> {
-        let read = |name: std::path::PathBuf| {
-            let inner = name.strip_prefix(folder).unwrap_or(&name).to_string_lossy().into_owned();
-            Ok((inner, self.folder.data(&name)?))
-        };
-        self.folder.files_under(folder.as_ref(), usize::MAX)?.into_iter().map(read).collect()
-    }
-
-    fn read_included(&mut self) -> Result<()> {
-        for code in self.folder.list("include")? {
-            let mut files = Vec::new();
-            for (name, mut content) in self.files_below(&format!("include/{code}"))? {
-                if !self.constants.0.is_empty() {
-                    let text =
-                        content.head(u64::MAX).or_invalid(|| format!("cannot read {name}"))?;
-                    content = self.constants.fill(text).into();
-                }
-                if code == "default" {
-                    Arc::make_mut(&mut self.problem.test_settings)
-                        .files
-                        .push((name.clone(), content.clone()));
-                }
-                files.push((name.into(), content));
-            }
-            let id = if code == "default" { BuildRules::ANY_LANGUAGE } else { language_id(&code) };
-            Arc::make_mut(&mut self.problem.build_rules).included.insert(id.into(), files);
-        }
-        Ok(())
-    }
+    Ok(files)
 }

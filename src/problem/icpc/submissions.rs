@@ -1,146 +1,121 @@
-//! The solutions under `submissions/`, and the labels that their folders give them.
+//! Finds the solutions in a package's `submissions/` folder.
 
-use super::submission_rules::{Entry, FAILURES, expand, tolerating_floods};
-use super::{Loader, domjudge};
-use crate::model::{ProgramPath, Result, Source, Verdict};
-use crate::problem::{Expectation, Requirement, Scope, Solution};
+use super::labels::{LabelContext, read_label};
+use super::package::IcpcPackage;
+use super::submission_rules::{SubmissionRule, read_rules};
+use super::verdicts::allowing_output_limit;
+use crate::model::{ProgramPath, Result, Source};
+use crate::problem::{Problem, Solution};
 
-const RULES_FILE: &str = "submissions/submissions.yaml";
+/// The extensions of the solutions that best serve as the reference, in order of preference. C++
+/// is fast, and is installed wherever the package's validators can be built.
+const REFERENCE_EXTENSIONS: [&str; 5] = [".cpp", ".cc", ".c", ".py", ".java"];
 
-impl Loader {
-    pub(super) fn read_submissions(&mut self, best_score: Option<f64>) -> Result<()> {
-        let document = self.document(RULES_FILE)?;
-        let entries =
-            document.as_ref().map(|document| self.entries(document.fields()?)).transpose()?;
-        let entries = entries.unwrap_or_default();
-        for top in self.programs_in("submissions")? {
-            let is_folder = self.folder.has_folder(&top);
-            for name in if is_folder { self.programs_in(&top)? } else { vec![top] } {
-                let solution = self.solution(name, &entries, best_score)?;
-                self.problem.solutions.push(solution);
-            }
-        }
-        let solutions = &mut self.problem.solutions;
-        for entry in entries.iter().filter(|entry| entry.has_demands()) {
-            if !solutions
-                .iter()
-                .any(|solution| entry.matches(solution.file.trim_start_matches("submissions/")))
-            {
-                self.problem
-                    .verify_warnings
-                    .push(format!("submissions.yaml: `{}` matches no submission", entry.pattern));
-            }
-        }
-        solutions.sort_by_key(|solution| (solution.skip_reason.is_some(), !solution.is_correct()));
-        // C++ is quick, and is installed wherever validators can be built.
-        let rank = |solution: &&Solution| {
-            [".cpp", ".cc", ".c", ".py", ".java"]
-                .iter()
-                .position(|end| solution.file.ends_with(end))
-                .unwrap_or(usize::MAX)
-        };
-        let correct = solutions
-            .iter()
-            .filter(|solution| solution.is_correct() && solution.skip_reason.is_none());
-        self.problem.fallback_reference =
-            correct.min_by_key(rank).map(|solution| solution.source.clone());
-        Ok(())
-    }
-
-    fn solution(
-        &self,
-        file: String,
-        entries: &[Entry],
-        best_score: Option<f64>,
-    ) -> Result<Solution> {
-        let mut files = match self.program(&file) {
-            Ok(files) => files,
-            Err(error) => {
-                let lost = Solution::new(file, Source::Command(Vec::new()), Vec::new());
-                return Ok(Solution { skip_reason: Some(error.to_string()), ..lost });
-            }
-        };
-        let name = file.strip_prefix("submissions/").unwrap_or(&file);
-        let folder = name.split_once('/').map_or("", |(folder, _)| folder);
-        let matching: Vec<&Entry> = entries.iter().filter(|entry| entry.matches(name)).collect();
-        for entry in &matching {
-            // To name Python for a Python file would keep PyPy from it.
-            let language =
-                entry.language.clone().filter(|id| id != "python" || !name.ends_with(".py"));
-            files.language = if entry.language.is_some() { language } else { files.language };
-            files.entry = entry.entry_point.clone().or(files.entry);
-        }
-        let is_ruled = matching.iter().any(|entry| entry.has_demands());
-        let folder_claims = self.folder_claims(folder, best_score);
-        let (claims, timed_on) = match folder_claims {
-            Some(claims) if !is_ruled => {
-                (Ok(claims), Vec::from_iter((folder == "accepted").then_some(Scope::All)))
-            }
-            _ if is_ruled
-                || Entry::usual(folder).is_some()
-                    && !(self.metadata.is_legacy && has_comment(&files)) =>
-            {
-                let (claim, timed_on) = self.claim_by_rules(folder, &matching);
-                (Ok(vec![claim]), timed_on)
-            }
-            _ => (claims_by_comment(folder, &files), Vec::new()),
-        };
-        let skip_reason = claims.as_ref().err().cloned();
-        let mut claims = claims.unwrap_or_default();
-        claims.extend(claims.clone().into_iter().map(tolerating_floods));
-        let solution = Solution::new(file, Source::Files(files), claims);
-        Ok(Solution { timed_on, skip_reason, is_discovered: true, ..solution })
-    }
-
-    /// A legacy label holds if the overall verdict is the folder's, which is what problemtools
-    /// checks, or if the tests' verdicts are what the format's text asks for.
-    fn folder_claims(&self, folder: &str, best_score: Option<f64>) -> Option<Vec<Expectation>> {
-        let either = |required: &str, tolerated: &[&str]| {
-            let by_tests = Expectation::default()
-                .and(Requirement::Only(expand(tolerated)))
-                .and(Requirement::Somewhere(expand(&[required])));
-            vec![Expectation::overall(&expand(&[required])), by_tests]
-        };
-        let accepted = Expectation::overall(&[Verdict::Accepted]);
-        Some(match folder {
-            "partially_accepted" if self.metadata.is_scoring => {
-                let claim = if self.problem.root_group.is_some() {
-                    accepted
-                } else {
-                    Expectation::default()
-                };
-                vec![
-                    best_score
-                        .into_iter()
-                        .fold(claim, |claim, best| claim.and(Requirement::ScoreOtherThan(best))),
-                ]
-            }
-            _ if !self.metadata.is_legacy && self.problem.root_group.is_none() => return None,
-            "accepted" => vec![accepted],
-            "wrong_answer" => either("WA", &["AC", "WA"]),
-            "time_limit_exceeded" => either("TLE", &["AC", "WA", "TLE"]),
-            "run_time_error" => either("RTE", &[&["AC"][..], &FAILURES].concat()),
-            _ => return None,
-        })
-    }
-}
-
-fn has_comment(files: &ProgramPath) -> bool {
-    domjudge::texts(&files.path).any(|(_, text)| domjudge::expected_results(&text).is_some())
-}
-
-/// The error says why there is no label.
-fn claims_by_comment(folder: &str, files: &ProgramPath) -> Result<Vec<Expectation>, String> {
-    let comment =
-        domjudge::texts(&files.path).find_map(|(_, text)| domjudge::expected_results(&text));
-    let verdicts = match (comment, domjudge::verdicts(folder)) {
-        (Some(Err(name)), _) => return Err(format!("its label `{name}` is no verdict")),
-        (Some(Ok(verdicts)), _) => verdicts,
-        (None, Some(verdicts)) => verdicts.into(),
-        (None, None) if folder.is_empty() => {
-            return Err("it is in no folder, so it has no label".into());
-        }
-        (None, None) => return Err(format!("the folder `{folder}` is no label")),
+/// Sets the solutions and the fallback reference of `problem`, whose tests and groups must have
+/// been read. `best_score` is the best score that a solution can get, if it is known.
+pub fn read_submissions(
+    package: &IcpcPackage,
+    best_score: Option<f64>,
+    problem: &mut Problem,
+) -> Result<()> {
+    let rules = read_rules(package, problem)?;
+    let context = LabelContext {
+        metadata: &package.metadata,
+        grader_gives_verdict: problem.root_group.is_some(),
+        best_score,
     };
-    Ok(vec![Expectation::overall(&verdicts)])
+    let mut solutions = Vec::new();
+    for file in find_solutions(package)? {
+        solutions.push(read_solution(package, &context, &rules, file));
+    }
+    for rule in rules.iter().filter(|rule| rule.has_requirements()) {
+        let is_used = solutions
+            .iter()
+            .any(|solution| rule.matches(solution.file.trim_start_matches("submissions/")));
+        if !is_used {
+            let warning = format!("submissions.yaml: `{}` matches no submission", rule.pattern);
+            problem.verify_warnings.push(warning);
+        }
+    }
+    // Correct solutions come first, and skipped ones last.
+    solutions.sort_by_key(|solution| (solution.skip_reason.is_some(), !solution.is_correct()));
+    problem.fallback_reference = choose_reference(&solutions);
+    problem.solutions = solutions;
+    Ok(())
+}
+
+/// Returns the paths of the programs in the subfolders of `submissions/`, and of the files that are
+/// directly in it.
+fn find_solutions(package: &IcpcPackage) -> Result<Vec<String>> {
+    let mut paths = Vec::new();
+    for path in package.programs_in("submissions")? {
+        if package.folder.is_folder(&path) {
+            paths.extend(package.programs_in(&path)?);
+        } else {
+            paths.push(path);
+        }
+    }
+    Ok(paths)
+}
+
+/// Returns the solution at the path `file`. If it cannot be opened or has no label, it is marked to
+/// be skipped.
+fn read_solution(
+    package: &IcpcPackage,
+    context: &LabelContext,
+    rules: &[SubmissionRule],
+    file: String,
+) -> Solution {
+    let mut program = match package.program(&file) {
+        Ok(program) => program,
+        Err(error) => {
+            // A skipped solution is never run, so an empty command can stand in for its source.
+            let solution = Solution::new(file, Source::Command(Vec::new()), Vec::new());
+            return Solution { skip_reason: Some(error.to_string()), ..solution };
+        }
+    };
+    let name = file.strip_prefix("submissions/").unwrap_or(&file);
+    let folder = name.split_once('/').map_or("", |(folder, _)| folder);
+    let matching_rules: Vec<&SubmissionRule> =
+        rules.iter().filter(|rule| rule.matches(name)).collect();
+    for rule in &matching_rules {
+        apply_build_settings(rule, name, &mut program);
+    }
+    let label = read_label(context, folder, &program.path, &matching_rules);
+
+    let mut solution = Solution::new(file, Source::Files(program), Vec::new());
+    solution.is_discovered = true;
+    match label {
+        Ok(label) => {
+            // The expectations as stated come first, because reports show the first one.
+            solution.expectations = label.expectations.clone();
+            solution.expectations.extend(label.expectations.iter().map(allowing_output_limit));
+            solution.timed_on = label.timed_on;
+        }
+        Err(reason) => solution.skip_reason = Some(reason),
+    }
+    solution
+}
+
+/// Gives the solution `name` the language and the entry point that `rule` states.
+fn apply_build_settings(rule: &SubmissionRule, name: &str, program: &mut ProgramPath) {
+    if let Some(language) = &rule.language {
+        // A `.py` file is left to detection, since naming Python would keep it from using PyPy.
+        let is_detected = language == "python" && name.ends_with(".py");
+        program.language = if is_detected { None } else { Some(language.clone()) };
+    }
+    if let Some(entry_point) = &rule.entry_point {
+        program.entry = Some(entry_point.clone());
+    }
+}
+
+/// Returns the correct solution that should give the answers to new inputs, if there is one.
+fn choose_reference(solutions: &[Solution]) -> Option<Source> {
+    let correct =
+        solutions.iter().filter(|solution| solution.is_correct() && solution.skip_reason.is_none());
+    let chosen = correct.min_by_key(|solution| {
+        let rank = REFERENCE_EXTENSIONS.iter().position(|ending| solution.file.ends_with(ending));
+        rank.unwrap_or(usize::MAX)
+    })?;
+    Some(chosen.source.clone())
 }

@@ -1,116 +1,128 @@
-//! The `checker` key.
+//! Reads the `checker` key, and the `--checker` flag, whose value is written in the same way.
 
 use std::path::Path;
 
+use super::context::LoadContext;
 use super::file::CheckerEntry;
 use crate::check::{Comparison, Tolerance};
 use crate::model::{Diagnostic, Error, Result, Source};
 use crate::problem::{Checker, JuryProgram};
 use crate::yaml::{Document, ScalarOrMap};
 
-const KINDS: [&str; 6] =
+const CHECKER_KINDS: [&str; 6] =
     ["tokens", "lines", "exact", "unordered-lines", "float", "builtin:queens-coverage"];
-const USUAL_TOLERANCE: f64 = 1e-6;
+const DEFAULT_TOLERANCE: f64 = 1e-6;
 
-/// Reads the value of `--checker`, which is written as in a problem file. `program` finds a file.
+/// Parses the value of `--checker`. If it names a program, `find_program` resolves the path.
 pub fn parse_checker(
     text: &str,
-    program: impl FnOnce(&Path) -> Result<Source>,
+    find_program: impl FnOnce(&Path) -> Result<Source>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Checker> {
-    let checker =
-        read(Document::parse("--checker".as_ref(), text.into())?.deserialize()?, program)?;
-    warnings.extend(doubt(&checker).map(Diagnostic::new));
+    let entry = Document::parse("--checker".as_ref(), text.into())?.deserialize()?;
+    let checker = checker_from_entry(entry, find_program)?;
+    if let Some(message) = tolerance_warning(&checker) {
+        warnings.push(Diagnostic::new(message));
+    }
     Ok(checker)
 }
 
-pub fn read(
+/// Reads the `checker` key of a problem file.
+pub fn read_checker(
+    context: &LoadContext,
     entry: ScalarOrMap<CheckerEntry>,
-    find: impl FnOnce(&Path) -> Result<Source>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Checker> {
+    let node = context.node("checker");
+    let checker = checker_from_entry(entry, |file| context.program(file, node.key("program")))
+        .map_err(|error| context.error_at(node, error))?;
+    if let Some(message) = tolerance_warning(&checker) {
+        warnings.push(context.warning(node, message));
+    }
+    Ok(checker)
+}
+
+fn checker_from_entry(
+    entry: ScalarOrMap<CheckerEntry>,
+    find_program: impl FnOnce(&Path) -> Result<Source>,
 ) -> Result<Checker> {
     let entry = match entry {
         ScalarOrMap::Scalar(kind) => CheckerEntry { kind: Some(kind), ..CheckerEntry::default() },
         ScalarOrMap::Map(entry) => entry,
     };
-    let has_settings =
-        entry.kind.is_some() || entry.abs.or(entry.rel).is_some() || entry.ignore_case.is_some();
-    match (&entry.program, entry.protocol) {
-        (None, None) => comparison(entry).map(Checker::Builtin),
-        (None, Some(_)) => Err(Error::invalid("the checker has a `protocol`, but no `program`")),
-        _ if has_settings => {
-            Err(Error::invalid("a checker with a `program` has no other key but `protocol`"))
+    let Some(file) = &entry.program else {
+        if entry.protocol.is_some() {
+            return Err(Error::invalid("the checker has a `protocol`, but no `program`"));
         }
-        (Some(_), None) => Err(Error::invalid("the checker has no `protocol`")
-            .help("add `protocol: testlib`, `icpc` or `cms`")),
-        (Some(file), Some(protocol)) => Ok(Checker::Programs(vec![JuryProgram {
-            source: find(file.as_ref())?,
-            protocol: protocol.0,
-        }])),
+        return Ok(Checker::Builtin(builtin_comparison(&entry)?));
+    };
+    if entry.kind.is_some() || has_tolerance(&entry) || entry.ignore_case.is_some() {
+        return Err(Error::invalid("a checker with a `program` has no other key but `protocol`"));
     }
+    let Some(protocol) = entry.protocol else {
+        return Err(Error::invalid("the checker has no `protocol`")
+            .help("add `protocol: testlib`, `icpc` or `cms`"));
+    };
+    let source = find_program(file.as_ref())?;
+    Ok(Checker::Programs(vec![JuryProgram { source, protocol: protocol.0 }]))
 }
 
-fn comparison(entry: CheckerEntry) -> Result<Comparison> {
-    let choices = format!(
+fn builtin_comparison(entry: &CheckerEntry) -> Result<Comparison> {
+    let help = format!(
         "the kinds are {}; a program is `{{program: FILE, protocol: testlib}}`",
-        KINDS.join(", ")
+        CHECKER_KINDS.join(", ")
     );
-    let kind =
-        entry.kind.ok_or_else(|| Error::invalid("the checker has no `kind`").help(&choices))?;
+    let Some(kind) = &entry.kind else {
+        return Err(Error::invalid("the checker has no `kind`").help(help));
+    };
     let ignore_case = entry.ignore_case.is_some_and(|value| value.0);
-    let (absolute, relative) = (entry.abs.map(|value| value.0), entry.rel.map(|value| value.0));
     let comparison = match kind.to_lowercase().replace('_', "-").as_str() {
         "tokens" => Comparison::Tokens { ignore_case },
         "lines" => Comparison::Lines { ignore_case },
         "unordered-lines" => Comparison::UnorderedLines { ignore_case },
-        "float" => {
-            return Ok(Comparison::Float {
-                tolerance: tolerance(absolute, relative)?,
-                ignore_case,
-            });
-        }
+        "float" => Comparison::Float { tolerance: read_tolerance(entry)?, ignore_case },
         "exact" | "builtin:queens-coverage" if ignore_case => {
             return Err(Error::invalid(format!("`ignore_case` does not go with `{kind}`")));
         }
         "exact" => Comparison::Exact,
         "builtin:queens-coverage" => Comparison::QueensCoverage,
         _ => {
-            return Err(
-                Error::invalid(format!("unknown checker `{kind}`")).suggest(&kind, KINDS, choices)
-            );
+            let error = Error::invalid(format!("unknown checker `{kind}`"));
+            return Err(error.suggest(kind, CHECKER_KINDS, help));
         }
     };
-    if absolute.or(relative).is_some() {
+    if has_tolerance(entry) && !matches!(comparison, Comparison::Float { .. }) {
         return Err(Error::invalid(format!("a tolerance does not go with `{kind}`"))
             .help("use `kind: float`"));
     }
     Ok(comparison)
 }
 
-fn tolerance(absolute: Option<f64>, relative: Option<f64>) -> Result<Tolerance> {
-    let unnamed = if absolute.or(relative).is_some() { 0.0 } else { USUAL_TOLERANCE };
-    let tolerance = Tolerance {
-        absolute: absolute.unwrap_or(unnamed),
-        relative: relative.unwrap_or(unnamed),
-        allows_rounding: false,
-    };
-    if tolerance.relative >= 1.0 {
-        return Err(Error::invalid(format!(
-            "a relative tolerance of {} accepts 0 for every answer",
-            tolerance.relative
-        ))
-        .help("is a minus sign missing, as in 1e-6?"));
-    }
-    Ok(tolerance)
+fn has_tolerance(entry: &CheckerEntry) -> bool {
+    entry.abs.is_some() || entry.rel.is_some()
 }
 
-/// What is legal, but probably a slip.
-pub fn doubt(checker: &Checker) -> Option<String> {
-    match *checker {
-        Checker::Builtin(Comparison::Float { tolerance: Tolerance { absolute, .. }, .. })
-            if absolute > 1.0 =>
-        {
+/// Reads `abs` and `rel`. If neither is given, both have the default. If only one is given, the
+/// other is 0.
+fn read_tolerance(entry: &CheckerEntry) -> Result<Tolerance> {
+    let if_absent = if has_tolerance(entry) { 0.0 } else { DEFAULT_TOLERANCE };
+    let absolute = entry.abs.map_or(if_absent, |value| value.0);
+    let relative = entry.rel.map_or(if_absent, |value| value.0);
+    if relative >= 1.0 {
+        let message = format!("a relative tolerance of {relative} accepts 0 for every answer");
+        return Err(Error::invalid(message).help("is a minus sign missing, as in 1e-6?"));
+    }
+    Ok(Tolerance { absolute, relative, allows_rounding: false })
+}
+
+/// Returns a warning if the absolute tolerance is allowed, but so large that it is probably a typo.
+fn tolerance_warning(checker: &Checker) -> Option<String> {
+    match checker {
+        Checker::Builtin(Comparison::Float { tolerance, .. }) if tolerance.absolute > 1.0 => {
             Some(format!(
-                "an absolute tolerance of {absolute} accepts nearly anything; is a minus sign missing, as in 1e-6?"
+                "an absolute tolerance of {} accepts nearly anything; \
+                 is a minus sign missing, as in 1e-6?",
+                tolerance.absolute
             ))
         }
         _ => None,

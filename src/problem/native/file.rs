@@ -1,4 +1,7 @@
-//! `problem.yaml`, as it is written. The comments here are the descriptions in its JSON Schema.
+//! The types that a native `problem.yaml` is deserialised into.
+//!
+//! `ojudge schema` derives its JSON Schema from these types. Users see the names of the structs,
+//! and the doc comments of the structs and their fields, in their editors.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -22,33 +25,34 @@ pub struct ProblemFile {
     #[schemars(with = "Option<AnyText>")]
     pub title: Option<String>,
     pub limits: Option<LimitsEntry>,
-    /// The program that gives the answers: a source, an executable, or builtin:ID.
+    /// The program that gives the answers: a source file, an executable, or builtin:ID.
     pub reference: Option<String>,
-    /// tokens (the default), lines, exact, unordered-lines, float, or a map.
+    /// How an output is checked: tokens (the default), lines, exact, unordered-lines or float. Use
+    /// a map to set options, or to name a checker program.
     pub checker: Option<ScalarOrMap<CheckerEntry>>,
-    /// The program that a submission talks to.
+    /// The program that a submission talks to in an interactive problem.
     pub interactor: Option<InteractorEntry>,
     /// A program that says whether an input is valid.
     pub validator: Option<ValidatorEntry>,
-    /// The shape of an input, a line for each line, such as `n:1..100` and `a[n]:1..1e9`.
+    /// Describes an input line by line, with lines such as `n:1..100` and `a[n]:1..1e9`.
     pub input_format: Option<String>,
     /// A program that prints an input for `stress`, and its arguments, such as `gen.py {seed}`.
     pub generator: Option<String>,
-    /// Named files in place of stdin and stdout.
+    /// The files that a submission reads and writes in place of stdin and stdout.
     pub io: Option<IoEntry>,
     /// For each language, the files that are built with every submission.
     #[serde(default)]
     pub include: BTreeMap<String, OneOrMany<String>>,
-    /// Settings for each language.
+    /// The settings for each language, by the language's id.
     #[serde(default)]
     pub languages: BTreeMap<String, LanguageEntry>,
-    /// Keep the bytes of inputs and answers, with no decoding and no change of line ends.
+    /// Whether inputs and answers keep their bytes, with no decoding and no change of line ends.
     pub binary: Option<Parsed<bool>>,
-    /// Subtasks. Without them, the tests share 100 points equally.
+    /// The subtasks. Without them, the tests share 100 points equally.
     #[serde(default)]
     pub groups: Vec<GroupEntry>,
     pub tests: Vec<TestEntry>,
-    /// Programs labelled with what they should get, for `verify`.
+    /// Solutions labelled with the verdict or score that they should get, which `verify` checks.
     #[serde(default)]
     pub solutions: Vec<SolutionEntry>,
 }
@@ -56,22 +60,22 @@ pub struct ProblemFile {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "limits such as {time: 1s, memory: 256MiB}")]
 pub struct LimitsEntry {
-    /// CPU time; 2s by default. A bare number means seconds.
+    /// The limit on CPU time, which is 2s by default. A bare number means seconds.
     pub time: Option<Parsed<Duration>>,
-    /// Peak resident memory; 256MiB by default. A bare number means MiB.
-    pub memory: Option<Parsed<Size>>,
-    /// Elapsed time; by default twice the CPU time plus one second.
+    /// The limit on peak resident memory, which is 256MiB by default. A bare number means MiB.
+    pub memory: Option<Parsed<ByteSize>>,
+    /// The limit on elapsed time. By default it is twice the CPU time limit plus one second.
     pub wall: Option<Parsed<Duration>>,
-    /// By default 64MiB, or twice the answer if that is more.
-    pub output: Option<Parsed<Size>>,
-    /// Processes alive at once.
+    /// The limit on output. By default it is 64MiB, or twice the answer's size if that is more.
+    pub output: Option<Parsed<ByteSize>>,
+    /// The most processes that may be alive at once.
     pub processes: Option<Parsed<u32>>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CheckerEntry {
-    /// tokens, lines, exact, unordered-lines or float.
+    /// The built-in comparison to use: tokens, lines, exact, unordered-lines or float.
     pub kind: Option<String>,
     /// The absolute tolerance of `float`.
     pub abs: Option<Parsed<f64>>,
@@ -80,7 +84,7 @@ pub struct CheckerEntry {
     pub ignore_case: Option<Parsed<bool>>,
     /// A checker of your own, in place of `kind`.
     pub program: Option<String>,
-    /// Required with `program`.
+    /// How `program` is called: testlib, icpc or cms. It is required with `program`.
     pub protocol: Option<Parsed<Protocol>>,
 }
 
@@ -91,7 +95,7 @@ pub struct CheckerEntry {
 )]
 pub struct InteractorEntry {
     pub program: String,
-    /// icpc or testlib.
+    /// How the interactor is called: icpc or testlib.
     pub protocol: Parsed<Protocol>,
     /// The most times that a submission runs in one test.
     pub passes: Option<Parsed<u32>>,
@@ -104,7 +108,7 @@ pub struct InteractorEntry {
 )]
 pub struct ValidatorEntry {
     pub program: String,
-    /// testlib or icpc.
+    /// How the validator is called: testlib or icpc.
     pub protocol: Parsed<Protocol>,
 }
 
@@ -118,7 +122,7 @@ pub struct IoEntry {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "settings such as {time_factor: 3}")]
 pub struct LanguageEntry {
-    /// Multiplies the time limit.
+    /// The factor by which the time limit is multiplied for this language.
     pub time_factor: Parsed<f64>,
 }
 
@@ -127,9 +131,9 @@ pub struct LanguageEntry {
 pub struct GroupEntry {
     #[schemars(with = "AnyText")]
     pub name: String,
-    /// 0 by default.
+    /// The points that the group is worth, which are 0 by default.
     pub points: Option<Parsed<f64>>,
-    /// all (the default), sum or min.
+    /// How the results of the group's tests become its points: all (the default), sum or min.
     pub scoring: Option<Parsed<Scoring>>,
     /// The groups that must be accepted for this one to count.
     #[schemars(with = "Option<OneOrMany<AnyText>>")]
@@ -139,15 +143,15 @@ pub struct GroupEntry {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a test such as {input: 1 2, output: 3}")]
 pub struct TestEntry {
-    /// By default its position, from 1.
+    /// The name of the test. By default it is the test's position in the list, counted from 1.
     #[serde(default, deserialize_with = "yaml::text_even_if_null")]
     #[schemars(with = "Option<AnyText>")]
     pub name: Option<String>,
     pub sample: Option<Parsed<bool>>,
-    /// The group or groups that it belongs to.
+    /// The group or groups that the test belongs to.
     #[schemars(with = "Option<OneOrMany<AnyText>>")]
     pub group: Option<OneOrMany<String>>,
-    /// The text, as typed.
+    /// The input, which is used as it is typed here.
     #[serde(default, deserialize_with = "yaml::text_even_if_null")]
     #[schemars(with = "Option<AnyText>")]
     pub input: Option<String>,
@@ -157,13 +161,13 @@ pub struct TestEntry {
     pub output: Option<String>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
-    /// A pattern such as data/*.in: a test for each match, with the answer file beside it.
+    /// A pattern such as data/*.in. Each match is a test, whose answer is in the file beside it.
     pub files: Option<String>,
     /// A program that prints the input, and its arguments, such as `gen.py 5 {seed}`.
     pub generate: Option<String>,
-    /// With `generate`: this many tests, with {seed} running from 1.
+    /// The number of tests that `generate` makes, with {seed} counting up from 1.
     pub count: Option<Parsed<u32>>,
-    /// This many tests, drawn from `input_format`.
+    /// The number of random tests to draw from `input_format`.
     pub random: Option<Parsed<u32>>,
 }
 
@@ -171,23 +175,25 @@ pub struct TestEntry {
 #[serde(deny_unknown_fields, expecting = "a solution such as {file: a.cpp, expect: AC}")]
 pub struct SolutionEntry {
     pub file: String,
-    /// The verdict, or the verdicts allowed: AC, PA, WA, TLE, MLE, OLE, RTE or CE.
+    /// The expected verdict, or a list of allowed ones: AC, PA, WA, TLE, MLE, OLE, RTE or CE.
     pub expect: Option<OneOrMany<Parsed<Verdict>>>,
-    /// The points that it must get.
+    /// The points that the solution must get.
     pub score: Option<Parsed<f64>>,
-    /// Overrides detection by extension.
+    /// The language of the solution. By default it is detected from the file's extension.
     pub language: Option<String>,
 }
 
-/// Bytes.
+/// An amount of memory or output, which is written like `256MiB`.
 #[derive(Clone, Copy)]
-pub struct Size(pub u64);
+pub struct ByteSize {
+    pub bytes: u64,
+}
 
-impl Scalar for Size {
+impl Scalar for ByteSize {
     const EXPECTED: &str = "a size such as 256MiB";
 
     fn parse(text: &str) -> Result<Self, String> {
-        parse_size(text).map(Self)
+        Ok(Self { bytes: parse_size(text)? })
     }
 }
 
@@ -205,11 +211,12 @@ impl Scalar for Verdict {
     }
 }
 
-fn one_of<T: Scalar + Copy>(text: &str, values: &[T]) -> Result<T, String> {
-    let position = T::WORDS.iter().position(|word| word.eq_ignore_ascii_case(text));
-    position
-        .map(|position| values[position])
-        .ok_or_else(|| format!("`{text}` is not {}", T::EXPECTED))
+/// Parses one of `T::WORDS`, in any letter case. `values` holds their meanings, in the same order.
+fn parse_keyword<T: Scalar + Copy>(text: &str, values: &[T]) -> Result<T, String> {
+    match T::WORDS.iter().position(|word| word.eq_ignore_ascii_case(text)) {
+        Some(position) => Ok(values[position]),
+        None => Err(format!("`{text}` is not {}", T::EXPECTED)),
+    }
 }
 
 impl Scalar for Protocol {
@@ -217,7 +224,7 @@ impl Scalar for Protocol {
     const WORDS: &[&str] = &["testlib", "icpc", "cms"];
 
     fn parse(text: &str) -> Result<Self, String> {
-        one_of(text, &[Self::Testlib, Self::Icpc, Self::Cms])
+        parse_keyword(text, &[Self::Testlib, Self::Icpc, Self::Cms])
     }
 }
 
@@ -226,6 +233,6 @@ impl Scalar for Scoring {
     const WORDS: &[&str] = &["all", "sum", "min"];
 
     fn parse(text: &str) -> Result<Self, String> {
-        one_of(text, &[Self::All, Self::Sum, Self::Min])
+        parse_keyword(text, &[Self::All, Self::Sum, Self::Min])
     }
 }

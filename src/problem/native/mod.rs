@@ -1,223 +1,123 @@
-//! Loads ojudge's own format.
+//! Loads problems in ojudge's own format.
+//!
+//! `file.rs` declares the keys of the YAML file. The other modules each check some of those keys,
+//! and turn them into a part of the `Problem`.
 
 mod checker;
+mod context;
 mod file;
 mod groups;
 mod programs;
-mod tests_key;
+mod settings;
+mod test_entry;
+mod test_files;
+mod test_list;
+mod test_text;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use super::expected::ExpectedFile;
-use super::folder::Folder;
-use super::{
-    AnswerStorage, Checker, DeclaredInputFormat, Expectation, Group, Problem, Protocol,
-    Requirement, Solution, Test, TestSettings, Validator,
-};
-use crate::model::units::{MIB, show_duration, show_size};
-use crate::model::{
-    BuildRules, Data, Diagnostic, Error, Limits, ProgramPath, Result, Source, Verdict,
-};
-use crate::reference::{SOLVERS, Solver};
-use crate::yaml::{Document, Node};
+use super::folder::ProblemFolder;
+use super::{AnswerStorage, DeclaredInputFormat, Problem, Protocol, Validator};
+use crate::model::{Data, Result};
+use crate::yaml::Document;
 pub use checker::parse_checker;
-use file::{LimitsEntry, ProblemFile, SolutionEntry};
+use context::LoadContext;
+use file::ProblemFile;
+pub use programs::builtin_solver;
+use test_files::TestDataReader;
 
-const FORMAT: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 
+/// Loads the problem whose YAML file is at `path`. The names of the problem's `expected.yaml`, and
+/// of its `generated` and `regressions` folders, start with `prefix`.
 pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
-    let folder = Folder::new(path.parent().unwrap_or(path))?;
+    let folder = ProblemFolder::open(path.parent().unwrap_or(path))?;
     let document = Document::read(path)?;
-    let root = &document.root;
-    if !root.is_map() {
-        return Err(document
-            .invalid(root, "this is not a problem: it has no keys")
-            .help("the smallest problem is `tests: [{input: 1 2, output: 3}]`"));
-    }
-    document.require_format(FORMAT)?;
-    tests_key::require_verbatim(&document)?;
-    let file: ProblemFile = document.deserialize()?;
-    let binary = file.binary.is_some_and(|binary| binary.0);
-    let mut loader =
-        Loader { document: &document, folder, binary, groups: Vec::new(), warnings: Vec::new() };
+    let file = deserialize(&document)?;
+    let context = &LoadContext { document: &document, folder: &folder };
+    let mut warnings = Vec::new();
 
-    let limits = loader.limits(file.limits.unwrap_or_default(), root.key("limits"));
-    let reference =
-        file.reference.map(|name| loader.reference(&name, root.key("reference"))).transpose()?;
-    if reference.is_some() {
-        loader.warn_of_bare_outputs();
+    let limits = settings::read_limits(context, file.limits.unwrap_or_default(), &mut warnings);
+    let mut reference = None;
+    if let Some(name) = &file.reference {
+        reference = Some(programs::read_reference(context, name)?);
+        warnings.extend(test_text::bare_output_warnings(context));
     }
-    loader.warn_of_joined_lines();
-    loader.read_groups(file.groups)?;
-    let mut tests = loader.tests(file.tests, prefix)?;
-    loader.require_tests_in_groups(&tests)?;
-    let store = ExpectedFile::open(&loader.folder, prefix)?;
-    store.supply(&mut tests, &mut loader.warnings)?;
-    let validator = file
-        .validator
-        .map(|entry| loader.delegate("validator", &entry.program, entry.protocol.0))
-        .transpose()?;
-    if validator.as_ref().is_some_and(|validator| validator.protocol == Protocol::Testlib) {
-        loader.tell_validator_of_groups(&mut tests);
-    }
-    let passes = file.interactor.as_ref().and_then(|entry| entry.passes);
-    let declaration = |text: String| {
-        DeclaredInputFormat::parse(&text, document.span_of(root.key("input_format")))
-    };
-    let solutions = file.solutions.into_iter().enumerate();
-    Ok(Problem {
+    warnings.extend(test_text::joined_line_warnings(context));
+
+    let groups = groups::read_groups(context, &file.groups)?;
+    let binary = file.binary.is_some_and(|binary| binary.0);
+    let data = TestDataReader { folder: &folder, binary };
+    let mut tests =
+        test_list::read_tests(context, data, &file.tests, &groups, prefix, &mut warnings)?;
+    groups::require_tests_in_every_group(context, &groups, &tests)?;
+    let expected = ExpectedFile::open(&folder, prefix)?;
+    expected.supply(&mut tests, &mut warnings)?;
+
+    let mut problem = Problem {
         title: file.title,
-        statement: loader
-            .folder
-            .optional_file("statement.md")?
-            .map(|path| Data::File { path, text: true }),
-        folder: loader.folder.root().to_owned(),
+        folder: folder.root().to_owned(),
         limits,
         reference_limits: limits,
         reference,
-        checker: file.checker.map_or(Ok(Checker::Default), |entry| loader.checker(entry))?,
-        interactor: file.interactor.map(|entry| loader.interactor(entry)).transpose()?,
-        passes: passes.map_or(1, |passes| passes.0),
-        validators: validator
-            .map(|program| Validator { program, is_optional: false })
-            .into_iter()
-            .collect(),
-        input_format: file.input_format.map(declaration).transpose()?,
-        generator: file
-            .generator
-            .map(|line| loader.generator(&line, root.key("generator")))
-            .transpose()?,
-        io: file.io.map(|entry| loader.named_files(entry)).transpose()?.unwrap_or_default(),
-        build_rules: Arc::new(BuildRules {
-            included: loader.included(file.include)?,
-            ..BuildRules::default()
-        }),
-        named_languages: ["include", "languages"]
-            .iter()
-            .filter_map(|key| root.get(key))
-            .flat_map(Node::entries)
-            .map(|(id, node)| (id.to_lowercase(), document.span_of(node)))
-            .collect(),
-        time_factors: loader.time_factors(file.languages)?,
-        solutions: solutions
-            .map(|(index, entry)| loader.solution(entry, root.key("solutions").item(index)))
-            .collect::<Result<_>>()?,
         binary,
         tests,
-        groups: loader.groups,
-        warnings: loader.warnings,
-        ..Problem::new(id, AnswerStorage::ExpectedFile(store))
-    })
+        groups,
+        warnings,
+        ..Problem::new(id, AnswerStorage::ExpectedFile(expected))
+    };
+    if let Some(entry) = &file.validator {
+        let program = programs::read_validator(context, entry)?;
+        if program.protocol == Protocol::Testlib {
+            groups::pass_groups_to_validator(&problem.groups, &mut problem.tests);
+        }
+        problem.validators.push(Validator { program, is_optional: false });
+    }
+    if let Some(path) = folder.optional_file("statement.md")? {
+        problem.statement = Some(Data::File { path, text: true });
+    }
+    if let Some(entry) = file.checker {
+        problem.checker = checker::read_checker(context, entry, &mut problem.warnings)?;
+    }
+    if let Some(entry) = &file.interactor {
+        problem.interactor = Some(programs::read_interactor(context, entry)?);
+        problem.passes = entry.passes.map_or(1, |passes| passes.0);
+    }
+    if let Some(text) = &file.input_format {
+        let span = document.span_of(context.node("input_format"));
+        problem.input_format = Some(DeclaredInputFormat::parse(text, span)?);
+    }
+    if let Some(command) = &file.generator {
+        let node = context.node("generator");
+        problem.generator = Some(programs::read_generator(context, command, node)?);
+    }
+    if let Some(entry) = file.io {
+        problem.io = settings::read_named_files(context, entry)?;
+    }
+    problem.build_rules = Arc::new(settings::read_build_rules(context, &file.include)?);
+    problem.named_languages = settings::named_languages(context);
+    problem.time_factors = settings::read_time_factors(context, &file.languages)?;
+    problem.solutions = programs::read_solutions(context, file.solutions)?;
+    Ok(problem)
 }
 
-/// A JSON Schema of the file, made from the types that it is read into.
+/// Reads the keys of the file, after the checks that give a clearer error than serde would.
+fn deserialize(document: &Document) -> Result<ProblemFile> {
+    if !document.root.is_map() {
+        return Err(document
+            .invalid(&document.root, "this is not a problem: it has no keys")
+            .help("the smallest problem is `tests: [{input: 1 2, output: 3}]`"));
+    }
+    document.require_format(FORMAT_VERSION)?;
+    test_text::require_verbatim(document)?;
+    document.deserialize()
+}
+
+/// Returns a JSON Schema of the problem file, derived from the types that the file is read into.
 pub fn schema() -> schemars::Schema {
     schemars::generate::SchemaSettings::draft07()
         .into_generator()
         .into_root_schema_for::<ProblemFile>()
-}
-
-struct Loader<'a> {
-    document: &'a Document,
-    folder: Folder,
-    binary: bool,
-    groups: Vec<Group>,
-    warnings: Vec<Diagnostic>,
-}
-
-impl Loader<'_> {
-    /// Makes an error point at `node`.
-    fn at<T>(&self, node: &Node, result: Result<T>) -> Result<T> {
-        result.map_err(|error| error.at(self.document.locate(node)))
-    }
-
-    fn warn(&mut self, node: &Node, message: String) {
-        self.warnings.push(Diagnostic {
-            location: Some(self.document.locate(node)),
-            ..Diagnostic::new(message)
-        });
-    }
-
-    fn limits(&mut self, entry: LimitsEntry, node: &Node) -> Limits {
-        let usual = Limits::default();
-        let limits = Limits {
-            time: entry.time.map_or(usual.time, |time| time.0),
-            memory: entry.memory.map_or(usual.memory, |size| size.0.0),
-            wall: entry.wall.map(|time| time.0),
-            output: entry.output.map(|size| size.0.0),
-            processes: entry.processes.map(|count| count.0),
-        };
-        if limits.time.as_secs() >= 250 {
-            let time = show_duration(limits.time);
-            self.warn(
-                node.key("time"),
-                format!("the time limit is {time}; a bare number means seconds"),
-            );
-        }
-        if !(4 * MIB..=32 * 1024 * MIB).contains(&limits.memory) {
-            let memory = show_size(limits.memory);
-            self.warn(
-                node.key("memory"),
-                format!("the memory limit is {memory}; a bare number means MiB"),
-            );
-        }
-        if limits.wall() < limits.time {
-            self.warn(
-                node.key("wall"),
-                "the wall limit is below the time limit, so it decides".into(),
-            );
-        }
-        limits
-    }
-
-    fn program(&self, name: &str, language: Option<String>, node: &Node) -> Result<Source> {
-        Ok(Source::Files(ProgramPath { language, ..self.at(node, self.folder.program(name))? }))
-    }
-
-    /// A testlib validator is asked once for each group of a test.
-    fn tell_validator_of_groups(&self, tests: &mut [Test]) {
-        for test in tests.iter_mut().filter(|test| !test.groups.is_empty()) {
-            let call =
-                |&group: &usize| (0, vec!["--group".into(), self.groups[group].name.clone()]);
-            let validations = Some(test.groups.iter().map(call).collect());
-            test.test_settings = Arc::new(TestSettings { validations, ..TestSettings::default() });
-        }
-    }
-
-    fn reference(&self, name: &str, node: &Node) -> Result<Source> {
-        match name.strip_prefix("builtin:") {
-            Some(id) => self.at(node, builtin_solver(id)),
-            None => self.program(name, None, node),
-        }
-    }
-
-    fn solution(&self, entry: SolutionEntry, node: &Node) -> Result<Solution> {
-        let score = entry.score.map(|score| score.0);
-        let expect = match entry.expect {
-            Some(verdicts) if verdicts.0.is_empty() => {
-                return Err(self.document.invalid(node.key("expect"), "`expect` lists no verdict"));
-            }
-            Some(verdicts) => verdicts.0.into_iter().map(|verdict| verdict.0).collect(),
-            None if score.is_some() => Vec::new(),
-            None => vec![Verdict::Accepted],
-        };
-        let source = self.program(&entry.file, entry.language, node.key("file"))?;
-        let claim = Expectation::overall(&expect);
-        let claim = score
-            .into_iter()
-            .fold(claim, |claim, score| claim.and(Requirement::Score(score, score)));
-        Ok(Solution {
-            place: self.document.span_of(node),
-            ..Solution::new(entry.file, source, vec![claim])
-        })
-    }
-}
-
-pub fn builtin_solver(id: &str) -> Result<Source> {
-    Solver::find(id).map(|solver| Source::Builtin(solver.id)).ok_or_else(|| {
-        let ids = SOLVERS.each_ref().map(|solver| solver.id);
-        let choices = format!("the built-in solvers are {}", ids.join(", "));
-        Error::invalid(format!("there is no built-in solver `{id}`")).suggest(id, ids, choices)
-    })
 }

@@ -1,111 +1,104 @@
-//! The keys that name the problem's own programs, and say how submissions are run.
+//! Reads the keys that name the problem's own programs: `reference`, `validator`, `interactor`,
+//! `generator` and `solutions`.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use super::context::LoadContext;
+use super::file::{InteractorEntry, SolutionEntry, ValidatorEntry};
+use crate::model::{Error, Result, Source, Verdict};
+use crate::problem::{Expectation, Generator, JuryProgram, Protocol, Requirement, Solution};
+use crate::reference::{SOLVERS, Solver};
+use crate::yaml::Node;
 
-use super::file::{CheckerEntry, InteractorEntry, IoEntry, LanguageEntry};
-use super::{Loader, checker};
-use crate::model::{Data, Error, Result};
-use crate::problem::{Checker, Generator, JuryProgram, NamedFiles, Protocol};
-use crate::yaml::{Node, OneOrMany, ScalarOrMap};
+/// Reads the `reference` key, which is a path or `builtin:ID`.
+pub fn read_reference(context: &LoadContext, name: &str) -> Result<Source> {
+    let node = context.node("reference");
+    match name.strip_prefix("builtin:") {
+        Some(id) => builtin_solver(id).map_err(|error| context.error_at(node, error)),
+        None => context.program(name, node),
+    }
+}
 
-impl Loader<'_> {
-    pub(super) fn checker(&mut self, entry: ScalarOrMap<CheckerEntry>) -> Result<Checker> {
-        let node = self.document.root.key("checker");
-        let program =
-            |file: &Path| self.program(&file.to_string_lossy(), None, node.key("program"));
-        let checker = self.at(node, checker::read(entry, program))?;
-        if let Some(doubt) = checker::doubt(&checker) {
-            self.warn(node, doubt);
+/// Returns the built-in solver that has this id, or an error that suggests another id.
+pub fn builtin_solver(id: &str) -> Result<Source> {
+    if let Some(solver) = Solver::find(id) {
+        return Ok(Source::Builtin(solver.id));
+    }
+    let ids = SOLVERS.each_ref().map(|solver| solver.id);
+    let help = format!("the built-in solvers are {}", ids.join(", "));
+    Err(Error::invalid(format!("there is no built-in solver `{id}`")).suggest(id, ids, help))
+}
+
+pub fn read_validator(context: &LoadContext, entry: &ValidatorEntry) -> Result<JuryProgram> {
+    read_jury_program(context, "validator", &entry.program, entry.protocol.0)
+}
+
+/// Reads the `interactor` key, and refuses the other keys that cannot be combined with it.
+pub fn read_interactor(context: &LoadContext, entry: &InteractorEntry) -> Result<JuryProgram> {
+    let root = &context.document.root;
+    let protocol = entry.protocol.0;
+    if let Some(io) = root.get("io") {
+        let message = "an interactive problem uses stdin and stdout, not named files";
+        return Err(context.invalid(io, message));
+    }
+    if protocol == Protocol::Icpc
+        && let Some(checker) = root.get("checker")
+    {
+        let message = "an icpc interactor gives the verdict itself, so no checker would run";
+        return Err(context.invalid(checker, message));
+    }
+    read_jury_program(context, "interactor", &entry.program, protocol)
+}
+
+/// Reads the program under `key`, which is `interactor` or `validator`.
+fn read_jury_program(
+    context: &LoadContext,
+    key: &str,
+    program: &str,
+    protocol: Protocol,
+) -> Result<JuryProgram> {
+    let node = context.node(key);
+    if protocol == Protocol::Cms {
+        let message = format!("the protocol of the {key} is testlib or icpc");
+        return Err(context.invalid(node.key("protocol"), message));
+    }
+    Ok(JuryProgram { source: context.program(program, node.key("program"))?, protocol })
+}
+
+/// Reads a generator's command, such as `gen.py 5 {seed}`, which is written at `node`.
+pub fn read_generator(context: &LoadContext, command: &str, node: &Node) -> Result<Generator> {
+    Generator::parse(command, |file| context.program(file, node))
+        .map_err(|error| context.error_at(node, error))
+}
+
+pub fn read_solutions(context: &LoadContext, entries: Vec<SolutionEntry>) -> Result<Vec<Solution>> {
+    let list = context.node("solutions");
+    let mut solutions = Vec::new();
+    for (index, entry) in entries.into_iter().enumerate() {
+        solutions.push(read_solution(context, entry, list.item(index))?);
+    }
+    Ok(solutions)
+}
+
+fn read_solution(context: &LoadContext, entry: SolutionEntry, node: &Node) -> Result<Solution> {
+    let verdicts: Vec<Verdict> = match entry.expect {
+        Some(verdicts) if verdicts.0.is_empty() => {
+            return Err(context.invalid(node.key("expect"), "`expect` lists no verdict"));
         }
-        Ok(checker)
+        Some(verdicts) => verdicts.0.into_iter().map(|verdict| verdict.0).collect(),
+        // A solution that is labelled only with a score may get any verdict.
+        None if entry.score.is_some() => Vec::new(),
+        None => vec![Verdict::Accepted],
+    };
+    let mut expectation = Expectation::overall(&verdicts);
+    if let Some(score) = entry.score {
+        expectation = expectation.and(Requirement::Score(score.0, score.0));
     }
-
-    /// The value of `interactor` or `validator`.
-    pub(super) fn delegate(
-        &self,
-        key: &str,
-        program: &str,
-        protocol: Protocol,
-    ) -> Result<JuryProgram> {
-        let node = self.document.root.key(key);
-        if protocol == Protocol::Cms {
-            return Err(self.document.invalid(
-                node.key("protocol"),
-                format!("the protocol of the {key} is testlib or icpc"),
-            ));
-        }
-        Ok(JuryProgram { source: self.program(program, None, node.key("program"))?, protocol })
-    }
-
-    pub(super) fn interactor(&self, entry: InteractorEntry) -> Result<JuryProgram> {
-        let (root, protocol) = (&self.document.root, entry.protocol.0);
-        if let Some(io) = root.get("io") {
-            return Err(self
-                .document
-                .invalid(io, "an interactive problem uses stdin and stdout, not named files"));
-        }
-        if let Some(checker) = root.get("checker").filter(|_| protocol == Protocol::Icpc) {
-            return Err(self.document.invalid(
-                checker,
-                "an icpc interactor gives the verdict itself, so no checker would run",
-            ));
-        }
-        self.delegate("interactor", &entry.program, protocol)
-    }
-
-    pub(super) fn generator(&self, line: &str, node: &Node) -> Result<Generator> {
-        self.at(
-            node,
-            Generator::parse(line, |file| self.program(&file.to_string_lossy(), None, node)),
-        )
-    }
-
-    pub(super) fn named_files(&self, entry: IoEntry) -> Result<NamedFiles> {
-        let node = self.document.root.key("io");
-        let plain = |key: &str, name: Option<String>| match name {
-            Some(name) if Path::new(&name).file_name() != Some(name.as_ref()) => Err(self
-                .document
-                .invalid(node.key(key), format!("`{name}` is not a plain file name"))),
-            name => Ok(name),
-        };
-        if entry.input.is_some() && entry.input == entry.output {
-            return Err(self
-                .document
-                .invalid(node.key("output"), "the input and the output have the same name"));
-        }
-        Ok(NamedFiles {
-            input: plain("input", entry.input)?,
-            output: plain("output", entry.output)?,
-        })
-    }
-
-    pub(super) fn included(
-        &self,
-        entries: BTreeMap<String, OneOrMany<String>>,
-    ) -> Result<BTreeMap<String, Vec<(PathBuf, Data)>>> {
-        let files = |(language, names): (String, OneOrMany<String>)| {
-            let node = self.document.root.key("include").key(&language);
-            let paths = names.0.iter().enumerate().map(|(index, name)| {
-                let path = self.at(node.item(index), self.folder.file(name))?;
-                Ok((path.file_name().unwrap_or_default().into(), Data::File { path, text: true }))
-            });
-            Ok((language.to_lowercase(), paths.collect::<Result<_>>()?))
-        };
-        entries.into_iter().map(files).collect()
-    }
-
-    pub(super) fn time_factors(
-        &self,
-        entries: BTreeMap<String, LanguageEntry>,
-    ) -> Result<BTreeMap<String, f64>> {
-        let factor = |(language, entry): (String, LanguageEntry)| match entry.time_factor.0 {
-            factor @ 0.01..=100.0 => Ok((language.to_lowercase(), factor)),
-            _ => {
-                let node = self.document.root.key("languages").key(&language).key("time_factor");
-                self.at(node, Err(Error::invalid("a time factor is from 0.01 to 100")))
-            }
-        };
-        entries.into_iter().map(factor).collect()
-    }
+    let mut program = context
+        .folder
+        .program(&entry.file)
+        .map_err(|error| context.error_at(node.key("file"), error))?;
+    program.language = entry.language;
+    Ok(Solution {
+        place: context.document.span_of(node),
+        ..Solution::new(entry.file, Source::Files(program), vec![expectation])
+    })
 }

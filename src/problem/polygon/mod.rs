@@ -1,86 +1,96 @@
-//! Loads Polygon packages, standard or full.
+//! Loads Polygon packages. A full package has all its test files, and a standard package leaves out
+//! those that its generators and its main solution can make.
 
 mod assets;
+mod generators;
+mod groups;
+mod languages;
+mod package;
+mod resources;
 mod testset;
 mod xml;
 
 use std::path::Path;
 use std::sync::Arc;
 
-use super::folder::Folder;
+use super::folder::ProblemFolder;
 use super::{AnswerStorage, NamedFiles, Problem};
-use crate::model::{BuildRules, Data, Error, Result};
+use crate::model::{Data, Result};
 use crate::yaml::Document;
-use xml::Element;
+use package::PolygonPackage;
+use xml::XmlElement;
 
-pub const FILE: &str = "problem.xml";
+/// The file that describes a package.
+pub const PROBLEM_FILE: &str = "problem.xml";
 
-/// A package while it is being read into `problem`.
-struct Loader<'a> {
-    folder: Folder,
-    root: Element<'a>,
-    /// For every program of the package.
-    rules: Arc<BuildRules>,
-    problem: Problem,
-}
-
+/// Loads the package in the folder at `path`.
 pub fn load(id: &str, path: &Path) -> Result<Problem> {
-    let folder = Folder::new(path)?;
-    let file = folder.file(FILE)?;
+    let folder = ProblemFolder::open(path)?;
+    let file = folder.file(PROBLEM_FILE)?;
     let text = Document::text_of(&file)?;
-    let tree = xml::parse(&file, &text)?;
-    let root = Element::root(&file, &tree);
-    let build_rules = Arc::new(BuildRules { plain_runtime: true, ..BuildRules::default() });
-    let problem = Problem {
+    let document = xml::parse(&file, &text)?;
+    let root = XmlElement::root(&file, &document);
+    let judging = root.require_child("judging")?;
+    let rules = resources::read_resources(&folder, root)?;
+
+    let mut problem = Problem {
         folder: folder.root().into(),
-        build_rules,
+        build_rules: Arc::new(rules.for_submissions),
         ..Problem::new(id, AnswerStorage::Cache)
     };
-    let mut loader = Loader { folder, root, rules: Arc::default(), problem };
-    let judging = root.require("judging")?;
-    loader.read_assets()?;
-    loader.read_judging(judging)?;
-    loader.read_testset(judging)?;
-    loader.read_statement();
-    Ok(loader.problem)
+    let package =
+        PolygonPackage { folder, root, build_rules: Arc::new(rules.for_package_programs) };
+    assets::read_assets(&package, &mut problem)?;
+    problem.io = NamedFiles {
+        input: read_file_name(judging, "input-file", "stdin")?,
+        output: read_file_name(judging, "output-file", "stdout")?,
+    };
+    let is_interactive = problem.interactor.is_some();
+    problem.passes = read_run_count(judging, is_interactive)?;
+    if is_interactive && (problem.io.input.is_some() || problem.io.output.is_some()) {
+        return Err(judging.invalid("an interactive problem with named files is not supported"));
+    }
+    testset::read_testset(&package, judging, &mut problem)?;
+    problem.title = read_title(root);
+    problem.statement = read_statement(&package);
+    Ok(problem)
 }
 
-impl Loader<'_> {
-    fn read_judging(&mut self, judging: Element) -> Result<()> {
-        let file =
-            |key: &str, stream: &str| match judging.attribute(key).filter(|name| *name != stream) {
-                Some(name) if Path::new(name).file_name() != Some(name.as_ref()) => {
-                    Err(judging.invalid(format!("`{name}` is not a plain file name")))
-                }
-                name => Ok::<_, Error>(name.map(Into::into)),
-            };
-        let problem = &mut self.problem;
-        problem.io = NamedFiles {
-            input: file("input-file", "stdin")?,
-            output: file("output-file", "stdout")?,
-        };
-        problem.passes = judging.number_in("run-count")?.map_or(1, |count| count as u32).max(1);
-        match problem.interactor {
-            None if problem.passes > 1 => {
-                Err(judging.invalid("several runs need an interactor, and there is none"))
-            }
-            Some(_) if problem.io.input.is_some() || problem.io.output.is_some() => {
-                Err(judging.invalid("an interactive problem with named files is not supported"))
-            }
-            _ => Ok(()),
-        }
+/// Returns the file name in an attribute, or `None` if it is absent or names the standard `stream`.
+fn read_file_name(judging: XmlElement, attribute: &str, stream: &str) -> Result<Option<String>> {
+    let Some(name) = judging.attribute(attribute).filter(|name| *name != stream) else {
+        return Ok(None);
+    };
+    if Path::new(name).file_name() != Some(name.as_ref()) {
+        return Err(judging.invalid(format!("`{name}` is not a plain file name")));
     }
+    Ok(Some(name.into()))
+}
 
-    fn read_statement(&mut self) {
-        let is_foreign = |element: &Element| element.attribute("language") != Some("english");
-        let name = self.root.below(&["names", "name"]).into_iter().min_by_key(is_foreign);
-        self.problem.title = name.and_then(|name| name.attribute("value")).map(Into::into);
-        let statements = self.root.below(&["statements", "statement"]).into_iter();
-        let source =
-            statements.filter(|statement| statement.attribute("type") == Some("application/x-tex"));
-        let path = source
-            .min_by_key(is_foreign)
-            .and_then(|source| self.folder.file(source.attribute("path")?).ok());
-        self.problem.statement = path.map(|path| Data::File { path, text: true });
+/// Returns how many times a solution runs in one test.
+fn read_run_count(judging: XmlElement, is_interactive: bool) -> Result<u32> {
+    let count = judging.number_attribute("run-count")?.map_or(1, |count| count as u32).max(1);
+    if count > 1 && !is_interactive {
+        return Err(judging.invalid("several runs need an interactor, and there is none"));
     }
+    Ok(count)
+}
+
+fn read_title(root: XmlElement) -> Option<String> {
+    let name = english_or_first(&root.find_all(&["names", "name"]))?;
+    name.attribute("value").map(String::from)
+}
+
+/// Returns the LaTeX source of the statement, if the package has it.
+fn read_statement(package: &PolygonPackage) -> Option<Data> {
+    let mut statements = package.root.find_all(&["statements", "statement"]);
+    statements.retain(|statement| statement.attribute("type") == Some("application/x-tex"));
+    let name = english_or_first(&statements)?.attribute("path")?;
+    let path = package.folder.file(name).ok()?;
+    Some(Data::File { path, text: true })
+}
+
+fn english_or_first<'a>(translations: &[XmlElement<'a>]) -> Option<XmlElement<'a>> {
+    let english = translations.iter().find(|item| item.attribute("language") == Some("english"));
+    english.or(translations.first()).copied()
 }

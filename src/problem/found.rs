@@ -1,0 +1,122 @@
+//! Recognises the format of a problem on disk, and hands the problem to the loader for that format.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Problem, icpc, loose, native, polygon};
+use crate::model::{Error, Result};
+use crate::storage::CacheEntry;
+
+/// The names that the file of a native problem has when the problem has a folder to itself.
+pub const STANDARD_FILE_NAMES: [&str; 2] = ["problem.yaml", "problem.yml"];
+
+#[derive(Clone, Debug)]
+pub enum ProblemFormat {
+    Native,
+    Icpc,
+    Polygon,
+    Loose,
+    /// A zip that cannot be opened, or that holds no problem. The error is kept until the problem
+    /// is loaded, so that it does not affect the other problems that were found.
+    UnusableZip(Error),
+}
+
+/// A problem that has been found, but not yet loaded.
+#[derive(Clone, Debug)]
+pub struct FoundProblem {
+    pub id: String,
+    /// The problem's file, folder or zip, as a user would name it. A bundled problem has none.
+    pub origin: Option<PathBuf>,
+    /// The YAML file of a native problem, or the folder of a problem in any other format.
+    path: PathBuf,
+    format: ProblemFormat,
+    /// The cache entry that `path` is in, if the problem is bundled or came from a zip.
+    pub(super) unpacked: Option<Arc<CacheEntry>>,
+}
+
+impl FoundProblem {
+    /// Returns the problem at `path`, whose id is the name of its folder or of its file.
+    pub(super) fn new(path: PathBuf, format: ProblemFormat) -> Self {
+        let name = match format {
+            ProblemFormat::Native if has_standard_name(&path) => {
+                folder_name(path.parent().unwrap_or(&path))
+            }
+            ProblemFormat::Native | ProblemFormat::UnusableZip(_) => {
+                path.file_stem().map(OsString::from)
+            }
+            ProblemFormat::Icpc | ProblemFormat::Polygon | ProblemFormat::Loose => {
+                folder_name(&path)
+            }
+        };
+        let id = name.unwrap_or_default().to_string_lossy().into_owned();
+        Self { id, origin: Some(path.clone()), path, format, unpacked: None }
+    }
+
+    /// Returns the native problem or the package that `folder` is, if it is one. Loose tests are
+    /// not recognised here, because almost any folder could pass for them.
+    pub(super) fn detect(folder: &Path) -> Option<Self> {
+        if icpc::is_package(folder) {
+            return Some(Self::new(folder.into(), ProblemFormat::Icpc));
+        }
+        for name in STANDARD_FILE_NAMES {
+            let file = folder.join(name);
+            if file.exists() {
+                return Some(Self::new(file, ProblemFormat::Native));
+            }
+        }
+        if folder.join(polygon::PROBLEM_FILE).exists() {
+            return Some(Self::new(folder.into(), ProblemFormat::Polygon));
+        }
+        None
+    }
+
+    pub(super) fn is_native(&self) -> bool {
+        matches!(self.format, ProblemFormat::Native)
+    }
+
+    pub(super) fn is_unusable_zip(&self) -> bool {
+        matches!(self.format, ProblemFormat::UnusableZip(_))
+    }
+
+    /// Returns the path by which messages name the problem. For a `problem.yaml`, it is the folder.
+    pub(super) fn display_path(&self) -> std::path::Display<'_> {
+        let path = self.origin.as_ref().unwrap_or(&self.path);
+        match path.parent() {
+            Some(folder) if has_standard_name(path) => folder.display(),
+            _ => path.display(),
+        }
+    }
+
+    /// Reads the problem from disk. No program is built or run.
+    pub fn load(&self) -> Result<Problem> {
+        let mut problem = match &self.format {
+            ProblemFormat::Native if has_standard_name(&self.path) => {
+                native::load(&self.id, &self.path, "")?
+            }
+            // A file with another name may share its folder with other problems, so the names of
+            // the files that are generated for it start with its id.
+            ProblemFormat::Native => native::load(&self.id, &self.path, &format!("{}.", self.id))?,
+            ProblemFormat::Icpc => icpc::load(&self.id, &self.path)?,
+            ProblemFormat::Polygon => polygon::load(&self.id, &self.path)?,
+            ProblemFormat::Loose => loose::load(&self.id, &self.path)?,
+            ProblemFormat::UnusableZip(error) => return Err(error.clone()),
+        };
+        problem.unpacked = self.unpacked.clone();
+        Ok(problem)
+    }
+}
+
+/// Returns whether `file` has one of the `STANDARD_FILE_NAMES`.
+pub fn has_standard_name(file: &Path) -> bool {
+    STANDARD_FILE_NAMES.iter().any(|name| file.ends_with(name))
+}
+
+/// Returns the name of a folder, even if its path is empty, `.` or `..`.
+fn folder_name(folder: &Path) -> Option<OsString> {
+    if let Some(name) = folder.file_name() {
+        return Some(name.to_owned());
+    }
+    let real = Path::new(".").join(folder).canonicalize().ok()?;
+    real.file_name().map(OsString::from)
+}

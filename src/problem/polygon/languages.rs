@@ -1,0 +1,25 @@
+//! Translates Polygon's source types, such as `cpp.g++17`, into ojudge's language ids.
+
+/// The start of a source type, and the id of its language. The first prefix that fits is used, so
+/// each prefix comes before any shorter one that it starts with.
+const LANGUAGE_BY_PREFIX: [(&str, &str); 13] = [
+    ("cpp.", "cpp"),
+    ("c.", "c"),
+    ("python.pypy2", "python2"),
+    ("python.pypy", "pypy"),
+    ("python.2", "python2"),
+    ("python.", "python"),
+    ("javascript", "javascript"),
+    ("js", "javascript"),
+    ("nodejs", "javascript"),
+    ("java", "java"),
+    ("kotlin", "kotlin"),
+    ("rust", "rust"),
+    ("go", "go"),
+];
+
+/// Returns the id of the language that a source type belongs to, or `None` if it is not known.
+pub fn language_id(source_type: &str) -> Option<&'static str> {
+    let (_, id) = LANGUAGE_BY_PREFIX.iter().find(|(prefix, _)| source_type.starts_with(prefix))?;
+    Some(id)
+}

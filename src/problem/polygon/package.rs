@@ -1,0 +1,31 @@
+//! What every part of the Polygon loader needs: the package's folder and its `problem.xml`.
+
+use std::sync::Arc;
+
+use super::languages::language_id;
+use super::xml::XmlElement;
+use crate::model::{BuildRules, ProgramPath, Result, Source};
+use crate::problem::folder::ProblemFolder;
+
+pub struct PolygonPackage<'a> {
+    pub folder: ProblemFolder,
+    /// The root element of `problem.xml`.
+    pub root: XmlElement<'a>,
+    /// How the package's own programs are built.
+    pub build_rules: Arc<BuildRules>,
+}
+
+impl PolygonPackage<'_> {
+    /// Returns the program that the `<source>` child of `element` names.
+    pub fn program(&self, element: XmlElement) -> Result<Source> {
+        let source = element.require_child("source")?;
+        let path = source.require_attribute("path")?;
+        let program = self.folder.program(path).map_err(|error| source.add_location(error))?;
+        Ok(Source::Files(ProgramPath {
+            language: source.attribute("type").and_then(language_id).map(String::from),
+            tries_other_versions: true,
+            rules: self.build_rules.clone(),
+            ..program
+        }))
+    }
+}
