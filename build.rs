@@ -1,5 +1,5 @@
-//! Embeds the folders `problems/` and `templates/` in the binary, and sets `cfg(confinable)` on the
-//! targets where the sandbox can confine a program.
+//! Embeds the folders `problems/` and `src/templates/` in the binary, and sets `cfg(confinable)` on
+//! the targets where the sandbox can confine a program.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -19,12 +19,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     // The bundled problems are unpacked into the cache under this digest.
     let problems_digest = embed_folder("problems")?.to_hex();
     println!("cargo::rustc-env=PROBLEMS_DIGEST={}", &problems_digest[..16]);
-    embed_folder("templates")?;
+    embed_folder("src/templates")?;
     Ok(())
 }
 
-/// Writes `FOLDER.rs` into cargo's output folder. It holds a slice with the relative path and the
-/// contents of each file in `folder`. Returns a digest of those paths and contents.
+/// Writes a Rust file with the name of `folder` into cargo's output folder. It holds a slice with the
+/// relative path and the contents of each file in `folder`. Returns a digest of those paths and
+/// contents.
 fn embed_folder(folder: &str) -> Result<blake3::Hash, Box<dyn Error>> {
     println!("cargo::rerun-if-changed={folder}");
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join(folder);
@@ -44,7 +45,8 @@ fn embed_folder(folder: &str) -> Result<blake3::Hash, Box<dyn Error>> {
         let content_digest = blake3::hash(&fs::read(&path)?);
         hasher.update(format!("{name:?} {content_digest}").as_bytes());
     }
-    let generated = Path::new(&env::var("OUT_DIR")?).join(folder).with_extension("rs");
+    let folder_name = root.file_name().ok_or("the folder has no name")?;
+    let generated = Path::new(&env::var("OUT_DIR")?).join(folder_name).with_extension("rs");
     fs::write(generated, format!("&[{elements}]"))?;
     Ok(hasher.finalize())
 }

@@ -1,4 +1,7 @@
-//! An online-judge grader and test harness. Each module uses only those listed before it.
+//! An online-judge grader and test harness. docs/architecture.md is the guide to this code.
+//!
+//! Each module uses only the modules that are listed before it here, and tests/architecture.rs
+//! checks that.
 
 #[path = "../reference/mod.rs"]
 mod reference;
@@ -16,6 +19,10 @@ mod check;
 mod input_format;
 
 mod problem;
+
+mod language;
+
+mod submission;
 
 mod program;
 

@@ -13,9 +13,9 @@ use crate::reference::coverage::checker::{self as coverage, CoverageVerdict};
 
 /// A built-in checker.
 ///
-/// Its `Debug` text is hashed into the identity of a test. Renaming a variant or a field, here or
-/// in `Tolerance`, therefore invalidates cached answers and stored grading results.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// It is serialised into the digest of a problem. Renaming a variant or a field, here or in
+/// `Tolerance`, therefore makes `grade` judge again what it has stored.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub enum Comparison {
     /// The tokens must be the same. The whitespace around them does not matter.
     Tokens { ignore_case: bool },
@@ -162,7 +162,7 @@ fn coverage_result(verdict: CoverageVerdict) -> CheckResult {
     match verdict {
         CoverageVerdict::Optimal => CheckResult::accepted(),
         CoverageVerdict::WrongAnswer { reason, picture } => {
-            CheckResult { details: picture, ..CheckResult::new(Verdict::WrongAnswer, reason) }
+            CheckResult { notes: picture, ..CheckResult::new(Verdict::WrongAnswer, reason) }
         }
         CoverageVerdict::JudgeError(reason) => CheckResult::new(Verdict::JudgeError, reason),
     }

@@ -12,7 +12,7 @@ pub const MAX_NUMBER_LENGTH: usize = 1 << 16;
 const MAX_DECIMAL_SCALE: u64 = 2 * MAX_NUMBER_LENGTH as u64;
 
 /// How far a number may be from the answer. It is enough to meet either of the two bounds.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Tolerance {
     pub absolute: f64,
     /// The allowed error, as a fraction of the number in the answer.

@@ -1,4 +1,4 @@
-//! The command line.
+//! The commands and their flags. The doc comments in this file are the text of `--help`.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -51,8 +51,8 @@ pub struct Common {
     )]
     pub sandbox: SandboxChoice,
     /// Where ids are looked up [default: ./problems]
-    #[arg(long = "problems", id = "library", global = true, value_name = "DIR")]
-    pub library: Option<PathBuf>,
+    #[arg(long = "problems", id = "problems_folder", global = true, value_name = "DIR")]
+    pub problems_folder: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -146,7 +146,7 @@ pub struct Run {
     #[command(flatten)]
     pub reports: Reports,
     #[command(flatten)]
-    pub choice: Choice,
+    pub tests: TestFlags,
     #[command(flatten)]
     pub overrides: Overrides,
 }
@@ -160,7 +160,7 @@ pub struct Generate {
     #[arg(long)]
     pub check: bool,
     #[command(flatten)]
-    pub choice: Choice,
+    pub tests: TestFlags,
     #[command(flatten)]
     pub overrides: Overrides,
 }
@@ -176,7 +176,7 @@ pub struct Verify {
     #[command(flatten)]
     pub reports: Reports,
     #[command(flatten)]
-    pub choice: Choice,
+    pub tests: TestFlags,
     #[command(flatten)]
     pub overrides: Overrides,
 }
@@ -275,7 +275,7 @@ pub struct Check {
 
 #[derive(Args)]
 #[command(next_help_heading = "Choosing tests")]
-pub struct Choice {
+pub struct TestFlags {
     /// Only the tests whose names match; may be repeated
     #[arg(long = "test", value_name = "GLOB")]
     patterns: Vec<String>,
@@ -284,8 +284,8 @@ pub struct Choice {
     samples: bool,
 }
 
-impl Choice {
-    pub fn selection(&self) -> TestFilter {
+impl TestFlags {
+    pub fn filter(&self) -> TestFilter {
         TestFilter { patterns: self.patterns.clone(), samples_only: self.samples }
     }
 }

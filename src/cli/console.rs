@@ -1,35 +1,27 @@
-//! Results go to stdout; diagnostics and progress go to stderr.
+//! Prints results to stdout, and errors, warnings and progress to stderr.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use parking_lot::Mutex;
 use serde_json::Value;
 
-use crate::model::{Context, Data, Error, Event, Result, printable};
+use super::progress::Progress;
+use crate::model::{Context, Data, Error, Event, Result};
 use crate::report::{json, terminal};
 
 pub struct Console {
+    /// Whether the user asked for JSON. If so, stdout gets one document and nothing else.
     pub json: bool,
     shows_progress: bool,
-    bar: Mutex<Option<ProgressBar>>,
-}
-
-/// A reader that has gone, as `head` does, is no failure of ours.
-fn written(result: io::Result<()>) -> Result<()> {
-    match result {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.or_system_error(|| "cannot write to stdout"),
-    }
+    progress: Mutex<Progress>,
 }
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        Self { json, shows_progress: io::stderr().is_terminal(), bar: Mutex::default() }
+        Self { json, shows_progress: io::stderr().is_terminal(), progress: Mutex::default() }
     }
 
-    /// Prints a result in whichever form was asked for.
+    /// Prints a result as text or as JSON, whichever the user asked for.
     pub fn report(
         &self,
         text: impl FnOnce() -> String,
@@ -38,10 +30,13 @@ impl Console {
         if self.json { self.document(document()) } else { self.text(&text()) }
     }
 
-    /// Prints part of a result for people, and nothing under `--json`.
+    /// Prints text for people. Under `--json` it prints nothing.
     pub fn text(&self, text: &str) -> Result<()> {
-        self.clear_progress();
-        if self.json { Ok(()) } else { written(anstream::stdout().write_all(text.as_bytes())) }
+        self.progress.lock().clear();
+        if self.json {
+            return Ok(());
+        }
+        ignore_broken_pipe(anstream::stdout().write_all(text.as_bytes()))
     }
 
     pub fn document(&self, body: Value) -> Result<()> {
@@ -49,56 +44,34 @@ impl Console {
     }
 
     pub fn bytes(&self, data: &Data) -> Result<()> {
-        self.clear_progress();
+        self.progress.lock().clear();
         let mut stdout = io::stdout().lock();
-        written(data.copy_to(&mut stdout).and_then(|()| stdout.flush()))
+        ignore_broken_pipe(data.copy_to(&mut stdout).and_then(|()| stdout.flush()))
     }
 
     pub fn error(&self, error: &Error) {
-        self.clear_progress();
-        self.diagnose(&terminal::error(error));
+        self.progress.lock().clear();
+        self.print_to_stderr(&terminal::error(error));
     }
 
     pub fn observe(&self, event: Event) {
         match event {
-            Event::Note(message) => self.diagnose(&terminal::note(&message)),
-            Event::Warning(diagnostic) => self.diagnose(&terminal::warning(&diagnostic)),
-            _ if !self.shows_progress => {}
-            Event::Activity(title) => {
-                let is_unfinished =
-                    |bar: &ProgressBar| bar.length().is_some_and(|steps| bar.position() < steps);
-                if !self.bar().as_ref().is_some_and(is_unfinished) {
-                    self.begin(ProgressBar::no_length(), "{msg} {spinner}", &title);
-                }
-            }
-            Event::Stage { title, steps } => {
-                let template = "{msg} [{bar:30}] {pos}/{len}, {eta} left";
-                self.begin(ProgressBar::new(steps as u64), template, &title);
-            }
-            Event::Step => self.bar().iter().for_each(|bar| bar.inc(1)),
+            Event::Note { message } => self.print_to_stderr(&terminal::note(&message)),
+            Event::Warning { diagnostic } => self.print_to_stderr(&terminal::warning(&diagnostic)),
+            _ if self.shows_progress => self.progress.lock().observe(&event),
+            _ => {}
         }
     }
 
-    fn begin(&self, bar: ProgressBar, template: &str, title: &str) {
-        self.clear_progress();
-        if let Ok(style) = ProgressStyle::with_template(template) {
-            bar.set_style(style.progress_chars("=> "));
-        }
-        bar.set_message(printable(title));
-        bar.enable_steady_tick(Duration::from_millis(120));
-        *self.bar() = Some(bar);
+    fn print_to_stderr(&self, text: &str) {
+        self.progress.lock().suspend(|| _ = anstream::stderr().write_all(text.as_bytes()));
     }
+}
 
-    fn diagnose(&self, text: &str) {
-        let print = || _ = anstream::stderr().write_all(text.as_bytes());
-        self.bar().as_ref().map_or_else(print, |bar| bar.suspend(print));
-    }
-
-    fn clear_progress(&self) {
-        self.bar().take().inspect(|bar| bar.finish_and_clear());
-    }
-
-    fn bar(&self) -> MutexGuard<'_, Option<ProgressBar>> {
-        self.bar.lock().unwrap_or_else(PoisonError::into_inner)
+/// A reader such as `head` closes the pipe when it has seen enough, and that is not an error.
+fn ignore_broken_pipe(result: io::Result<()>) -> Result<()> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.or_system_error(|| "cannot write to stdout"),
     }
 }

@@ -1,4 +1,4 @@
-//! The hidden subcommands, by which the binary runs parts of itself as child processes.
+//! The hidden subcommands, with which the binary runs parts of itself as child processes.
 
 use std::ffi::OsString;
 use std::io::{self, BufWriter, Write};
@@ -8,7 +8,8 @@ use crate::program::{SOLVER_COMMAND, SOLVER_REJECTS_INPUT};
 use crate::reference::{SolveError, Solver};
 use crate::sandbox::{HELPER_COMMAND, helper};
 
-/// These come before any parsing of arguments, which would only slow them and grow them.
+/// Runs a hidden subcommand, or returns `None` if `words` is not one. This comes before the usual
+/// parsing of arguments, which would make these processes slower to start and larger.
 pub fn dispatch(words: &[OsString]) -> Option<ExitCode> {
     match words {
         [_, command] if command == HELPER_COMMAND => {
@@ -21,15 +22,11 @@ pub fn dispatch(words: &[OsString]) -> Option<ExitCode> {
 
 fn solve(solver: &Solver) -> ExitCode {
     let mut output = BufWriter::new(io::stdout().lock());
-    let Err(error) =
-        solver.solve(&mut io::stdin().lock(), &mut output).and_then(|()| Ok(output.flush()?))
-    else {
-        return ExitCode::SUCCESS;
-    };
+    let solved = solver.solve(&mut io::stdin().lock(), &mut output);
+    let Err(error) = solved.and_then(|()| Ok(output.flush()?)) else { return ExitCode::SUCCESS };
     eprintln!("{error}");
-    if matches!(error, SolveError::Input(_)) {
-        SOLVER_REJECTS_INPUT.into()
-    } else {
-        ExitCode::FAILURE
+    match error {
+        SolveError::Input(_) => SOLVER_REJECTS_INPUT.into(),
+        _ => ExitCode::FAILURE,
     }
 }

@@ -1,59 +1,31 @@
-//! Arguments and exit codes. This is the only code that prints or exits.
+//! The command line. This is the only module that prints anything or chooses an exit code.
 
+mod app;
 mod arguments;
-mod commands;
 mod console;
-mod environment;
+mod dispatch;
+mod exit;
 mod grade;
+mod inspect;
 mod internal;
+mod one_input;
+mod overrides;
+mod problem_sets;
+mod progress;
 mod run;
 mod stress;
+mod user_files;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::Parser;
 
-use crate::model::{Error, Verdict};
 use crate::report::json;
 use arguments::Arguments;
 use console::Console;
-
-/// Scripts depend on these. Over several problems, the highest wins.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    Success = 0,
-    Rejected = 1,
-    Invalid = 2,
-    JudgeFailed = 3,
-    Cancelled = 130,
-}
-
-impl Exit {
-    fn unless(rejected: bool) -> Self {
-        if rejected { Self::Rejected } else { Self::Success }
-    }
-}
-
-impl From<&Error> for Exit {
-    fn from(error: &Error) -> Self {
-        match error {
-            Error::Invalid(_) => Self::Invalid,
-            Error::Fault(_) => Self::JudgeFailed,
-            Error::Cancelled => Self::Cancelled,
-        }
-    }
-}
-
-impl From<Verdict> for Exit {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Accepted => Self::Success,
-            Verdict::JudgeError => Self::JudgeFailed,
-            _ => Self::Rejected,
-        }
-    }
-}
+use exit::Exit;
 
 pub fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
@@ -62,19 +34,10 @@ pub fn main() -> ExitCode {
     }
     let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
-        Err(usage) => {
-            let wants_json =
-                words.iter().take_while(|word| *word != "--").any(|word| word == "--json");
-            if wants_json && usage.use_stderr() {
-                _ = Console::new(true).document(json::error(
-                    usage.to_string().trim_start_matches("error: ").trim_end(),
-                ));
-            }
-            usage.exit()
-        }
+        Err(usage) => exit_with_usage(&usage, &words),
     };
-    let console = Console::new(arguments.common.json);
-    let exit = commands::dispatch(arguments, &console).unwrap_or_else(|error| {
+    let console = Arc::new(Console::new(arguments.common.json));
+    let exit = dispatch::dispatch(arguments, console.clone()).unwrap_or_else(|error| {
         console.error(&error);
         if console.json {
             _ = console.document(json::error(&error.to_string()));
@@ -82,4 +45,16 @@ pub fn main() -> ExitCode {
         Exit::from(&error)
     });
     ExitCode::from(exit as u8)
+}
+
+/// Prints the help or a usage error, and exits. A script that asked for JSON gets the error as JSON
+/// too, although the arguments could not be parsed.
+fn exit_with_usage(usage: &clap::Error, words: &[OsString]) -> ! {
+    let wants_json = words.iter().take_while(|word| *word != "--").any(|word| word == "--json");
+    if wants_json && usage.use_stderr() {
+        let message = usage.to_string();
+        _ = Console::new(true)
+            .document(json::error(message.trim_start_matches("error: ").trim_end()));
+    }
+    usage.exit()
 }

@@ -1,45 +1,57 @@
-//! Asks a package's own grader for a group's result.
+//! Runs the custom grader of a legacy ICPC package, which turns the results of a group's members
+//! into the group's verdict and score.
 
-use std::sync::PoisonError;
+use std::collections::HashMap;
 
-use super::runner::{Call, Runner};
-use super::score::{Outcome, WORST_FIRST};
-use super::{Jury, Role};
+use parking_lot::Mutex;
+
+use super::runner::{RunInput, Runner};
+use super::score::{GraderReply, MemberScore, WORST_FIRST};
 use crate::model::{Context, Result, Verdict, printable, truncated};
 
-/// The grader's verdict and score for a group, or else how it failed.
-pub(super) type Grade = Result<(Verdict, f64), String>;
+/// A grader's arguments and the text on its stdin.
+type GraderInput = (Vec<String>, String);
 
-impl<'a> Jury<'a> {
-    pub(super) fn grade(&'a self, arguments: &[String], members: &[Outcome]) -> Result<Grade> {
-        let line = |member: &Outcome| format!("{} {:?}\n", member.verdict, member.points);
+/// The replies that a grader has given. Most submissions give it the same few inputs, so this saves
+/// most of its runs.
+#[derive(Default)]
+pub struct GraderReplies(Mutex<HashMap<GraderInput, (Verdict, f64)>>);
+
+impl GraderReplies {
+    /// Returns the grader's verdict and score for a group, and runs it if they are not known yet.
+    pub fn ask(
+        &self,
+        grader: &mut Runner,
+        arguments: &[String],
+        members: &[MemberScore],
+    ) -> Result<GraderReply> {
+        // This format writes every score with a decimal point, as in `AC 1.0`.
+        let line = |member: &MemberScore| format!("{} {:?}\n", member.verdict, member.points);
         let input: String = members.iter().map(line).collect();
-        let key = format!("{arguments:?}\n{input}");
-        let grades = || self.grades.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = grades().get(&key) {
-            return Ok(known.clone());
+        let stdin = input.as_str().into();
+        let key = (arguments.to_vec(), input);
+        if let Some(&known) = self.0.lock().get(&key) {
+            return Ok(Ok(known));
         }
-        let call = Call { arguments: arguments.into(), ..Call::reading(&input.as_str().into()) };
-        let run =
-            Runner::new(self.judge, self.program(Role::Grader)?, self.delegate_limits(), false)
-                .run(&call)?;
+        let run = grader
+            .run(&RunInput { arguments: arguments.into(), ..RunInput::with_stdin(&stdin) })?;
+        if let Some(failure) = run.failure() {
+            return Ok(Err(format!("failed: {}{}", failure.message, run.quote_stderr())));
+        }
         let printed = run.output.head(200).or_system_error(|| "cannot read the grader's answer")?;
-        let read = |text: &str| {
-            let (verdict, score) = text.trim().split_once(char::is_whitespace)?;
-            let verdict = verdict
-                .parse()
-                .ok()
-                .filter(|verdict| *verdict == Verdict::Accepted || WORST_FIRST.contains(verdict))?;
-            Some((verdict, score.trim().parse().ok().filter(|score: &f64| score.is_finite())?))
+        let Some(reply) = parse_reply(&String::from_utf8_lossy(&printed)) else {
+            let printed = truncated(&printable(printed.trim_ascii()), 40);
+            return Ok(Err(format!("printed `{printed}`, not a verdict and a score")));
         };
-        let grade = match &run.failure {
-            Some(failure) => Err(format!("failed: {}{}", failure.message, run.last_words())),
-            None => read(&String::from_utf8_lossy(&printed)).ok_or_else(|| {
-                let printed = truncated(&printable(printed.trim_ascii()), 40);
-                format!("printed `{printed}`, not a verdict and a score")
-            }),
-        };
-        grades().insert(key, grade.clone());
-        Ok(grade)
+        self.0.lock().insert(key, reply);
+        Ok(Ok(reply))
     }
+}
+
+fn parse_reply(text: &str) -> Option<(Verdict, f64)> {
+    let (verdict, score) = text.trim().split_once(char::is_whitespace)?;
+    let verdict: Verdict = verdict.parse().ok()?;
+    let score: f64 = score.trim().parse().ok()?;
+    let is_allowed = verdict == Verdict::Accepted || WORST_FIRST.contains(&verdict);
+    (is_allowed && score.is_finite()).then_some((verdict, score))
 }

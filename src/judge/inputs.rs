@@ -1,206 +1,215 @@
-//! Makes the inputs of `generate` and `random` tests.
+//! Gives generated tests their inputs. An input comes from the problem's stored files if it is
+//! there, else from the cache, and only otherwise from running its generator or drawing it.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::runner::{Call, Execution, Runner};
-use super::{Judge, Jury};
+use super::compile::{compile_jury_program, select_jury_program};
+use super::generator::{run_file_generator, run_generator, written_input};
+use super::job::Job;
+use super::jury_programs::jury_limits;
+use super::runner::{FinishedRun, Runner};
+use super::verdict::Author;
 use crate::input_format::{InputSize, Random};
-use crate::model::{Context, Data, Error, Result};
-use crate::problem::{AnswerStorage, GeneratedInput, Generator, InputRecipe, Problem, TestFilter};
+use crate::model::{Data, Digest, Error, Result, Stage};
+use crate::problem::{AnswerStorage, GeneratedInput, InputRecipe, Problem};
 use crate::program::Program;
-use crate::storage::{CacheArea, create_file};
+use crate::storage::{CacheArea, PinnedFiles};
+use crate::submission::generator_digest;
+use crate::submission::names::ProblemNames;
 
-/// Runs a generator once.
-pub fn generate(runner: &mut Runner, generator: &Generator, seed: u64) -> Result<Data> {
-    Ok(run_generator(runner, generator, seed, false)?.output)
+/// The name of the file in a cache entry.
+const INPUT_FILE: &str = "input";
+
+/// An input that has to be made.
+struct MissingInput {
+    test_index: usize,
+    recipe: InputRecipe,
+    recipe_digest: Digest,
 }
 
-fn run_generator(
-    runner: &mut Runner,
-    generator: &Generator,
-    seed: u64,
-    writes_files: bool,
-) -> Result<Execution> {
-    let arguments = generator.arguments(seed);
-    let call = Call {
-        arguments: arguments.clone(),
-        files: writes_files.then(Vec::new),
-        ..Call::default()
-    };
-    let run = runner.run(&call)?;
-    let Some(failure) = &run.failure else { return Ok(run) };
-    let command = format!("{} {}", generator.source, arguments.join(" "));
-    let (cause, said) = (&failure.message, run.last_words());
-    Err(Error::fault(format!("the generator failed on `{}`: {cause}{said}", command.trim_end())))
-}
-
-/// A generator that writes many tests numbers their files, with or without zeros in front.
-fn written_input(run: &Execution, name: &str) -> Result<Data> {
-    let found =
-        ["", "0", "00"].iter().find_map(|zeros| run.file(&format!("{zeros}{name}")).transpose());
-    found.unwrap_or_else(|| Err(Error::fault(format!("the generator wrote no file `{name}`"))))
-}
-
-/// An input that is neither stored nor cached.
-struct Wanted<'a> {
-    recipe: &'a InputRecipe,
-    cache_key: String,
-    /// Which of the generator programs makes it.
-    program: String,
-}
-
-impl Wanted<'_> {
-    fn shares_a_run(&self, other: &Self) -> bool {
-        matches!((self.recipe, other.recipe), (
+impl MissingInput {
+    /// Returns whether one run of a generator writes both inputs, as separate files.
+    fn shares_run_with(&self, other: &Self) -> bool {
+        matches!((&self.recipe, &other.recipe), (
             InputRecipe::Program { generator, file: Some(_), .. },
-            InputRecipe::Program { generator: theirs, file: Some(_), .. },
-        ) if Arc::ptr_eq(generator, theirs))
+            InputRecipe::Program { generator: other_generator, file: Some(_), .. },
+        ) if Arc::ptr_eq(generator, other_generator))
     }
 }
 
-impl Judge<'_> {
-    /// Gives the chosen tests their inputs: from the problem's store, from the cache, or afresh.
-    pub fn make_inputs(&self, problem: &mut Problem, selection: &TestFilter) -> Result<()> {
-        if problem.tests.iter().all(|test| test.recipe.is_none()) {
-            return Ok(());
-        }
-        for (index, made, input) in self.find_inputs(problem, selection)? {
-            (problem.tests[index].generated, problem.tests[index].input) =
-                (Some(made), Some(input));
-        }
-        let AnswerStorage::ExpectedFile(store) = &problem.answer_storage else { return Ok(()) };
-        store.supply(&mut problem.tests, &mut problem.warnings)
+/// Sets the input of every generated test that is stored or is among the indexes `chosen`. Inputs
+/// in the cache are added to `pinned`, which is created if necessary.
+pub fn generate_inputs(
+    job: &Job,
+    problem: &mut Problem,
+    chosen: &[usize],
+    hidden: &[PathBuf],
+    pinned: &mut Option<PinnedFiles>,
+) -> Result<()> {
+    if problem.tests.iter().all(|test| test.recipe.is_none()) {
+        return Ok(());
     }
-
-    fn find_inputs(
-        &self,
-        problem: &Problem,
-        selection: &TestFilter,
-    ) -> Result<Vec<(usize, GeneratedInput, Data)>> {
-        let chosen: HashSet<&str> =
-            selection.apply(problem)?.into_iter().map(|test| &*test.name).collect();
-        let (mut digests, mut found, mut wanted) = (HashMap::new(), Vec::new(), Vec::new());
-        for (index, test) in problem.tests.iter().enumerate() {
-            let Some(recipe) = &test.recipe else { continue };
-            let (program, description) = match recipe {
-                InputRecipe::Random { entry, number } => {
-                    let essence = problem
-                        .input_format
-                        .as_ref()
-                        .map(|declaration| declaration.format.normalized_text());
-                    (
-                        String::new(),
-                        format!("random\0{entry}\0{number}\0{}", essence.unwrap_or_default()),
-                    )
-                }
-                InputRecipe::Program { generator, seed, file } => {
-                    let name = generator.source.to_string();
-                    if !digests.contains_key(&name) {
-                        digests.insert(name.clone(), self.builder.digest(&generator.source)?);
-                    }
-                    let description = format!(
-                        "program\0{}\0{}",
-                        digests[&name],
-                        generator.arguments(*seed).join("\0")
-                    );
-                    let description =
-                        file.iter().fold(description, |start, file| format!("{start}\0\0{file}"));
-                    (name, description)
-                }
-            };
-            let key =
-                Data::from(&*description).digest().or_system_error(|| "cannot hash a recipe")?;
-            let cache_key = format!("input-{}-{key}", env!("CARGO_PKG_VERSION"));
-            let stored = match &problem.answer_storage {
-                AnswerStorage::ExpectedFile(store) => store.input(&key)?,
-                AnswerStorage::BesideInputs(_) | AnswerStorage::Cache => None,
-            };
-            let (stored, path) = match stored {
-                Some(path) => (true, path),
-                None if chosen.contains(&*test.name) => {
-                    if self.builder.cache.find(CacheArea::Problems, &cache_key)?.is_none() {
-                        wanted.push(Wanted { recipe, cache_key: cache_key.clone(), program });
-                    }
-                    (
-                        false,
-                        self.builder.cache.place(CacheArea::Problems, &cache_key)?.join("input"),
-                    )
-                }
-                None => continue,
-            };
-            found.push((
-                index,
-                GeneratedInput { key, stored },
-                Data::File { path, text: !problem.binary },
-            ));
+    let chosen: HashSet<usize> = chosen.iter().copied().collect();
+    let mut generator_digests = HashMap::new();
+    let mut missing = Vec::new();
+    for test_index in 0..problem.tests.len() {
+        let Some(recipe) = problem.tests[test_index].recipe.clone() else { continue };
+        let recipe_digest = recipe_digest(job, problem, &recipe, &mut generator_digests)?;
+        let stored_path = match &problem.answer_storage {
+            AnswerStorage::ExpectedFile(file) => file.stored_input(&recipe_digest.to_string())?,
+            AnswerStorage::BesideInputs(_) | AnswerStorage::Cache => None,
+        };
+        if let Some(path) = stored_path {
+            set_input(problem, test_index, path, recipe_digest, true);
+        } else if chosen.contains(&test_index) {
+            missing.push(MissingInput { test_index, recipe, recipe_digest });
         }
-        self.fill_cache(problem, &wanted)?;
-        Ok(found)
     }
+    if !missing.is_empty() {
+        let pinned = pinned.insert(job.cache().pinned_files()?);
+        for (input, path) in find_or_make(job, problem, &missing, hidden, pinned)? {
+            set_input(problem, input.test_index, path, input.recipe_digest, false);
+        }
+    }
+    // Stored answers are found by the digest of the input, so they can only be looked up now.
+    if let AnswerStorage::ExpectedFile(file) = &problem.answer_storage {
+        file.fill_in_answers(&mut problem.tests, &mut problem.warnings)?;
+    }
+    Ok(())
+}
 
-    fn fill_cache(&self, problem: &Problem, wanted: &[Wanted]) -> Result<()> {
-        let jury = Jury::new(self, problem);
-        let mut programs: HashMap<&str, Program> = HashMap::new();
-        for Wanted { recipe, program, .. } in wanted {
-            if let (InputRecipe::Program { generator, .. }, false) =
-                (recipe, programs.contains_key(&**program))
-            {
-                programs.insert(program, jury.build_own("generator", &generator.source)?);
+fn set_input(problem: &mut Problem, index: usize, path: PathBuf, recipe: Digest, stored: bool) {
+    let test = &mut problem.tests[index];
+    test.input = Some(Data::File { path, text: !problem.binary });
+    test.generated = Some(GeneratedInput { key: recipe.to_string(), stored });
+}
+
+/// Returns the digest that `expected.yaml` records for a generated input. Users have these in
+/// their files, so the text that is hashed must never change.
+fn recipe_digest(
+    job: &Job,
+    problem: &Problem,
+    recipe: &InputRecipe,
+    generator_digests: &mut HashMap<String, Digest>,
+) -> Result<Digest> {
+    let text = match recipe {
+        InputRecipe::Random { entry, number } => {
+            let format =
+                problem.input_format.as_ref().map(|declared| declared.format.normalized_text());
+            format!("random\0{entry}\0{number}\0{}", format.unwrap_or_default())
+        }
+        InputRecipe::Program { generator, seed, file } => {
+            let name = generator.source.to_string();
+            if !generator_digests.contains_key(&name) {
+                let selection =
+                    select_jury_program(job, &generator.source, &ProblemNames::default())?;
+                let digest = generator_digest(&generator.source, &selection.best[0])?;
+                generator_digests.insert(name.clone(), digest);
             }
+            let arguments = generator.arguments(*seed).join("\0");
+            let file = file.as_ref().map(|file| format!("\0\0{file}")).unwrap_or_default();
+            format!("program\0{}\0{arguments}{file}", generator_digests[&name])
         }
-        let crowded = self.is_crowded(wanted.len());
-        let runners = || -> HashMap<&str, Runner> {
-            programs
-                .iter()
-                .map(|(name, program)| {
-                    (*name, Runner::new(self, program, jury.delegate_limits(), crowded))
-                })
-                .collect()
+    };
+    Ok(Digest::of_bytes(text))
+}
+
+/// A later release may draw random inputs differently, so the version is part of the key.
+fn cache_key(input: &MissingInput) -> String {
+    format!("input-{}-{}", env!("CARGO_PKG_VERSION"), input.recipe_digest)
+}
+
+/// Returns the path of each input, after making those that the cache does not have.
+fn find_or_make<'a>(
+    job: &Job,
+    problem: &Problem,
+    missing: &'a [MissingInput],
+    hidden: &[PathBuf],
+    pinned: &PinnedFiles,
+) -> Result<Vec<(&'a MissingInput, PathBuf)>> {
+    let mut paths = Vec::new();
+    let mut uncached = Vec::new();
+    for input in missing {
+        match job.cache().find(CacheArea::Problems, &cache_key(input))? {
+            Some(entry) => paths.push((input, pinned.pin(&entry, INPUT_FILE)?)),
+            None => uncached.push(input),
+        }
+    }
+    let generators = build_generators(job, &uncached, hidden)?;
+    let new_maker =
+        || InputMaker { job, problem, generators: &generators, runners: HashMap::new() };
+    let make_batch = |maker: &mut InputMaker, batch: &&[&'a MissingInput]| {
+        let mut shared_run = None;
+        let mut made = Vec::new();
+        for &input in *batch {
+            let data = maker.make(&input.recipe, &mut shared_run)?;
+            let key = cache_key(input);
+            let entry = job.cache().store_file(CacheArea::Problems, &key, INPUT_FILE, &data)?;
+            made.push((input, pinned.pin(&entry, INPUT_FILE)?));
+        }
+        Ok(made)
+    };
+    let batches: Vec<&[&MissingInput]> = uncached.chunk_by(|a, b| a.shares_run_with(b)).collect();
+    let stage = Stage::GeneratingInputs { problem: problem.id.clone() };
+    paths.extend(job.run_stage(stage, &batches, new_maker, make_batch)?.into_iter().flatten());
+    Ok(paths)
+}
+
+/// Builds each generator that `inputs` need, and returns them by the names of their sources.
+fn build_generators(
+    job: &Job,
+    inputs: &[&MissingInput],
+    hidden: &[PathBuf],
+) -> Result<HashMap<String, Program>> {
+    let mut generators = HashMap::new();
+    for input in inputs {
+        if let InputRecipe::Program { generator, .. } = &input.recipe
+            && !generators.contains_key(&generator.source.to_string())
+        {
+            let no_names = ProblemNames::default();
+            let (_, program) =
+                compile_jury_program(job, "generator", &generator.source, &no_names, hidden)?;
+            generators.insert(generator.source.to_string(), program);
+        }
+    }
+    Ok(generators)
+}
+
+/// Makes inputs on one thread.
+struct InputMaker<'a> {
+    job: &'a Job,
+    problem: &'a Problem,
+    generators: &'a HashMap<String, Program>,
+    runners: HashMap<String, Runner<'a>>,
+}
+
+impl InputMaker<'_> {
+    /// If the generator writes files, `shared_run` keeps its run for the other inputs of the batch.
+    fn make(&mut self, recipe: &InputRecipe, shared_run: &mut Option<FinishedRun>) -> Result<Data> {
+        let (generator, seed, file) = match recipe {
+            InputRecipe::Program { generator, seed, file } => (generator, *seed, file),
+            &InputRecipe::Random { entry, number } => return self.draw(entry, number),
         };
-        let make = |runners: &mut HashMap<&str, Runner>, _, batch: &&[Wanted]| {
-            let mut written = None;
-            batch.iter().try_for_each(|wanted| {
-                let input =
-                    match (wanted.recipe, runners.get_mut(&*wanted.program), &problem.input_format)
-                    {
-                        (InputRecipe::Program { generator, seed, file: None }, Some(runner), _) => {
-                            generate(runner, generator, *seed)?
-                        }
-                        (
-                            InputRecipe::Program { generator, seed, file: Some(name) },
-                            Some(runner),
-                            _,
-                        ) => {
-                            let run = written.take().map_or_else(
-                                || run_generator(runner, generator, *seed, true),
-                                Ok,
-                            )?;
-                            written_input(written.insert(run), name)?
-                        }
-                        (&InputRecipe::Random { entry, number }, _, Some(declaration)) => {
-                            // Only the first entry has the extremes, which would be the same in each.
-                            let size =
-                                InputSize::for_test(if entry == 1 { number } else { number + 2 });
-                            declaration
-                                .draw(size, &mut Random::new(entry, number))?
-                                .into_bytes()
-                                .into()
-                        }
-                        _ => return Err(Error::fault("a test has nothing to make its input with")),
-                    };
-                let fill = |folder: &Path| {
-                    create_file(&folder.join("input"), &input)
-                        .or_system_error(|| "cannot write to the cache")
-                };
-                self.builder.cache.store(CacheArea::Problems, &wanted.cache_key, fill).map(drop)
-            })
+        let runner = self.runners.entry(generator.source.to_string()).or_insert_with_key(|name| {
+            Runner::new(self.job, &self.generators[name], jury_limits(self.problem), Author::Jury)
+        });
+        let Some(file) = file else { return run_generator(runner, generator, seed) };
+        let run = match shared_run {
+            Some(run) => run,
+            None => shared_run.insert(run_file_generator(runner, generator, seed)?),
         };
-        let batches: Vec<&[Wanted]> = wanted.chunk_by(Wanted::shares_a_run).collect();
-        self.share(format!("making the inputs of {}", problem.id), &batches, runners, make, |()| {
-            false
-        })
-        .map(drop)
+        written_input(run, file)
+    }
+
+    fn draw(&self, entry: u64, number: u64) -> Result<Data> {
+        let Some(format) = &self.problem.input_format else {
+            return Err(Error::fault("a test has nothing to make its input with"));
+        };
+        // Tests 1 and 2 are the smallest and the largest input. They would be the same in every
+        // `random` entry, so only the first entry has them.
+        let size = InputSize::for_test(if entry == 1 { number } else { number + 2 });
+        Ok(format.draw(size, &mut Random::new(entry, number))?.into_bytes().into())
     }
 }

@@ -1,75 +1,59 @@
-//! Runs a submission on a problem's tests, decides the verdicts and scores them.
+//! Judges submissions.
+//!
+//! An `Engine` holds what all judging shares: the sandbox, the builder and the scheduler. A `Job`
+//! is one client's use of the engine, with its own cancellation and events. `prepare` turns a
+//! `Problem` into a `PreparedProblem`, and `judge` runs a submission on that.
+//!
+//! The path of a submission is: select and compile (`pipeline.rs`), run each test (`run_tests.rs`,
+//! `worker.rs`, `test_run.rs`, `runner.rs`), check the output (`jury_runners.rs`), decide the
+//! verdict (`verdict.rs`), and add up the score (`score.rs`).
 
 mod answers;
-mod conversation;
-mod crash;
-mod decide;
-mod evidence;
+mod compile;
+mod engine;
+mod generator;
 mod grader;
-mod heap;
 mod inputs;
-mod juror;
-mod jury;
-mod pool;
-mod progress;
+mod interactive;
+mod job;
+mod jury_programs;
+mod jury_runners;
+mod ordered_results;
+mod parallel;
+mod pipeline;
+mod prepare;
+mod prepared;
+mod problem_keys;
 mod protocol;
+mod retries;
+mod run_tests;
 mod runner;
+mod sanity_checks;
+mod scheduler;
 mod score;
-mod submission;
+mod stderr;
+mod test_run;
+#[cfg(test)]
+mod tests;
+mod tie_break;
 mod time_limit;
-mod trial;
-mod witness;
+mod verdict;
+mod worker;
 
-use std::collections::HashSet;
-use std::sync::atomic::AtomicUsize;
-use std::sync::{Mutex, OnceLock, RwLock};
-
-use crate::model::{Cancellation, EventSink};
-use crate::program::Builder;
-use crate::sandbox::Sandbox;
-pub use answers::fingerprint;
-pub use inputs::generate;
-pub use juror::{Juror, Validity};
-pub use jury::{Jury, Role};
-pub use progress::Extent;
-pub use runner::{Call, Runner};
-pub use score::max_points;
-pub use submission::Plan;
-pub use time_limit::Timed;
-
-/// What judging needs, whatever the problem.
-pub struct Judge<'a> {
-    pub sandbox: &'a Sandbox,
-    pub builder: &'a Builder<'a>,
-    pub sink: EventSink<'a>,
-    pub interrupt: &'a Cancellation,
-    jobs: OnceLock<usize>,
-    /// Every run holds this shared, but for a run that must have the machine to itself.
-    floor: RwLock<()>,
-    /// Jobs that have run out of submissions, and can take on tests of those that are left.
-    spare_jobs: AtomicUsize,
-    /// The languages whose runtimes have been seen to start.
-    working_runtimes: Mutex<HashSet<String>>,
-}
-
-impl<'a> Judge<'a> {
-    /// Without `jobs`, there is one for each physical core that is available.
-    pub fn new(
-        sandbox: &'a Sandbox,
-        builder: &'a Builder<'a>,
-        sink: EventSink<'a>,
-        interrupt: &'a Cancellation,
-        jobs: Option<usize>,
-    ) -> Self {
-        Self {
-            sandbox,
-            builder,
-            sink,
-            interrupt,
-            jobs: jobs.map(OnceLock::from).unwrap_or_default(),
-            floor: RwLock::default(),
-            spare_jobs: AtomicUsize::new(0),
-            working_runtimes: Mutex::default(),
-        }
-    }
-}
+pub use compile::{CompiledSubmission, compile_hello, compile_jury_program, compile_program};
+pub use engine::{Engine, EngineSettings};
+pub use generator::run_generator;
+pub use job::Job;
+pub use jury_programs::{Role, jury_limits};
+pub use jury_runners::Validity;
+pub use pipeline::{
+    compile_solution, compile_source, compile_submission, judge, require_toolchain,
+    submission_fingerprint,
+};
+pub use prepare::{MissingAnswers, PrepareOptions, prepare};
+pub use prepared::PreparedProblem;
+pub use problem_keys::{ResultKeys, problem_digest, result_keys};
+pub use run_tests::{JudgeOptions, StopPolicy, judge_compiled, score_submission};
+pub use runner::{RunInput, Runner};
+pub use verdict::Author;
+pub use worker::{TestOptions, TestWorker};

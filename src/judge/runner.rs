@@ -1,255 +1,251 @@
-//! One program, run again and again under the same limits.
+//! Runs one program many times under the same limits. Every run goes through this file, and holds a
+//! slot of the scheduler.
 
 use std::io::{self, Read};
-use std::sync::PoisonError;
+use std::os::fd::BorrowedFd;
 
-use super::decide::{self, Failure};
-use super::heap::HeapSearch;
-use super::{Judge, crash};
+use super::job::Job;
+use super::retries::{HeapSearch, cpu_cutoff, needs_exclusive_rerun};
+use super::stderr;
+use super::verdict::{Author, RunFacts, RunFailure, run_failure};
 use crate::check::tail_excerpt;
 use crate::model::units::MIB;
-use crate::model::{Context, Data, Limits, Result, Usage, Verdict};
+use crate::model::{Context, Data, Error, Limits, Result, Usage, Verdict};
 use crate::program::Program;
 use crate::sandbox::{
-    Limit, Measurements, RunLimits, RunRequest, ScratchFolder, Session, Termination,
+    Limit, Measurements, PipedRun, RunLimits, RunRequest, ScratchFolder, Session, Termination,
 };
 
-pub struct Runner<'a> {
-    judge: &'a Judge<'a>,
-    program: &'a Program,
-    limits: Limits,
-    pub(super) crowded: bool,
-    /// Lets a run go on to twice the time limit, to see how slow it is. Its verdict is the same.
-    pub(super) stretches: bool,
-    /// A contestant answers only for the output and the exit code.
-    pub(super) is_contestants: bool,
-    /// The most that its runtime may give to the heap, in bytes.
-    heap: u64,
-    /// With the heap that it was opened for.
-    session: Option<(u64, Session)>,
-}
-
-/// What one run is given.
+/// What one run of a program is given.
 #[derive(Clone, Default)]
-pub struct Call {
+pub struct RunInput {
     pub stdin: Option<Data>,
     pub arguments: Vec<String>,
-    /// What its scratch folder starts with; a name that ends in `/` is a folder. Only with these
-    /// can files be read from there afterwards.
+    /// The names and contents of the files to put in the scratch folder. A name that ends in `/` is
+    /// a folder. Files can only be read back after the run if this is set, even to an empty list.
     pub files: Option<Vec<(String, Data)>>,
-    /// The output limit grows with this.
+    /// The size of the expected output. A large answer raises the default output limit.
     pub answer_size: u64,
 }
 
-impl Call {
-    pub fn reading(stdin: &Data) -> Self {
+impl RunInput {
+    pub fn with_stdin(stdin: &Data) -> Self {
         Self { stdin: Some(stdin.clone()), ..Self::default() }
     }
 }
 
-pub struct Execution<Reading = ()> {
-    /// What was made of the output as it arrived.
-    pub reading: Reading,
+pub struct FinishedRun {
+    pub facts: RunFacts,
     pub output: Data,
-    pub measured: Measurements,
-    /// The first try, if that was too close to call beside other jobs.
-    pub crowded: Option<Measurements>,
-    pub failure: Option<Failure>,
-    /// Good until the runner's next run.
+    /// If the run was repeated with the machine to itself, the usage of the first try.
+    pub first_try: Option<Usage>,
+    /// The scratch folder. It can be read until the runner's next run.
     pub folder: Option<ScratchFolder>,
 }
 
-impl<Reading> Execution<Reading> {
-    pub fn split(self) -> (Reading, Execution) {
-        let Self { reading, output, measured, crowded, failure, folder } = self;
-        (reading, Execution { reading: (), output, measured, crowded, failure, folder })
+impl FinishedRun {
+    /// Returns why the run failed, if it crashed or passed a limit.
+    pub fn failure(&self) -> Option<RunFailure> {
+        run_failure(&self.facts)
     }
 
-    pub fn with_reading<Other>(self, reading: Other) -> Execution<Other> {
-        let Self { output, measured, crowded, failure, folder, .. } = self;
-        Execution { reading, output, measured, crowded, failure, folder }
-    }
-
-    /// The last line of stderr, ready to follow a message.
-    pub fn last_words(&self) -> String {
-        let stderr = &self.measured.stderr;
-        tail_excerpt(&stderr.tail, stderr.length, 1)
-            .lines
-            .iter()
-            .map(|line| format!("; it said: {line}"))
-            .collect()
-    }
-
-    /// A regular file that the run left.
-    pub fn file(&self, name: &str) -> Result<Option<Data>> {
-        self.folder
-            .as_ref()
-            .map_or(Ok(None), |folder| folder.read(name))
-            .or_system_error(|| format!("cannot read {name}"))
-    }
-}
-
-impl<'a> Runner<'a> {
-    pub fn new(judge: &'a Judge<'a>, program: &'a Program, limits: Limits, crowded: bool) -> Self {
-        Self {
-            judge,
-            program,
-            limits,
-            crowded,
-            stretches: false,
-            is_contestants: false,
-            heap: limits.memory,
-            session: None,
+    /// Returns the last line of stderr in a form to append to a message, or an empty text.
+    pub fn quote_stderr(&self) -> String {
+        let stderr = &self.facts.measured.stderr;
+        match tail_excerpt(&stderr.tail, stderr.length, 1).lines.last() {
+            Some(line) => format!("; it said: {line}"),
+            None => String::new(),
         }
     }
 
-    pub fn run(&mut self, call: &Call) -> Result<Execution> {
-        self.run_reading(call, |_| Ok(()))
+    /// Returns the content of a regular file that the run left in its scratch folder.
+    pub fn file(&self, name: &str) -> Result<Option<Data>> {
+        let Some(folder) = &self.folder else { return Ok(None) };
+        folder.read(name).or_system_error(|| format!("cannot read {name}"))
+    }
+}
+
+/// The conditions of one try at a run.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt {
+    /// Whether other programs are running when it starts.
+    pub is_parallel: bool,
+    /// The maximum heap size in bytes, for a runtime that takes one.
+    pub heap: u64,
+}
+
+/// A sandbox that is ready for one run.
+///
+/// It takes the session away from the runner, and `Runner::finish` gives it back. So if anything
+/// fails in between, the session is dropped and the next run opens a new one.
+pub(super) struct RunSetup {
+    session: Box<dyn Session>,
+    request: RunRequest,
+    folder: Option<ScratchFolder>,
+    attempt: Attempt,
+    /// The limits that the run is judged by. Those in `request` may allow more time.
+    limits: RunLimits,
+}
+
+impl RunSetup {
+    pub fn start_piped(&mut self, stdin: BorrowedFd, stdout: BorrowedFd) -> Result<PipedRun<'_>> {
+        self.session.start_piped(self.request.clone(), stdin, stdout)
+    }
+}
+
+pub struct Runner<'a> {
+    job: &'a Job,
+    program: &'a Program,
+    limits: Limits,
+    author: Author,
+    allows_extra_time: bool,
+    /// The session of the last run, with the heap size that it was opened for.
+    idle_session: Option<(Box<dyn Session>, u64)>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(job: &'a Job, program: &'a Program, limits: Limits, author: Author) -> Self {
+        Self { job, program, limits, author, allows_extra_time: false, idle_session: None }
     }
 
-    /// Runs the program, while `read` takes as much of its output as it likes.
-    pub fn run_reading<Reading>(
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Sets whether runs may go on to twice the time limit. Their verdicts stay the same.
+    pub fn allow_extra_time(&mut self, allow: bool) {
+        self.allows_extra_time = allow;
+    }
+
+    pub fn run(&mut self, input: &RunInput) -> Result<FinishedRun> {
+        let (run, ()) = self.run_and_read(input, |_| Ok(()))?;
+        Ok(run)
+    }
+
+    /// Runs the program, while `read` reads as much of its stdout as it needs. If the run is
+    /// repeated, so is `read`.
+    pub fn run_and_read<T>(
         &mut self,
-        call: &Call,
-        read: impl Fn(&mut dyn Read) -> io::Result<Reading>,
-    ) -> Result<Execution<Reading>> {
-        self.fairly(|runner, crowded| {
-            let (mut session, request, folder) = runner.prepare(call, crowded)?;
-            let mut run = session.run(request, call.stdin.as_ref().unwrap_or(&"".into()))?;
-            let reading = read(&mut run).or_system_error(|| "cannot check the output")?;
-            let (measured, output) = run.finish()?;
-            Ok(Execution { output, folder, ..runner.conclude(session, call, measured, reading) })
+        input: &RunInput,
+        read: impl Fn(&mut dyn Read) -> io::Result<T>,
+    ) -> Result<(FinishedRun, T)> {
+        let empty = "".into();
+        let stdin = input.stdin.as_ref().unwrap_or(&empty);
+        self.run_with_retries(|runner, attempt| {
+            let mut setup = runner.set_up(input, attempt)?;
+            let mut value = None;
+            let (measured, output) =
+                setup.session.run(setup.request.clone(), stdin, &mut |stdout| {
+                    value = Some(read(stdout).or_system_error(|| "cannot check the output")?);
+                    Ok(())
+                })?;
+            let value = value.ok_or_else(|| Error::system("the program's output was not read"))?;
+            Ok((FinishedRun { output, ..runner.finish(setup, measured) }, value))
         })
     }
 
-    fn bounds(&self, call: &Call) -> RunLimits {
-        let output = self.limits.output(call.answer_size);
-        RunLimits {
+    /// Calls `try_once`, and calls it again if the way that we ran the program may be why it passed
+    /// a limit. `retries.rs` explains the two cases. `T` is whatever else a try produces.
+    pub(super) fn run_with_retries<T>(
+        &mut self,
+        mut try_once: impl FnMut(&mut Self, Attempt) -> Result<(FinishedRun, T)>,
+    ) -> Result<(FinishedRun, T)> {
+        let memory_limit = self.limits.memory;
+        let (mut run, mut value) = self.run_in_slot(memory_limit, &mut try_once)?;
+        if run.facts.measured.memory <= memory_limit || !self.program.has_heap_limit() {
+            return Ok((run, value));
+        }
+        let first_facts = run.facts.clone();
+        let mut search = HeapSearch::new(memory_limit);
+        while let Some(heap) = search.next_size() {
+            (run, value) = self.run_in_slot(heap, &mut try_once)?;
+            // A heap that is barely large enough makes the collector slow, so a timeout is no
+            // reason to stop searching either.
+            let verdict = run.failure().map(|failure| failure.verdict);
+            if !matches!(verdict, Some(Verdict::MemoryLimit | Verdict::TimeLimit)) {
+                return Ok((run, value));
+            }
+            search.record_failure(run.facts.measured.memory > memory_limit);
+        }
+        Ok((FinishedRun { facts: first_facts, ..run }, value))
+    }
+
+    /// Calls `try_once` in one slot. If other programs may be why it was too slow, calls it again
+    /// with all the slots.
+    fn run_in_slot<T>(
+        &mut self,
+        heap: u64,
+        try_once: &mut impl FnMut(&mut Self, Attempt) -> Result<(FinishedRun, T)>,
+    ) -> Result<(FinishedRun, T)> {
+        let job = self.job;
+        let slot = job.engine.scheduler.take_slot(&job.cancellation)?;
+        let (first, value) = try_once(self, Attempt { is_parallel: slot.has_been_shared(), heap })?;
+        if !(needs_exclusive_rerun(&first.facts.measured, &first.facts.limits)
+            && slot.has_been_shared())
+        {
+            return Ok((first, value));
+        }
+        drop(slot);
+        let _all_slots = job.engine.scheduler.take_all_slots(&job.cancellation)?;
+        let (second, value) = try_once(self, Attempt { is_parallel: false, heap })?;
+        Ok((FinishedRun { first_try: Some(first.facts.measured.usage()), ..second }, value))
+    }
+
+    /// Opens a session unless the last one can be used again, and fills its scratch folder.
+    pub(super) fn set_up(&mut self, input: &RunInput, attempt: Attempt) -> Result<RunSetup> {
+        let mut session = match self.idle_session.take() {
+            Some((session, heap)) if heap == attempt.heap => session,
+            _ => {
+                let launch = self.program.launch(&self.limits, attempt.heap);
+                self.job.engine.sandbox.open(&launch, &self.job.cancellation)?
+            }
+        };
+        let mut folder = None;
+        if let Some(files) = &input.files {
+            let scratch = folder.insert(session.scratch()?);
+            for (name, content) in files {
+                scratch
+                    .write(name, content)
+                    .or_system_error(|| "cannot fill the scratch folder")?;
+            }
+        }
+        let output = self.limits.output(input.answer_size);
+        let limits = RunLimits {
             cpu: self.limits.time,
             wall: self.limits.wall(),
             memory: self.limits.memory,
             output,
             scratch: output.max(MIB),
-        }
-    }
-
-    pub(super) fn require_working_runtime(&self) -> Result<()> {
-        self.judge.require_working_runtime(self.program, self.limits)
-    }
-
-    /// Makes `attempt`, and makes it again if the way that we ran it may be why it passed a limit.
-    pub(super) fn fairly<Reading>(
-        &mut self,
-        mut attempt: impl FnMut(&mut Self, bool) -> Result<Execution<Reading>>,
-    ) -> Result<Execution<Reading>> {
-        let limit = self.limits.memory;
-        self.heap = limit;
-        let mut run = self.alone_if_need_be(&mut attempt)?;
-        if run.measured.memory <= limit || !self.program.has_heap() {
-            return Ok(run);
-        }
-        let (measured, failure) = (run.measured.clone(), run.failure.clone());
-        let mut search = HeapSearch::below(limit);
-        while let Some(size) = search.size() {
-            self.heap = size;
-            run = self.alone_if_need_be(&mut attempt)?;
-            // A heap that is nearly too small makes a program slow.
-            let is_unfit = |failure: &Failure| {
-                matches!(failure.verdict, Verdict::MemoryLimit | Verdict::TimeLimit)
-            };
-            if !run.failure.as_ref().is_some_and(is_unfit) {
-                return Ok(run);
-            }
-            search.note_failure(run.measured.memory > limit);
-        }
-        Ok(Execution { measured, failure, ..run })
-    }
-
-    /// Makes `attempt`, and makes it again alone if other jobs may be why it was too slow.
-    fn alone_if_need_be<Reading>(
-        &mut self,
-        mut attempt: impl FnMut(&mut Self, bool) -> Result<Execution<Reading>>,
-    ) -> Result<Execution<Reading>> {
-        let (floor, crowded) = (&self.judge.floor, self.crowded);
-        let first = {
-            let _shared = floor.read().unwrap_or_else(PoisonError::into_inner);
-            attempt(self, crowded)?
         };
-        if !(crowded
-            && decide::deserves_a_run_alone(&first.measured, &self.bounds(&Call::default())))
-        {
-            return Ok(first);
-        }
-        let _alone = floor.write().unwrap_or_else(PoisonError::into_inner);
-        Ok(Execution { crowded: Some(first.measured), ..attempt(self, false)? })
-    }
-
-    /// A session that fails is out of step with its helper, so only `conclude` takes it back.
-    pub(super) fn prepare(
-        &mut self,
-        call: &Call,
-        crowded: bool,
-    ) -> Result<(Session, RunRequest, Option<ScratchFolder>)> {
-        let open = || self.judge.sandbox.open(&self.program.launch(&self.limits, self.heap));
-        let kept = self.session.take().filter(|(heap, _)| *heap == self.heap);
-        let mut session = kept.map_or_else(open, |(_, session)| Ok(session))?;
-        let fill = |files: &Vec<(String, Data)>| -> Result<ScratchFolder> {
-            let folder = session.scratch()?;
-            files
-                .iter()
-                .try_for_each(|(name, content)| folder.write(name, content))
-                .or_system_error(|| "cannot fill the scratch folder")?;
-            Ok(folder)
+        let cpu = if self.allows_extra_time {
+            limits.cpu * 2
+        } else {
+            cpu_cutoff(limits.cpu, attempt.is_parallel)
         };
-        let folder = call.files.as_ref().map(fill).transpose()?;
-        let mut bounds = decide::cut_off(self.bounds(call), crowded);
-        if self.stretches {
-            bounds.cpu = self.limits.time * 2;
-        }
-        Ok((
-            session,
-            RunRequest {
-                arguments: call.arguments.iter().map(Into::into).collect(),
-                ..RunRequest::new(bounds)
-            },
-            folder,
-        ))
+        let arguments = input.arguments.iter().map(Into::into).collect();
+        let request = RunRequest { arguments, ..RunRequest::new(RunLimits { cpu, ..limits }) };
+        Ok(RunSetup { session, request, folder, attempt, limits })
     }
 
-    pub(super) fn conclude<Reading>(
-        &mut self,
-        session: Session,
-        call: &Call,
-        mut measured: Measurements,
-        reading: Reading,
-    ) -> Execution<Reading> {
-        self.session = Some((self.heap, session));
-        let limits = self.bounds(call);
-        if self.stretches && measured.cpu > decide::cut_off(limits, self.crowded).cpu {
+    /// Keeps the session for the next run, and returns the facts of this one, with no output.
+    pub(super) fn finish(&mut self, setup: RunSetup, mut measured: Measurements) -> FinishedRun {
+        let RunSetup { session, folder, attempt, limits, .. } = setup;
+        self.idle_session = Some((session, attempt.heap));
+        // Without the extra time, the run would have been stopped at the usual point.
+        if self.allows_extra_time && measured.cpu > cpu_cutoff(limits.cpu, attempt.is_parallel) {
             measured.stopped_by = Some(Limit::Cpu);
         }
-        let stderr = [&measured.stderr.head, &measured.stderr.tail];
-        let gave_up_on_memory = measured.crashed()
-            && (stderr.iter().any(|part| self.judge.builder.reports_out_of_memory(part))
-                || measured.ending == Termination::Signalled(libc::SIGSEGV)
-                    && self.program.is_too_large_to_load(limits.memory));
-        let failure = decide::failure(&measured, &limits, gave_up_on_memory).or_else(|| {
-            let has_crashed = !self.is_contestants
-                && measured.stopped_by.is_none()
-                && crash::in_a_thread(&measured.stderr);
-            has_crashed.then(|| Failure {
-                verdict: Verdict::RuntimeError,
-                message: crash::IN_A_THREAD.into(),
-            })
-        });
-        Execution { reading, output: "".into(), measured, crowded: None, failure, folder: None }
+        let allocation_failed = measured.crashed() && self.has_failed_to_allocate(&measured);
+        let facts = RunFacts { author: self.author, limits, measured, allocation_failed };
+        FinishedRun { facts, output: "".into(), first_try: None, folder }
     }
-}
 
-pub fn usage(measured: &Measurements) -> Usage {
-    let (exit_code, signal) = match measured.ending {
-        Termination::Exited(code) => (Some(code), None),
-        Termination::Signalled(signal) => (None, Some(signal)),
-    };
-    Usage { cpu: measured.cpu, wall: measured.wall, memory: measured.memory, exit_code, signal }
+    /// Returns whether a program that crashed did so because it was refused memory.
+    fn has_failed_to_allocate(&self, measured: &Measurements) -> bool {
+        // A command or an executable can be in any language, so all the languages' messages count.
+        let languages = self.job.languages().map(|table| table.all()).unwrap_or_default();
+        stderr::reports_out_of_memory(&measured.stderr, &languages)
+            || (measured.ending == Termination::Signalled(libc::SIGSEGV)
+                && self.program.is_too_large_to_load(self.limits.memory))
+    }
 }

@@ -1,14 +1,12 @@
-//! Test results become a submission's verdict and score.
+//! Adds up the results of the tests into the verdicts and scores of the groups and of the submission.
 
 use std::collections::HashMap;
 
-use super::Jury;
 use crate::model::{GroupResult, Result, TestResult, Verdict};
-use crate::problem::{Group, Problem, Scoring, Test, VerdictRule};
+use crate::problem::{Group, Problem, Scoring, VerdictRule};
 
-const POINTS_WITHOUT_GROUPS: f64 = 100.0;
-
-pub(super) const WORST_FIRST: [Verdict; 6] = [
+/// The order of the failures under `VerdictRule::WorstFailure`.
+pub const WORST_FIRST: [Verdict; 6] = [
     Verdict::RuntimeError,
     Verdict::MemoryLimit,
     Verdict::TimeLimit,
@@ -17,192 +15,208 @@ pub(super) const WORST_FIRST: [Verdict; 6] = [
     Verdict::Partial,
 ];
 
-/// What the results come to.
-pub struct Tally {
+pub struct Score {
     pub verdict: Verdict,
-    pub score: f64,
+    pub points: f64,
     pub groups: Vec<GroupResult>,
-    /// The first of the problem's tests that counts, and has no result.
-    pub wanted: Option<usize>,
-    /// Why a group has no sound score, if one has not.
+    /// The index of the first of the problem's tests that counts for the score and has no result.
+    /// The score is only final if there is none.
+    pub first_missing_test: Option<usize>,
+    /// Why a group could not be scored, if the problem's grader or its groups are at fault.
     pub fault: Option<String>,
 }
 
-/// Of a test or a group.
+/// The result of a member of a group, which is a test or another group.
 #[derive(Clone, Copy)]
-pub(super) struct Outcome {
+pub struct MemberScore {
     pub verdict: Verdict,
     pub points: f64,
-    wanted: Option<usize>,
+    first_missing_test: Option<usize>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// A custom grader's verdict and score for a group, or else a description of how it failed.
+pub type GraderReply = Result<(Verdict, f64), String>;
+
+/// Asks the problem's custom grader, given its arguments and the results of a group's members.
+pub type Grader<'a> = &'a dyn Fn(&[String], &[MemberScore]) -> Result<GraderReply>;
+
+/// Scores `results`, which may be for only some of the problem's tests. They are matched by name.
+pub fn score(problem: &Problem, results: &[TestResult], grader: Grader) -> Result<Score> {
+    let ran: Vec<&TestResult> =
+        results.iter().filter(|test| test.verdict != Verdict::Skipped).collect();
+    let by_name: HashMap<&str, &TestResult> = ran.iter().map(|&test| (&*test.name, test)).collect();
+    let mut scorer = Scorer {
+        problem,
+        grader,
+        results: problem.tests.iter().map(|test| by_name.get(&*test.name).copied()).collect(),
+        members: members_of_groups(problem),
+        group_scores: vec![None; problem.groups.len()],
+        fault: None,
+    };
+
+    let mut groups = Vec::new();
+    let mut points = if problem.groups.is_empty() { scorer.points_without_groups() } else { 0.0 };
+    for (index, group) in problem.groups.iter().enumerate() {
+        let group_score = scorer.score_group(index)?;
+        if group.parent.is_none() {
+            points += group_score.points;
+        }
+        // The root group's result is reported as the submission's own.
+        if Some(index) != problem.root_group {
+            groups.push(GroupResult {
+                name: group.name.clone(),
+                verdict: group_score.verdict,
+                score: group_score.points,
+                max_score: group.points,
+                has_subgroups: scorer.members[index]
+                    .iter()
+                    .any(|member| matches!(member, Member::Group(_))),
+            });
+        }
+    }
+
+    let root = problem.root_group.map(|root| scorer.score_group(root)).transpose()?;
+    let first_missing_test = match root {
+        Some(root) => root.first_missing_test,
+        None => scorer.results.iter().position(Option::is_none),
+    };
+    let verdict = match root {
+        _ if scorer.fault.is_some() => Verdict::JudgeError,
+        Some(root) if first_missing_test.is_none() => root.verdict,
+        _ => first_failure(ran.iter().map(|test| test.verdict)),
+    };
+    Ok(Score { verdict, points, groups, first_missing_test, fault: scorer.fault })
+}
+
+/// Returns `JE` if any verdict is that, else the first failure, else `AC`.
+fn first_failure(verdicts: impl Iterator<Item = Verdict>) -> Verdict {
+    let failures: Vec<Verdict> = verdicts.filter(|verdict| verdict.is_failure()).collect();
+    if failures.contains(&Verdict::JudgeError) {
+        return Verdict::JudgeError;
+    }
+    failures.first().copied().unwrap_or(Verdict::Accepted)
+}
+
+/// The index of a test or of a group.
+#[derive(Clone, Copy)]
 enum Member {
     Test(usize),
     Group(usize),
 }
 
-/// A judge error anywhere, or else the first failure in declared order.
-fn overall(verdicts: impl Iterator<Item = Verdict> + Clone) -> Verdict {
-    let judge_error = verdicts.clone().find(|&verdict| verdict == Verdict::JudgeError);
-    judge_error
-        .or(verdicts.into_iter().find(|verdict| verdict.is_failure()))
-        .unwrap_or(Verdict::Accepted)
-}
-
-pub fn max_points(problem: &Problem) -> Option<f64> {
-    let tops = problem.groups.iter().filter(|group| group.parent.is_none());
-    if problem.groups.is_empty() {
-        Some(POINTS_WITHOUT_GROUPS)
-    } else {
-        tops.map(|group| group.points).sum()
-    }
-}
-
-struct Count<'a> {
-    jury: &'a Jury<'a>,
-    /// For each of the problem's tests.
-    results: Vec<Option<&'a TestResult>>,
-    members: Vec<Vec<Member>>,
-    outcomes: Vec<Option<Outcome>>,
-    fault: Option<String>,
-}
-
-impl<'a> Jury<'a> {
-    /// `results` may be of only some of the problem's tests.
-    pub(super) fn tally(&'a self, results: &[TestResult]) -> Result<Tally> {
-        let problem = self.problem;
-        let ran = || results.iter().filter(|result| result.verdict != Verdict::Skipped);
-        let by_name: HashMap<&str, &TestResult> =
-            ran().map(|result| (&*result.name, result)).collect();
-        let mut count = Count {
-            jury: self,
-            results: problem.tests.iter().map(|test| by_name.get(&*test.name).copied()).collect(),
-            members: members(problem),
-            outcomes: vec![None; problem.groups.len()],
-            fault: None,
-        };
-        let outcomes = (0..problem.groups.len()).map(|index| count.group(index));
-        let outcomes: Vec<Outcome> = outcomes.collect::<Result<_>>()?;
-        let root = problem.root_group.map(|root| outcomes[root]);
-        let listed = problem
-            .groups
-            .iter()
-            .zip(&outcomes)
-            .enumerate()
-            .filter(|(index, _)| Some(*index) != problem.root_group);
-        let groups = listed.map(|(index, (group, outcome))| GroupResult {
-            name: group.name.clone(),
-            verdict: outcome.verdict,
-            score: outcome.points,
-            max_score: group.points,
-            has_subgroups: count.members[index]
-                .iter()
-                .any(|member| matches!(member, Member::Group(_))),
-        });
-        let tops = problem.groups.iter().zip(&outcomes).filter(|(group, _)| group.parent.is_none());
-        let score = match problem.groups[..] {
-            [] => POINTS_WITHOUT_GROUPS * count.mean_score(),
-            _ => tops.map(|(_, outcome)| outcome.points).sum(),
-        };
-        let settled = root.filter(|root| root.wanted.is_none()).map(|root| root.verdict);
-        let settled = count.fault.as_ref().map(|_| Verdict::JudgeError).or(settled);
-        Ok(Tally {
-            verdict: settled.unwrap_or_else(|| overall(ran().map(|result| result.verdict))),
-            score,
-            groups: groups.collect(),
-            wanted: root
-                .map_or_else(|| count.results.iter().position(Option::is_none), |root| root.wanted),
-            fault: count.fault,
-        })
-    }
-}
-
-/// For each group, in the order of the tests.
-fn members(problem: &Problem) -> Vec<Vec<Member>> {
+/// Returns the members of each group, in the order of the tests.
+fn members_of_groups(problem: &Problem) -> Vec<Vec<Member>> {
     let mut members = vec![Vec::new(); problem.groups.len()];
     for (index, test) in problem.tests.iter().enumerate() {
-        for &group in &test.groups {
-            let mut link = Some((group, Member::Test(index)));
-            // A group joins its parent along with its first member.
-            while let Some((group, member)) = link {
-                members[group].push(member);
-                let parent = problem.groups[group].parent.filter(|_| members[group].len() == 1);
-                link = parent.map(|parent| (parent, Member::Group(group)));
+        for &own_group in &test.groups {
+            members[own_group].push(Member::Test(index));
+            // A group takes its place among its parent's members when it gets its first member.
+            let mut group = own_group;
+            while members[group].len() == 1
+                && let Some(parent) = problem.groups[group].parent
+            {
+                members[parent].push(Member::Group(group));
+                group = parent;
             }
         }
     }
     members
 }
 
-impl Count<'_> {
-    /// Of the tests that carry points.
-    fn mean_score(&self) -> f64 {
-        let scored =
-            self.jury.problem.tests.iter().zip(&self.results).filter(|(test, _)| test.scored);
-        let scores: Vec<f64> =
-            scored.map(|(_, result)| result.map_or(0.0, |result| result.score)).collect();
-        scores.iter().sum::<f64>() / scores.len().max(1) as f64
+struct Scorer<'a> {
+    problem: &'a Problem,
+    grader: Grader<'a>,
+    /// The result of each of the problem's tests, if it has one.
+    results: Vec<Option<&'a TestResult>>,
+    members: Vec<Vec<Member>>,
+    /// The score of each group, once it has been worked out.
+    group_scores: Vec<Option<MemberScore>>,
+    fault: Option<String>,
+}
+
+impl Scorer<'_> {
+    /// Without groups, the tests that carry points share the maximum equally.
+    fn points_without_groups(&self) -> f64 {
+        let scored = self.problem.tests.iter().zip(&self.results).filter(|(test, _)| test.scored);
+        let fractions: Vec<f64> =
+            scored.map(|(_, result)| result.map_or(0.0, |test| test.score)).collect();
+        let mean = fractions.iter().sum::<f64>() / fractions.len().max(1) as f64;
+        self.problem.max_score().unwrap_or_default() * mean
     }
 
-    fn test(&self, index: usize, group: &Group, size: usize) -> Outcome {
+    /// Returns the points of a test as a member of `group`, which has `member_count` members.
+    fn score_test(&self, index: usize, group: &Group, member_count: usize) -> MemberScore {
         let Some(result) = self.results[index] else {
-            return Outcome { verdict: Verdict::Skipped, points: 0.0, wanted: Some(index) };
+            return MemberScore {
+                verdict: Verdict::Skipped,
+                points: 0.0,
+                first_missing_test: Some(index),
+            };
         };
-        let Test { points: worth, .. } = self.jury.problem.tests[index];
-        let sharers = if group.scoring == Scoring::Sum { size as f64 } else { 1.0 };
-        let usual = match group.test_points {
-            Some(points) if result.score == 0.0 => points.rejected,
-            Some(points) => points.accepted * result.score,
-            None => worth.unwrap_or(group.points.unwrap_or(0.0) / sharers) * result.score,
+        let points = match (result.points, group.test_points) {
+            (Some(from_checker), _) => from_checker,
+            (None, Some(fixed)) if result.score == 0.0 => fixed.rejected,
+            (None, Some(fixed)) => fixed.accepted * result.score,
+            (None, None) => {
+                let shares = if group.scoring == Scoring::Sum { member_count as f64 } else { 1.0 };
+                let equal_share = group.points.unwrap_or(0.0) / shares;
+                self.problem.tests[index].points.unwrap_or(equal_share) * result.score
+            }
         };
-        Outcome { verdict: result.verdict, points: result.points.unwrap_or(usual), wanted: None }
+        MemberScore { verdict: result.verdict, points, first_missing_test: None }
     }
 
-    fn group(&mut self, index: usize) -> Result<Outcome> {
-        if let Some(known) = self.outcomes[index] {
+    fn score_group(&mut self, index: usize) -> Result<MemberScore> {
+        if let Some(known) = self.group_scores[index] {
             return Ok(known);
         }
-        let (group, members) = (&self.jury.problem.groups[index], self.members[index].clone());
-        let mut reached = Vec::new();
+        let group = &self.problem.groups[index];
+        let members = self.members[index].clone();
+        let mut member_scores = Vec::new();
         for &member in &members {
-            let outcome = match member {
-                Member::Test(test) => self.test(test, group, members.len()),
-                Member::Group(inner) => self.group(inner)?,
+            let member_score = match member {
+                Member::Test(test) => self.score_test(test, group, members.len()),
+                Member::Group(subgroup) => self.score_group(subgroup)?,
             };
-            reached.push(outcome);
-            if group.stops_at_failure && outcome.verdict.is_failure() {
+            member_scores.push(member_score);
+            if group.stops_at_failure && member_score.verdict.is_failure() {
                 break;
             }
         }
-        let mut outcome = self.combine(group, &reached)?;
-        for &need in &group.needs {
-            if self.group(need)?.verdict != Verdict::Accepted {
-                (outcome.verdict, outcome.points) = (Verdict::Skipped, 0.0);
+        let mut group_score = self.combine(group, &member_scores)?;
+        for &needed in &group.needs {
+            if self.score_group(needed)?.verdict != Verdict::Accepted {
+                group_score.verdict = Verdict::Skipped;
+                group_score.points = 0.0;
             }
         }
-        self.outcomes[index] = Some(outcome);
-        Ok(outcome)
+        self.group_scores[index] = Some(group_score);
+        Ok(group_score)
     }
 
-    fn combine(&mut self, group: &Group, reached: &[Outcome]) -> Result<Outcome> {
-        let wanted = reached.iter().find_map(|member| member.wanted);
-        let first = overall(reached.iter().map(|member| member.verdict));
-        let is_whole = wanted.is_none() && first != Verdict::JudgeError;
-        let counted = if group.counts_last_only && is_whole {
-            &reached[reached.len() - 1..]
+    /// Combines the scores of a group's members by the group's rules.
+    fn combine(&mut self, group: &Group, members: &[MemberScore]) -> Result<MemberScore> {
+        let first_missing_test = members.iter().find_map(|member| member.first_missing_test);
+        let verdict_so_far = first_failure(members.iter().map(|member| member.verdict));
+        // The group's own rules only apply once every member has a verdict that can be trusted.
+        let is_complete = first_missing_test.is_none() && verdict_so_far != Verdict::JudgeError;
+        let counted = if group.counts_last_only && is_complete {
+            &members[members.len().saturating_sub(1)..]
         } else {
-            reached
+            members
         };
-        let has = |verdict: &Verdict| counted.iter().any(|member| member.verdict == *verdict);
-        let mut points =
-            group.scoring.combine(&counted.iter().map(|member| member.points).collect::<Vec<_>>());
-        let verdict = match (&group.grader_arguments, group.verdict_rule) {
-            _ if first == Verdict::Accepted && has(&Verdict::Skipped) => Verdict::Skipped,
-            _ if !is_whole => first,
-            (Some(arguments), _) => match self.jury.grade(arguments, counted)? {
-                Ok((verdict, score)) => {
-                    points = score;
+        let has_skipped = counted.iter().any(|member| member.verdict == Verdict::Skipped);
+        let member_points: Vec<f64> = counted.iter().map(|member| member.points).collect();
+        let mut points = group.scoring.combine(&member_points);
+
+        let verdict = if verdict_so_far == Verdict::Accepted && has_skipped {
+            Verdict::Skipped
+        } else if !is_complete {
+            verdict_so_far
+        } else if let Some(arguments) = &group.grader_arguments {
+            match (self.grader)(arguments, counted)? {
+                Ok((verdict, points_from_grader)) => {
+                    points = points_from_grader;
                     verdict
                 }
                 Err(cause) => {
@@ -210,27 +224,35 @@ impl Count<'_> {
                         .get_or_insert(format!("on the group {}, the grader {cause}", group.name));
                     Verdict::JudgeError
                 }
-            },
-            _ if group.passes_on_any && has(&Verdict::Accepted) => Verdict::Accepted,
-            (None, VerdictRule::AlwaysAccepted) => Verdict::Accepted,
-            (None, VerdictRule::FirstFailure) => {
-                overall(counted.iter().map(|member| member.verdict))
             }
-            (None, VerdictRule::WorstFailure) => {
-                WORST_FIRST.into_iter().find(has).unwrap_or(Verdict::Accepted)
-            }
+        } else {
+            verdict_by_rule(group, counted)
         };
-        let points = match (verdict, group.scoring) {
-            (Verdict::Skipped, _) if wanted.is_some() => 0.0,
-            (_, Scoring::All) => {
-                group.points.filter(|_| verdict == Verdict::Accepted).unwrap_or(0.0)
-            }
-            _ => points,
-        };
-        // A grader's own scores have a range that is only advice.
-        if group.test_points.is_none() && group.points.is_some_and(|most| points > most + 1e-6) {
+
+        if verdict == Verdict::Skipped && first_missing_test.is_some() {
+            points = 0.0;
+        } else if group.scoring == Scoring::All {
+            points = if verdict == Verdict::Accepted { group.points.unwrap_or(0.0) } else { 0.0 };
+        }
+        // Only legacy ICPC groups have `test_points`, and their stated maximum is not binding.
+        if group.test_points.is_none() && group.points.is_some_and(|max| points > max + 1e-6) {
             self.fault.get_or_insert(format!("the group {} scores more than its most", group.name));
         }
-        Ok(Outcome { verdict, points, wanted })
+        Ok(MemberScore { verdict, points, first_missing_test })
+    }
+}
+
+fn verdict_by_rule(group: &Group, members: &[MemberScore]) -> Verdict {
+    let any_member_has =
+        |verdict: &Verdict| members.iter().any(|member| member.verdict == *verdict);
+    if group.passes_on_any && any_member_has(&Verdict::Accepted) {
+        return Verdict::Accepted;
+    }
+    match group.verdict_rule {
+        VerdictRule::AlwaysAccepted => Verdict::Accepted,
+        VerdictRule::FirstFailure => first_failure(members.iter().map(|member| member.verdict)),
+        VerdictRule::WorstFailure => {
+            WORST_FIRST.into_iter().find(any_member_has).unwrap_or(Verdict::Accepted)
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! Bytes of any size that can be read again and again: inputs, answers and outputs.
+//! `Data` is a sequence of bytes of any size that can be read many times, such as an input, an
+//! answer or an output.
 
 use std::fs::File;
 use std::io::{self, Cursor, Read, Write};
@@ -7,17 +8,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::units::MIB;
-use super::{Context, Error, decode_text};
+use super::{Context, Digest, Error, decode_text};
 
 #[derive(Clone, Debug)]
 pub enum Data {
     Memory(Arc<[u8]>),
-    /// A file; `text` says that it is read through `decode_text`.
+    /// A file. If `text` is set, reading it goes through `decode_text`.
     File {
         path: PathBuf,
         text: bool,
     },
-    /// A temporary file with no name, so nothing is left however the process ends.
+    /// A temporary file that has no name, so that nothing is left behind if the process is killed.
     Spooled(Arc<File>),
 }
 
@@ -29,12 +30,12 @@ impl Data {
             Self::File { path, text } => {
                 let opened = File::open(path)
                     .and_then(|file| if *text { decode_text(file) } else { Ok(Box::new(file)) });
-                Box::new(Named { inner: name_the_file(opened, path)?, path })
+                Box::new(FileReader { inner: with_file_name(opened, path)?, path })
             }
         })
     }
 
-    /// The size as stored, before any decoding.
+    /// Returns the size as stored, before any decoding.
     pub fn size(&self) -> u64 {
         match self {
             Self::Memory(bytes) => bytes.len() as u64,
@@ -46,26 +47,29 @@ impl Data {
     pub fn copy_to(&self, target: &mut impl Write) -> io::Result<()> {
         match self {
             Self::Memory(bytes) => target.write_all(bytes),
-            _ => {
-                io::copy(&mut io::BufReader::with_capacity(1 << 16, self.open()?), target).map(drop)
+            Self::File { .. } | Self::Spooled(_) => {
+                let mut reader = io::BufReader::with_capacity(1 << 16, self.open()?);
+                io::copy(&mut reader, target)?;
+                Ok(())
             }
         }
     }
 
-    /// At most the first `limit` bytes.
+    /// Returns the first `limit` bytes, or all of them if there are fewer.
     pub fn head(&self, limit: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        self.open()?.take(limit).read_to_end(&mut bytes).map(|_| bytes)
+        self.open()?.take(limit).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
-    /// Identifies the content, as a program would see it.
-    pub fn digest(&self) -> io::Result<String> {
+    /// Returns the digest of the content as a program would see it, which is after decoding.
+    pub fn digest(&self) -> io::Result<Digest> {
         let mut hasher = blake3::Hasher::new();
         self.copy_to(&mut hasher)?;
-        Ok(hasher.finalize().to_hex()[..32].to_owned())
+        Ok(hasher.finalize().into())
     }
 
-    /// Takes in everything that `source` has.
+    /// Reads `source` to its end.
     pub fn read_from(source: &mut dyn Read) -> io::Result<Self> {
         let mut spool = Spool::default();
         io::copy(source, &mut spool)?;
@@ -85,23 +89,26 @@ impl From<&str> for Data {
     }
 }
 
-fn name_the_file<T>(result: io::Result<T>, path: &Path) -> io::Result<T> {
+/// Adds the name of the file to the message of an error.
+fn with_file_name<T>(result: io::Result<T>, path: &Path) -> io::Result<T> {
     result
         .or_invalid(|| format!("cannot read {}", path.display()))
         .map_err(io::Error::other::<Error>)
 }
 
-struct Named<'a> {
+/// A reader whose errors name the file.
+struct FileReader<'a> {
     inner: Box<dyn Read>,
     path: &'a Path,
 }
 
-impl Read for Named<'_> {
+impl Read for FileReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        name_the_file(self.inner.read(buffer), self.path)
+        with_file_name(self.inner.read(buffer), self.path)
     }
 }
 
+/// A reader with an offset of its own, so that several threads can read one open file.
 struct ReadAt<'a> {
     file: &'a File,
     offset: u64,
@@ -115,7 +122,7 @@ impl Read for ReadAt<'_> {
     }
 }
 
-/// Collects bytes in memory while they are few, and in a temporary file after that.
+/// A writer that collects bytes in memory, and moves them to a temporary file once there are many.
 #[derive(Default)]
 pub struct Spool {
     bytes: Vec<u8>,
@@ -126,14 +133,19 @@ impl Spool {
     const IN_MEMORY: usize = MIB as usize / 4;
 
     pub fn finish(self) -> Data {
-        self.file.map_or_else(|| self.bytes.into(), |file| Data::Spooled(file.into()))
+        match self.file {
+            Some(file) => Data::Spooled(file.into()),
+            None => self.bytes.into(),
+        }
     }
 }
 
 impl Write for Spool {
     fn write(&mut self, more: &[u8]) -> io::Result<usize> {
         if self.file.is_none() && self.bytes.len() + more.len() > Self::IN_MEMORY {
-            self.file.insert(tempfile::tempfile()?).write_all(&std::mem::take(&mut self.bytes))?;
+            let mut file = tempfile::tempfile()?;
+            file.write_all(&std::mem::take(&mut self.bytes))?;
+            self.file = Some(file);
         }
         match &mut self.file {
             Some(file) => file.write(more),

@@ -1,95 +1,40 @@
-//! Why a command could not do its work. A rejected submission is a result, never an error.
+//! The reasons why a command could not do its work. A rejected submission is a result, never an
+//! error.
 
 use std::fmt::{self, Display};
-use std::ops::Range;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::io;
+
+use serde::Serialize;
+
+use super::location::{Location, Span};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug)]
 pub enum Error {
-    /// Bad usage or an invalid problem.
-    #[error("{0}")]
+    /// The user's input is wrong: bad usage, or an invalid problem. The exit code is 2.
     Invalid(Box<Diagnostic>),
-    /// The judge failed: sandbox, toolchain, checker or reference.
-    #[error("{0}")]
+    /// One of the problem's own programs failed, such as its checker or its reference solution.
+    /// Trying again would give the same result. The exit code is 3.
     Fault(Box<Diagnostic>),
-    #[error("interrupted")]
+    /// The machine failed or lacks something: a full disk, a killed process or a missing
+    /// toolchain. Trying again, later or on another machine, could help. The exit code is 3.
+    System(Box<Diagnostic>),
+    /// The job was cancelled, as by Ctrl-C. The exit code is 130.
     Cancelled,
 }
 
-/// What failed, where, and what to try.
-#[derive(Clone, Debug, Default)]
+/// A message for a person: what failed, where, and what to try.
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Diagnostic {
     pub message: String,
     pub location: Option<Location>,
     pub help: Option<String>,
 }
 
-/// A place in a file that a person wrote.
-#[derive(Clone, Debug)]
-pub struct Location {
-    pub file: PathBuf,
-    /// Counted from 1.
-    pub line: usize,
-    pub line_text: String,
-    /// Byte offsets into `line_text`.
-    pub span: Range<usize>,
-}
-
-impl Location {
-    /// The part of the byte range `span` of `text` that lies on its first line.
-    pub fn within(file: impl Into<PathBuf>, text: &str, span: Range<usize>) -> Self {
-        let boundary = |offset: usize| {
-            (0..=offset.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
-        };
-        // A fault at the very end is shown on the last line that has something on it.
-        let start = boundary(span.start.min(text.trim_end().len()));
-        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
-        let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
-        Self {
-            file: file.into(),
-            line: memchr::memchr_iter(b'\n', &text.as_bytes()[..start]).count() + 1,
-            line_text: text[line_start..line_end].to_owned(),
-            span: start - line_start..boundary(span.end.clamp(start, line_end)) - line_start,
-        }
-    }
-}
-
-/// Where something was declared, if in a file. It is cheap to keep until an error needs it.
-#[derive(Clone, Debug, Default)]
-pub struct Span(Option<(Arc<Path>, Arc<str>, Range<usize>)>);
-
-impl Span {
-    pub fn new(file: Arc<Path>, text: Arc<str>, span: Range<usize>) -> Self {
-        Self(Some((file, text, span)))
-    }
-
-    /// The place of the bytes `span` of `value`, which is the text that was declared here.
-    pub fn narrow(&self, value: &str, span: Range<usize>) -> Self {
-        let narrowed = self.0.as_ref().and_then(|(file, text, whole)| {
-            // The file has the value's lines in order, but with indentation of its own.
-            let (mut in_file, mut in_value) = (whole.start, 0);
-            for line in value.split('\n') {
-                in_file += text[in_file..].find(line)?;
-                if span.start <= in_value + line.len() {
-                    let start = in_file + span.start - in_value;
-                    return Some((file.clone(), text.clone(), start..start + span.len()));
-                }
-                (in_file, in_value) = (in_file + line.len(), in_value + line.len() + 1);
-            }
-            None
-        });
-        Self(narrowed.or_else(|| self.0.clone()))
-    }
-
-    /// Makes `error` point here.
-    pub fn mark(&self, error: Error) -> Error {
-        match &self.0 {
-            Some((file, text, span)) => error.at(Location::within(&**file, text, span.clone())),
-            None => error,
-        }
+impl Diagnostic {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), ..Self::default() }
     }
 }
 
@@ -99,13 +44,10 @@ impl Display for Diagnostic {
             write!(out, "{}:{line}: ", file.display())?;
         }
         out.write_str(&self.message)?;
-        self.help.iter().try_for_each(|help| write!(out, "; {help}"))
-    }
-}
-
-impl Diagnostic {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), ..Self::default() }
+        if let Some(help) = &self.help {
+            write!(out, "; {help}")?;
+        }
+        Ok(())
     }
 }
 
@@ -118,73 +60,123 @@ impl Error {
         Self::Fault(Diagnostic::new(message).into())
     }
 
+    pub fn system(message: impl Into<String>) -> Self {
+        Self::System(Diagnostic::new(message).into())
+    }
+
+    /// Returns whether the same request could succeed if it were made again.
+    pub fn is_retryable(&self) -> bool {
+        matches!(self, Self::System(_))
+    }
+
+    /// Returns the message, which every error has except a cancellation.
+    pub fn diagnostic(&self) -> Option<&Diagnostic> {
+        match self {
+            Self::Invalid(diagnostic) | Self::Fault(diagnostic) | Self::System(diagnostic) => {
+                Some(diagnostic)
+            }
+            Self::Cancelled => None,
+        }
+    }
+
+    /// Adds advice on what to try.
     pub fn help(self, help: impl Into<String>) -> Self {
-        self.amend(|diagnostic| diagnostic.help = Some(help.into()))
+        self.edit(|diagnostic| diagnostic.help = Some(help.into()))
     }
 
-    /// Points at `location`, unless the error has a more exact place already.
+    /// Makes the error point at `location`, unless it points somewhere already.
     pub fn at(self, location: Location) -> Self {
-        self.amend(|diagnostic| _ = diagnostic.location.get_or_insert(location))
+        self.edit(|diagnostic| {
+            diagnostic.location.get_or_insert(location);
+        })
     }
 
-    /// Says first what was being done, or to what.
+    /// Makes the error point at `span`, if that is in a file.
+    pub fn at_span(self, span: &Span) -> Self {
+        match span.location() {
+            Some(location) => self.at(location),
+            None => self,
+        }
+    }
+
+    /// Puts `subject` and a colon in front of the message.
     pub fn about(self, subject: impl Display) -> Self {
-        self.amend(|diagnostic| diagnostic.message = format!("{subject}: {}", diagnostic.message))
+        self.edit(|diagnostic| diagnostic.message = format!("{subject}: {}", diagnostic.message))
     }
 
-    /// Suggests the candidate that `typed` probably meant, or else says `fallback`.
+    /// Adds "did you mean" advice if one of `candidates` is like `typed`, or else the advice
+    /// `fallback`.
     pub fn suggest<'a>(
         self,
         typed: &str,
         candidates: impl IntoIterator<Item = &'a str>,
         fallback: impl Into<String>,
     ) -> Self {
-        match nearest(typed, candidates) {
+        match most_similar(typed, candidates) {
             Some(candidate) => self.help(format!("did you mean `{candidate}`?")),
             None => self.help(fallback),
         }
     }
 
-    fn amend(mut self, change: impl FnOnce(&mut Diagnostic)) -> Self {
-        if let Self::Invalid(diagnostic) | Self::Fault(diagnostic) = &mut self {
+    fn edit(mut self, change: impl FnOnce(&mut Diagnostic)) -> Self {
+        if let Self::Invalid(diagnostic) | Self::Fault(diagnostic) | Self::System(diagnostic) =
+            &mut self
+        {
             change(diagnostic);
         }
         self
     }
 }
 
-/// The candidate most like `typed`, if any is like it.
-fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+impl Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.diagnostic() {
+            Some(diagnostic) => diagnostic.fmt(out),
+            None => out.write_str("interrupted"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns the candidate that is most like `typed`, unless all of them are quite different.
+fn most_similar<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = typed.to_lowercase().chars().take(100).collect();
     candidates
         .into_iter()
         .map(|candidate| (strsim::jaro_winkler(&typed, &candidate.to_lowercase()), candidate))
-        .filter(|(likeness, _)| *likeness > 0.75)
+        .filter(|(similarity, _)| *similarity > 0.75)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, candidate)| candidate)
 }
 
-/// Turns a low-level failure into an error that says what was being done.
+/// Turns an I/O error into an `Error` whose message starts with what could not be done.
 pub trait Context<T> {
-    fn or_invalid<S: Display>(self, doing: impl FnOnce() -> S) -> Result<T>;
-    fn or_system_error<S: Display>(self, doing: impl FnOnce() -> S) -> Result<T>;
+    /// For a failure that the user's input caused, such as a path that does not exist.
+    fn or_invalid<S: Display>(self, what_failed: impl FnOnce() -> S) -> Result<T>;
+    /// For a failure of the machine, such as a full disk.
+    fn or_system_error<S: Display>(self, what_failed: impl FnOnce() -> S) -> Result<T>;
 }
 
-impl<T, E: Into<std::io::Error>> Context<T> for Result<T, E> {
-    fn or_invalid<S: Display>(self, doing: impl FnOnce() -> S) -> Result<T> {
-        self.map_err(|error| wrap(error.into(), doing, Error::invalid))
+impl<T, E: Into<io::Error>> Context<T> for Result<T, E> {
+    fn or_invalid<S: Display>(self, what_failed: impl FnOnce() -> S) -> Result<T> {
+        self.map_err(|error| from_io_error(error.into(), what_failed, Error::invalid))
     }
 
-    fn or_system_error<S: Display>(self, doing: impl FnOnce() -> S) -> Result<T> {
-        self.map_err(|error| wrap(error.into(), doing, Error::fault))
+    fn or_system_error<S: Display>(self, what_failed: impl FnOnce() -> S) -> Result<T> {
+        self.map_err(|error| from_io_error(error.into(), what_failed, Error::system))
     }
 }
 
-/// An `Error` that crossed an `io::Read` comes out as it went in.
-fn wrap<S: Display>(
-    error: std::io::Error,
-    doing: impl FnOnce() -> S,
-    kind: fn(String) -> Error,
+/// An implementation of `io::Read` can only return one of our errors by wrapping it in an
+/// `io::Error`. Such an error is unwrapped here, so that it keeps its kind and its message.
+fn from_io_error<S: Display>(
+    error: io::Error,
+    what_failed: impl FnOnce() -> S,
+    make_error: fn(String) -> Error,
 ) -> Error {
-    error.downcast().unwrap_or_else(|error| kind(format!("{}: {error}", doing())))
+    match error.downcast::<Error>() {
+        Ok(ours) => ours,
+        Err(other) => make_error(format!("{}: {other}", what_failed())),
+    }
 }

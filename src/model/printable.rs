@@ -1,9 +1,10 @@
-//! Makes bytes that nobody has checked safe to show.
+//! Makes untrusted bytes, such as a program's output or a file name, safe to show.
 
 use std::fmt::Write;
+use std::path::Path;
 
-/// `bytes` as one line of text, with control characters, invisible characters and invalid UTF-8
-/// written as escapes.
+/// Returns `bytes` as one line of text, in which control characters, invisible characters and
+/// invalid UTF-8 are written as escapes.
 pub fn printable(bytes: impl AsRef<[u8]>) -> String {
     let mut text = String::new();
     for chunk in bytes.as_ref().utf8_chunks() {
@@ -23,7 +24,12 @@ pub fn printable(bytes: impl AsRef<[u8]>) -> String {
     text
 }
 
-/// Like `printable`, for text of many lines: each ends in a line feed, and tabs become spaces.
+/// Like `printable`, for a path.
+pub fn printable_path(path: impl AsRef<Path>) -> String {
+    printable(path.as_ref().as_os_str().as_encoded_bytes())
+}
+
+/// Like `printable`, but keeps the lines apart. Each ends in a line feed, and tabs become spaces.
 pub fn printable_lines(bytes: &[u8]) -> String {
     let show = |line: &[u8]| {
         let pieces: Vec<String> =
@@ -33,7 +39,7 @@ pub fn printable_lines(bytes: &[u8]) -> String {
     bytes.split_inclusive(|&byte| byte == b'\n').map(show).collect()
 }
 
-/// Characters that look like nothing or like a space, or that reorder the text around them.
+/// Returns whether a character looks like nothing or like a space, or reorders the text around it.
 fn is_invisible(character: char) -> bool {
     character.is_control()
         || (character.is_whitespace() && character != ' ')
@@ -41,7 +47,7 @@ fn is_invisible(character: char) -> bool {
             | '\u{2060}'..='\u{206f}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// `text` cut to `width` characters, with an ellipsis if it was longer.
+/// Returns `text` cut to `width` characters, with an ellipsis if it was longer.
 pub fn truncated(text: &str, width: usize) -> String {
     match text.char_indices().nth(width.saturating_sub(1)) {
         Some((end, _)) if text[end..].chars().nth(1).is_some() => format!("{}…", &text[..end]),
@@ -49,7 +55,7 @@ pub fn truncated(text: &str, width: usize) -> String {
     }
 }
 
-/// `1 test`, `2 tests`.
+/// Returns a number with a noun in the singular or the plural, such as `1 test` or `2 tests`.
 pub fn count_of(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
@@ -68,7 +74,7 @@ mod tests {
     }
 
     #[test]
-    fn clipping_counts_characters() {
+    fn truncation_counts_characters() {
         assert_eq!(truncated("ééé", 3), "ééé");
         assert_eq!(truncated("éééé", 3), "éé…");
     }

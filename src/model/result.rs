@@ -1,168 +1,175 @@
-//! What judging finds.
+//! The result of judging a submission.
+//!
+//! `SubmissionResult` is the one result type. The terminal report, the JSON documents, the HTML
+//! pages and the store of `grade` are all views of it.
 
 use std::time::Duration;
 
-use super::{Data, Limits, Verdict};
+use serde::{Deserialize, Serialize};
 
-/// What one run cost, and how it ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+use super::{CheckResult, Data, DiffRow, Digest, Limits, Verdict};
+
+/// What one run of a program used, and how it ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
-    /// Peak resident bytes.
+    /// The peak resident memory, in bytes.
     pub memory: u64,
     pub exit_code: Option<i32>,
     pub signal: Option<i32>,
 }
 
-/// A checker's word on one output.
-#[derive(Clone, Debug, PartialEq)]
-pub struct CheckResult {
-    pub verdict: Verdict,
-    /// From 0 to 1.
-    pub score: f64,
-    /// Where the checker gives points of its own, in place of a share of the test's.
-    pub points: Option<f64>,
-    pub message: String,
-    /// All that a checker program said, of which `message` is the first line.
-    pub said: String,
-    pub diff: Vec<DiffRow>,
-    /// Further lines from the checker, such as a drawing.
-    pub details: Vec<String>,
-}
-
-impl CheckResult {
-    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        let score = if verdict == Verdict::Accepted { 1.0 } else { 0.0 };
-        let (message, said) = (message.into(), String::new());
-        Self { verdict, score, points: None, message, said, diff: Vec::new(), details: Vec::new() }
-    }
-
-    pub fn accepted() -> Self {
-        Self::new(Verdict::Accepted, "")
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DiffSide {
-    Both,
-    Answer,
-    Output,
-}
-
-/// A printable line near the first difference.
-#[derive(Clone, Debug, PartialEq)]
-pub struct DiffRow {
-    pub side: DiffSide,
-    pub line: u64,
-    pub text: String,
-}
-
-/// A few printable lines of something that may be long.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// A few printable lines of a text that may be long.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Excerpt {
     pub lines: Vec<String>,
+    /// Whether `lines` is the whole text.
     pub complete: bool,
 }
 
-/// What helps to understand a failed test.
-#[derive(Clone, Debug, Default)]
+/// What a report shows to explain a failed test.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct FailureDetails {
+    /// The first lines of the input.
     pub input: Excerpt,
     pub diff: Vec<DiffRow>,
-    pub details: Vec<String>,
-    /// The end of it.
+    /// Further lines from the checker, or the line of stderr that names the cause of a crash.
+    pub notes: Vec<String>,
+    /// The last lines of stderr.
     pub stderr: Excerpt,
-    /// The end of a replayed conversation, in an interactive test.
+    /// In an interactive test, the last lines that the two programs exchanged.
     pub transcript: Option<Vec<String>>,
-    /// The whole output. Only the test that decides the verdict keeps it.
+    /// The whole output, which can be huge. Only the test that decides the submission's verdict
+    /// keeps it, and it is not serialised.
+    #[serde(skip)]
     pub output: Option<Data>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestResult {
     pub name: String,
+    /// Whether the test is a sample, which contestants may see.
+    pub is_sample: bool,
     pub verdict: Verdict,
-    /// From 0 to 1.
+    /// The fraction of the test's points that was earned, from 0 to 1.
     pub score: f64,
-    /// Where the checker gives points of its own.
+    /// The points that the checker gave, if it gives points and not a fraction.
     pub points: Option<f64>,
-    /// Absent when the submission did not run.
-    pub usage: Option<Usage>,
-    /// The run beside other jobs, when that was too close to call and `usage` is from a run alone.
-    pub first_try_usage: Option<Usage>,
-    /// Present when the reference ran for this test.
-    pub reference_usage: Option<Usage>,
+    /// One line that explains the verdict. It may be empty.
     pub message: String,
-    /// All that a checker program said.
-    pub said: String,
-    pub evidence: Option<Box<FailureDetails>>,
+    /// Everything that a checker program wrote about this test.
+    pub checker_output: String,
+    /// It is `None` if the submission did not run on this test.
+    pub usage: Option<Usage>,
+    /// If the test was run again with the machine to itself, the usage of the first run.
+    pub first_try_usage: Option<Usage>,
+    /// If the reference solution was run to get the answer, the usage of that run.
+    pub reference_usage: Option<Usage>,
+    pub failure: Option<Box<FailureDetails>>,
 }
 
 impl TestResult {
-    /// The result of a test on which the submission did not run.
-    pub fn not_run(name: &str, verdict: Verdict, message: impl Into<String>) -> Self {
+    /// Returns a result with the given verdict, score and messages, and no measurements.
+    pub fn new(name: &str, is_sample: bool, decision: &CheckResult) -> Self {
         Self {
             name: name.to_owned(),
-            verdict,
-            score: 0.0,
-            points: None,
-            said: String::new(),
+            is_sample,
+            verdict: decision.verdict,
+            score: decision.score,
+            points: decision.points,
+            message: decision.message.clone(),
+            checker_output: decision.checker_output.clone(),
             usage: None,
             first_try_usage: None,
             reference_usage: None,
-            message: message.into(),
-            evidence: None,
+            failure: None,
         }
+    }
+
+    /// Returns the result of a test that was not run.
+    pub fn skipped(name: &str, is_sample: bool) -> Self {
+        Self::new(name, is_sample, &CheckResult::new(Verdict::Skipped, ""))
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GroupResult {
     pub name: String,
     pub verdict: Verdict,
     pub score: f64,
-    /// Absent where there is no bound.
+    /// It is `None` if the score has no upper bound.
     pub max_score: Option<f64>,
-    /// It is made of other groups.
     pub has_subgroups: bool,
 }
 
-#[derive(Clone, Debug)]
-pub struct SubmissionResult {
-    pub problem: String,
-    pub submission: String,
-    /// Absent for an executable or a command.
+/// How the compilation of a submission went.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Compilation {
+    /// The id of the language. It is `None` for an executable, a script or a command.
     pub language: Option<String>,
+    /// It is also true for a program that needs no compiling.
+    pub succeeded: bool,
+    /// The compiler's messages, made printable.
+    pub log: String,
+}
+
+impl Compilation {
+    /// Returns the first lines of the log, for use in an error message.
+    pub fn log_excerpt(&self) -> String {
+        self.log.lines().take(20).collect::<Vec<_>>().join("\n")
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SubmissionResult {
+    /// The version of the serialised form, which is `SubmissionResult::FORMAT`.
+    pub format: u32,
+    /// The id of the problem.
+    pub problem: String,
+    /// The name of the submission, as the user knows it.
+    pub submission: String,
+    /// The content digest of the submission. It is `None` for an executable or a command.
+    pub submission_digest: Option<Digest>,
+    pub compilation: Compilation,
     pub verdict: Verdict,
-    /// Absent on a judge error, and when tests were left out.
+    /// It is `None` after a judge error, and when only some of the tests were run.
     pub score: Option<f64>,
-    /// Absent where there is no bound.
+    /// It is `None` if the score has no upper bound.
     pub max_score: Option<f64>,
-    /// Why a group has no sound score, if one has not.
-    pub fault: Option<String>,
+    /// Why a group could not be scored, if the problem's grader or its groups are at fault.
+    pub grader_fault: Option<String>,
+    /// The limits that applied, after the time factor of the submission's language.
     pub limits: Limits,
-    pub sandbox: &'static str,
-    pub compile_log: String,
+    /// The name of the sandbox level.
+    pub sandbox: String,
     pub groups: Vec<GroupResult>,
     pub tests: Vec<TestResult>,
 }
 
 impl SubmissionResult {
-    /// The longest CPU time and the highest memory of any test.
+    pub const FORMAT: u32 = 1;
+
+    /// Returns the highest CPU time and the highest memory of any test that ran.
     pub fn peak_usage(&self) -> Option<(Duration, u64)> {
-        let usages = self.tests.iter().filter_map(|test| test.usage);
-        usages.map(|usage| (usage.cpu, usage.memory)).reduce(|a, b| (a.0.max(b.0), a.1.max(b.1)))
+        let usages = || self.tests.iter().filter_map(|test| test.usage);
+        let cpu = usages().map(|usage| usage.cpu).max()?;
+        let memory = usages().map(|usage| usage.memory).max()?;
+        Some((cpu, memory))
     }
 
-    /// The first test that has the submission's verdict. Where a grader overlooks failures, the
-    /// first of those.
+    /// Returns the test that a report should explain: the first failed test that has the
+    /// submission's verdict. A package's grader can accept a submission that fails tests, and
+    /// then this is the first failed test.
     pub fn deciding_test(&self) -> Option<&TestResult> {
         self.deciding_index().map(|index| &self.tests[index])
     }
 
+    /// Returns the index of `deciding_test`.
     pub fn deciding_index(&self) -> Option<usize> {
-        let failures = self.tests.iter().enumerate().filter(|(_, test)| test.verdict.is_failure());
-        failures.min_by_key(|(_, test)| test.verdict != self.verdict).map(|(index, _)| index)
+        let failed = |test: &TestResult| test.verdict.is_failure();
+        let with_same_verdict =
+            self.tests.iter().position(|test| failed(test) && test.verdict == self.verdict);
+        with_same_verdict.or_else(|| self.tests.iter().position(failed))
     }
 }

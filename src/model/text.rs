@@ -1,8 +1,10 @@
-//! Text as people save it becomes text as programs expect it: UTF-8, LF line ends and no BOM.
+//! Converts text as editors save it into text as programs expect it: UTF-8, with LF line ends and
+//! no byte order mark (BOM).
 
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
-/// The bytes that separate tokens. Unlike `u8::is_ascii_whitespace`, they include vertical tab.
+/// Returns whether a byte separates tokens. Unlike `u8::is_ascii_whitespace`, this includes the
+/// vertical tab.
 #[inline]
 pub fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
@@ -31,6 +33,7 @@ pub fn decode_text<'a>(mut raw: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>
 
 type ToUnit = fn([u8; 2]) -> u16;
 
+/// A reader that converts UTF-16 to UTF-8.
 struct Utf16<R> {
     raw: BufReader<R>,
     unit: ToUnit,
@@ -46,12 +49,15 @@ impl<R: Read> Utf16<R> {
             io::Error::new(io::ErrorKind::InvalidData, cause)
         };
         let mut units: Vec<u16> = Vec::new();
-        let is_first_half = |unit: &u16| (0xd800..0xdc00).contains(unit);
+
         while !self.raw.fill_buf()?.is_empty() {
             let mut pair = [0; 2];
             self.raw.read_exact(&mut pair).map_err(|_| damaged())?;
-            units.push((self.unit)(pair));
-            if units.len() >= Self::CHUNK + usize::from(units.last().is_some_and(is_first_half)) {
+            let unit = (self.unit)(pair);
+            units.push(unit);
+            // A chunk takes one more unit if it would otherwise end inside a surrogate pair.
+            let starts_a_pair = (0xd800..0xdc00).contains(&unit);
+            if units.len() > Self::CHUNK || (units.len() == Self::CHUNK && !starts_a_pair) {
                 break;
             }
         }
@@ -68,6 +74,7 @@ impl<R: Read> Read for Utf16<R> {
     }
 }
 
+/// A reader that converts CRLF and CR to LF.
 struct LineFeeds<R> {
     inner: R,
     after_cr: bool,
@@ -77,14 +84,18 @@ impl<R: Read> Read for LineFeeds<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         loop {
             let length = self.inner.read(buffer)?;
-            if length == 0 || !self.after_cr && memchr::memchr(b'\r', &buffer[..length]).is_none() {
+            let has_cr = memchr::memchr(b'\r', &buffer[..length]).is_some();
+            if length == 0 || (!self.after_cr && !has_cr) {
                 return Ok(length);
             }
             let mut kept = 0;
             for index in 0..length {
                 let byte = buffer[index];
-                buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
-                kept += usize::from(!(self.after_cr && byte == b'\n'));
+                let ends_crlf = self.after_cr && byte == b'\n';
+                if !ends_crlf {
+                    buffer[kept] = if byte == b'\r' { b'\n' } else { byte };
+                    kept += 1;
+                }
                 self.after_cr = byte == b'\r';
             }
             if kept > 0 {

@@ -53,14 +53,14 @@ pub fn parse_size(text: &str) -> Result<u64, String> {
     Ok(bytes as u64)
 }
 
-/// `value` with at most `decimals` decimals, and no zeros at the end.
+/// Formats `value` with at most `decimals` decimals, and no zeros at the end.
 pub fn rounded(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$}");
     let text = if decimals == 0 { &text } else { text.trim_end_matches('0').trim_end_matches('.') };
     if text == "-0" { "0".into() } else { text.into() }
 }
 
-/// Without the noise of binary fractions, and without a minus sign on zero.
+/// Rounds to nine decimals, so that `0.1 + 0.2` prints as `0.3`. Adding zero turns `-0.0` into `0.0`.
 pub fn without_float_noise(value: f64) -> f64 {
     (value * 1e9).round() / 1e9 + 0.0
 }

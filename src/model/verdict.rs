@@ -20,6 +20,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Each verdict with its code and its meaning, in the order of the variants.
     const NAMES: [(Self, &str, &str); 10] = [
         (Self::Accepted, "AC", "accepted"),
         (Self::Partial, "PA", "partly accepted"),
@@ -41,12 +42,13 @@ impl Verdict {
         Self::NAMES[self as usize].2
     }
 
-    /// Whether it is a word on the submission, and not the lack of one.
+    /// Returns whether the verdict says something about the submission. `SKIP` and `JE` do not,
+    /// so a test that got one of them still has to be judged.
     pub fn is_final(self) -> bool {
         !matches!(self, Self::Skipped | Self::JudgeError)
     }
 
-    /// Whether a test that got this verdict ran and fell short.
+    /// Returns whether a test with this verdict was tried and was not accepted.
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Accepted | Self::Skipped)
     }

@@ -26,7 +26,7 @@ const MAX_INLINE_TOTAL_SIZE: u64 = MAX_FILE_SIZE / 8;
 
 /// The content of `expected.yaml`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "struct File")]
+#[serde(deny_unknown_fields, expecting = "the keys `format` and `answers`")]
 struct ExpectedRecords {
     format: u32,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -54,7 +54,7 @@ struct InputRecord {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "struct Record")]
+#[serde(deny_unknown_fields, expecting = "the keys `test`, `input` and `output`")]
 struct AnswerRecord {
     /// The name of the test. It is only for people to read, as an answer is looked up by `input`.
     test: String,
@@ -99,7 +99,7 @@ impl ExpectedFile {
 
     /// Returns a value without records, and reads no file. It serves to call `add_regression` for
     /// a folder of loose tests, which has no `expected.yaml`.
-    pub(super) fn unread(folder: &Path) -> Result<Self> {
+    pub(super) fn without_records(folder: &Path) -> Result<Self> {
         Ok(Self::empty(ProblemFolder::open(folder)?, ""))
     }
 
@@ -117,7 +117,7 @@ impl ExpectedFile {
     }
 
     /// Returns the path of the stored input that the recipe with this key made, if there is one.
-    pub fn input(&self, recipe_key: &str) -> Result<Option<PathBuf>> {
+    pub fn stored_input(&self, recipe_key: &str) -> Result<Option<PathBuf>> {
         match self.input_files.get(recipe_key) {
             Some(name) => self.folder.optional_file(name),
             None => Ok(None),
@@ -126,7 +126,11 @@ impl ExpectedFile {
 
     /// Gives each test that has no answer the one that is stored for its input, if there is one.
     /// Adds a warning for each stored answer whose file has been deleted.
-    pub fn supply(&self, tests: &mut [Test], warnings: &mut Vec<Diagnostic>) -> Result<()> {
+    pub fn fill_in_answers(
+        &self,
+        tests: &mut [Test],
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<()> {
         // Computing the digests of the inputs is slow, and useless if nothing is stored.
         if self.records.answers.is_empty() {
             return Ok(());
@@ -160,7 +164,7 @@ impl ExpectedFile {
     }
 
     /// Returns how many of the stored answers none of `tests` uses.
-    pub fn unused(&self, tests: &[Test]) -> Result<usize> {
+    pub fn count_unused_answers(&self, tests: &[Test]) -> Result<usize> {
         let mut used_inputs = HashSet::new();
         for test in tests {
             if matches!(test.answer, Answer::Generated(_)) {
@@ -290,12 +294,13 @@ fn read_records(path: &Path) -> Result<ExpectedRecords> {
 }
 
 fn digest(data: &Data) -> Result<String> {
-    data.digest().or_system_error(|| "cannot read a test")
+    Ok(data.digest().or_system_error(|| "cannot read a test")?.to_string())
 }
 
 /// Returns the digest of a file's bytes, or `None` if the file cannot be read.
 fn file_digest(path: &Path) -> Option<String> {
-    Data::File { path: path.to_owned(), text: false }.digest().ok()
+    let digest = Data::File { path: path.to_owned(), text: false }.digest().ok()?;
+    Some(digest.to_string())
 }
 
 /// Returns the answer as text, if it has at most `max_size` bytes and would be read back from YAML
@@ -365,7 +370,7 @@ mod tests {
             ExpectedFile::open(&folder, "").unwrap().save(&saved).unwrap();
 
             let mut loaded = unanswered_tests(answers.len());
-            ExpectedFile::open(&folder, "").unwrap().supply(&mut loaded, &mut Vec::new()).unwrap();
+            ExpectedFile::open(&folder, "").unwrap().fill_in_answers(&mut loaded, &mut Vec::new()).unwrap();
             for (test, answer) in loaded.iter().zip(&answers) {
                 prop_assert_eq!(&test.answer.data().unwrap().head(999).unwrap(), answer);
             }

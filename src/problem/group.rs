@@ -1,50 +1,57 @@
-//! Groups of tests, and how their members' results become their own.
+//! Groups of tests, also known as subtasks, and the rules by which they are scored.
 
-/// The members of a group are the tests that name it and the groups whose parent it is, in the
-/// order of the tests.
-#[derive(Clone, Debug, Default)]
+use serde::Serialize;
+
+/// A group's members are the tests that name it and the groups whose parent it is. They are taken
+/// in the order of the tests.
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Group {
     pub name: String,
-    /// The most that it gives. Absent where there is no bound.
+    /// The highest score of the group, or `None` if there is no bound.
     pub points: Option<f64>,
     pub scoring: Scoring,
-    /// Indexes of the groups that must be accepted first. They form no cycle.
+    /// The indexes of the groups that must be accepted for this one to count. The loaders refuse
+    /// cycles.
     pub needs: Vec<usize>,
+    /// The index of the group that this one is a member of.
     pub parent: Option<usize>,
     pub verdict_rule: VerdictRule,
-    /// One accepted member is enough.
+    /// Whether the group is accepted as soon as any one member is.
     pub passes_on_any: bool,
-    /// Members after the first that fails do not count.
+    /// Whether the members after the first failed one are ignored.
     pub stops_at_failure: bool,
-    /// Of the members that are reached, only the last counts.
+    /// Whether only the last member that is not ignored counts. Legacy ICPC packages use this to
+    /// leave the samples out of the score.
     pub counts_last_only: bool,
-    /// What each test gives, in place of a share of `points`.
+    /// The points for each test. Without them, the tests share `points`.
     pub test_points: Option<TestPoints>,
-    /// If present, the problem's grader gives the verdict and the score, when called with these.
+    /// If these are set, the problem's grader program is run with them, and it decides the group's
+    /// verdict and score.
     pub grader_arguments: Option<Vec<String>>,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// The points for a test that is accepted, and for one that is not.
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct TestPoints {
     pub accepted: f64,
     pub rejected: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// How the points of a group's members become the group's score.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum Scoring {
-    /// All the points, if the group is accepted.
+    /// The group gets all of its points if it is accepted, and none otherwise.
     #[default]
     All,
-    /// The members' points add up. Unless they are given, each test has an equal share.
     Sum,
-    /// The worst member decides.
     Min,
     Max,
     Average,
 }
 
 impl Scoring {
-    /// Of at least one member's points. Under `All`, the verdict decides instead.
+    /// Combines the points of one or more members. With `All` the result is not used, because the
+    /// group's verdict decides its score.
     pub fn combine(self, points: &[f64]) -> f64 {
         let each = points.iter().copied();
         match self {
@@ -56,8 +63,8 @@ impl Scoring {
     }
 }
 
-/// Which member gives the group its verdict.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// How the verdicts of a group's members become the group's verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum VerdictRule {
     #[default]
     FirstFailure,

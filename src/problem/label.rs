@@ -1,4 +1,5 @@
-//! Solutions, and what their authors say that they get.
+//! A problem's own solutions and their labels. A label is the author's statement of what result a
+//! solution should get, and `verify` checks it.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -7,23 +8,24 @@ use crate::model::{Source, Span, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Solution {
-    /// As the problem names it.
+    /// The path of the solution as the problem gives it.
     pub file: String,
     pub source: Source,
-    /// The label holds if any of these does. The first is the usual way.
+    /// The label, which holds if any one of these is met. Reports show the first.
     pub expectations: Vec<Expectation>,
-    /// Where a time limit is derived, its times on these tests count.
+    /// The tests on which this solution's running time counts towards a derived time limit.
     pub timed_on: Vec<Scope>,
-    /// Why it is not to be run.
+    /// Why the solution is not to be run, if it is not.
     pub skip_reason: Option<String>,
-    /// It was found in a folder, and not declared, so it may be no program at all.
+    /// Whether the solution was found by listing a folder, and not declared by name. Such a file
+    /// may not be a program at all, so it is skipped if it cannot be built.
     pub is_discovered: bool,
+    /// Where the solution was declared.
     pub place: Span,
 }
 
 impl Solution {
     pub fn new(file: String, source: Source, expectations: Vec<Expectation>) -> Self {
-        let place = Span::default();
         Self {
             file,
             source,
@@ -31,48 +33,53 @@ impl Solution {
             timed_on: Vec::new(),
             skip_reason: None,
             is_discovered: false,
-            place,
+            place: Span::default(),
         }
     }
 
-    /// The overall verdicts that the label means.
+    /// Returns the overall verdicts that the label allows.
     pub fn expected(&self) -> &[Verdict] {
-        self.expectations.first().map_or(&[], |claim| &claim.verdicts)
+        self.expectations.first().map_or(&[], |expectation| &expectation.verdicts)
     }
 
     pub fn is_timed_on(&self, test: &str) -> bool {
         self.timed_on.iter().any(|scope| scope.covers(test))
     }
 
-    /// Whether it is labelled as a full solution.
+    /// Returns whether the label says that this is a complete and correct solution.
     pub fn is_correct(&self) -> bool {
-        let rules = || self.expectations.iter().take(1).flat_map(|claim| &claim.rules);
-        self.expected().first() == Some(&Verdict::Accepted)
-            && self.expected().iter().all(|verdict| *verdict <= Verdict::Partial)
-            && rules().all(|rule| !matches!(rule.requirement, Requirement::ScoreOtherThan(_)))
+        let Some(Expectation { verdicts, rules }) = self.expectations.first() else { return false };
+        let is_accepted = |verdict| matches!(verdict, &Verdict::Accepted | &Verdict::Partial);
+        let misses_points =
+            |rule: &Rule| matches!(rule.requirement, Requirement::ScoreOtherThan(_));
+        verdicts.first() == Some(&Verdict::Accepted)
+            && verdicts.iter().all(is_accepted)
+            && !rules.iter().any(misses_points)
     }
 }
 
-/// All of it must hold.
+/// One way in which a label can hold. The verdict must be allowed, and every rule must be met.
 #[derive(Clone, Debug, Default)]
 pub struct Expectation {
-    /// The overall verdicts that are allowed. None means any that a run can give.
+    /// The overall verdicts that are allowed. An empty list allows any but `CE` and `JE`.
     pub verdicts: Vec<Verdict>,
     pub rules: Vec<Rule>,
 }
 
 impl Expectation {
+    /// Returns an expectation that only concerns the overall verdict.
     pub fn overall(verdicts: &[Verdict]) -> Self {
         Self { verdicts: verdicts.into(), rules: Vec::new() }
     }
 
-    /// Adds a demand on all the tests.
+    /// Adds a requirement that applies to all the tests.
     pub fn and(mut self, requirement: Requirement) -> Self {
         self.rules.push(Rule { scope: Scope::All, requirement });
         self
     }
 }
 
+/// A requirement, and the tests or groups that it applies to.
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub scope: Scope,
@@ -81,21 +88,22 @@ pub struct Rule {
 
 #[derive(Clone, Debug)]
 pub enum Requirement {
-    /// Every test gets one of these.
+    /// Every test gets one of these verdicts.
     Only(Vec<Verdict>),
-    /// Some test gets one of these.
+    /// At least one test gets one of these verdicts.
     Somewhere(Vec<Verdict>),
-    /// The checker says this on some test.
+    /// The checker's output contains this text on at least one test.
     Message(String),
-    /// Between these, inclusive.
+    /// The score is between these two, inclusive.
     Score(f64, f64),
+    /// The score differs from this one, which is the best possible.
     ScoreOtherThan(f64),
 }
 
 #[derive(Clone, Debug)]
 pub enum Scope {
     All,
-    /// The names of some tests and groups, and the pattern that chose them.
+    /// The names of the tests and groups that `pattern` matches.
     Some {
         pattern: String,
         tests: Arc<HashSet<String>>,

@@ -21,7 +21,7 @@ pub struct ProblemFinder<'a> {
     pub folder: Option<&'a Path>,
     /// The cache into which zips and the bundled problems are unpacked.
     pub cache: &'a Cache,
-    pub sink: EventSink<'a>,
+    pub events: &'a EventSink,
 }
 
 impl ProblemFinder<'_> {
@@ -71,7 +71,7 @@ impl ProblemFinder<'_> {
 
     /// Returns every problem that an id can name: those in the problems folder, and then the
     /// bundled ones whose ids are still free.
-    pub fn everything(&self) -> Result<Vec<FoundProblem>> {
+    pub fn list_all(&self) -> Result<Vec<FoundProblem>> {
         let mut found = self.search(self.problems_folder()?, |_| true);
         let mut bundled = self.bundled_problems()?;
         bundled.retain(|bundled| found.iter().all(|local| local.id != bundled.id));
@@ -114,7 +114,7 @@ impl ProblemFinder<'_> {
         if builtin_id.is_none() {
             let folder = self.problems_folder()?.display();
             let note = format!("`{id}` is not in {folder}/, so this is the bundled problem");
-            (self.sink)(Event::Note(note));
+            (self.events)(Event::note(note));
         }
         let mut found = self.bundled_problems()?;
         found.retain(|bundled| bundled.id == id);

@@ -1,175 +1,145 @@
-//! Programs that need no building: executables, scripts and commands.
+//! Programs that need no compiling: built-in solvers, executables, scripts and commands.
 
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::toolchain::{Toolchain, find_on_path, is_executable};
-use super::{Builder, Program, SYSTEM_PATH, Start};
+use super::context::BuildContext;
+use super::launch::SYSTEM_PATH;
+use super::runnable::{Program, RunCommand};
+use super::toolchain::{Toolchain, is_executable};
+use super::toolchains::Toolchains;
+use crate::language::{is_native_executable, script_interpreter, shebang_command};
 use crate::model::{Context, Data, Error, Event, Result};
 
-fn first_bytes(path: &Path) -> Vec<u8> {
-    Data::File { path: path.into(), text: false }.head(256).unwrap_or_default()
+/// The hidden subcommand that runs a built-in solver.
+pub const SOLVER_COMMAND: &str = "__solve";
+
+/// The exit code of a built-in solver whose input is outside the problem's constraints.
+pub const SOLVER_REJECTS_INPUT: u8 = 2;
+
+/// A built-in solver runs as a child process, under the same limits as any other program.
+pub fn builtin_solver(id: &str) -> Result<Program> {
+    let binary = std::env::current_exe().or_system_error(|| "cannot find ojudge's own binary")?;
+    let words = vec![binary.clone().into(), SOLVER_COMMAND.into(), id.into()];
+    Ok(Program::of_command(words, Vec::new(), vec![binary]))
 }
 
-/// Whether the file is machine code for Linux or macOS.
-pub fn is_native(path: &Path) -> bool {
-    let magic: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-    let start = first_bytes(path);
-    magic.iter().any(|magic| start.starts_with(magic))
-}
-
-/// The command on a script's `#!` line, without an `env` before it.
-pub fn interpreter(script: &Path) -> Option<Vec<OsString>> {
-    let start = String::from_utf8_lossy(&first_bytes(script)).into_owned();
-    let mut words = start
-        .trim_start_matches('\u{feff}')
-        .strip_prefix("#!")?
-        .lines()
-        .next()?
-        .split_whitespace()
-        .peekable();
-    if words.next_if(|word| word.ends_with("/env")).is_some() {
-        words.next_if_eq(&"-S");
+/// Returns the program for the executable or script at `path`. Messages call it `name`.
+pub fn executable(path: &Path, name: &Path, toolchains: &Toolchains) -> Result<Program> {
+    let shown = name.display();
+    let path = std::path::absolute(path).or_invalid(|| format!("cannot open {shown}"))?;
+    let content = Data::File { path: path.clone(), text: false };
+    if is_native_executable(&content) {
+        if !is_executable(&path) {
+            let error = Error::invalid(format!("{shown} is not executable"));
+            return Err(error.help("run `chmod +x` on it"));
+        }
+        return Ok(Program::of_command(vec![path.clone().into()], Vec::new(), vec![path]));
     }
-    Some(words.map(Into::into).collect::<Vec<_>>()).filter(|words| {
-        words.first().is_some_and(|first: &OsString| !first.as_encoded_bytes().contains(&b'='))
-    })
+    let (toolchain, options) = find_interpreter(name, &content, toolchains)?;
+    let mut words = vec![toolchain.tool.clone().into()];
+    words.extend(options);
+    words.push(path.clone().into());
+    Ok(Program::of_command(words, vec![toolchain], vec![path]))
 }
 
-/// A tool is asked for its place outside the sandbox, so a script must not get to name one of its
-/// own. A path that is not among the installed programs stands for the command of that name.
-fn installed_name(interpreter: &Path) -> &OsStr {
+/// Returns the interpreter of a script, and the options that its `#!` line gives to it.
+pub fn find_interpreter(
+    name: &Path,
+    content: &Data,
+    toolchains: &Toolchains,
+) -> Result<(Toolchain, Vec<OsString>)> {
+    let shown = name.display();
+    let Some(mut words) = script_interpreter(name, content) else {
+        let mut message = format!("cannot tell what kind of program {shown} is");
+        if let Some(extension) = name.extension() {
+            message += &format!(": no language has `.{}`", extension.display());
+        }
+        return Err(Error::invalid(message)
+            .help("name its language with --language, or give a command after `--`"));
+    };
+    let interpreter = words.remove(0);
+    match toolchains.of_command(trusted_interpreter(interpreter.as_ref()))? {
+        Some(toolchain) => Ok((toolchain, words)),
+        None => Err(Error::system(format!(
+            "{shown} needs {}, which is not installed",
+            interpreter.display()
+        ))),
+    }
+}
+
+/// An interpreter may be probed outside the sandbox, so a script must not be able to name a file
+/// of its own. A path is kept only if its folder is on `PATH`. Otherwise we use the installed
+/// command of the same name.
+fn trusted_interpreter(interpreter: &Path) -> &OsStr {
     let search_path = std::env::var_os("PATH").unwrap_or_default();
     let mut folders = std::env::split_paths(&search_path).chain(SYSTEM_PATH.map(PathBuf::from));
-    match folders.any(|folder| folder.is_absolute() && interpreter.parent() == Some(&folder)) {
-        true => interpreter.as_os_str(),
-        false => interpreter.file_name().unwrap_or_default(),
+    if folders.any(|folder| folder.is_absolute() && interpreter.parent() == Some(&folder)) {
+        interpreter.as_os_str()
+    } else {
+        interpreter.file_name().unwrap_or_default()
     }
 }
 
-/// Whether the file is a script that says what runs it.
-pub fn is_runnable_script(path: &Path) -> bool {
-    script_command(path).is_some()
-}
-
-fn script_command(path: &Path) -> Option<Vec<OsString>> {
-    let shell = path.extension().filter(|extension| *extension == "sh" || *extension == "bash");
-    interpreter(path).or(shell.map(|shell| vec![shell.into()]))
-}
-
-/// `python3.12` and `python3` are both `python`.
-fn without_version(name: &OsStr) -> String {
-    name.to_string_lossy().trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_owned()
-}
-
-impl Builder<'_> {
-    pub(super) fn executable(&self, path: &Path) -> Result<Program> {
-        let shown = path.display();
-        let path = std::path::absolute(path).or_invalid(|| format!("cannot open {shown}"))?;
-        if is_native(&path) {
-            if !is_executable(&path) {
-                return Err(Error::invalid(format!("{shown} is not executable"))
-                    .help("run `chmod +x` on it"));
-            }
-            return Ok(Program::ready(vec![path.clone().into()], None, Some(path)));
-        }
-        let Some(interpreter) = script_command(&path) else {
-            let cause = path
-                .extension()
-                .map(|extension| format!(": no language has `.{}`", extension.display()));
-            return Err(Error::invalid(format!(
-                "cannot tell what kind of program {shown} is{}",
-                cause.unwrap_or_default()
-            ))
-            .help("name its language with --language, or give a command after `--`"));
-        };
-        let toolchain = self.tool(installed_name(interpreter[0].as_ref()))?.ok_or_else(|| {
-            Error::fault(format!(
-                "{shown} needs {}, which is not installed",
-                interpreter[0].display()
-            ))
-        })?;
-        let words =
-            [&[toolchain.tool.clone().into()], &interpreter[1..], &[path.clone().into()]].concat();
-        Ok(Program::ready(words, Some(toolchain), Some(path)))
-    }
-
-    pub(super) fn command(&self, words: &[OsString]) -> Result<Program> {
-        let (name, arguments) =
-            words.split_first().ok_or_else(|| Error::invalid("the command is empty"))?;
-        let Some(toolchain) = self.tool(name)? else {
-            let help = match Path::new(name).is_file() {
-                true => "to judge this file, name it without the `--`",
-                false => "check its spelling, and that it is on PATH",
-            };
-            return Err(
-                Error::invalid(format!("cannot find the command `{}`", name.display())).help(help)
-            );
-        };
-        let mut program = if interpreter(&toolchain.tool).is_some() {
-            let mut script = self.executable(&toolchain.tool)?;
-            script.toolchains.push(toolchain);
-            script
+/// Returns the program for a command that the user typed.
+pub fn command(
+    words: &[OsString],
+    toolchains: &Toolchains,
+    context: BuildContext,
+) -> Result<Program> {
+    let (name, arguments) =
+        words.split_first().ok_or_else(|| Error::invalid("the command is empty"))?;
+    let Some(toolchain) = toolchains.of_command(name)? else {
+        let help = if Path::new(name).is_file() {
+            "to judge this file, name it without the `--`"
         } else {
-            Program::ready(vec![toolchain.tool.clone().into()], Some(toolchain), None)
+            "check its spelling, and that it is on PATH"
         };
-        let arguments: Vec<OsString> =
-            arguments.iter().map(|argument| self.anchor(argument, &mut program.files)).collect();
-        if let Start::Command(words) = &mut program.start {
-            words.extend(arguments);
+        let error = Error::invalid(format!("cannot find the command `{}`", name.display()));
+        return Err(error.help(help));
+    };
+    let tool = toolchain.tool.clone();
+    let mut program = if shebang_command(&Data::File { path: tool.clone(), text: false }).is_some()
+    {
+        executable(&tool, &tool, toolchains)?
+    } else {
+        Program::of_command(vec![tool.into()], Vec::new(), Vec::new())
+    };
+    program.toolchains.push(toolchain);
+    for argument in arguments {
+        let argument = resolve_argument(argument, &mut program.files, context);
+        if let RunCommand::Fixed(words) = &mut program.command {
+            words.push(argument);
         }
-        Ok(program)
     }
+    Ok(program)
+}
 
-    /// The program starts in a scratch folder, where a relative path would lead nowhere. So an
-    /// argument that names a file becomes absolute, and joins the `files` that it may read.
-    fn anchor(&self, argument: &OsString, files: &mut Vec<PathBuf>) -> OsString {
-        let Some(path) = std::path::absolute(argument).ok().filter(|path| path.exists()) else {
-            return argument.clone();
-        };
-        let shown = argument.display();
-        if path.is_file() {
-            files.push(path.clone());
-            if !argument.as_encoded_bytes().iter().any(|byte| b"./".contains(byte)) {
-                (self.sink)(Event::Note(format!(
-                    "`{shown}` names a file, so the command gets {}",
-                    path.display()
-                )));
-            }
-        } else if path.is_dir() && self.sandbox.isolates() {
-            let message = format!(
-                "`{shown}` names a folder, but the sandbox shows only the files that a command names"
-            );
-            (self.sink)(Event::Note(message));
-            return argument.clone();
-        }
-        path.into()
+/// The program starts in a scratch folder, where a relative path would lead nowhere. So an
+/// argument that names a file is made absolute, and the file is added to those that are `readable`.
+fn resolve_argument(
+    argument: &OsStr,
+    readable: &mut Vec<PathBuf>,
+    context: BuildContext,
+) -> OsString {
+    let Some(path) = std::path::absolute(argument).ok().filter(|path| path.exists()) else {
+        return argument.into();
+    };
+    let shown = argument.display();
+    if path.is_dir() && context.sandbox.isolates() {
+        (context.events)(Event::note(format!(
+            "`{shown}` names a folder, but the sandbox shows only the files that a command names"
+        )));
+        return argument.into();
     }
-
-    /// The real program behind a command's name, which may be a version manager's shim.
-    pub(super) fn tool(&self, name: &OsStr) -> Result<Option<Toolchain>> {
-        let Some(found) = find_on_path(name) else { return Ok(None) };
-        let family = without_version(found.file_name().unwrap_or_default());
-        let languages = self.languages()?.all();
-        let language = languages.iter().find(|language| {
-            language.tools.iter().any(|tool| without_version(tool.as_ref()) == family)
-        });
-        if let Some(language) = language {
-            return Toolchain::behind(&found, language, self.cache).map(Some);
+    if path.is_file() {
+        readable.push(path.clone());
+        // A bare word may have been meant as a word, so the user is told that it was replaced.
+        let looks_like_a_path = argument.as_encoded_bytes().iter().any(|byte| b"./".contains(byte));
+        if !looks_like_a_path {
+            let message = format!("`{shown}` names a file, so the command gets {}", path.display());
+            (context.events)(Event::note(message));
         }
-        // A script may start any of the system's runtimes, which need their settings.
-        let reads: Vec<String> = languages
-            .iter()
-            .flat_map(|language| &language.reads)
-            .filter(|path| path.starts_with('/'))
-            .cloned()
-            .collect();
-        // What is named by its path is the submission itself, and brings no folders along.
-        let is_installed = !name.as_encoded_bytes().contains(&b'/');
-        Ok(Some(if is_installed {
-            Toolchain::new(&found, &[], &reads)
-        } else {
-            Toolchain::within(&found, &[], &reads)
-        }))
     }
+    path.into()
 }

@@ -1,169 +1,149 @@
-//! What Java asks of file names, and which class starts a program.
+//! Finds the class that starts a Java or Kotlin program, by reading the compiled class files.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-/// The words and braces of Java source, without its comments and literals.
-fn tokens(source: &str) -> Vec<&str> {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
-    let (mut rest, mut tokens) = (source, Vec::new());
-    while let Some(first) = rest.chars().next() {
-        let enclosed = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
-        let length = if let Some((open, close)) =
-            enclosed.into_iter().find(|(open, _)| rest.starts_with(open))
-        {
-            let mut escaped = false;
-            let mut inside = rest[open.len()..].char_indices();
-            let end = inside.find(|&(at, c)| {
-                let closes = !escaped && rest[open.len() + at..].starts_with(close);
-                escaped = !escaped && c == '\\' && !open.starts_with('/');
-                closes
-            });
-            end.map_or(rest.len(), |(at, _)| open.len() + at + close.len())
-        } else {
-            let length = rest.find(|c| !is_word(c)).unwrap_or(rest.len()).max(first.len_utf8());
-            tokens.extend((is_word(first) || "{};".contains(first)).then(|| &rest[..length]));
-            length
-        };
-        rest = &rest[length..];
-    }
-    tokens
+use crate::model::units::MIB;
+
+const MAX_CLASS_FILE_BYTES: u64 = 16 * MIB;
+const ACC_STATIC: usize = 8;
+
+/// The form of a `main` method. The earlier variant is preferred.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum MainMethod {
+    /// `static void main(String[])`, which every version of Java can start.
+    Classic,
+    /// An instance method, or one without parameters, which newer versions can start.
+    Other,
 }
 
-/// The name that the compiler requires of the file: that of its public class.
-pub fn required_name(name: &Path, source: &[u8]) -> PathBuf {
-    let source = String::from_utf8_lossy(source);
-    let (mut depth, mut is_public) = (0, false);
-    for pair in tokens(&source).windows(2) {
-        match pair[0] {
-            "{" => (depth, is_public) = (depth + 1, false),
-            "}" => depth -= 1,
-            "public" => is_public = depth == 0,
-            "class" | "interface" | "enum" | "record" if is_public => {
-                return name.with_file_name(format!("{}.java", pair[1]));
-            }
-            _ => {}
-        }
-    }
-    name.into()
+/// Returns the name of the class that has a `main` method, from the folder `classes` or the file
+/// `program.jar` in `build`. Of several, it prefers the one named after `main_source`, then `Main`.
+pub fn main_class(build: &Path, main_source: &Path) -> Option<String> {
+    let mut classes = main_classes_in_folder(&build.join("classes"));
+    classes.extend(main_classes_in_jar(&build.join("program.jar")).unwrap_or_default());
+    let source_stem = main_source.file_stem().unwrap_or_default();
+    let ranked = classes.into_iter().map(|(method, file)| {
+        let name = file.with_extension("").to_string_lossy().replace('/', ".");
+        // Kotlin puts the functions of `a.kt` in the class `AKt`.
+        let simple_name = name.rsplit('.').next().unwrap_or(&name).trim_end_matches("Kt");
+        let rank = (method, !source_stem.eq_ignore_ascii_case(simple_name), simple_name != "Main");
+        (rank, name)
+    });
+    ranked.min().map(|(_, name)| name)
 }
 
-struct Bytes<'a>(&'a [u8]);
+fn main_classes_in_folder(folder: &Path) -> Vec<(MainMethod, PathBuf)> {
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    let files = entries.filter(|entry| entry.file_type().is_file());
+    let with_main = files.filter_map(|entry| {
+        let method = main_method(&fs::read(entry.path()).ok()?)?;
+        Some((method, entry.path().strip_prefix(folder).ok()?.to_owned()))
+    });
+    with_main.collect()
+}
 
-impl<'a> Bytes<'a> {
-    fn take(&mut self, length: usize) -> Option<&'a [u8]> {
+/// The classes of Kotlin's own library, which the compiler adds to the jar, are skipped.
+fn main_classes_in_jar(jar: &Path) -> Option<Vec<(MainMethod, PathBuf)>> {
+    let mut archive = ZipArchive::new(BufReader::new(File::open(jar).ok()?)).ok()?;
+    let is_own_class = |name: &String| name.ends_with(".class") && !name.starts_with("kotlin/");
+    let names: Vec<String> =
+        archive.file_names().flatten().map(Into::into).filter(is_own_class).collect();
+    let with_main = names.into_iter().filter_map(|name| {
+        let mut bytes = Vec::new();
+        archive.by_name(&name).ok()?.take(MAX_CLASS_FILE_BYTES).read_to_end(&mut bytes).ok()?;
+        Some((main_method(&bytes)?, name.into()))
+    });
+    Some(with_main.collect())
+}
+
+/// Returns the best `main` method that a class declares. The layout of a class file is in chapter
+/// 4 of the Java Virtual Machine Specification.
+fn main_method(class_file: &[u8]) -> Option<MainMethod> {
+    let mut reader = ClassReader(class_file);
+    let _magic_and_version = reader.bytes(8)?;
+    let constants = reader.constant_pool()?;
+    let _flags_class_and_superclass = reader.bytes(6)?;
+    let interface_count = reader.number(2)?;
+    let _interfaces = reader.bytes(2 * interface_count)?;
+    let _fields = reader.members()?;
+    let methods = reader.members()?;
+
+    let text = |index: usize| constants.get(index).copied().unwrap_or_default();
+    let mains = methods.iter().filter(|method| text(method.name) == b"main");
+    let forms = mains.filter_map(|method| match text(method.descriptor) {
+        b"([Ljava/lang/String;)V" if method.flags & ACC_STATIC != 0 => Some(MainMethod::Classic),
+        b"([Ljava/lang/String;)V" | b"()V" => Some(MainMethod::Other),
+        _ => None,
+    });
+    forms.min()
+}
+
+/// A field or a method. `name` and `descriptor` are indexes into the constant pool.
+struct ClassMember {
+    flags: usize,
+    name: usize,
+    descriptor: usize,
+}
+
+/// The part of a class file that has not been read yet. Each method returns `None` if the file
+/// ends too early.
+struct ClassReader<'a>(&'a [u8]);
+
+impl<'a> ClassReader<'a> {
+    fn bytes(&mut self, length: usize) -> Option<&'a [u8]> {
         self.0.split_off(..length)
     }
 
+    /// Reads a big-endian number of `length` bytes.
     fn number(&mut self, length: usize) -> Option<usize> {
-        Some(self.take(length)?.iter().fold(0, |number, &byte| number << 8 | usize::from(byte)))
+        Some(self.bytes(length)?.iter().fold(0, |number, &byte| number << 8 | usize::from(byte)))
     }
 
-    /// The fields or the methods: the flags of each, and the indexes of its name and descriptor.
-    fn members(&mut self) -> Option<Vec<(usize, usize, usize)>> {
-        let member = |bytes: &mut Self| {
-            let (flags, name, descriptor) = (bytes.number(2)?, bytes.number(2)?, bytes.number(2)?);
-            for _attribute in 0..bytes.number(2)? {
-                let (_name, length) = (bytes.number(2)?, bytes.number(4)?);
-                bytes.take(length)?;
+    /// Returns the bytes of each constant, by its index. Indexes start from 1.
+    fn constant_pool(&mut self) -> Option<Vec<&'a [u8]>> {
+        const UTF8: usize = 1;
+        const LONG: usize = 5;
+        const DOUBLE: usize = 6;
+        const METHOD_HANDLE: usize = 15;
+        let count = self.number(2)?;
+        let mut constants = vec![&[][..]];
+        while constants.len() < count {
+            let tag = self.number(1)?;
+            let length = match tag {
+                UTF8 => self.number(2)?,
+                LONG | DOUBLE => 8,
+                METHOD_HANDLE => 3,
+                // A class, a string, a method type, a module and a package each hold one index.
+                7 | 8 | 16 | 19 | 20 => 2,
+                _ => 4,
+            };
+            constants.push(self.bytes(length)?);
+            // These two take up a second index.
+            if matches!(tag, LONG | DOUBLE) {
+                constants.push(&[]);
             }
-            Some((flags, name, descriptor))
-        };
-        (0..self.number(2)?).map(|_| member(self)).collect()
-    }
-}
-
-/// How the class declares `main`, if it does: `true` if static, with the usual array of arguments.
-fn declared_main(class_file: &[u8]) -> Option<bool> {
-    const STATIC: usize = 8;
-    let mut bytes = Bytes(class_file.get(8..)?);
-    let (count, mut constants) = (bytes.number(2)?, vec![&[][..]]);
-    while constants.len() < count {
-        let tag = bytes.number(1)?;
-        let length = match tag {
-            1 => bytes.number(2)?,
-            7 | 8 | 16 | 19 | 20 => 2,
-            15 => 3,
-            5 | 6 => 8,
-            _ => 4,
-        };
-        // A long or a double takes two places.
-        constants.extend(std::iter::repeat_n(
-            bytes.take(length)?,
-            if matches!(tag, 5 | 6) { 2 } else { 1 },
-        ));
-    }
-    let (_flags_this_super, interfaces) = (bytes.take(6)?, bytes.number(2)?);
-    bytes.take(2 * interfaces)?;
-    let (_fields, methods) = (bytes.members()?, bytes.members()?);
-    let text = |index: usize| constants.get(index).copied().unwrap_or_default();
-    let mains = methods.into_iter().filter(|&(_, name, _)| text(name) == b"main");
-    mains
-        .filter_map(|(flags, _, descriptor)| match text(descriptor) {
-            b"([Ljava/lang/String;)V" => Some(flags & STATIC != 0),
-            b"()V" => Some(false),
-            _ => None,
-        })
-        .max()
-}
-
-/// The classes in a jar that have a `main`, but for those of Kotlin's own library.
-fn mains_in_jar(jar: &Path) -> Option<Vec<(bool, PathBuf)>> {
-    const LONGEST_CLASS: u64 = 16 << 20;
-    let mut archive = ZipArchive::new(BufReader::new(File::open(jar).ok()?)).ok()?;
-    let is_own = |name: &String| name.ends_with(".class") && !name.starts_with("kotlin/");
-    let names: Vec<String> =
-        archive.file_names().flatten().map(Into::into).filter(is_own).collect();
-    let main_of = |name: String| {
-        let mut bytes = Vec::new();
-        archive.by_name(&name).ok()?.take(LONGEST_CLASS).read_to_end(&mut bytes).ok()?;
-        Some((declared_main(&bytes)?, name.into()))
-    };
-    Some(names.into_iter().filter_map(main_of).collect())
-}
-
-/// The class that has a `main`, under `classes/` or in `program.jar`. Of several, the one named
-/// after `source`, or `Main`.
-pub fn main_class(build: &Path, source: &Path) -> Option<String> {
-    let folder = build.join("classes");
-    let files = walkdir::WalkDir::new(&folder).into_iter().flatten();
-    let loose = files.filter(|entry| entry.file_type().is_file()).filter_map(|entry| {
-        let is_usual = declared_main(&std::fs::read(entry.path()).ok()?)?;
-        Some((is_usual, entry.path().strip_prefix(&folder).ok()?.to_owned()))
-    });
-    let rank = |(is_usual, file): (bool, PathBuf)| {
-        let name = file.with_extension("").to_string_lossy().replace('/', ".");
-        // Kotlin puts the functions of `a.kt` in `AKt`.
-        let own = name.rsplit('.').next().unwrap_or(&name).trim_end_matches("Kt");
-        let is_namesake = source.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(own));
-        (!is_usual, !is_namesake, own != "Main", name)
-    };
-    let packed = mains_in_jar(&build.join("program.jar")).unwrap_or_default();
-    loose.chain(packed).map(rank).min().map(|(.., name)| name)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_a_public_class_at_the_top_names_the_file() {
-        for (source, name) in [
-            ("public final class Foo<T> {}", "Foo.java"),
-            (
-                "// public class A\n/* public class B */ class C { public class D {} } public enum É {}",
-                "É.java",
-            ),
-            (
-                r#"class A { String s = "\"} public class B {"; char c = '}'; public class C {} }"#,
-                "a.java",
-            ),
-            ("public class", "a.java"),
-        ] {
-            assert_eq!(required_name("a.java".as_ref(), source.as_bytes()), Path::new(name));
         }
+        Some(constants)
+    }
+
+    /// Reads the table of fields or the table of methods.
+    fn members(&mut self) -> Option<Vec<ClassMember>> {
+        let mut members = Vec::new();
+        for _member in 0..self.number(2)? {
+            let flags = self.number(2)?;
+            let name = self.number(2)?;
+            let descriptor = self.number(2)?;
+            for _attribute in 0..self.number(2)? {
+                let _attribute_name = self.number(2)?;
+                let length = self.number(4)?;
+                self.bytes(length)?;
+            }
+            members.push(ClassMember { flags, name, descriptor });
+        }
+        Some(members)
     }
 }

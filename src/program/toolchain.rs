@@ -1,264 +1,118 @@
-//! Finds a language's compiler or interpreter where it really is, behind links and shims.
+//! An installed compiler or interpreter, and the files that it needs to read.
 
-use std::ffi::OsStr;
-use std::io::{Read, Seek};
+use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::time::{Duration, SystemTime};
-use std::{env, fs, io};
 
 use rustix::fs::{Access, access};
-use rustix::process::{Pid, Signal, kill_process_group};
-use wait_timeout::ChildExt;
+use serde::Serialize;
 
-use super::language::Language;
-use crate::model::{Context, Error, Result, printable_lines, truncated};
-use crate::storage::{Cache, CacheArea};
+/// These programs pose as compilers, and pass the work on to the next compiler on `PATH`.
+const COMPILER_WRAPPERS: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
 
-const PROBE_DEADLINE: Duration = Duration::from_secs(30);
-/// Wrappers that pose as compilers, and only hand on to the next one on PATH.
-const COMPILER_CACHES: [&str; 4] = ["ccache", "sccache", "distcc", "icecc"];
-
-/// What version managers look at when they choose a toolchain.
-const STEERING_VARIABLES: [&str; 12] = [
-    "PATH",
-    "HOME",
-    "RUSTUP_",
-    "PYENV_",
-    "ASDF_",
-    "MISE_",
-    "JENV_",
-    "NODENV_",
-    "VOLTA_",
-    "JAVA_HOME",
-    "GO",
-    "PYTHONHOME",
-];
-const STEERING_FILES: [&str; 10] = [
-    "rust-toolchain",
-    "rust-toolchain.toml",
-    ".python-version",
-    ".node-version",
-    ".java-version",
-    ".tool-versions",
-    "mise.toml",
-    ".rustup/settings.toml",
-    ".pyenv/version",
-    ".jenv/version",
-];
-
-/// What a program may read of a toolchain's prefix. People keep other things there too.
+/// A prefix is the folder that a toolchain is installed in, such as `/opt/jdk`. A program may read
+/// only these parts of it, because people keep other things there too.
 const PREFIX_PARTS: [&str; 8] =
     ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg", "x86_64-*", "aarch64-*"];
 
 #[derive(Clone, Debug)]
 pub struct Toolchain {
+    /// The path of the compiler or interpreter.
     pub tool: PathBuf,
-    /// The tool, and the parts of the folders that it is installed in.
+    /// The tool itself, and the files and folders that it reads.
     pub readable: Vec<PathBuf>,
 }
 
 impl Toolchain {
-    pub fn find(language: &Language, cache: &Cache) -> Result<Self> {
-        let found = language.tools.iter().find_map(|name| find_on_path(name.as_ref())).ok_or_else(
-            || {
-                Error::fault(format!(
-                    "{} needs {}, which is not on PATH",
-                    language.name,
-                    language.tools.join(" or ")
-                ))
-                .help("install it, or name its path under `tools` in languages.yaml")
-            },
-        )?;
-        Self::behind(&found, language, cache)
-    }
-
-    /// The toolchain that running `found` leads to.
-    pub fn behind(found: &Path, language: &Language, cache: &Cache) -> Result<Self> {
-        if language.probe.is_empty() {
-            return Ok(Self::new(found, &[], &language.reads));
-        }
-        let broken = |error: Error| {
-            error
-                .about(format!("{} at {} does not work", language.name, found.display()))
-                .help("repair or reinstall it")
-        };
-        let remembered = |stale: &str| -> Result<Self> {
-            let entry = cache.store(
-                CacheArea::Toolchains,
-                &probe_key(found, language, stale),
-                |folder| {
-                    let printed = probe(found, &language.probe).map_err(broken)?;
-                    fs::write(folder.join("printed"), printed)
-                        .or_system_error(|| "cannot write to the cache")
-                },
-            )?;
-            let printed = fs::read(entry.path().join("printed"))
-                .or_system_error(|| "cannot read the cache")?;
-            Ok(Self::from_printed(found, &printed, &language.reads))
-        };
-        let toolchain = remembered("")?;
-        if toolchain.tool.exists() {
-            Ok(toolchain)
-        } else {
-            remembered(&format!("{:?}", SystemTime::now()))
-        }
-    }
-
-    /// `tool` is the real program, installed in `prefixes` or in the folder above its `bin`.
-    pub fn new(tool: &Path, prefixes: &[&Path], reads: &[String]) -> Self {
+    /// Describes a tool that is installed in `prefixes`. If the tool is in a folder called `bin`,
+    /// the folder above that is a prefix too, unless it is the user's home. `reads` is the
+    /// language's key of that name.
+    pub fn installed(tool: &Path, prefixes: &[&Path], reads: &[String]) -> Self {
         let real = tool.canonicalize().unwrap_or_else(|_| tool.into());
-        let own_prefix =
-            real.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
-        let home = env::home_dir();
-        let own_prefix = own_prefix.filter(|&prefix| Some(prefix) != home.as_deref());
-        Self::within(tool, &[prefixes, own_prefix.as_slice()].concat(), reads)
+        let home = std::env::home_dir();
+        let mut prefixes = prefixes.to_vec();
+        if let Some(bin) = real.parent().filter(|folder| folder.ends_with("bin"))
+            && let Some(prefix) = bin.parent().filter(|&prefix| Some(prefix) != home.as_deref())
+        {
+            prefixes.push(prefix);
+        }
+        Self::with_prefixes(tool, &prefixes, reads)
     }
 
-    /// The same, in `prefixes` and no others.
-    pub fn within(tool: &Path, prefixes: &[&Path], reads: &[String]) -> Self {
-        let (absolute, relative): (Vec<&str>, Vec<&str>) = PREFIX_PARTS
-            .into_iter()
-            .chain(reads.iter().map(String::as_str))
-            .partition(|part| part.starts_with('/'));
-        // The system's own programs and libraries are readable in any case.
-        let prefixes = prefixes
-            .iter()
-            .copied()
-            .filter(|prefix| !["/usr", "/"].map(Path::new).contains(prefix));
-        let parts = prefixes.flat_map(|prefix| relative.iter().map(|part| prefix.join(part)));
-        let mut readable: Vec<PathBuf> =
-            parts.chain(absolute.into_iter().map(Into::into)).flat_map(expand).collect();
-        readable.push(tool.into());
+    /// Like `installed`, but with exactly these prefixes.
+    pub fn with_prefixes(tool: &Path, prefixes: &[&Path], reads: &[String]) -> Self {
+        // The sandbox always lets a program read the system's own programs and libraries.
+        let is_system = |prefix: &Path| prefix == Path::new("/usr") || prefix == Path::new("/");
+        let mut readable = vec![tool.to_owned()];
+        for part in PREFIX_PARTS.into_iter().chain(reads.iter().map(String::as_str)) {
+            if part.starts_with('/') {
+                readable.extend(existing_paths(part.into()));
+                continue;
+            }
+            for prefix in prefixes.iter().filter(|prefix| !is_system(prefix)) {
+                readable.extend(existing_paths(prefix.join(part)));
+            }
+        }
         readable.sort();
         readable.dedup();
         Self { tool: tool.into(), readable }
     }
 
-    /// Each line that is a path names the real tool, or a folder that it is installed in.
-    fn from_printed(found: &Path, printed: &[u8], reads: &[String]) -> Self {
-        // Java prints all its settings, and indents the paths that are none of our concern.
-        let lines = printed.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end);
-        let paths = lines.map(|line| {
-            Path::new(OsStr::from_bytes(line.strip_prefix(b"    java.home = ").unwrap_or(line)))
-        });
-        let (folders, files): (Vec<&Path>, Vec<&Path>) =
-            paths.filter(|path| path.is_absolute()).partition(|path| path.is_dir());
-        let installed = folders
-            .first()
-            .map(|prefix| prefix.join("bin").join(found.file_name().unwrap_or_default()));
-        let tool = files.first().map(PathBuf::from).or(installed.filter(|tool| tool.exists()));
-        Self::new(tool.as_deref().unwrap_or(found), &folders, reads)
-    }
-
+    /// Returns the folder that holds the tool.
     pub fn bin(&self) -> &Path {
         self.tool.parent().unwrap_or(&self.tool)
     }
+}
 
-    /// Changes when the tool is replaced.
-    pub fn identity(&self) -> String {
-        file_identity(&self.tool)
+/// Identifies one version of a file on this machine, without reading it. Hashing a whole compiler
+/// would take longer than judging a test. A stamp only goes into keys of things that this machine
+/// built or measured, and never into the digest of a problem or a submission.
+#[derive(Serialize)]
+pub struct FileStamp {
+    path: OsString,
+    inode: u64,
+    size: u64,
+    modified: (i64, i64),
+}
+
+impl FileStamp {
+    /// Returns `None` if the file does not exist.
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = path.metadata().ok()?;
+        let modified = (file.mtime(), file.mtime_nsec());
+        Some(Self { path: path.into(), inode: file.ino(), size: file.len(), modified })
     }
 }
 
-/// What exists of a path whose last part may end in `*`.
-fn expand(pattern: PathBuf) -> Vec<PathBuf> {
-    let Some(start) = pattern.file_name().and_then(|name| name.as_bytes().strip_suffix(b"*"))
-    else {
+/// Returns the paths that exist and match `pattern`, whose last part may end in `*`.
+fn existing_paths(pattern: PathBuf) -> Vec<PathBuf> {
+    let name = pattern.file_name().unwrap_or_default().as_bytes();
+    let Some(start) = name.strip_suffix(b"*") else {
         return if pattern.exists() { vec![pattern] } else { Vec::new() };
     };
-    let entries =
-        pattern.parent().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-    entries
-        .filter(|entry| entry.file_name().as_bytes().starts_with(start))
-        .map(|entry| entry.path())
-        .collect()
-}
-
-fn file_identity(path: &Path) -> String {
-    let stamp =
-        path.metadata().ok().map(|file| (file.ino(), file.len(), file.mtime(), file.mtime_nsec()));
-    format!("{path:?} {stamp:?}")
+    let Some(Ok(entries)) = pattern.parent().map(Path::read_dir) else { return Vec::new() };
+    let matching =
+        entries.flatten().filter(|entry| entry.file_name().as_bytes().starts_with(start));
+    matching.map(|entry| entry.path()).collect()
 }
 
 pub fn is_executable(path: &Path) -> bool {
     path.is_file() && access(path, Access::EXEC_OK).is_ok()
 }
 
-/// The absolute path of a command, as a shell would find it.
+/// Returns the absolute path of a command as a shell would find it, but skips `COMPILER_WRAPPERS`.
 pub fn find_on_path(name: &OsStr) -> Option<PathBuf> {
     let is_wrapper = |path: &Path| {
         path.canonicalize()
-            .is_ok_and(|real| COMPILER_CACHES.iter().any(|cache| real.ends_with(cache)))
+            .is_ok_and(|real| COMPILER_WRAPPERS.iter().any(|wrapper| real.ends_with(wrapper)))
     };
     let found = if name.as_bytes().contains(&b'/') {
-        Some(PathBuf::from(name)).filter(|path| is_executable(path))
+        Some(PathBuf::from(name)).filter(|path| is_executable(path))?
     } else {
-        let folders = env::var_os("PATH")?;
-        env::split_paths(&folders)
+        std::env::split_paths(&std::env::var_os("PATH")?)
             .map(|folder| folder.join(name))
-            .find(|path| is_executable(path) && !is_wrapper(path))
+            .find(|path| is_executable(path) && !is_wrapper(path))?
     };
-    std::path::absolute(found?).ok()
-}
-
-/// A shim takes far longer than a test, so its answer is kept until anything that could steer it
-/// changes, and for an hour at most.
-fn probe_key(found: &Path, language: &Language, salt: &str) -> String {
-    let hour = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / 3600;
-    let here = env::current_dir().unwrap_or_default();
-    let mut key = format!("{} {:?} {hour} {here:?} {salt}", file_identity(found), language.probe);
-    let steers = |name: &OsStr| {
-        STEERING_VARIABLES.iter().any(|start| name.as_bytes().starts_with(start.as_bytes()))
-    };
-    key.extend(
-        env::vars_os().filter(|(name, _)| steers(name)).map(|variable| format!("{variable:?}")),
-    );
-    let home = env::home_dir();
-    let files = here
-        .ancestors()
-        .chain(home.as_deref())
-        .flat_map(|folder| STEERING_FILES.map(|name| folder.join(name)));
-    let moved = [("RUSTUP_HOME", "settings.toml"), ("PYENV_ROOT", "version")];
-    let moved = moved
-        .into_iter()
-        .filter_map(|(variable, name)| Some(Path::new(&env::var_os(variable)?).join(name)));
-    key.extend(files.chain(moved).filter(|file| file.exists()).map(|file| file_identity(&file)));
-    blake3::hash(key.as_bytes()).to_hex()[..32].to_owned()
-}
-
-/// Runs the user's own tool, outside the sandbox and in the user's environment, as a shim needs.
-fn probe(tool: &Path, arguments: &[String]) -> Result<Vec<u8>> {
-    let run = || -> io::Result<(Option<bool>, Vec<u8>)> {
-        let mut log = tempfile::tempfile()?;
-        let mut child = Command::new(tool)
-            .args(arguments)
-            .process_group(0)
-            .stdin(Stdio::null())
-            .stdout(log.try_clone()?)
-            .stderr(log.try_clone()?)
-            .spawn()?;
-        let status = child.wait_timeout(PROBE_DEADLINE)?;
-        if status.is_none() {
-            kill_process_group(Pid::from_child(&child), Signal::KILL)?;
-            child.wait()?;
-        }
-        let mut printed = Vec::new();
-        log.rewind()?;
-        log.take(1 << 16).read_to_end(&mut printed)?;
-        Ok((status.map(|status| status.success()), printed))
-    };
-    match run().or_system_error(|| "cannot run it")? {
-        (Some(true), printed) => Ok(printed),
-        (Some(false), printed) => Err(Error::fault(format!(
-            "it says `{}`",
-            truncated(&printable_lines(printed.trim_ascii()), 300).trim_end()
-        ))),
-        (None, _) => {
-            Err(Error::fault(format!("it gave no answer in {} s", PROBE_DEADLINE.as_secs())))
-        }
-    }
+    std::path::absolute(found).ok()
 }

@@ -13,9 +13,9 @@ use crate::model::{
 use crate::problem::{FoundProblem, Problem};
 use crate::workflow::doctor::Diagnosis;
 use crate::workflow::generate::{Change, Generated};
-use crate::workflow::grade::{Contestant, Graded, Pick, Roster};
+use crate::workflow::grade::{Graded, MatchedProgram, Preview, StudentMatches};
 use crate::workflow::stress::Stressed;
-use crate::workflow::verify::{Labelled, Outcome, Verified};
+use crate::workflow::verify::{SolutionOutcome, Verified, VerifiedSolution};
 
 const FORMAT: u32 = 1;
 
@@ -51,14 +51,14 @@ pub fn submission(result: &SubmissionResult, saved_output: Option<&Path>) -> Val
     json!({
         "problem": result.problem,
         "submission": result.submission,
-        "language": result.language,
+        "language": result.compilation.language,
         "verdict": result.verdict,
         "score": result.score.map(number),
         "max_score": result.max_score.map(number),
         "time_limit_ms": milliseconds(result.limits.time),
         "sandbox": result.sandbox,
-        "grader_fault": result.fault,
-        "compile_log": result.compile_log,
+        "grader_fault": result.grader_fault,
+        "compile_log": result.compilation.log,
         "groups": groups(result),
         "tests": result.tests.iter().map(test).collect::<Value>(),
         "saved_output": saved_output.map(Path::to_string_lossy),
@@ -153,10 +153,12 @@ pub fn verified(problems: &[PerProblem<Verified>], sandbox: &str) -> Value {
     document
 }
 
-fn labelled(labelled: &Labelled) -> Value {
+fn labelled(labelled: &VerifiedSolution) -> Value {
     let (result, ok, skipped) = match &labelled.outcome {
-        Outcome::Skipped(reason) => (None, None, Some(reason)),
-        Outcome::Judged { result, complaint } => (Some(result), Some(complaint.is_none()), None),
+        SolutionOutcome::Skipped(reason) => (None, None, Some(reason)),
+        SolutionOutcome::Judged { result, mismatch } => {
+            (Some(result), Some(mismatch.is_none()), None)
+        }
     };
     json!({
         "file": labelled.solution.file,
@@ -236,7 +238,7 @@ pub fn diagnosis(diagnosis: &Diagnosis) -> Value {
 
 pub fn stressed(stressed: &Stressed, saved: Option<&Path>, sandbox: &str) -> Result<Value> {
     let found = stressed.finding.as_ref().map(|finding| &finding.smallest);
-    let output = found.and_then(|found| found.result.evidence.as_ref()?.output.as_ref());
+    let output = found.and_then(|found| found.result.failure.as_ref()?.output.as_ref());
     Ok(json!({
         "found": found.is_some(),
         "runs": stressed.runs,
@@ -286,11 +288,11 @@ pub fn graded(graded: &Graded) -> Value {
     document
 }
 
-pub fn roster(roster: &Roster, problems: &[String]) -> Value {
-    let entry = |(problem, pick): (&String, &Option<Pick>)| {
+pub fn preview(preview: &Preview, problems: &[String]) -> Value {
+    let entry = |(problem, pick): (&String, &Option<MatchedProgram>)| {
         let pick = pick.as_ref();
-        json!({"problem": problem, "file": pick.map(|pick| &pick.shown), "with": pick.map(Pick::companions), "choice": pick.map(|pick| &pick.choice)})
+        json!({"problem": problem, "file": pick.map(|pick| &pick.file), "with": pick.map(|pick| &pick.companions), "choice": pick.map(|pick| &pick.choice)})
     };
-    let row = |contestant: &Contestant| json!({"contestant": contestant.name, "results": problems.iter().zip(&contestant.picks).map(entry).collect::<Value>()});
-    json!({"contestants": roster.contestants.iter().map(row).collect::<Value>(), "ungraded": roster.ungraded})
+    let row = |contestant: &StudentMatches| json!({"contestant": contestant.name, "results": problems.iter().zip(&contestant.programs).map(entry).collect::<Value>()});
+    json!({"contestants": preview.students.iter().map(row).collect::<Value>(), "ungraded": preview.ungraded})
 }

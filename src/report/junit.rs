@@ -7,7 +7,7 @@ use super::{PerProblem, terminal};
 use crate::model::{
     Error, Result, SubmissionResult, TestResult, Verdict, printable, printable_lines,
 };
-use crate::workflow::verify::{Labelled, Outcome, Verified};
+use crate::workflow::verify::{SolutionOutcome, Verified, VerifiedSolution};
 
 fn case(suite: &str, name: &str, status: TestCaseStatus) -> TestCase {
     let mut case = TestCase::new(printable(name), status);
@@ -49,11 +49,11 @@ pub fn submission(result: &SubmissionResult) -> Result<String> {
         case(
             suite,
             "compilation",
-            failure(result.verdict, result.verdict.meaning(), &result.compile_log),
+            failure(result.verdict, result.verdict.meaning(), &result.compilation.log),
         )
     });
     let grading = result
-        .fault
+        .grader_fault
         .as_ref()
         .map(|fault| case(suite, "grader", failure(Verdict::JudgeError, fault, "")));
     let test = |test: &TestResult| {
@@ -93,18 +93,18 @@ pub fn verified(problems: &[PerProblem<Verified>]) -> Result<String> {
     document(problems.iter().map(suite))
 }
 
-fn solution(suite: &str, Labelled { solution, outcome }: &Labelled) -> TestCase {
+fn solution(suite: &str, VerifiedSolution { solution, outcome }: &VerifiedSolution) -> TestCase {
     let status = match outcome {
-        Outcome::Skipped(reason) => {
+        SolutionOutcome::Skipped(reason) => {
             let mut status = TestCaseStatus::skipped();
             status.set_message(printable(reason));
             status
         }
-        Outcome::Judged { complaint: None, .. } => TestCaseStatus::success(),
-        Outcome::Judged { result, complaint: Some(complaint) } => {
+        SolutionOutcome::Judged { mismatch: None, .. } => TestCaseStatus::success(),
+        SolutionOutcome::Judged { result, mismatch: Some(mismatch) } => {
             let description =
-                result.deciding_test().map_or_else(|| result.compile_log.clone(), explanation);
-            failure(result.verdict, &format!("got {}; {complaint}", result.verdict), &description)
+                result.deciding_test().map_or_else(|| result.compilation.log.clone(), explanation);
+            failure(result.verdict, &format!("got {}; {mismatch}", result.verdict), &description)
         }
     };
     case(suite, &solution.file, status)

@@ -1,40 +1,45 @@
-//! What the judge and a helper say to each other.
+//! The messages that the judge and a helper exchange.
 
 use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
-use super::{LaunchSpec, Level, Limit, Measurements, Protections, RunRequest};
+use super::level::{Level, Protections};
+use super::measurements::{Limit, Measurements};
+use super::request::{LaunchSpec, RunRequest};
 
-/// The judge's first message. The helper answers `Ready` or `Failed`.
+/// The judge's first message. The helper answers with `Reply::Ready` or `Reply::Failed`.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub level: Level,
     pub launch: LaunchSpec,
-    /// Where scratch folders go.
+    /// The folder in which to create scratch folders, at the levels that have no tmpfs.
     pub temporary_folder: OsString,
 }
 
+/// Any later message from the judge.
 #[derive(Serialize, Deserialize)]
 pub enum Order {
-    /// Asks for an empty scratch folder, which the next run will find as the judge leaves it.
+    /// Asks for an empty scratch folder. The next run finds whatever the judge puts there.
     Scratch,
-    /// Comes with the descriptors of stdin and stdout.
+    /// Starts a run. The file descriptors for stdin and stdout come with this message.
     Run(RunRequest),
-    /// Ends the run, if it is still going.
+    /// Kills the program for this reason, if it is still running.
     Stop(Limit),
-    /// The same, once the program only waits for input.
+    /// Kills the program once it is doing nothing except wait for input.
     StopWhenIdle,
 }
 
+/// A message from the helper.
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     Ready(Protections),
-    /// The path as the program sees it. It comes with a descriptor of the folder.
+    /// The path of the scratch folder as the program sees it. A file descriptor for the folder
+    /// comes with this message.
     Scratch(OsString),
     Finished(Measurements),
-    /// The program could not be executed, for this `errno`.
+    /// The program could not be executed, and this was the `errno`.
     NotStarted(i32),
-    /// The helper failed, not the program.
+    /// The helper itself failed, with this message.
     Failed(String),
 }

@@ -1,8 +1,9 @@
-//! The cache: bounded in size, safe for many processes at once, and safe to delete.
+//! The cache, which is bounded in size, can be shared by many processes, and is safe to delete
+//! between runs.
 //!
-//! An entry is a folder. It is filled under a temporary name and renamed into place, so it is
-//! whole or absent. Its users hold a shared lock on it, and only an entry that can be locked
-//! exclusively is evicted.
+//! Each entry is a folder. It is filled under a temporary name and then renamed, so it is either
+//! complete or absent. Whoever uses an entry holds a shared lock on it, and eviction skips any
+//! entry that it cannot lock exclusively.
 
 use std::fs::{self, DirBuilder, File};
 use std::io;
@@ -13,38 +14,51 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
 use rustix::fs::{Access, access};
+use tempfile::TempDir;
 
-use super::user_folder;
+use super::{create_file, user_folder};
 use crate::model::units::{GIB, MIB};
-use crate::model::{Context, Error, Result};
+use crate::model::{Context, Data, Error, Result};
 
-const UNFINISHED: &str = ".unfinished-";
-/// An unfinished entry of this age belongs to a process that was killed.
+/// The names of temporary folders in the cache start with this.
+const TEMPORARY_PREFIX: &str = ".unfinished-";
+/// A temporary folder of this age that nobody has locked was left by a process that was killed.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 
-/// A part of the cache, with a size bound of its own.
+/// A part of the cache. Each has its own folder and its own capacity.
 #[derive(Clone, Copy)]
 pub enum CacheArea {
+    /// Compiled programs and precompiled headers.
     Builds,
-    /// Outputs of failed tests.
+    /// The outputs of failed tests, for the user to look at.
     Outputs,
-    /// Unpacked problems, and generated inputs.
+    /// Unpacked problems, generated inputs and answers, and derived time limits.
     Problems,
+    /// Where each toolchain was found.
     Toolchains,
 }
 
 impl CacheArea {
-    fn name_and_capacity(self) -> (&'static str, u64) {
+    fn folder_name(self) -> &'static str {
         match self {
-            Self::Builds => ("builds", 2 * GIB),
-            Self::Outputs => ("outputs", 256 * MIB),
-            Self::Problems => ("problems", 4 * GIB),
-            Self::Toolchains => ("toolchains", 16 * MIB),
+            Self::Builds => "builds",
+            Self::Outputs => "outputs",
+            Self::Problems => "problems",
+            Self::Toolchains => "toolchains",
+        }
+    }
+
+    fn capacity(self) -> u64 {
+        match self {
+            Self::Builds => 2 * GIB,
+            Self::Outputs => 256 * MIB,
+            Self::Problems => 4 * GIB,
+            Self::Toolchains => 16 * MIB,
         }
     }
 }
 
-/// An entry that stays in the cache while this value lives.
+/// A folder in the cache, which is not evicted while this value exists.
 #[derive(Debug)]
 pub struct CacheEntry {
     path: PathBuf,
@@ -57,167 +71,248 @@ impl CacheEntry {
     }
 }
 
+/// Hard links to files of the cache, which stay readable even if their entries are evicted.
+///
+/// A `CacheEntry` holds a file descriptor, and a problem may have more generated tests than a
+/// process may have descriptors. This holds one descriptor for any number of files.
+#[derive(Debug)]
+pub struct PinnedFiles {
+    folder: TempDir,
+    count: AtomicU64,
+    _lock: File,
+}
+
+impl PinnedFiles {
+    /// Pins the file `name` of `entry`, and returns the path at which it can be read.
+    pub fn pin(&self, entry: &CacheEntry, name: &str) -> Result<PathBuf> {
+        let original = entry.path.join(name);
+        let number = self.count.fetch_add(1, Ordering::Relaxed);
+        let pinned = self.folder.path().join(number.to_string());
+        // Some file systems have no hard links.
+        if fs::hard_link(&original, &pinned).is_err() {
+            fs::copy(&original, &pinned).or_system_error(|| "cannot read the cache")?;
+        }
+        Ok(pinned)
+    }
+}
+
+/// The default cache is in the folder that the environment names. The folder is not looked for
+/// until it is needed, because many commands do not use it.
 #[derive(Default)]
 pub struct Cache {
-    root: OnceLock<Result<PathBuf>>,
-    /// Bytes that each shelf may grow by before it is measured again.
+    root: OnceLock<PathBuf>,
+    /// For each area, how many more bytes may be stored before its size is measured again.
     headroom: [AtomicU64; 4],
 }
 
 impl Cache {
+    /// Returns a cache in an existing folder.
+    #[cfg(test)]
+    pub fn in_folder(root: &Path) -> Self {
+        Self { root: root.to_owned().into(), ..Self::default() }
+    }
+
     pub fn root(&self) -> Result<&Path> {
-        self.root.get_or_init(find_root).as_deref().map_err(Error::clone)
+        if let Some(root) = self.root.get() {
+            return Ok(root);
+        }
+        let root = find_root()?;
+        Ok(self.root.get_or_init(|| root))
     }
 
-    fn shelf(&self, shelf: CacheArea) -> Result<PathBuf> {
-        Ok(self.root()?.join(shelf.name_and_capacity().0))
-    }
-
-    /// Where the entry for `key` is, or would be.
-    pub fn place(&self, shelf: CacheArea, key: &str) -> Result<PathBuf> {
-        Ok(self.shelf(shelf)?.join(key))
-    }
-
-    pub fn find(&self, shelf: CacheArea, key: &str) -> Result<Option<CacheEntry>> {
-        let path = self.place(shelf, key)?;
+    /// Returns the entry for `key`, if there is one.
+    pub fn find(&self, area: CacheArea, key: &str) -> Result<Option<CacheEntry>> {
+        let path = self.root()?.join(area.folder_name()).join(key);
         let Ok(lock) = File::open(&path) else { return Ok(None) };
-        // A file system without locks still works; it only loses the protection from eviction.
+        // On a file system without locks the cache still works, but may evict entries in use.
         _ = lock.lock_shared();
-        let identity = |file: io::Result<fs::Metadata>| file.ok().map(|file| file.ino());
-        if identity(lock.metadata()) != identity(path.metadata()) {
+        // The entry may have been evicted while we waited for the lock.
+        let inode = |file: io::Result<fs::Metadata>| file.ok().map(|file| file.ino());
+        if inode(lock.metadata()) != inode(path.metadata()) {
             return Ok(None);
         }
+        // Eviction goes by the time of modification, so this marks the entry as recently used.
         _ = lock.set_modified(SystemTime::now());
         Ok(Some(CacheEntry { path, _lock: lock }))
     }
 
-    /// The entry for `key`. If there is none, `fill` writes it into an empty folder.
+    /// Returns the entry for `key`. If there is none, `fill` is called to write it into an empty
+    /// folder.
     pub fn store(
         &self,
-        shelf: CacheArea,
+        area: CacheArea,
         key: &str,
         fill: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<CacheEntry> {
-        if let Some(entry) = self.find(shelf, key)? {
+        if let Some(entry) = self.find(area, key)? {
             return Ok(entry);
         }
-        let folder = self.shelf(shelf)?;
-        let writing = || format!("cannot write to the cache in {}", folder.display());
-        fs::create_dir_all(&folder).or_system_error(writing)?;
-        let unfinished = tempfile::Builder::new()
-            .prefix(UNFINISHED)
-            .tempdir_in(&folder)
-            .or_system_error(writing)?;
+        let unfinished = self.temporary_folder(area)?;
         fill(unfinished.path())?;
         let size = tree_size(unfinished.path());
-        // This fails when another process has just stored the same entry, which serves as well.
-        let renamed = fs::rename(&unfinished, folder.join(key));
-        let Some(entry) = self.find(shelf, key)? else {
-            return renamed.and(Err(io::ErrorKind::NotFound.into())).or_system_error(writing);
+        // The rename fails if another process has just stored the same entry, which we then use.
+        let renamed = fs::rename(&unfinished, unfinished.path().with_file_name(key));
+        let Some(entry) = self.find(area, key)? else {
+            let cause = renamed.err().unwrap_or_else(|| io::ErrorKind::NotFound.into());
+            return Err(cause).or_system_error(|| "cannot write to the cache");
         };
-        let headroom = &self.headroom[shelf as usize];
-        if headroom
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| left.checked_sub(size))
-            .is_err()
-        {
-            let capacity = shelf.name_and_capacity().1;
-            headroom.store(capacity / 16, Ordering::Relaxed);
-            evict(&folder, capacity - capacity / 16);
-        }
+        self.evict_if_due(area, size)?;
         Ok(entry)
     }
+
+    /// Returns the entry for `key`, which holds the single file `name`. If there is no such entry,
+    /// it is made with `content`.
+    pub fn store_file(
+        &self,
+        area: CacheArea,
+        key: &str,
+        name: &str,
+        content: &Data,
+    ) -> Result<CacheEntry> {
+        self.store(area, key, |folder| {
+            create_file(&folder.join(name), content).or_system_error(|| "cannot write to the cache")
+        })
+    }
+
+    /// Returns an empty set of pinned files.
+    pub fn pinned_files(&self) -> Result<PinnedFiles> {
+        let folder = self.temporary_folder(CacheArea::Problems)?;
+        let lock = File::open(folder.path()).or_system_error(|| "cannot read the cache")?;
+        _ = lock.lock_shared();
+        Ok(PinnedFiles { folder, count: AtomicU64::new(0), _lock: lock })
+    }
+
+    fn temporary_folder(&self, area: CacheArea) -> Result<TempDir> {
+        let parent = self.root()?.join(area.folder_name());
+        fs::create_dir_all(&parent)
+            .and_then(|()| tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(&parent))
+            .or_system_error(|| format!("cannot write to the cache in {}", parent.display()))
+    }
+
+    /// Accounts for `added` new bytes. Measuring an area is slow, so eviction frees a sixteenth of
+    /// the capacity, and does not run again until that much has been added.
+    fn evict_if_due(&self, area: CacheArea, added: u64) -> Result<()> {
+        let headroom = &self.headroom[area as usize];
+        let subtract = |left: u64| left.checked_sub(added);
+        if headroom.fetch_update(Ordering::Relaxed, Ordering::Relaxed, subtract).is_err() {
+            let margin = area.capacity() / 16;
+            headroom.store(margin, Ordering::Relaxed);
+            evict(&self.root()?.join(area.folder_name()), area.capacity() - margin);
+        }
+        Ok(())
+    }
+}
+
+/// Creates `folder` if necessary, checks that it can hold the cache, and returns its real path.
+fn usable_root(folder: &Path) -> io::Result<PathBuf> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    access(folder, Access::WRITE_OK)?;
+    let real = folder.canonicalize()?;
+    if real.as_os_str().as_encoded_bytes().contains(&b':') {
+        return Err(io::Error::other("Java and Python cannot use a path that has a colon"));
+    }
+    Ok(real)
 }
 
 fn find_root() -> Result<PathBuf> {
-    let prepare = |folder: &Path| -> io::Result<PathBuf> {
-        DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-        access(folder, Access::WRITE_OK)?;
-        let real = folder.canonicalize()?;
-        if real.as_os_str().as_encoded_bytes().contains(&b':') {
-            return Err(io::Error::other("Java and Python cannot use a path that has a colon"));
-        }
-        Ok(real)
-    };
     if let Some(chosen) = std::env::var_os("OJUDGE_CACHE").filter(|chosen| !chosen.is_empty()) {
-        return prepare(chosen.as_ref())
+        return usable_root(chosen.as_ref())
             .or_system_error(|| format!("cannot use OJUDGE_CACHE, which is {}", chosen.display()));
     }
-    user_folder("XDG_CACHE_HOME", ".cache")
-        .and_then(|usual| prepare(&usual).ok())
-        .map(Ok)
-        .unwrap_or_else(|| {
-            // Containers often run a user who has no home.
-            let user = rustix::process::geteuid().as_raw();
-            let folder = std::env::temp_dir().join(format!("ojudge-cache-{user}"));
-            let is_private = |found: fs::Metadata| {
-                found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0
-            };
-            prepare(&folder)
-                .ok()
-                .filter(|_| folder.symlink_metadata().is_ok_and(is_private))
-                .ok_or_else(|| {
-                    Error::fault("found no folder for the cache")
-                        .help("set OJUDGE_CACHE to a folder that you can write to")
-                })
-        })
+    if let Some(in_home) = user_folder("XDG_CACHE_HOME", ".cache")
+        && let Ok(root) = usable_root(&in_home)
+    {
+        return Ok(root);
+    }
+    // Containers often run as a user who has no home. Anyone can create folders in the temporary
+    // folder, so ours is only trusted if we own it and nobody else can enter it.
+    let user = rustix::process::geteuid().as_raw();
+    let folder = std::env::temp_dir().join(format!("ojudge-cache-{user}"));
+    let is_private =
+        |found: fs::Metadata| found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0;
+    match usable_root(&folder) {
+        Ok(root) if folder.symlink_metadata().is_ok_and(is_private) => Ok(root),
+        _ => Err(Error::system("found no folder for the cache")
+            .help("set OJUDGE_CACHE to a folder that you can write to")),
+    }
 }
 
+/// Returns about how much disk space a folder takes. Every file counts as at least one block.
 fn tree_size(folder: &Path) -> u64 {
     let files = walkdir::WalkDir::new(folder).into_iter().flatten();
     files.filter_map(|entry| entry.metadata().ok()).map(|file| file.len().max(4096)).sum()
 }
 
-/// Removes the entries that were used longest ago, until the rest fit in `capacity`.
-fn evict(shelf: &Path, capacity: u64) {
-    let entries = fs::read_dir(shelf).into_iter().flatten().flatten();
-    let mut entries: Vec<(Duration, PathBuf)> = entries
-        .filter_map(|entry| {
-            Some((
-                entry.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default(),
-                entry.path(),
-            ))
-        })
-        .collect();
+/// Removes the least recently used entries of an area, until the rest fit in `capacity`.
+fn evict(area_folder: &Path, capacity: u64) {
+    let Ok(listing) = fs::read_dir(area_folder) else { return };
+    let mut entries: Vec<(Duration, PathBuf)> = Vec::new();
+    for entry in listing.flatten() {
+        if let Ok(last_used) = entry.metadata().and_then(|folder| folder.modified()) {
+            entries.push((last_used.elapsed().unwrap_or_default(), entry.path()));
+        }
+    }
     entries.sort();
     let mut total = 0;
     for (age, path) in entries {
-        if path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(UNFINISHED)) {
-            if age > ABANDONED_AFTER {
-                _ = fs::remove_dir_all(path);
-            }
-            continue;
-        }
-        total += tree_size(&path);
-        if total > capacity
-            && let Ok(lock) = File::open(&path)
-            && lock.try_lock().is_ok()
-            && let Ok(bin) = tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(shelf)
-        {
-            _ = fs::rename(&path, bin.path().join("evicted"));
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let should_go = if name.starts_with(TEMPORARY_PREFIX) {
+            age > ABANDONED_AFTER
+        } else {
+            total += tree_size(&path);
+            total > capacity
+        };
+        if should_go {
+            _ = remove_unless_locked(&path, area_folder);
         }
     }
+}
+
+/// The entry is first moved into a temporary folder, so that nobody finds it half removed.
+fn remove_unless_locked(entry: &Path, area_folder: &Path) -> io::Result<()> {
+    let lock = File::open(entry)?;
+    lock.try_lock()?;
+    let trash = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(area_folder)?;
+    fs::rename(entry, trash.path().join("evicted"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn store_with_age(cache: &Cache, key: &str, seconds: u64) -> CacheEntry {
+        let content = Data::from(vec![7; 100_000]);
+        let entry = cache.store_file(CacheArea::Problems, key, "file", &content).unwrap();
+        entry._lock.set_modified(SystemTime::now() - Duration::from_secs(seconds)).unwrap();
+        entry
+    }
+
+    fn has(cache: &Cache, key: &str) -> bool {
+        cache.find(CacheArea::Problems, key).unwrap().is_some()
+    }
+
     #[test]
     fn eviction_takes_the_oldest_entries_that_nobody_holds() {
         let root = tempfile::tempdir().unwrap();
-        let cache = Cache { root: Ok(root.path().to_owned()).into(), ..Cache::default() };
-        let store = |key: &str, age: u64| {
-            let fill =
-                |folder: &Path| fs::write(folder.join("file"), [0; 100_000]).or_system_error(|| "");
-            let entry = cache.store(CacheArea::Builds, key, fill).unwrap();
-            entry._lock.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
-            entry
-        };
-        let _held = store("held", 300);
-        drop([store("old", 200), store("new", 100)]);
-        evict(&root.path().join("builds"), 150_000);
-        let kept =
-            ["held", "old", "new"].map(|key| cache.find(CacheArea::Builds, key).unwrap().is_some());
-        assert_eq!(kept, [true, false, true]);
+        let cache = Cache::in_folder(root.path());
+        let _held = store_with_age(&cache, "held", 300);
+        store_with_age(&cache, "old", 200);
+        store_with_age(&cache, "new", 100);
+        evict(&root.path().join("problems"), 150_000);
+        assert_eq!(["held", "old", "new"].map(|key| has(&cache, key)), [true, false, true]);
+    }
+
+    #[test]
+    fn a_pinned_file_outlasts_its_entry_however_long_it_is_pinned() {
+        let root = tempfile::tempdir().unwrap();
+        let cache = Cache::in_folder(root.path());
+        let pinned = cache.pinned_files().unwrap();
+        let path = pinned.pin(&store_with_age(&cache, "input", 0), "file").unwrap();
+        pinned._lock.set_modified(SystemTime::now() - 2 * ABANDONED_AFTER).unwrap();
+        evict(&root.path().join("problems"), 0);
+        assert!(!has(&cache, "input"));
+        assert_eq!(fs::read(&path).unwrap(), [7; 100_000]);
+        drop(pinned);
+        assert!(!path.exists());
     }
 }

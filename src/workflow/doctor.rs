@@ -1,75 +1,72 @@
-//! Tries each sandbox level and each language for real.
+//! Finds out what works on this machine, by running a program at each sandbox level and in each
+//! language.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use crate::judge::{Call, Judge, Runner};
-use crate::model::{Cancellation, Context, Error, EventSink, Limits, Result, Source, printable};
-use crate::program::{Builder, Language, Program};
-use crate::sandbox::{Level, Protections, Sandbox};
-use crate::storage::Cache;
+use crate::judge::{
+    Author, Engine, EngineSettings, Job, RunInput, Runner, compile_hello, compile_program,
+};
+use crate::language::Language;
+use crate::model::{Context, Error, Limits, Result, Stage, printable};
+use crate::program::Build;
+use crate::sandbox::{HelperSandbox, Level, Protections};
+use crate::submission::SelectedProgram;
 
 pub struct Diagnosis {
     pub levels: Vec<(Level, Result<Protections>)>,
-    /// The level that the other commands would use.
+    /// The level that the other commands would use, or `None` if that does not work.
     pub chosen: Option<Level>,
+    /// For each language id, the path of its tool or the reason why it does not work.
     pub languages: Vec<(String, Result<PathBuf>)>,
     pub cache: Result<PathBuf>,
 }
 
 impl Diagnosis {
-    /// Nobody has every language, so those do not count.
+    /// Returns whether the chosen level and the cache work. Missing languages do not count, because
+    /// hardly anyone has them all.
     pub fn is_ok(&self) -> bool {
+        let mut levels = self.levels.iter();
         self.cache.is_ok()
-            && self
-                .levels
-                .iter()
-                .any(|(level, outcome)| Some(*level) == self.chosen && outcome.is_ok())
+            && levels.any(|(level, outcome)| Some(*level) == self.chosen && outcome.is_ok())
     }
 }
 
-pub fn diagnose(judge: &Judge, cache: &Cache) -> Result<Diagnosis> {
+pub fn diagnose(job: &Job) -> Result<Diagnosis> {
     let levels = [Level::Namespaces, Level::Landlock, Level::None];
-    let levels = levels.map(|level| (level, try_level(level, cache, judge.sink, judge.interrupt)));
-    let chosen = judge.sandbox.level().ok();
-    let mut languages = judge.builder.all_languages()?;
-    languages.retain(|language| chosen.is_some() && !language.hello.is_empty());
-    let languages = judge.share(
-        "trying the languages".into(),
-        &languages,
-        || (),
-        |(), _, language| Ok((language.id.clone(), try_language(judge, language))),
-        |_| false,
-    )?;
-    Ok(Diagnosis {
-        levels: levels.into(),
-        chosen,
-        languages,
-        cache: cache.root().map(PathBuf::from),
-    })
+    let levels = levels.map(|level| (level, try_level(job, level))).into();
+    let chosen = job.sandbox_level().ok();
+    let mut languages = job.languages()?.all();
+    languages.retain(|language| !language.hello.is_empty());
+    if chosen.is_none() {
+        languages.clear();
+    }
+    let try_one =
+        |(): &mut (), language: &&Language| Ok((language.id.clone(), try_language(job, language)));
+    let languages = job.run_stage(Stage::TryingLanguages, &languages, || (), try_one)?;
+    Ok(Diagnosis { levels, chosen, languages, cache: job.cache().root().map(PathBuf::from) })
 }
 
-fn try_level(
-    level: Level,
-    cache: &Cache,
-    sink: EventSink,
-    interrupt: &Cancellation,
-) -> Result<Protections> {
-    let sandbox = Sandbox::new(Some(level), interrupt.clone());
-    sandbox.try_level(level).map_err(|error| error.help(level.remedy()))?;
-    let builder = Builder::new(cache, &sandbox, sink);
-    let solver = builder.build(&Source::Builtin("all-queens"), &[])?;
-    expect_output(
-        &Judge::new(&sandbox, &builder, sink, interrupt, Some(1)),
-        solver.program,
-        "2",
-        "none",
-    )?;
-    sandbox.protections()
+/// Runs a built-in solver at `level`, on an engine of its own.
+fn try_level(job: &Job, level: Level) -> Result<Protections> {
+    let protections = HelperSandbox::try_level(level, job.cancellation())
+        .map_err(|error| error.help(level.remedy()))?;
+    let engine = Engine::new(EngineSettings {
+        sandbox: Box::new(HelperSandbox::new(Some(level), None)),
+        cache: job.cache().clone(),
+        slots: Some(1),
+        languages: None,
+    });
+    let job = Job::new(engine, job.cancellation().clone(), Arc::new(|_| {}));
+    let solver = compile_program(&job, &SelectedProgram::Builtin("all-queens"), &[])?;
+    // Two queens do not fit on a board of two by two.
+    expect_output(&job, &solver, "2", "none")?;
+    Ok(protections)
 }
 
-fn try_language(judge: &Judge, language: &Language) -> Result<PathBuf> {
-    let (tool, build) = judge.builder.build_hello(language)?;
-    expect_output(judge, build.program, "", "hello").map_err(|error| {
+fn try_language(job: &Job, language: &Language) -> Result<PathBuf> {
+    let (tool, build) = compile_hello(job, language)?;
+    expect_output(job, &build, "", "hello").map_err(|error| {
         error.about(tool.display()).help(
             "if it needs files outside its own folder, list them under `reads` in languages.yaml",
         )
@@ -77,23 +74,19 @@ fn try_language(judge: &Judge, language: &Language) -> Result<PathBuf> {
     Ok(tool)
 }
 
-fn expect_output(
-    judge: &Judge,
-    program: Option<Program>,
-    input: &str,
-    expected: &str,
-) -> Result<()> {
-    let program = program.ok_or_else(|| Error::fault("the trial program does not compile"))?;
-    let run = Runner::new(judge, &program, Limits::default(), false)
-        .run(&Call::reading(&input.into()))?;
-    let output = run.output.head(200).or_system_error(|| "cannot read the output")?;
-    match &run.failure {
-        Some(failure) => Err(Error::fault(format!(
-            "the trial program failed: {}{}",
-            failure.message,
-            run.last_words()
-        ))),
-        None if output.trim_ascii() == expected.as_bytes() => Ok(()),
-        None => Err(Error::fault(format!("the trial program printed `{}`", printable(output)))),
+fn expect_output(job: &Job, build: &Build, input: &str, expected: &str) -> Result<()> {
+    let Some(program) = &build.program else {
+        return Err(Error::system("the trial program does not compile"));
+    };
+    let mut runner = Runner::new(job, program, Limits::default(), Author::Jury);
+    let run = runner.run(&RunInput::with_stdin(&input.into()))?;
+    if let Some(failure) = run.failure() {
+        let cause = format!("{}{}", failure.message, run.quote_stderr());
+        return Err(Error::system(format!("the trial program failed: {cause}")));
     }
+    let output = run.output.head(200).or_system_error(|| "cannot read the output")?;
+    if output.trim_ascii() != expected.as_bytes() {
+        return Err(Error::system(format!("the trial program printed `{}`", printable(output))));
+    }
+    Ok(())
 }

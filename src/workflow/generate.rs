@@ -1,150 +1,177 @@
-//! Stores generated inputs, and the reference's answers for the tests that no person has answered.
+//! Stores generated inputs, and the reference's answers to the tests that have no written answer.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
-use crate::judge::{Judge, Juror, Jury, Plan, Validity};
-use crate::model::{Error, Result, Verdict};
+use crate::judge::{Job, MissingAnswers, PrepareOptions, TestWorker, Validity, prepare};
+use crate::model::{Error, Result, Stage, Verdict};
 use crate::problem::{Answer, AnswerStorage, Problem, Test, TestCase, TestFilter};
 use crate::storage::write_new;
 
-/// What generating did to one test, or with `check`, would do.
+/// What `generate` did to one test. With `--check`, it is what `generate` would do.
 #[derive(Clone, Debug)]
 pub enum Change {
     Kept,
     Added,
-    /// With the reason that the stored answer no longer holds.
+    /// The stored answer is no longer right, for this reason.
     Replaced(String),
     /// The input is invalid or the reference gave no answer, so nothing was written.
     Failed(Error),
 }
 
 pub struct Generated {
-    /// Where the answers are kept.
+    /// Says where the answers are stored, such as `expected.yaml`.
     pub file: String,
+    /// The name of each test that has something to store, and what happened to it.
     pub changes: Vec<(String, Change)>,
-    /// Stored answers for inputs that no test has any more.
+    /// How many stored answers are for inputs that no test has any more.
     pub unused: usize,
 }
 
 impl Generated {
-    pub fn count(&self, kind: fn(&Change) -> bool) -> usize {
-        self.changes.iter().filter(|(_, change)| kind(change)).count()
+    pub fn count(&self, is_counted: fn(&Change) -> bool) -> usize {
+        self.changes.iter().filter(|(_, change)| is_counted(change)).count()
     }
 }
 
+/// With `only_check`, it works out the same changes and writes nothing.
 pub fn generate(
-    judge: &Judge,
-    mut problem: Problem,
-    selection: &TestFilter,
+    job: &Job,
+    problem: Problem,
+    filter: &TestFilter,
     only_check: bool,
 ) -> Result<Generated> {
     if !only_check && !matches!(problem.answer_storage, AnswerStorage::Cache) {
         problem.require_writable()?;
     }
-    judge.make_tests(&mut problem, selection)?;
-    let problem = &problem;
-    let jury = Jury::new(judge, problem);
-    let mut tests = selection.apply(problem)?;
-    jury.require_answers(Plan { tests: &tests, ..Plan::default() })?;
-    let is_solved = |test: &Test| {
-        problem.reference.is_some()
-            && problem.needs_answers()
-            && !matches!(test.answer, Answer::Written(_))
+    let options = PrepareOptions {
+        tests: Some(filter.clone()),
+        missing_answers: MissingAnswers::NowForPackages,
+        reference: true,
+        validators: true,
+        ..PrepareOptions::default()
     };
-    tests.retain(|test| is_solved(test) || test.generated.is_some());
-    let outcomes = judge.share(
-        format!("solving {}", problem.id),
-        &tests,
-        || jury.juror(judge.is_crowded(tests.len())),
-        |juror, _, test| bring_up_to_date(juror, test, is_solved(test)),
-        |_| false,
-    )?;
+    let prepared = prepare(job, problem, &options)?;
+    prepared.require_answers()?;
+    let problem = prepared.definition();
+    let mut tests: Vec<&Test> = prepared.tests().iter().collect();
+    tests.retain(|test| gets_answer_from_reference(problem, test) || test.generated.is_some());
+    let stage = Stage::RunningReference { problem: problem.id.clone() };
+    let new_worker = || TestWorker::new(job, &prepared);
+    let updates = job.run_stage(stage, &tests, new_worker, |worker, test| update(worker, test))?;
+
+    let (changes, updated): (Vec<Change>, Vec<Test>) = updates.into_iter().unzip();
+    if !only_check {
+        save(problem, &updated)?;
+    }
     let (file, unused) = match &problem.answer_storage {
-        AnswerStorage::ExpectedFile(store) => {
-            let fresh: HashMap<&str, &Test> =
-                outcomes.iter().map(|(_, test)| (&*test.name, test)).collect();
-            let updated =
-                problem.tests.iter().map(|test| (*fresh.get(&*test.name).unwrap_or(&test)).clone());
-            if !only_check {
-                store.save(&updated.collect::<Vec<_>>())?;
-            }
-            (store.file_name(), store.unused(&problem.tests)?)
+        AnswerStorage::ExpectedFile(file) => {
+            (file.file_name(), file.count_unused_answers(&problem.tests)?)
         }
-        AnswerStorage::BesideInputs(files) => {
-            for (_, test) in outcomes.iter().filter(|_| !only_check) {
+        AnswerStorage::BesideInputs(_) => ("files beside the inputs".into(), 0),
+        AnswerStorage::Cache => ("the cache".into(), 0),
+    };
+    let changes = updated.into_iter().map(|test| test.name).zip(changes).collect();
+    Ok(Generated { file, changes, unused })
+}
+
+fn gets_answer_from_reference(problem: &Problem, test: &Test) -> bool {
+    problem.reference.is_some()
+        && problem.needs_answers()
+        && !matches!(test.answer, Answer::Written(_))
+}
+
+/// Stores the `updated` tests. What is stored for the problem's other tests stays as it is.
+fn save(problem: &Problem, updated: &[Test]) -> Result<()> {
+    match &problem.answer_storage {
+        AnswerStorage::ExpectedFile(file) => {
+            let by_name: HashMap<&str, &Test> =
+                updated.iter().map(|test| (&*test.name, test)).collect();
+            let latest = |test: &Test| by_name.get(&*test.name).copied().unwrap_or(test).clone();
+            file.save(&problem.tests.iter().map(latest).collect::<Vec<_>>())
+        }
+        AnswerStorage::BesideInputs(paths) => {
+            for test in updated {
                 if let (Answer::Generated(answer), Some(path)) =
-                    (&test.answer, files.get(&test.name))
+                    (&test.answer, paths.get(&test.name))
                 {
                     write_new(path, answer)?;
                 }
             }
-            ("files beside the inputs".into(), 0)
+            Ok(())
         }
-        AnswerStorage::Cache => ("the cache".into(), 0),
-    };
-    let changes = outcomes.into_iter().map(|(change, test)| (test.name, change)).collect();
-    Ok(Generated { file, changes, unused })
+        AnswerStorage::Cache => Ok(()),
+    }
 }
 
-/// Gives the test as it should be stored.
-fn bring_up_to_date(juror: &mut Juror, test: &Test, is_solved: bool) -> Result<(Change, Test)> {
-    let (change, answer) = match juror.validate(test.case()?)? {
-        Validity::Invalid(cause) => (
-            Change::Failed(Error::invalid(format!("the input is invalid: {cause}"))),
-            test.answer.clone(),
-        ),
-        Validity::Unknown(cause) => (Change::Failed(Error::fault(cause)), test.answer.clone()),
-        Validity::Valid { .. } if is_solved => {
-            refresh(juror, test).map(|refreshed| (refreshed.change, refreshed.answer))?
+/// Validates a test's input and refreshes its answer. Returns the test as it should be stored.
+fn update(worker: &mut TestWorker, test: &Test) -> Result<(Change, Test)> {
+    let problem = worker.problem().definition();
+    let mut updated = test.clone();
+    let mut change = match worker.validate(test.case()?)? {
+        Validity::Invalid(reason) => {
+            Change::Failed(Error::invalid(format!("the input is invalid: {reason}")))
         }
-        Validity::Valid { .. } => (Change::Kept, test.answer.clone()),
+        Validity::Unknown(failure) => Change::Failed(Error::fault(failure)),
+        Validity::Valid { .. } if gets_answer_from_reference(problem, test) => {
+            let refreshed = refresh_answer(worker, test)?;
+            updated.answer = refreshed.answer;
+            refreshed.change
+        }
+        Validity::Valid { .. } => Change::Kept,
     };
-    let is_new = matches!(juror.problem().answer_storage, AnswerStorage::ExpectedFile(_))
-        && test.generated.as_ref().is_some_and(|made| !made.stored);
-    let made = test.generated.clone().filter(|_| !(is_new && matches!(change, Change::Failed(_))));
-    Ok((
-        if is_new && matches!(change, Change::Kept) { Change::Added } else { change },
-        Test { answer, generated: made, ..test.clone() },
-    ))
+    let has_new_input = matches!(problem.answer_storage, AnswerStorage::ExpectedFile(_))
+        && test.generated.as_ref().is_some_and(|input| !input.stored);
+    match change {
+        Change::Kept if has_new_input => change = Change::Added,
+        Change::Failed(_) if has_new_input => updated.generated = None,
+        _ => {}
+    }
+    Ok((change, updated))
 }
 
-pub struct Refreshed {
+pub struct RefreshedAnswer {
     pub change: Change,
-    /// The answer that should stand.
+    /// The answer that the test should have from now on.
     pub answer: Answer,
-    /// How long the reference took.
+    /// The CPU time that the reference took.
     pub cpu: Duration,
 }
 
-/// Holds the reference against the test's answer.
-pub fn refresh(juror: &mut Juror, test: &Test) -> Result<Refreshed> {
-    let (case, unchanged) = (test.case()?, test.answer.clone());
-    let solved = match juror.solve(case)? {
+/// Runs the reference on a test, and checks its output against the test's answer.
+pub fn refresh_answer(worker: &mut TestWorker, test: &Test) -> Result<RefreshedAnswer> {
+    let case = test.case()?;
+    let solved = match worker.run_reference(case)? {
         Ok(solved) => solved,
         Err(failure) => {
-            return Ok(Refreshed {
-                change: Change::Failed(failure.into()),
-                answer: unchanged,
+            let change = Change::Failed(failure.into());
+            return Ok(RefreshedAnswer {
+                change,
+                answer: test.answer.clone(),
                 cpu: Duration::ZERO,
             });
         }
     };
     let change = match &test.answer {
-        _ if !juror.problem().needs_answers() => Change::Kept,
+        _ if !worker.problem().definition().needs_answers() => Change::Kept,
         Answer::Missing => Change::Added,
-        Answer::Written(known) | Answer::Generated(known) => {
-            let checked = juror.check(TestCase { answer: Some(known), ..case }, &solved.answer)?;
-            let objection = match &test.answer {
-                _ if checked.verdict != Verdict::Accepted => Some(checked.message),
-                // A person may write only what the checker reads of an answer; the reference writes it all.
-                Answer::Generated(known) => juror.flaw(case, known)?,
-                _ => None,
+        Answer::Written(old) | Answer::Generated(old) => {
+            let checked = worker.check(TestCase { answer: Some(old), ..case }, &solved.answer)?;
+            let reason = if checked.verdict != Verdict::Accepted {
+                Some(checked.message)
+            } else if matches!(test.answer, Answer::Generated(_)) {
+                // A stored answer must also pass as an output. A written one need not, because a
+                // person may write only the part that the checker reads.
+                worker.why_answer_is_rejected(case, old)?
+            } else {
+                None
             };
-            objection.map_or(Change::Kept, Change::Replaced)
+            reason.map_or(Change::Kept, Change::Replaced)
         }
     };
-    let answer =
-        if matches!(change, Change::Kept) { unchanged } else { Answer::Generated(solved.answer) };
-    Ok(Refreshed { change, answer, cpu: solved.usage.cpu })
+    let answer = match change {
+        Change::Kept => test.answer.clone(),
+        _ => Answer::Generated(solved.answer),
+    };
+    Ok(RefreshedAnswer { change, answer, cpu: solved.usage.cpu })
 }

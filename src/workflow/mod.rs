@@ -1,9 +1,11 @@
-//! The jobs that are built on judging.
+//! What the commands do. Each workflow is a client of the engine in `judge`, and returns a value for
+//! `report` to show.
 
 pub mod doctor;
 pub mod generate;
 pub mod grade;
 pub mod init;
 pub mod one_input;
+pub mod run;
 pub mod stress;
 pub mod verify;

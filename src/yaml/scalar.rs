@@ -67,7 +67,7 @@ impl Scalar for u32 {
 }
 
 /// A wrapper that makes serde read a `T` with `Scalar::parse`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Parsed<T>(pub T);
 
 impl<'de, T: Scalar> Deserialize<'de> for Parsed<T> {

@@ -54,7 +54,7 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
         test_list::read_tests(context, data, &file.tests, &groups, prefix, &mut warnings)?;
     groups::require_tests_in_every_group(context, &groups, &tests)?;
     let expected = ExpectedFile::open(&folder, prefix)?;
-    expected.supply(&mut tests, &mut warnings)?;
+    expected.fill_in_answers(&mut tests, &mut warnings)?;
 
     let mut problem = Problem {
         title: file.title,

@@ -6,13 +6,13 @@ use askama::Template;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::listing::listings;
-use super::submission::{Reader, Submission};
+use super::submission::Submission;
 use super::{Badge, percent, render};
 use crate::model::units::rounded;
-use crate::model::{Result, Verdict, count_of, printable, printable_lines};
+use crate::model::{Data, Result, Verdict, Viewer, count_of, printable, printable_lines};
 use crate::report::{points, score};
 use crate::workflow::grade::gradebook::{Cell, Column, Gradebook, Row};
-use crate::workflow::grade::{Dossier, Entry};
+use crate::workflow::grade::{ProblemReport, StudentReport};
 
 /// The folders of the contestants' pages: those for the teacher, and those to hand out.
 pub const DETAILS: &str = "details";
@@ -42,32 +42,23 @@ struct Part {
     submission: Option<Submission>,
 }
 
-pub fn contestant(dossier: &Dossier, reader: Reader) -> Result<String> {
-    let is_for_teacher = reader == Reader::Setter;
-    let part = |(cell, entry): (&Cell, &Entry)| {
-        let fault = cell.error.as_ref().map(|error| match is_for_teacher {
-            true => printable_lines(error.as_bytes()),
-            false => {
-                "The judge failed here, so there is no score yet. This is not your fault.".into()
-            }
-        });
+/// `report` must already have been redacted for `viewer`.
+pub fn contestant(report: &StudentReport, viewer: Viewer) -> Result<String> {
+    let is_for_teacher = viewer == Viewer::Jury;
+    let part = |(cell, entry): (&Cell, &ProblemReport)| {
+        let fault = cell.error.as_ref().map(|error| printable_lines(error.as_bytes()));
         let notes = [
             cell.verdict().is_none().then(|| "No file was found for this problem.".into()),
             cell.late.then(|| "This was handed in late.".into()),
             cell.choice.as_ref().map(|choice| format!("This file was {}.", printable(choice))),
             fault,
         ];
-        let submission = entry.result.as_ref().zip(entry.pick).map(|(result, pick)| {
-            let is_sample =
-                |index: usize| entry.problem.is_some_and(|problem| problem.tests[index].sample);
-            let is_open = |index: usize| {
-                is_for_teacher
-                    || is_sample(index) && result.tests[index].verdict != Verdict::JudgeError
-            };
-            Submission::new(result, listings(&pick.files), is_open)
-        });
-        let title = entry.problem.and_then(|problem| problem.title.as_ref());
-        let most = entry.problem.and_then(crate::judge::max_points);
+        let files =
+            entry.files.iter().map(|file| (file.name.clone(), Data::Memory(file.content.clone())));
+        let submission =
+            entry.result.as_ref().map(|result| Submission::new(result, listings(files)));
+        let title = entry.title.as_ref();
+        let most = entry.max_score;
         Part {
             heading: printable(title.map_or_else(
                 || cell.problem.clone(),
@@ -80,10 +71,10 @@ pub fn contestant(dossier: &Dossier, reader: Reader) -> Result<String> {
         }
     };
     render(Contestant {
-        title: printable(&dossier.row.contestant),
+        title: printable(&report.row.contestant),
         is_for_teacher,
-        total: dossier.row.total.map(|total| score(total, dossier.max_total)),
-        problems: dossier.row.results.iter().zip(&dossier.entries).map(part).collect(),
+        total: report.row.total.map(|total| score(total, report.max_total)),
+        problems: report.row.results.iter().zip(&report.problems).map(part).collect(),
     })
 }
 

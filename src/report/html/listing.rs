@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::model::{Data, Source, printable, printable_lines};
+use crate::model::{Data, Source, decode_text, printable, printable_lines};
 use crate::storage::is_junk_name;
+use std::io::Read;
 
 const MOST_FILES: usize = 20;
 const LONGEST_FILE: u64 = 100_000;
@@ -14,18 +15,21 @@ pub struct Listing {
     pub is_cut: bool,
 }
 
-/// Of the files that are text, each given as its name and its path.
-pub fn listings(files: &[(PathBuf, PathBuf)]) -> Vec<Listing> {
-    let read = |(name, path): &(PathBuf, PathBuf)| {
-        let content = Data::File { path: path.clone(), text: true };
-        let bytes = content.head(LONGEST_FILE).ok().filter(|bytes| !bytes.contains(&0))?;
+/// Returns a listing of each file that is text, given the name and the content of each.
+pub fn listings(files: impl IntoIterator<Item = (PathBuf, Data)>) -> Vec<Listing> {
+    let read = |(name, content): (PathBuf, Data)| {
+        let mut bytes = Vec::new();
+        decode_text(content.open().ok()?).ok()?.take(LONGEST_FILE).read_to_end(&mut bytes).ok()?;
+        if bytes.contains(&0) {
+            return None;
+        }
         Some(Listing {
             name: printable(name.as_os_str().as_encoded_bytes()),
             lines: printable_lines(&bytes).lines().map(Into::into).collect(),
             is_cut: bytes.len() as u64 == LONGEST_FILE,
         })
     };
-    files.iter().filter_map(read).take(MOST_FILES).collect()
+    files.into_iter().filter_map(read).take(MOST_FILES).collect()
 }
 
 pub fn listings_of(source: &Source) -> Vec<Listing> {
@@ -43,7 +47,10 @@ pub fn listings_of(source: &Source) -> Vec<Listing> {
         entry.file_type().is_file() || entry.depth() == 0 && entry.path().is_file()
     });
     let named = files.filter_map(|entry| {
-        Some((entry.path().strip_prefix(base).ok()?.into(), entry.into_path()))
+        Some((
+            entry.path().strip_prefix(base).ok()?.into(),
+            Data::File { path: entry.into_path(), text: false },
+        ))
     });
-    listings(&named.collect::<Vec<_>>())
+    listings(named)
 }

@@ -10,7 +10,7 @@ use askama::Template;
 
 use crate::model::{Error, Result, Verdict};
 pub use class::{DETAILS, FEEDBACK, contestant, index};
-pub use submission::{Reader, run};
+pub use submission::run;
 pub use verify::verified;
 
 fn render(page: impl Template) -> Result<String> {

@@ -14,13 +14,6 @@ use crate::report::score;
 /// Beyond these, a failed test has only its row.
 const MOST_EXPLAINED: usize = 20;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reader {
-    Setter,
-    /// Sees only the verdict, the time and the memory of a test that is not a sample.
-    Contestant,
-}
-
 #[derive(Template)]
 #[template(path = "submission.html")]
 pub(super) struct Submission {
@@ -56,23 +49,23 @@ struct Failure {
 }
 
 impl Failure {
-    fn new(test: &TestResult, evidence: &FailureDetails) -> Self {
+    fn new(test: &TestResult, failure: &FailureDetails) -> Self {
         let cut = |excerpt: &Excerpt| (!excerpt.complete).then(|| "…".to_owned());
         let input: Vec<String> =
-            evidence.input.lines.iter().cloned().chain(cut(&evidence.input)).collect();
-        let stderr = evidence
+            failure.input.lines.iter().cloned().chain(cut(&failure.input)).collect();
+        let stderr = failure
             .stderr
             .lines
             .first()
-            .and(cut(&evidence.stderr))
+            .and(cut(&failure.stderr))
             .into_iter()
-            .chain(evidence.stderr.lines.clone());
+            .chain(failure.stderr.lines.clone());
         let texts = [
             ("Input", input),
-            ("Details", evidence.details.clone()),
+            ("Details", failure.notes.clone()),
             (
                 "The end of the conversation, from a replay",
-                evidence.transcript.clone().unwrap_or_default(),
+                failure.transcript.clone().unwrap_or_default(),
             ),
             ("Standard error", stderr.collect()),
         ];
@@ -90,7 +83,7 @@ impl Failure {
                 .filter(|(_, lines)| !lines.is_empty())
                 .map(|(heading, lines)| (heading, lines.join("\n")))
                 .collect(),
-            diff: evidence
+            diff: failure
                 .diff
                 .iter()
                 .map(|row| (side(row.side), row.line, row.text.clone()))
@@ -100,20 +93,10 @@ impl Failure {
 }
 
 impl Submission {
-    /// `is_open` says, for a test's index, whether the reader may see more than its measurements.
-    pub(super) fn new(
-        result: &SubmissionResult,
-        files: Vec<Listing>,
-        is_open: impl Fn(usize) -> bool,
-    ) -> Self {
+    pub(super) fn new(result: &SubmissionResult, files: Vec<Listing>) -> Self {
         let limits = result.limits;
-        let row = |(index, test): (usize, &TestResult)| Row {
-            // A name such as `n=0` tells of the input.
-            name: if is_open(index) {
-                printable(&test.name)
-            } else {
-                format!("hidden test {}", index + 1)
-            },
+        let row = |test: &TestResult| Row {
+            name: printable(&test.name),
             verdict: test.verdict.into(),
             usage: test.usage.map(|usage| {
                 [
@@ -124,21 +107,21 @@ impl Submission {
                     (show_size(usage.memory), percent(usage.memory as f64, limits.memory as f64)),
                 ]
             }),
-            message: if is_open(index) { printable(&test.message) } else { String::new() },
+            message: printable(&test.message),
         };
-        let open = result.tests.iter().enumerate().filter(|(index, _)| is_open(*index));
         let failures =
-            open.filter_map(|(_, test)| Some(Failure::new(test, test.evidence.as_ref()?)));
+            result.tests.iter().filter_map(|test| Some(Failure::new(test, test.failure.as_ref()?)));
         let passed = result.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
         let is_compiled = result.verdict != Verdict::CompileError;
         let passed =
             is_compiled.then(|| format!("{passed} of {} tests passed", result.tests.len()));
-        let facts = [Some(printable(&result.submission)), result.language.clone(), passed];
+        let facts =
+            [Some(printable(&result.submission)), result.compilation.language.clone(), passed];
         Self {
             summary: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
             time_limit: show_duration(limits.time),
             memory_limit: show_size(limits.memory),
-            compile_log: result.compile_log.clone(),
+            compile_log: result.compilation.log.clone(),
             is_compiled,
             groups: result
                 .groups
@@ -151,7 +134,7 @@ impl Submission {
                     )
                 })
                 .collect(),
-            tests: result.tests.iter().enumerate().map(row).collect(),
+            tests: result.tests.iter().map(row).collect(),
             failures: failures.take(MOST_EXPLAINED).collect(),
             files,
         }
@@ -165,7 +148,7 @@ struct Run {
     verdict: Badge,
     score: String,
     fault: Option<String>,
-    sandbox: &'static str,
+    sandbox: String,
     submission: Submission,
 }
 
@@ -174,8 +157,8 @@ pub fn run(result: &SubmissionResult, source: &Source) -> Result<String> {
         title: printable(&result.problem),
         verdict: result.verdict.into(),
         score: result.score.map(|points| score(points, result.max_score)).unwrap_or_default(),
-        fault: result.fault.as_ref().map(printable),
-        sandbox: result.sandbox,
-        submission: Submission::new(result, listings_of(source), |_| true),
+        fault: result.grader_fault.as_ref().map(printable),
+        sandbox: result.sandbox.clone(),
+        submission: Submission::new(result, listings_of(source)),
     })
 }

@@ -10,7 +10,7 @@ use crate::model::{
     Result, SubmissionResult, TestResult, Verdict, count_of, printable, printable_lines,
 };
 use crate::report::{PerProblem, points};
-use crate::workflow::verify::{Labelled, Outcome, Verified};
+use crate::workflow::verify::{SolutionOutcome, Verified, VerifiedSolution};
 
 #[derive(Template)]
 #[template(path = "verify.html")]
@@ -34,7 +34,7 @@ struct Section {
 
 struct Solution {
     file: String,
-    complaint: Option<String>,
+    mismatch: Option<String>,
     verdict: Badge,
     score: String,
     slowest: String,
@@ -72,10 +72,10 @@ fn section(id: &str, verified: &Verified) -> Section {
     let mut findings: Vec<_> =
         errors.chain(verified.warnings.iter().map(|warning| ("warning", text(warning)))).collect();
     let (mut solutions, mut tests) = (Vec::new(), Vec::new());
-    for Labelled { solution, outcome } in &verified.solutions {
-        let (result, complaint) = match outcome {
-            Outcome::Judged { result, complaint } => (result, complaint),
-            Outcome::Skipped(reason) => {
+    for VerifiedSolution { solution, outcome } in &verified.solutions {
+        let (result, mismatch) = match outcome {
+            SolutionOutcome::Judged { result, mismatch } => (result, mismatch),
+            SolutionOutcome::Skipped(reason) => {
                 findings.push(("skipped", printable(format!("{}: {reason}", solution.file))));
                 continue;
             }
@@ -83,12 +83,12 @@ fn section(id: &str, verified: &Verified) -> Section {
         tests = result.tests.iter().map(|test| printable(&test.name)).collect();
         solutions.push(Solution {
             file: printable(&solution.file),
-            complaint: complaint.as_ref().map(printable),
+            mismatch: mismatch.as_ref().map(printable),
             verdict: result.verdict.into(),
             score: points(result.score),
             slowest: result.peak_usage().map(|(cpu, _)| show_duration(cpu)).unwrap_or_default(),
             marks: result.tests.iter().map(|test| mark(result, test)).collect(),
-            submission: Submission::new(result, listings_of(&solution.source), |_| true),
+            submission: Submission::new(result, listings_of(&solution.source)),
         });
     }
     let limit = verified

@@ -8,10 +8,8 @@ use crate::model::{Diagnostic, Error, Location, printable, printable_lines, trun
 const REACH: usize = 70;
 
 pub fn error(error: &Error) -> String {
-    match error {
-        Error::Invalid(diagnostic) | Error::Fault(diagnostic) => render(Level::ERROR, diagnostic),
-        Error::Cancelled => render(Level::ERROR, &Diagnostic::new(error.to_string())),
-    }
+    let without_details = Diagnostic::new(error.to_string());
+    render(Level::ERROR, error.diagnostic().unwrap_or(&without_details))
 }
 
 pub fn warning(diagnostic: &Diagnostic) -> String {

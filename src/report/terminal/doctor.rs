@@ -23,7 +23,7 @@ fn describe(level: Level, protections: &Protections) -> String {
 fn rows(name: &str, outcome: Result<String, &Error>) -> Vec<Vec<String>> {
     let (status, text, help) = match outcome {
         Ok(text) => (paint(GREEN, "works"), text, None),
-        Err(Error::Invalid(cause) | Error::Fault(cause)) => {
+        Err(Error::Invalid(cause) | Error::Fault(cause) | Error::System(cause)) => {
             (paint(RED, "fails"), cause.message.clone(), cause.help.as_ref())
         }
         Err(error) => (paint(RED, "fails"), error.to_string(), None),

@@ -51,8 +51,8 @@ pub fn explained(test: &TestResult) -> String {
 
 pub fn explain_as(page: &mut Page, title: &str, test: &TestResult) {
     page.line(format!("{} {}: {}", verdict(test.verdict), paint(BOLD, title), test.message));
-    let Some(FailureDetails { input, diff, details, stderr, transcript, .. }) =
-        test.evidence.as_deref()
+    let Some(FailureDetails { input, diff, notes: details, stderr, transcript, .. }) =
+        test.failure.as_deref()
     else {
         return;
     };
@@ -90,6 +90,6 @@ pub fn checked(checked: &CheckResult) -> String {
         if is_plain { checked.verdict.meaning() } else { &checked.message }
     ));
     page.lines("  ", diff_lines(&checked.diff));
-    page.lines("  ", &checked.details);
+    page.lines("  ", &checked.notes);
     page.0
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::{BOLD, DIM, Page, RED, YELLOW, paint, points, score, table, verdict};
 use crate::model::{count_of, printable, printable_lines, truncated};
-use crate::workflow::grade::gradebook::{Cell, Gradebook, MISSING, Regrade};
-use crate::workflow::grade::{Graded, Pick, Roster, Ungraded};
+use crate::workflow::grade::gradebook::{Cell, GradeChange, Gradebook, MISSING};
+use crate::workflow::grade::{Graded, MatchedProgram, Preview, Ungraded};
 
 /// The pages and `results.json` have the rest.
 const MOST_LINES: usize = 30;
@@ -24,14 +24,14 @@ fn ungraded(page: &mut Page, files: &[Ungraded], most: usize) {
     section(page, heading, files.iter().map(line).collect(), most);
 }
 
-pub fn roster(roster: &Roster, problems: &[String]) -> String {
+pub fn preview(preview: &Preview, problems: &[String]) -> String {
     let mut rows = Vec::new();
-    for contestant in &roster.contestants {
-        for (problem, pick) in problems.iter().zip(&contestant.picks) {
-            let files = |pick: &Pick| match &pick.companions()[..] {
-                [] => printable(&pick.shown),
+    for contestant in &preview.students {
+        for (problem, pick) in problems.iter().zip(&contestant.programs) {
+            let files = |pick: &MatchedProgram| match &pick.companions[..] {
+                [] => printable(&pick.file),
                 names => {
-                    printable(format!("{} with {}", pick.shown, truncated(&names.join(", "), 60)))
+                    printable(format!("{} with {}", pick.file, truncated(&names.join(", "), 60)))
                 }
             };
             let notes = pick
@@ -49,10 +49,10 @@ pub fn roster(roster: &Roster, problems: &[String]) -> String {
     }
     let mut page = Page::default();
     page.lines("", table::align("", &rows));
-    ungraded(&mut page, &roster.ungraded, roster.ungraded.len());
+    ungraded(&mut page, &preview.ungraded, preview.ungraded.len());
     page.line(paint(
         DIM,
-        format!("{}; nothing was run", count_of(roster.contestants.len(), "contestant")),
+        format!("{}; nothing was run", count_of(preview.students.len(), "contestant")),
     ));
     page.0
 }
@@ -113,7 +113,7 @@ pub fn graded(graded: &Graded, out: &Path) -> String {
     if book.contestants.len() <= MOST_LINES {
         page.lines("", grades(book));
     }
-    let change = |change: &Regrade| {
+    let change = |change: &GradeChange| {
         let grade =
             |verdict: &str, score| format!("{verdict} {}", points(score)).trim_end().to_owned();
         let (old, new) =

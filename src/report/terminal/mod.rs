@@ -22,10 +22,10 @@ use crate::model::{Limits, Verdict};
 pub use diagnostic::{error, note, warning};
 pub use doctor::diagnosis;
 pub use failure::{checked, explained};
-pub use grading::{graded, roster};
+pub use grading::{graded, preview};
 pub use problems::{initialised, listing, problem};
 pub use stress::stressed;
-pub use submission::{Detail, submission};
+pub use submission::{Verbosity, submission};
 pub use workflows::{generated, verified, verified_summary};
 
 const BOLD: Style = Style::new().bold();

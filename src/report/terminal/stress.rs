@@ -38,19 +38,19 @@ pub fn stressed(stressed: &Stressed, saved: Option<&Path>, sandbox: &str) -> Res
                 String::new()
             };
             page.line(format!("a failure was found in run {}{shrunk} {setting}", stressed.runs));
-            if let Some(evidence) = &mut result.evidence {
-                evidence.input = head_excerpt(&smallest.input, INPUT_LINES)
+            if let Some(failure) = &mut result.failure {
+                failure.input = head_excerpt(&smallest.input, INPUT_LINES)
                     .or_system_error(|| "cannot read the input")?;
             }
             failure::explain_as(&mut page, "on this input", &result);
             page.lines("", caveat);
         }
     }
-    if stressed.passed_over > 0 {
+    if stressed.skipped > 0 {
         page.line(format!(
             "passed over {}; on one, {}",
-            count_of(stressed.passed_over, "input"),
-            stressed.obstacle
+            count_of(stressed.skipped, "input"),
+            stressed.skip_reason
         ));
     }
     page.lines(

@@ -15,7 +15,7 @@ const OTHER_FAILURES: usize = 3;
 const COMPILER_LINES: usize = 18;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Detail {
+pub enum Verbosity {
     /// One screen.
     Brief,
     /// A line for every test, and all that the compiler said.
@@ -25,19 +25,23 @@ pub enum Detail {
 pub fn submission(
     result: &SubmissionResult,
     saved_output: Option<&Path>,
-    detail: Detail,
+    detail: Verbosity,
 ) -> String {
     let mut page = Page::default();
-    let language =
-        result.language.iter().map(|language| format!("{language}; ")).collect::<String>();
+    let language = result
+        .compilation
+        .language
+        .iter()
+        .map(|language| format!("{language}; "))
+        .collect::<String>();
     let setting = format!("({language}{}; sandbox: {})", limits(&result.limits), result.sandbox);
     let (submission, problem) =
         (paint(BOLD, printable(&result.submission)), printable(&result.problem));
     page.line(format!("{submission} on {problem} {}", paint(DIM, setting)));
 
-    let log: Vec<String> = result.compile_log.lines().map(Into::into).collect();
+    let log: Vec<String> = result.compilation.log.lines().map(Into::into).collect();
     match (detail, result.verdict) {
-        (Detail::Full, _) => page.lines("", log),
+        (Verbosity::Full, _) => page.lines("", log),
         (_, Verdict::CompileError) => {
             // The last line may name the limit that stopped the compiler.
             let stopped = log
@@ -57,7 +61,7 @@ pub fn submission(
     }
     let deciding = result.deciding_test();
     let ran = || result.tests.iter().filter(|test| test.verdict != Verdict::Skipped);
-    if detail == Detail::Full || deciding.is_none() && result.tests.len() <= FEW_TESTS {
+    if detail == Verbosity::Full || deciding.is_none() && result.tests.len() <= FEW_TESTS {
         page.lines("", rows(ran(), usize::MAX));
     }
     if let Some(test) = deciding {
@@ -71,7 +75,7 @@ pub fn submission(
                 ),
             ));
         }
-        if detail == Detail::Brief {
+        if detail == Verbosity::Brief {
             let others =
                 ran().filter(|other| other.verdict.is_failure() && !std::ptr::eq(*other, test));
             page.some_lines("", rows(others, 48), OTHER_FAILURES);
@@ -87,7 +91,7 @@ pub fn submission(
     let groups =
         result.groups.iter().filter(|_| result.verdict != Verdict::CompileError).filter(has_points);
     page.lines("", table::align("<<>", &groups.map(group).collect::<Vec<_>>()));
-    page.lines("", result.fault.as_deref().map(printable));
+    page.lines("", result.grader_fault.as_deref().map(printable));
     page.line(summary(result));
     page.0
 }

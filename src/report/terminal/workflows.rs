@@ -5,7 +5,7 @@ use crate::model::units::show_duration;
 use crate::model::{Verdict, count_of, printable, printable_lines};
 use crate::report::PerProblem;
 use crate::workflow::generate::{Change, Generated};
-use crate::workflow::verify::{Labelled, Outcome, Verified};
+use crate::workflow::verify::{SolutionOutcome, Verified, VerifiedSolution};
 
 const MOST_FINDINGS: usize = 10;
 
@@ -53,10 +53,12 @@ fn status(ok: bool) -> String {
     if ok { paint(GREEN, "ok") } else { paint(RED.bold(), "FAILED") }
 }
 
-fn solution_rows(solutions: &[Labelled]) -> Vec<String> {
+fn solution_rows(solutions: &[VerifiedSolution]) -> Vec<String> {
     let judged = solutions.iter().filter_map(|labelled| match &labelled.outcome {
-        Outcome::Judged { result, complaint } => Some((&labelled.solution, result, complaint)),
-        Outcome::Skipped(_) => None,
+        SolutionOutcome::Judged { result, mismatch } => {
+            Some((&labelled.solution, result, mismatch))
+        }
+        SolutionOutcome::Skipped(_) => None,
     });
     let headings = judged.clone().take(1).map(|(_, result, _)| {
         [
@@ -65,25 +67,25 @@ fn solution_rows(solutions: &[Labelled]) -> Vec<String> {
         ]
         .concat()
     });
-    let rows = judged.map(|(solution, result, complaint)| {
+    let rows = judged.map(|(solution, result, mismatch)| {
         let figures = vec![
-            status(complaint.is_none()),
+            status(mismatch.is_none()),
             printable(&solution.file),
             verdict(result.verdict),
             points(result.score),
             result.peak_usage().map(|(cpu, _)| show_duration(cpu)).unwrap_or_default(),
         ];
-        let complaint = printable(complaint.as_deref().unwrap_or_default());
-        [figures, matrix::cells(result), vec![complaint]].concat()
+        let mismatch = printable(mismatch.as_deref().unwrap_or_default());
+        [figures, matrix::cells(result), vec![mismatch]].concat()
     });
     let skipped = solutions.iter().filter_map(|labelled| match &labelled.outcome {
-        Outcome::Skipped(reason) => Some(format!(
+        SolutionOutcome::Skipped(reason) => Some(format!(
             "{} {}: {}",
             paint(YELLOW, "skipped"),
             printable(&labelled.solution.file),
             printable(reason)
         )),
-        Outcome::Judged { .. } => None,
+        SolutionOutcome::Judged { .. } => None,
     });
     table::align("<<<>>", &headings.chain(rows).collect::<Vec<_>>())
         .into_iter()
@@ -118,13 +120,17 @@ pub fn verified(id: &str, verified: &Verified) -> String {
     }
     page.lines("  ", solution_rows(&verified.solutions));
     for labelled in &verified.solutions {
-        let Outcome::Judged { result, complaint: Some(_) } = &labelled.outcome else { continue };
+        let SolutionOutcome::Judged { result, mismatch: Some(_) } = &labelled.outcome else {
+            continue;
+        };
         let mut detail = Page::default();
         match result.deciding_test() {
-            _ if result.fault.is_some() => detail.lines("", result.fault.as_deref().map(printable)),
+            _ if result.grader_fault.is_some() => {
+                detail.lines("", result.grader_fault.as_deref().map(printable))
+            }
             Some(test) => failure::explain(&mut detail, test),
             None if result.verdict == Verdict::CompileError => {
-                detail.lines("", result.compile_log.lines().take(MOST_FINDINGS))
+                detail.lines("", result.compilation.log.lines().take(MOST_FINDINGS))
             }
             None => continue,
         }
@@ -144,7 +150,7 @@ pub fn verified_summary(problems: &[PerProblem<Verified>], sandbox: &str) -> Str
         .flat_map(|problem| &problem.outcome)
         .flat_map(|verified| &verified.solutions);
     let skipped = match solutions
-        .filter(|labelled| matches!(labelled.outcome, Outcome::Skipped(_)))
+        .filter(|labelled| matches!(labelled.outcome, SolutionOutcome::Skipped(_)))
         .count()
     {
         0 => String::new(),

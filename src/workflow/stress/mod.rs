@@ -1,160 +1,92 @@
-//! Searches for an input on which a submission fails, and shrinks it.
+//! Searches for an input on which a submission fails, and then shrinks that input.
 
+mod inputs;
 mod search;
 mod shrink;
+mod tester;
 mod text;
 
-use std::time::Duration;
-
-use crate::judge::{Judge, Juror, Jury, Runner, Validity};
-use crate::model::{Data, Error, Event, Result, Source, TestResult, Verdict, printable, truncated};
+use crate::judge::{Job, PrepareOptions, compile_source, prepare};
+use crate::model::{Activity, Event, Result, Source};
 use crate::problem::Problem;
-
-/// When the search ends, if nothing fails. At least one of the two is given.
-#[derive(Clone, Copy)]
-pub struct Effort {
-    pub seed: u64,
-    pub runs: Option<usize>,
-    pub time: Option<Duration>,
-}
+use inputs::InputSource;
+pub use search::SearchBudget;
+pub use tester::Counterexample;
+use tester::Tester;
 
 #[derive(Default)]
 pub struct Stressed {
     pub seed: u64,
+    /// How many inputs the submission was run on.
     pub runs: usize,
-    /// The size of the largest input that passed.
+    /// The size in bytes of the largest input that it passed.
     pub largest: u64,
-    /// Present if the submission does not compile.
+    /// It is set if the submission does not compile.
     pub compile_log: Option<String>,
-    /// Inputs that the validator or the reference's limits ruled out.
-    pub passed_over: usize,
-    /// What ruled out one of them.
-    pub obstacle: String,
+    /// How many inputs were skipped, because they were invalid or too large for the reference.
+    pub skipped: usize,
+    /// Why one of those was skipped.
+    pub skip_reason: String,
     pub finding: Option<Finding>,
 }
 
 pub struct Finding {
     pub smallest: Counterexample,
-    /// The size of the input that was found first.
+    /// The size in bytes of the failing input before it was shrunk.
     pub first_size: u64,
-    /// Why it may not be minimal.
+    /// Why a smaller failing input may exist, if one may.
     pub caveat: Option<&'static str>,
 }
 
-pub struct Counterexample {
-    pub input: Data,
-    pub answer: Option<Data>,
-    pub result: TestResult,
-}
-
 pub fn stress(
-    judge: &Judge,
-    problem: &Problem,
-    source: &Source,
-    effort: Effort,
+    job: &Job,
+    problem: Problem,
+    submission: &Source,
+    budget: SearchBudget,
 ) -> Result<Stressed> {
     if problem.needs_answers() {
         problem.require_reference("to compare with")?;
     }
-    let jury = Jury::new(judge, problem);
-    let inputs = search::Inputs::new(&jury, effort.seed)?;
-    jury.assemble(|_| true)?;
-    let build = jury.build_solution(source)?;
-    jury.require_sound_includes(&build)?;
+    let options = PrepareOptions {
+        time_limit: true,
+        reference: true,
+        validators: true,
+        ..Default::default()
+    };
+    let problem = prepare(job, problem, &options)?;
+    if let Some(origin) = &problem.definition().time_limit_origin {
+        job.emit(Event::note(origin));
+    }
+    let seed = budget.seed;
+    let inputs = InputSource::new(job, &problem, seed)?;
+    problem.require_programs(|_| true)?;
+    let build = compile_source(job, &problem, submission)?.build;
     let Some(program) = &build.program else {
-        return Ok(Stressed {
-            seed: effort.seed,
-            compile_log: Some(build.opening()),
-            ..Stressed::default()
+        let compile_log = Some(build.compilation.log_excerpt());
+        return Ok(Stressed { seed, compile_log, ..Stressed::default() });
+    };
+
+    job.emit(Event::ActivityStarted { activity: Activity::Searching { seed } });
+    let searched = search::search(job, &problem, program, &inputs, budget)?;
+    let mut finding = None;
+    if let Some(found) = searched.found {
+        let first_size = found.input.size();
+        job.emit(Event::ActivityStarted {
+            activity: Activity::Shrinking { input_bytes: first_size },
         });
-    };
-    (judge.sink)(Event::Activity(format!("searching with seed {}", effort.seed)));
-    let searched = search::search(&jury, program, &inputs, effort)?;
-    let finish = |found: Counterexample| -> Result<Finding> {
-        (judge.sink)(Event::Activity(format!(
-            "shrinking a failure of {} bytes",
-            found.input.size()
-        )));
-        let (first_size, (juror, runner)) = (found.input.size(), jury.bench(program, false));
-        let mut tester = Tester { juror, runner };
-        let (mut smallest, caveat) =
-            shrink::shrink(&mut tester, &inputs, found, searched.runs + searched.passed_over)?;
-        if let Some(evidence) = &mut smallest.result.evidence {
-            evidence.transcript = tester.juror.replay(
-                &mut tester.runner,
-                problem.case(&smallest.input, smallest.answer.as_ref()),
-            )?;
-        }
-        Ok(Finding { smallest, first_size, caveat })
-    };
-    let finding = searched.found.map(finish).transpose()?;
+        let mut tester = Tester::new(job, &problem, program);
+        let next_run = searched.runs + searched.skipped;
+        let (mut smallest, caveat) = shrink::shrink(&mut tester, &inputs, found, next_run)?;
+        tester.add_transcript(&mut smallest)?;
+        finding = Some(Finding { smallest, first_size, caveat });
+    }
     Ok(Stressed {
-        seed: effort.seed,
+        seed,
         runs: searched.runs,
         largest: searched.largest,
         compile_log: None,
-        passed_over: searched.passed_over,
-        obstacle: searched.obstacle,
+        skipped: searched.skipped,
+        skip_reason: searched.skip_reason,
         finding,
     })
-}
-
-enum Attempt {
-    /// With the size of the input.
-    Passed(u64),
-    Failed(Box<Counterexample>),
-    Invalid(String),
-    /// Too much for the reference, as is common with a brute force.
-    TooHard,
-    /// The problem's own programs failed on it.
-    Broken(String),
-}
-
-/// Compares the submission with the reference on one input after another.
-struct Tester<'a> {
-    juror: Juror<'a>,
-    runner: Runner<'a>,
-}
-
-impl Tester<'_> {
-    /// `is_formatted` says that the input format has passed it already.
-    fn attempt(&mut self, input: &Data, is_formatted: bool) -> Result<Attempt> {
-        let problem = self.juror.problem();
-        if !is_formatted || !problem.validators.is_empty() {
-            match self.juror.validate(problem.case(input, None))? {
-                Validity::Valid { .. } => {}
-                Validity::Invalid(cause) => return Ok(Attempt::Invalid(cause)),
-                Validity::Unknown(cause) => return Ok(Attempt::Broken(cause)),
-            }
-        }
-        let answer = match problem
-            .needs_answers()
-            .then(|| self.juror.solve(problem.case(input, None)))
-            .transpose()?
-            .transpose()
-        {
-            Ok(solved) => solved.map(|solved| solved.answer),
-            Err(failure)
-                if matches!(failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) =>
-            {
-                return Ok(Attempt::TooHard);
-            }
-            Err(failure) => return Ok(Attempt::Broken(failure.message)),
-        };
-        let result = self.juror.result_of(
-            &mut self.runner,
-            "input",
-            problem.case(input, answer.as_ref()),
-        )?;
-        Ok(match result.verdict {
-            Verdict::Accepted => Attempt::Passed(input.size()),
-            Verdict::JudgeError => Attempt::Broken(result.message),
-            _ => Attempt::Failed(Box::new(Counterexample { input: input.clone(), answer, result })),
-        })
-    }
-}
-
-fn fault_on(input: &Data, cause: &str) -> Error {
-    let start = printable(input.head(400).unwrap_or_default().trim_ascii_end());
-    Error::fault(format!("{cause}\nthe input was `{}`", truncated(&start, 200)))
 }

@@ -1,84 +1,98 @@
-//! Makes a failing input as small as it can be while it is valid and fails in the same way.
+//! Makes a failing input as small as possible, while it stays valid and gets the same verdict.
 
 use std::time::{Duration, Instant};
 
-use super::search::Inputs;
-use super::{Attempt, Counterexample, Tester, text};
+use super::inputs::InputSource;
+use super::tester::{Counterexample, InputOutcome, Tester};
+use super::text;
 use crate::model::{Context, Data, Error, Result};
 
-const PATIENCE: Duration = Duration::from_secs(60);
-/// How many more of a generator's inputs are looked at, when none may be cut.
+const TIME_BUDGET: Duration = Duration::from_secs(60);
+/// If inputs cannot be cut, this many more are generated in the hope of a smaller one that fails.
 const FURTHER_RUNS: usize = 200;
 
 const OUT_OF_TIME: &str = "shrinking stopped after 60 s, so a smaller input may fail too";
 const NO_VALIDATOR: &str = "this is the smallest failing input that the generator made; with no validator or input format, a cut \
                             one might be invalid, so none was cut";
 
-enum Halt {
+/// Why shrinking stopped early.
+enum Abort {
     OutOfTime,
     Error(Error),
 }
 
-impl From<Error> for Halt {
+impl From<Error> for Abort {
     fn from(error: Error) -> Self {
         Self::Error(error)
     }
 }
 
-/// Also says why the result may not be minimal. `next_run` is the first that the search did not use.
+/// Returns the smallest counterexample that was found, and why a smaller one may exist, if one may.
+/// `next_run` is the number of the first run that the search did not use.
 pub fn shrink(
     tester: &mut Tester,
-    inputs: &Inputs,
-    mut best: Counterexample,
+    inputs: &InputSource,
+    found: Counterexample,
     next_run: usize,
 ) -> Result<(Counterexample, Option<&'static str>)> {
-    let (problem, started, verdict) = (tester.juror.problem(), Instant::now(), best.result.verdict);
-    let mut validators = 0..problem.validators.len();
-    let validator = validators.find(|&index| tester.juror.jury.obstacle(index).is_none());
-    let (first, mut smallest_size) =
-        (best.input.head(u64::MAX).or_system_error(|| "cannot read the input")?, best.input.size());
-    let mut still_fails = |input: Data| -> Result<bool, Halt> {
-        if started.elapsed() > PATIENCE {
-            return Err(Halt::OutOfTime);
-        }
-        let Attempt::Failed(found) = tester.attempt(&input, problem.input_format.is_some())? else {
-            return Ok(false);
-        };
-        let is_alike = found.result.verdict == verdict;
-        if is_alike {
-            best = *found;
-        }
-        Ok(is_alike)
+    let problem = tester.problem();
+    let definition = problem.definition();
+    let has_validator = (0..definition.validators.len())
+        .any(|index| problem.why_validator_is_skipped(index).is_none());
+    let first = found.input.head(u64::MAX).or_system_error(|| "cannot read the input")?;
+    let mut shrinker = Shrinker { tester, best: found, started: Instant::now() };
+
+    let outcome = if let Some(declared) = &definition.input_format {
+        declared.format.shrink(&first, &mut |input| shrinker.try_input(input.into())).map(|()| None)
+    } else if has_validator {
+        text::shrink(&first, &mut |input| shrinker.try_input(input.into())).map(|()| None)
+    } else {
+        shrinker.try_more_generated_inputs(inputs, next_run).map(|()| Some(NO_VALIDATOR))
     };
-    let ended = match (&problem.input_format, validator) {
-        (Some(declaration), _) => {
-            declaration.format.shrink(&first, &mut |input| still_fails(input.into())).map(|()| None)
+    match outcome {
+        Ok(caveat) => Ok((shrinker.best, caveat)),
+        Err(Abort::OutOfTime) => Ok((shrinker.best, Some(OUT_OF_TIME))),
+        Err(Abort::Error(error)) => Err(error),
+    }
+}
+
+struct Shrinker<'a, 'b> {
+    tester: &'a mut Tester<'b>,
+    best: Counterexample,
+    started: Instant,
+}
+
+impl Shrinker<'_, '_> {
+    /// Returns whether `input` is valid and gets the same verdict. If so, it becomes the best.
+    fn try_input(&mut self, input: Data) -> Result<bool, Abort> {
+        if self.started.elapsed() > TIME_BUDGET {
+            return Err(Abort::OutOfTime);
         }
-        (None, Some(_)) => {
-            text::shrink(&first, &mut |input| still_fails(input.into())).map(|()| None)
+        let matches_format = self.tester.problem().definition().input_format.is_some();
+        match self.tester.try_input(&input, matches_format)? {
+            InputOutcome::Failed(found) if found.result.verdict == self.best.result.verdict => {
+                self.best = *found;
+                Ok(true)
+            }
+            _ => Ok(false),
         }
-        (None, None) => {
-            let mut generator = None;
-            let look = |run: usize| -> Result<(), Halt> {
-                let input = inputs.make(run, &mut generator)?;
-                let size = input.size();
-                if size < smallest_size && still_fails(input)? {
-                    smallest_size = size;
-                }
-                Ok(())
-            };
-            match (next_run..next_run + FURTHER_RUNS)
-                .take_while(|_| started.elapsed() < PATIENCE / 4)
-                .try_for_each(look)
-            {
-                Err(Halt::Error(error)) => Err(error.into()),
-                _ => Ok(Some(NO_VALIDATOR)),
+    }
+
+    fn try_more_generated_inputs(
+        &mut self,
+        inputs: &InputSource,
+        next_run: usize,
+    ) -> Result<(), Abort> {
+        let mut generator = None;
+        for run in next_run..next_run + FURTHER_RUNS {
+            if self.started.elapsed() > TIME_BUDGET / 4 {
+                break;
+            }
+            let input = inputs.make(run, &mut generator)?;
+            if input.size() < self.best.input.size() {
+                self.try_input(input)?;
             }
         }
-    };
-    match ended {
-        Ok(caveat) => Ok((best, caveat)),
-        Err(Halt::OutOfTime) => Ok((best, Some(OUT_OF_TIME))),
-        Err(Halt::Error(error)) => Err(error),
+        Ok(())
     }
 }

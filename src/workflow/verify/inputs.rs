@@ -1,71 +1,66 @@
-//! The inputs are valid, are all different, and reach the bounds.
+//! Checks that the inputs are valid, that they all differ, and that they reach their bounds.
 
 use std::collections::{HashMap, HashSet};
 
-use super::Verified;
+use super::findings::Verified;
 use crate::input_format::ReachedBounds;
-use crate::judge::{Jury, Validity};
-use crate::model::{Context, Result};
+use crate::judge::{Job, PreparedProblem, TestWorker, Validity};
+use crate::model::{Context, Result, Stage};
 use crate::problem::Test;
 
-pub fn verify<'a>(jury: &'a Jury<'a>, tests: &[&Test], verified: &mut Verified) -> Result<()> {
-    let Jury { judge, problem, .. } = *jury;
-    // Twins that are validated alike need it once.
+pub fn check(job: &Job, problem: &PreparedProblem, verified: &mut Verified) -> Result<()> {
+    let definition = problem.definition();
+    // Duplicates of a test need validating only once, unless their groups use other validator flags.
     let mut seen = HashSet::new();
-    let is_new = |test: &&Test| {
-        test.duplicate_of.is_none_or(|duplicate_of| {
-            seen.insert((duplicate_of, test.test_settings.validations.clone()))
-        })
+    let mut tests: Vec<&Test> = problem.tests().iter().collect();
+    tests.retain(|test| match test.duplicate_of {
+        Some(original) => seen.insert((original, &test.test_settings.validations)),
+        None => true,
+    });
+    let validate = |worker: &mut TestWorker, test: &&Test| {
+        let digest = test.input()?.digest().or_system_error(|| "cannot read an input")?;
+        Ok((worker.validate(test.case()?)?, digest))
     };
-    let (is_whole, tests) = (
-        tests.len() == problem.tests.len(),
-        tests.iter().copied().filter(is_new).collect::<Vec<_>>(),
-    );
-    let findings = judge.share(
-        format!("validating {}", problem.id),
-        &tests,
-        || jury.juror(judge.is_crowded(tests.len())),
-        |juror, _, test| {
-            Ok((
-                juror.validate(test.case()?)?,
-                test.input()?.digest().or_system_error(|| "cannot read an input")?,
-            ))
-        },
-        |_| false,
-    )?;
-    for obstacle in (0..problem.validators.len()).filter_map(|index| jury.obstacle(index)) {
-        verified.warnings.push(format!("the inputs are not fully checked: {obstacle}"));
+    let stage = Stage::ValidatingInputs { problem: definition.id.clone() };
+    let outcomes = job.run_stage(stage, &tests, || TestWorker::new(job, problem), validate)?;
+
+    for index in 0..definition.validators.len() {
+        if let Some(reason) = problem.why_validator_is_skipped(index) {
+            verified.warnings.push(format!("the inputs are not fully checked: {reason}"));
+        }
     }
-    let (mut all_reached, mut first_with) = (ReachedBounds::default(), HashMap::new());
-    for (test, (validity, digest)) in tests.iter().zip(findings) {
+    let mut reached_by_any = ReachedBounds::default();
+    let mut first_name_by_digest = HashMap::new();
+    for (test, (validity, digest)) in tests.iter().zip(outcomes) {
         let name = &test.name;
         match validity {
-            Validity::Invalid(cause) => {
-                verified.errors.push(format!("test {name}: the input is invalid: {cause}"))
+            Validity::Invalid(reason) => {
+                verified.errors.push(format!("test {name}: the input is invalid: {reason}"));
             }
-            Validity::Unknown(cause) => verified.errors.push(format!("test {name}: {cause}")),
-            Validity::Valid { reached, untidy } => {
-                all_reached.include(&reached);
-                verified.warnings.extend(untidy.map(|untidy| format!("test {name}: {untidy}")));
+            Validity::Unknown(failure) => verified.errors.push(format!("test {name}: {failure}")),
+            Validity::Valid { reached, whitespace_warning } => {
+                reached_by_any.include(&reached);
+                if let Some(warning) = whitespace_warning {
+                    verified.warnings.push(format!("test {name}: {warning}"));
+                }
             }
         }
-        let first = *first_with.entry(digest).or_insert(name);
-        // Twins are how a package shares a test between groups.
+        let first = *first_name_by_digest.entry(digest).or_insert(name);
+        // A package shares a test between groups by repeating it, so that is no mistake.
         if first != name && test.duplicate_of.is_none() {
-            verified
-                .warnings
-                .push(format!("test {name} is a duplicate: it has the same input as test {first}"));
+            let warning =
+                format!("test {name} is a duplicate: it has the same input as test {first}");
+            verified.warnings.push(warning);
         }
     }
-    let declaration = problem.input_format.as_ref().filter(|_| is_whole);
-    let unreached = declaration
-        .map(|declaration| declaration.format.unreached(&all_reached))
-        .unwrap_or_default();
-    if !unreached.is_empty() {
-        verified.warnings.push(format!(
-            "no test reaches these bounds of input_format: {}",
-            unreached.join(", ")
-        ));
+    if let Some(declared) = definition.input_format.as_ref().filter(|_| problem.has_all_tests()) {
+        let unreached = declared.format.unreached(&reached_by_any);
+        if !unreached.is_empty() {
+            let bounds = unreached.join(", ");
+            verified
+                .warnings
+                .push(format!("no test reaches these bounds of input_format: {bounds}"));
+        }
     }
     Ok(())
 }

@@ -1,31 +1,31 @@
-//! Holds a solution's results against its label.
+//! Compares a solution's results with its label.
 
 use crate::model::units::rounded;
 use crate::model::{SubmissionResult, TestResult, Verdict, truncated};
 use crate::problem::{Expectation, Requirement, Rule, Scope};
 
-/// Scores in labels are typed with two decimals at most.
+/// Scores in labels are written with at most two decimals.
 const SCORE_TOLERANCE: f64 = 0.01;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Standing {
+pub enum LabelStatus {
     Holds,
-    /// With what was expected.
+    /// The label does not hold. The message says what it expects.
     Fails(String),
-    /// It takes more tests to tell.
-    Open,
+    /// More tests have to be run before it is known.
+    Undecided,
 }
 
-impl Standing {
-    fn when(holds: bool, expected: impl FnOnce() -> String) -> Self {
-        if holds { Self::Holds } else { Self::Fails(format!("expected {}", expected())) }
+impl LabelStatus {
+    fn holds_if(condition: bool, expected: String) -> Self {
+        if condition { Self::Holds } else { Self::Fails(format!("expected {expected}")) }
     }
 
     fn and(self, other: Self) -> Self {
         match (self, other) {
             (fails @ Self::Fails(_), _) | (_, fails @ Self::Fails(_)) => fails,
             (Self::Holds, Self::Holds) => Self::Holds,
-            _ => Self::Open,
+            _ => Self::Undecided,
         }
     }
 
@@ -33,109 +33,118 @@ impl Standing {
         match (self, other) {
             (Self::Holds, _) | (_, Self::Holds) => Self::Holds,
             (fails @ Self::Fails(_), Self::Fails(_)) => fails,
-            _ => Self::Open,
+            _ => Self::Undecided,
         }
     }
 }
 
-/// What is known of a solution.
+/// What is known so far about how a solution does.
 #[derive(Clone, Copy)]
-pub struct Facts<'a> {
-    /// With the overall verdict, and the scores if they are known.
+pub struct KnownResults<'a> {
     pub result: &'a SubmissionResult,
-    /// For the first tests of the result, or for all. They may be newer than its own.
-    pub tests: &'a [TestResult],
-    /// No test of the problem was left out by a flag.
-    pub complete: bool,
+    /// Newer results for the first tests, which replace those in `result`.
+    pub newer_tests: &'a [TestResult],
+    /// Whether `result` has all of the problem's tests, although some of them may be `SKIP`.
+    pub has_all_tests: bool,
 }
 
-fn either(verdicts: &[Verdict]) -> String {
-    verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
-}
-
-impl Facts<'_> {
-    pub fn standing(self, claims: &[Expectation]) -> Standing {
-        let of = |claim: &Expectation| {
-            claim.rules.iter().map(|rule| self.rule(rule)).fold(self.verdict(claim), Standing::and)
+impl KnownResults<'_> {
+    /// A label holds if any one of its expectations is met.
+    pub fn status_of(self, label: &[Expectation]) -> LabelStatus {
+        let of_expectation = |expectation: &Expectation| {
+            let of_rules = expectation.rules.iter().map(|rule| self.status_of_rule(rule));
+            of_rules.fold(self.status_of_verdict(&expectation.verdicts), LabelStatus::and)
         };
-        claims.iter().map(of).reduce(Standing::or).unwrap_or(Standing::Holds)
+        label.iter().map(of_expectation).reduce(LabelStatus::or).unwrap_or(LabelStatus::Holds)
     }
 
-    fn verdict(self, Expectation { verdicts, .. }: &Expectation) -> Standing {
+    fn status_of_verdict(self, allowed: &[Verdict]) -> LabelStatus {
         let verdict = self.result.verdict;
-        match verdicts[..] {
-            [] => Standing::when(
-                !matches!(verdict, Verdict::JudgeError | Verdict::CompileError),
-                || "it to be judged".into(),
-            ),
-            _ if verdict == Verdict::Accepted && !self.complete && !verdicts.contains(&verdict) => {
-                Standing::Open
-            }
-            _ => Standing::when(verdicts.contains(&verdict), || either(verdicts)),
+        if allowed.is_empty() {
+            let was_judged = !matches!(verdict, Verdict::JudgeError | Verdict::CompileError);
+            return LabelStatus::holds_if(was_judged, "it to be judged".into());
         }
+        // The solution may yet fail on a test that was left out.
+        if verdict == Verdict::Accepted && !self.has_all_tests && !allowed.contains(&verdict) {
+            return LabelStatus::Undecided;
+        }
+        LabelStatus::holds_if(allowed.contains(&verdict), any_of(allowed))
     }
 
-    fn rule(self, Rule { scope, requirement }: &Rule) -> Standing {
-        let place = match scope {
-            Scope::All => String::new(),
-            Scope::Some { pattern, .. } => format!(" in {pattern}"),
+    fn status_of_rule(self, Rule { scope, requirement }: &Rule) -> LabelStatus {
+        let older_tests = &self.result.tests[self.newer_tests.len()..];
+        let mut tests =
+            self.newer_tests.iter().chain(older_tests).filter(|test| scope.covers(&test.name));
+        let has_skipped = tests.clone().any(|test| test.verdict == Verdict::Skipped);
+        let on_some_test = |is_found: bool, what: String| {
+            if !is_found && (has_skipped || !self.has_all_tests) {
+                return LabelStatus::Undecided;
+            }
+            LabelStatus::holds_if(is_found, format!("{what} on some test{}", describe(scope)))
         };
-        // What has not run again yet is as it was.
-        let all = self.tests.iter().chain(&self.result.tests[self.tests.len()..]);
-        let mut tests = all.filter(|test| scope.covers(&test.name));
-        let has_gaps = tests.clone().any(|test| test.verdict == Verdict::Skipped);
-        let somewhere = |is_found: bool, what: String| match is_found {
-            false if has_gaps || !self.complete => Standing::Open,
-            _ => Standing::when(is_found, || format!("{what} on some test{place}")),
-        };
-        let scores = |holds: &dyn Fn(f64) -> bool, what: String| {
-            let Some(total) = self.result.score else { return Standing::Open };
-            let groups = self.result.groups.iter();
-            let found: Vec<f64> = match scope {
-                Scope::All => vec![total],
-                Scope::Some { groups: names, .. } => groups
-                    .filter(|group| names.contains(&group.name))
-                    .map(|group| group.score)
-                    .collect(),
-            };
-            Standing::when(!found.is_empty() && found.into_iter().all(holds), || {
-                format!("{what}{place}")
-            })
-        };
-        match *requirement {
-            Requirement::Only(ref permitted) => {
+        match requirement {
+            Requirement::Only(allowed) => {
                 match tests.find(|test| {
-                    test.verdict != Verdict::Skipped && !permitted.contains(&test.verdict)
+                    test.verdict != Verdict::Skipped && !allowed.contains(&test.verdict)
                 }) {
                     Some(TestResult { name, verdict, .. }) => {
-                        Standing::Fails(format!("expected no {verdict}, as on test {name}"))
+                        LabelStatus::Fails(format!("expected no {verdict}, as on test {name}"))
                     }
-                    None if has_gaps => Standing::Open,
-                    None => Standing::Holds,
+                    None if has_skipped => LabelStatus::Undecided,
+                    None => LabelStatus::Holds,
                 }
             }
-            Requirement::Somewhere(ref required) => {
-                somewhere(tests.any(|test| required.contains(&test.verdict)), either(required))
+            Requirement::Somewhere(required) => {
+                on_some_test(tests.any(|test| required.contains(&test.verdict)), any_of(required))
             }
-            Requirement::Message(ref text) => somewhere(
-                tests.any(|test| test.said.contains(text) || test.message.contains(text)),
+            Requirement::Message(text) => on_some_test(
+                tests.any(|test| test.checker_output.contains(text) || test.message.contains(text)),
                 format!("the message `{}`", truncated(text, 40)),
             ),
-            Requirement::Score(low, high) => {
-                let range = if low == high {
-                    rounded(low, 2)
-                } else {
-                    format!("{} to {}", rounded(low, 2), rounded(high, 2))
-                };
-                scores(
-                    &|score| (low - SCORE_TOLERANCE..=high + SCORE_TOLERANCE).contains(&score),
-                    format!("score {range}"),
-                )
+            &Requirement::Score(low, high) => {
+                let mut expected = format!("score {}", rounded(low, 2));
+                if low != high {
+                    expected += &format!(" to {}", rounded(high, 2));
+                }
+                let allowed = low - SCORE_TOLERANCE..=high + SCORE_TOLERANCE;
+                self.status_of_scores(scope, |score| allowed.contains(&score), expected)
             }
-            Requirement::ScoreOtherThan(best) => scores(
-                &|score| (score - best).abs() > 1e-9 * best.abs(),
+            &Requirement::ScoreOtherThan(best) => self.status_of_scores(
+                scope,
+                |score| (score - best).abs() > 1e-9 * best.abs(),
                 format!("a score short of {}", rounded(best, 2)),
             ),
         }
+    }
+
+    /// Checks the total score, or the score of each group in `scope`.
+    fn status_of_scores(
+        self,
+        scope: &Scope,
+        is_allowed: impl Fn(f64) -> bool,
+        expected: String,
+    ) -> LabelStatus {
+        let Some(total) = self.result.score else { return LabelStatus::Undecided };
+        let scores: Vec<f64> = match scope {
+            Scope::All => vec![total],
+            Scope::Some { groups: names, .. } => {
+                let groups = self.result.groups.iter().filter(|group| names.contains(&group.name));
+                groups.map(|group| group.score).collect()
+            }
+        };
+        let holds = !scores.is_empty() && scores.into_iter().all(is_allowed);
+        LabelStatus::holds_if(holds, format!("{expected}{}", describe(scope)))
+    }
+}
+
+/// Returns a text such as `WA or TLE`.
+fn any_of(verdicts: &[Verdict]) -> String {
+    verdicts.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ")
+}
+
+fn describe(scope: &Scope) -> String {
+    match scope {
+        Scope::All => String::new(),
+        Scope::Some { pattern, .. } => format!(" in {pattern}"),
     }
 }

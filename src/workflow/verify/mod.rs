@@ -1,196 +1,112 @@
-//! Regression-tests a problem: its inputs, reference, checker, labelled solutions and time limit.
+//! Regression-tests a problem: its inputs, its reference, its checker, its labelled solutions and
+//! its time limit.
 
+mod findings;
 mod inputs;
 mod labels;
 mod probes;
+mod reference;
 mod solutions;
 mod timing;
 
-use std::time::Duration;
+use crate::judge::{Job, PrepareOptions, Role, prepare, require_toolchain};
+use crate::model::{Error, Result};
+use crate::problem::{Checker, InputRecipe, Problem, TestFilter};
+pub use findings::{SolutionOutcome, Verified, VerifiedSolution};
 
-use super::generate::{Change, refresh};
-use crate::judge::{Judge, Jury, Plan, Role};
-use crate::model::{Error, Result, Source, SubmissionResult};
-use crate::problem::{Answer, Checker, InputRecipe, Problem, Solution, Test, TestFilter};
-
-#[derive(Default)]
-pub struct Verified {
-    pub time_limit: Duration,
-    /// How it came about, if it was not stated.
-    pub time_limit_origin: Option<String>,
-    /// Present when the limit is too close to some solution.
-    pub suggested_time_limit: Option<Duration>,
-    pub tests: usize,
-    pub errors: Vec<String>,
-    pub warnings: Vec<String>,
-    pub solutions: Vec<Labelled>,
-}
-
-pub struct Labelled {
-    pub solution: Solution,
-    pub outcome: Outcome,
-}
-
-pub enum Outcome {
-    /// With the reason.
-    Skipped(String),
-    Judged {
-        result: Box<SubmissionResult>,
-        /// What the label expected, if it does not hold.
-        complaint: Option<String>,
-    },
-}
-
-impl Labelled {
-    pub fn is_wrong(&self) -> bool {
-        matches!(self.outcome, Outcome::Judged { complaint: Some(_), .. })
-    }
-}
-
-impl Verified {
-    pub fn is_ok(&self) -> bool {
-        self.errors.is_empty() && !self.solutions.iter().any(Labelled::is_wrong)
-    }
-
-    /// A program of the problem's own that fails is a finding. Tells whether all went well.
-    fn note_fault(&mut self, outcome: Result<()>) -> Result<bool> {
-        match outcome {
-            Err(Error::Fault(fault)) => self.errors.push(fault.to_string()),
-            other => return other.map(|()| true),
-        }
-        Ok(false)
-    }
-}
-
+/// With `fail_fast`, each solution stops as soon as its label is decided.
 pub fn verify(
-    judge: &Judge,
+    job: &Job,
     problem: Problem,
-    selection: &TestFilter,
+    filter: &TestFilter,
     fail_fast: bool,
 ) -> Result<Verified> {
     let folder = format!("{}/", problem.folder.display());
-    let mut verified = examine(judge, problem, selection, fail_fast)?;
-    // The report is about this one folder, which for a zip is in the cache.
-    let reasons =
-        verified.solutions.iter_mut().filter_map(|labelled| match &mut labelled.outcome {
-            Outcome::Skipped(reason) => Some(reason),
-            Outcome::Judged { .. } => None,
-        });
-    for text in verified.errors.iter_mut().chain(&mut verified.warnings).chain(reasons) {
-        *text = text.replace(&folder, "");
+    let mut verified = Verified {
+        time_limit: problem.limits.time,
+        tests: filter.apply(&problem)?.len(),
+        ..Verified::default()
+    };
+    match run_checks(job, problem, filter, fail_fast, &mut verified) {
+        // A failure of the problem's own programs is what `verify` is there to find.
+        Err(Error::Fault(fault)) => verified.errors.push(fault.to_string()),
+        outcome => outcome?,
+    }
+    // Paths are shown relative to the problem's folder, which for a zip is deep in the cache.
+    let shorten = |text: &mut String| *text = text.replace(&folder, "");
+    verified.errors.iter_mut().for_each(shorten);
+    verified.warnings.iter_mut().for_each(shorten);
+    for solution in &mut verified.solutions {
+        if let SolutionOutcome::Skipped(reason) = &mut solution.outcome {
+            shorten(reason);
+        }
     }
     Ok(verified)
 }
 
-fn examine(
-    judge: &Judge,
+fn run_checks(
+    job: &Job,
     mut problem: Problem,
-    selection: &TestFilter,
+    filter: &TestFilter,
     fail_fast: bool,
-) -> Result<Verified> {
-    let mut verified = Verified {
-        time_limit: problem.limits.time,
-        tests: selection.apply(&problem)?.len(),
-        ..Verified::default()
-    };
-    Jury::new(judge, &problem).require_known_languages()?;
-    // A missing toolchain is the machine's fault, and no finding about the problem.
-    own_programs(&problem)
-        .iter()
-        .try_for_each(|source| judge.builder.missing_toolchain(source).map_or(Ok(()), Err))?;
-    if let Checker::Missing(Error::Invalid(lost)) = &problem.checker {
-        verified
-            .errors
-            .push(format!("{}, so outputs are only compared with the answers", lost.message));
+    verified: &mut Verified,
+) -> Result<()> {
+    require_toolchains(job, &problem)?;
+    if let Checker::Missing(Error::Invalid(missing)) = &problem.checker {
+        let message = format!("{}, so outputs are only compared with the answers", missing.message);
+        verified.errors.push(message);
         problem.checker = Checker::Default;
     }
-    let has_inputs = verified.note_fault(judge.make_inputs(&mut problem, selection))?;
-    verified.warnings.extend(problem.warnings.iter().map(ToString::to_string));
-    verified.warnings.extend(problem.verify_warnings.iter().cloned());
-    if !has_inputs
-        || !verified
-            .note_fault(Jury::new(judge, &problem).assemble(|role| role != Role::Reference))?
-    {
-        return Ok(verified);
-    }
-    let timed = judge.settle_time_limit(&mut problem)?;
-    (verified.time_limit, verified.time_limit_origin) =
-        (problem.limits.time, problem.time_limit_origin.clone());
-    let jury = Jury::new(judge, &problem);
-    let chosen = selection.apply(&problem)?;
-    inputs::verify(&jury, &chosen, &mut verified)?;
-    let (answered, reference_time) = verify_reference(&jury, &chosen, &mut verified)?;
-    let tests: Vec<&Test> = answered
-        .iter()
-        .filter(|test| test.answer.data().is_some() || !problem.needs_answers())
-        .collect();
-    probes::verify(&jury, &tests, &mut verified)?;
+    verified.warnings = warnings_of(&problem);
+    let options = PrepareOptions {
+        tests: Some(filter.clone()),
+        time_limit: true,
+        reference: true,
+        validators: true,
+        ..PrepareOptions::default()
+    };
+    let prepared = prepare(job, problem, &options)?;
+    let problem = prepared.definition();
+    // Preparing can add warnings, such as for a stored answer whose file is gone.
+    verified.warnings = warnings_of(problem);
+    verified.time_limit = problem.limits.time;
+    verified.time_limit_origin.clone_from(&problem.time_limit_origin);
+    prepared.require_programs(|role| role != Role::Reference)?;
 
-    let complete = tests.len() == problem.tests.len();
-    solutions::verify(
-        &jury,
-        Plan { tests: &tests, complete, ..Plan::default() },
-        fail_fast,
-        timed,
-        &mut verified,
-    )?;
-    if complete {
-        timing::verify(&problem, reference_time, !fail_fast, &mut verified);
+    inputs::check(job, &prepared, verified)?;
+    let (mut tests, reference_time) = reference::check(job, &prepared, verified)?;
+    tests.retain(|test| test.answer.data().is_some() || !problem.needs_answers());
+    let has_all_tests = tests.len() == problem.tests.len();
+    let answered = prepared.with_tests(tests, has_all_tests);
+    probes::check(job, &answered, verified)?;
+    solutions::check(job, &answered, &prepared, fail_fast, verified)?;
+    if has_all_tests {
+        timing::check(problem, reference_time, !fail_fast, verified);
     }
     if problem.reference.is_none() && problem.solutions.is_empty() {
         verified.warnings.push("there is no reference and no solution, so nothing was run".into());
     }
-    Ok(verified)
+    Ok(())
 }
 
-fn own_programs(problem: &Problem) -> Vec<&Source> {
-    let generators = problem.tests.iter().filter_map(|test| match &test.recipe {
-        Some(InputRecipe::Program { generator, seed: 1, .. }) => Some(&generator.source),
-        _ => None,
-    });
-    let needed = Role::all(problem).into_iter().filter(|(role, _)| !role.is_optional(problem));
-    needed.map(|(_, source)| source).chain(generators).collect()
+fn warnings_of(problem: &Problem) -> Vec<String> {
+    let general = problem.warnings.iter().map(ToString::to_string);
+    general.chain(problem.verify_warnings.iter().cloned()).collect()
 }
 
-/// Gives the tests back with the reference's answers where they had none, and the reference's
-/// longest time, without its language's factor.
-fn verify_reference<'a>(
-    jury: &'a Jury<'a>,
-    tests: &[&Test],
-    verified: &mut Verified,
-) -> Result<(Vec<Test>, Duration)> {
-    let Jury { judge, problem, .. } = *jury;
-    let mut answered: Vec<Test> = tests.iter().copied().cloned().collect();
-    if problem.reference.is_none() {
-        return jury
-            .require_answers(Plan { tests, ..Plan::default() })
-            .map(|()| (answered, Duration::ZERO));
-    }
-    if !verified.note_fault(jury.assemble(|role| role == Role::Reference))? {
-        return Ok((answered, Duration::ZERO));
-    }
-    let outcomes = judge.share(
-        format!("solving {}", problem.id),
-        tests,
-        || jury.juror(judge.is_crowded(tests.len())),
-        |juror, _, test| refresh(juror, test),
-        |_| false,
-    )?;
-    let slowest = outcomes.iter().map(|refreshed| refreshed.cpu).max().unwrap_or_default();
-    for (test, refreshed) in answered.iter_mut().zip(outcomes) {
-        let name = &test.name;
-        match refreshed.change {
-            Change::Kept => {}
-            Change::Added => test.answer = refreshed.answer,
-            Change::Failed(cause) => verified.errors.push(format!("test {name}: {cause}")),
-            Change::Replaced(cause) => {
-                let kind =
-                    if matches!(test.answer, Answer::Written(_)) { "written" } else { "stored" };
-                verified.errors.push(format!(
-                    "test {name}: the reference disagrees with the {kind} answer: {cause}"
-                ));
-            }
+/// Fails if this machine cannot build one of the programs that the problem needs. That is checked
+/// first, because stored inputs would otherwise hide a generator that cannot be run.
+fn require_toolchains(job: &Job, problem: &Problem) -> Result<()> {
+    for (role, source) in Role::all(problem) {
+        if !role.is_optional(problem) {
+            require_toolchain(job, source)?;
         }
     }
-    Ok((answered, slowest.div_f64(problem.time_factor(jury.program(Role::Reference)?.language()))))
+    for test in &problem.tests {
+        // Each `generate` entry has exactly one test with the seed 1.
+        if let Some(InputRecipe::Program { generator, seed: 1, .. }) = &test.recipe {
+            require_toolchain(job, &generator.source)?;
+        }
+    }
+    Ok(())
 }

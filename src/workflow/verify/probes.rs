@@ -1,51 +1,65 @@
-//! Feeds a checker program the broken output that contestants will.
+//! Gives a checker program the kinds of malformed output that contestants will give it.
 
 use std::collections::HashSet;
 
-use super::Verified;
-use crate::judge::Jury;
+use super::findings::Verified;
+use crate::judge::{Job, PreparedProblem, TestWorker};
 use crate::model::{Context, Data, Result, Verdict, is_blank};
-use crate::problem::Test;
 
 const GARBAGE: &[u8] = b"garbage -99999999999999999999999 1e999 nan \xff\x00\x1b %s\n";
+/// The outputs are tried on at most this many tests, spread evenly over the problem.
+const MAX_PROBED_TESTS: usize = 3;
 
-/// The probes that differ from `answer` in more than blanks.
-fn probes(answer: &[u8]) -> Vec<(&'static str, Data)> {
+/// Returns wrong outputs for a test, each with the name of its kind. A kind is left out if it would
+/// be the same as the answer or as an empty output.
+fn malformed_outputs(answer: &[u8]) -> Vec<(&'static str, Data)> {
     let answer = answer.trim_ascii_end();
-    let without_last_token =
-        answer[..answer.iter().rposition(|&byte| is_blank(byte)).unwrap_or(0)].trim_ascii_end();
-    let probes = [
-        (!answer.is_empty()).then(|| ("empty", Vec::new())),
-        Some(("garbage", GARBAGE.to_vec())),
-        (!without_last_token.is_empty())
-            .then(|| ("truncated", [without_last_token, b"\n"].concat())),
-        Some(("overlong", [answer, b"\n", &b"1 ".repeat(100_000), b"\n"].concat())),
-    ];
-    probes.into_iter().flatten().map(|(kind, output)| (kind, output.into())).collect()
+    let last_blank = answer.iter().rposition(|&byte| is_blank(byte)).unwrap_or(0);
+    let without_last_token = answer[..last_blank].trim_ascii_end();
+    let mut outputs = Vec::new();
+    if !answer.is_empty() {
+        outputs.push(("empty", "".into()));
+    }
+    outputs.push(("garbage", GARBAGE.to_vec().into()));
+    if !without_last_token.is_empty() {
+        outputs.push(("truncated", [without_last_token, b"\n"].concat().into()));
+    }
+    outputs.push(("overlong", [answer, b"\n", &b"1 ".repeat(100_000), b"\n"].concat().into()));
+    outputs
 }
 
-pub fn verify<'a>(jury: &'a Jury<'a>, tests: &[&Test], verified: &mut Verified) -> Result<()> {
-    // After an interactor, the checker reads what that wrote, and nothing of a contestant's.
-    if jury.problem.checker.programs().is_empty() || !jury.problem.is_batch() {
+/// It is an error if the checker fails on one of the outputs, and a warning if it accepts one. Each
+/// kind of output is reported once at most.
+pub fn check(job: &Job, problem: &PreparedProblem, verified: &mut Verified) -> Result<()> {
+    let definition = problem.definition();
+    // In an interactive problem, the checker reads what the interactor wrote, and never a
+    // contestant's output.
+    if definition.checker.programs().is_empty() || !definition.is_batch() {
         return Ok(());
     }
-    let (mut juror, mut reported) = (jury.juror(false), HashSet::new());
-    for test in tests.iter().step_by(tests.len().div_ceil(3).max(1)) {
+    let mut worker = TestWorker::new(job, problem);
+    let mut reported = HashSet::new();
+    let step = problem.tests().len().div_ceil(MAX_PROBED_TESTS).max(1);
+    for test in problem.tests().iter().step_by(step) {
         let Some(answer) = test.answer.data() else { continue };
-        for (kind, output) in
-            probes(&answer.head(u64::MAX).or_system_error(|| "cannot read an answer")?)
-        {
+        let answer = answer.head(u64::MAX).or_system_error(|| "cannot read an answer")?;
+        let name = &test.name;
+        for (kind, output) in malformed_outputs(&answer) {
             if reported.contains(kind) {
                 continue;
             }
-            let (checked, name) = (juror.check(test.case()?, &output)?, &test.name);
+            let checked = worker.check(test.case()?, &output)?;
             match checked.verdict {
-                Verdict::JudgeError => verified
-                    .errors
-                    .push(format!("on {kind} output for test {name}, {}", checked.message)),
-                Verdict::Accepted => verified
-                    .warnings
-                    .push(format!("the checker accepts {kind} output for test {name}")),
+                Verdict::JudgeError => {
+                    verified
+                        .errors
+                        .push(format!("on {kind} output for test {name}, {}", checked.message));
+                }
+                Verdict::Accepted => {
+                    verified
+                        .warnings
+                        .push(format!("the checker accepts {kind} output for test {name}"));
+                }
                 _ => continue,
             }
             reported.insert(kind);

@@ -1,158 +1,174 @@
-//! Judges the labelled solutions.
+//! Judges the labelled solutions, in parallel, and compares each result with its label.
 
-use super::labels::{Facts, Standing};
-use super::{Labelled, Outcome, Verified};
-use crate::judge::{Extent, Jury, Plan, Timed};
+use super::findings::{SolutionOutcome, Verified, VerifiedSolution};
+use super::labels::{KnownResults, LabelStatus};
+use crate::judge::{
+    CompiledSubmission, Job, JudgeOptions, PreparedProblem, StopPolicy, compile_solution,
+    judge_compiled, require_toolchain,
+};
 use crate::model::units::rounded;
-use crate::model::{Error, Result, SubmissionResult, TestResult, Verdict};
+use crate::model::{Error, Result, Stage, SubmissionResult, TestResult, Verdict};
 use crate::problem::Solution;
-use crate::program::Build;
 
-/// `timed` has the results of solutions that have been run already.
-pub fn verify<'a>(
-    jury: &'a Jury<'a>,
-    plan: Plan,
+/// `problem` has the tests to judge on. `as_prepared` has the results from deriving the time limit,
+/// which save running those solutions again.
+pub fn check(
+    job: &Job,
+    problem: &PreparedProblem,
+    as_prepared: &PreparedProblem,
     fail_fast: bool,
-    mut timed: Timed,
     verified: &mut Verified,
 ) -> Result<()> {
-    let (problem, builder) = (jury.problem, jury.judge.builder);
-    let skip_reason = |solution: &Solution| {
-        let missing =
-            || builder.missing_toolchain(&solution.source).map(|missing| missing.to_string());
-        solution
-            .skip_reason
-            .clone()
-            .or_else(missing)
-            .or(plan.tests.is_empty().then(|| "no test has an answer".into()))
-    };
-    let excuses: Vec<Option<String>> = problem.solutions.iter().map(skip_reason).collect();
-    let excused = || problem.solutions.iter().zip(&excuses);
-    let runnable: Vec<&Solution> = excused()
-        .filter(|(_, skip_reason)| skip_reason.is_none())
-        .map(|(solution, _)| solution)
-        .collect();
-    let mut builds = jury.build_all(&runnable)?.into_iter();
-    for (solution, skip_reason) in excused() {
-        let build = skip_reason.is_none().then(|| builds.next()).flatten();
-        let outcome = match build {
-            None => Outcome::Skipped(skip_reason.clone().unwrap_or_default()),
-            Some(Err(Error::Invalid(cause))) if solution.is_discovered => {
-                Outcome::Skipped(cause.message)
-            }
-            Some(Err(error @ Error::Invalid(_))) => return Err(solution.place.mark(error)),
-            Some(build) => {
-                let is_whole = |tests: &Vec<_>| plan.complete && tests.len() == plan.tests.len();
-                let earlier = &timed.remove(&solution.file).filter(is_whole).unwrap_or_default();
-                judge(jury, solution, &build?, Plan { earlier, ..plan }, fail_fast)?
-            }
+    let definition = problem.definition();
+    let verify_one = |(): &mut (), solution: &Solution| {
+        let earlier =
+            if problem.has_all_tests() { as_prepared.timing_results(&solution.file) } else { &[] };
+        let outcome = match compile_or_skip(job, problem, solution)? {
+            Ok(compiled) => judge_solution(job, problem, solution, &compiled, earlier, fail_fast)?,
+            Err(reason) => SolutionOutcome::Skipped(reason),
         };
-        verified.solutions.push(Labelled { solution: solution.clone(), outcome });
-    }
-    let unseen =
-        judged(&verified.solutions).filter(|(_, result)| result.verdict != Verdict::JudgeError);
-    let unseen = unseen.filter_map(|(_, result)| {
-        let test = result.tests.iter().find(|test| test.verdict == Verdict::JudgeError)?;
-        Some(format!("test {}, for {}: {}", test.name, result.submission, test.message))
-    });
-    verified.errors.extend(unseen.collect::<Vec<_>>());
-    let warnings = [shared_failure(&verified.solutions), excess(&verified.solutions)];
-    let partial: Vec<String> = judged(&verified.solutions).filter_map(shortfall).collect();
-    verified.warnings.extend(warnings.into_iter().flatten().chain(partial));
-    if let Some((usual, substitute)) = problem.build_rules.substitute
-        && !builder.is_installed(substitute)
-        && judged(&verified.solutions).any(|(_, result)| result.language.as_deref() == Some(usual))
+        Ok(VerifiedSolution { solution: solution.clone(), outcome })
+    };
+    let stage = Stage::JudgingSolutions { problem: definition.id.clone() };
+    verified.solutions = job.run_stage(stage, &definition.solutions, || (), verify_one)?;
+
+    let solutions = &verified.solutions;
+    let results = || solutions.iter().filter_map(VerifiedSolution::result);
+    verified.errors.extend(results().filter_map(ignored_judge_error));
+    verified.warnings.extend(common_failure(solutions));
+    verified.warnings.extend(results().find_map(score_above_maximum));
+    verified.warnings.extend(solutions.iter().filter_map(ignored_failure));
+    if let Some((language, substitute)) = definition.build_rules.substitute
+        && results().any(|result| result.compilation.language.as_deref() == Some(language))
+        && !job.is_installed(substitute)
     {
-        verified.warnings.push(format!("{substitute} is not installed, so {usual} solutions may be slower than their labels assume"));
+        verified.warnings.push(format!(
+            "{substitute} is not installed, so {language} solutions may be slower than their labels assume"
+        ));
     }
     Ok(())
 }
 
-fn judge<'a>(
-    jury: &'a Jury<'a>,
+/// Compiles a solution. The inner error is the reason why it is skipped.
+fn compile_or_skip(
+    job: &Job,
+    problem: &PreparedProblem,
     solution: &Solution,
-    build: &Build,
-    plan: Plan,
-    fail_fast: bool,
-) -> Result<Outcome> {
-    let standing = |result: &SubmissionResult, tests: &[TestResult]| {
-        Facts { result, tests, complete: plan.complete }.standing(&solution.expectations)
-    };
-    let stretch = !fail_fast && solution.expected().contains(&Verdict::TimeLimit);
-    let extent = if fail_fast { Extent::Verdict } else { Extent::Everything };
-    let mut result = jury.judge_build(&solution.file, build, Plan { extent, stretch, ..plan })?;
-    // Some labels say more than the verdict: a score, or what other tests get.
-    if fail_fast && standing(&result, &[]) == Standing::Open {
-        let is_decided = |tests: &[TestResult]| standing(&result, tests) != Standing::Open;
-        let plan = Plan { extent: Extent::Until(&is_decided), earlier: &result.tests, ..plan };
-        result = jury.judge_build(&solution.file, build, plan)?;
+) -> Result<Result<CompiledSubmission, String>> {
+    if let Some(reason) = &solution.skip_reason {
+        return Ok(Err(reason.clone()));
     }
-    Ok(match standing(&result, &[]) {
-        Standing::Holds => Outcome::Judged { result: result.into(), complaint: None },
-        Standing::Fails(complaint) => {
-            Outcome::Judged { result: result.into(), complaint: Some(complaint) }
-        }
-        Standing::Open if plan.complete => Outcome::Judged {
-            result: result.into(),
-            complaint: Some("expected it to get a score".into()),
-        },
-        Standing::Open => {
-            Outcome::Skipped("its label is for all the tests, and these do not decide it".into())
-        }
-    })
+    if let Err(missing) = require_toolchain(job, &solution.source) {
+        return Ok(Err(missing.to_string()));
+    }
+    if problem.tests().is_empty() {
+        return Ok(Err("no test has an answer".into()));
+    }
+    match compile_solution(job, problem, solution) {
+        Ok(compiled) => Ok(Ok(compiled)),
+        Err(Error::Invalid(cause)) if solution.is_discovered => Ok(Err(cause.message)),
+        Err(error @ Error::Invalid(_)) => Err(error.at_span(&solution.place)),
+        Err(error) => Err(error),
+    }
 }
 
-fn judged(solutions: &[Labelled]) -> impl Iterator<Item = (&Labelled, &SubmissionResult)> {
-    solutions.iter().filter_map(|labelled| match &labelled.outcome {
-        Outcome::Judged { result, .. } => Some((labelled, &**result)),
-        Outcome::Skipped(_) => None,
-    })
-}
-
-/// Solutions that were written apart seldom share a bug.
-fn shared_failure(solutions: &[Labelled]) -> Option<String> {
-    let correct: Vec<_> =
-        judged(solutions).filter(|(labelled, _)| labelled.solution.is_correct()).collect();
-    let failure = |result: &SubmissionResult| {
-        let is_failure = |verdict: &Verdict| verdict.is_failure();
-        Some(result.verdict).filter(is_failure).or(result
-            .tests
-            .iter()
-            .map(|test| test.verdict)
-            .find(is_failure))
+fn judge_solution(
+    job: &Job,
+    problem: &PreparedProblem,
+    solution: &Solution,
+    compiled: &CompiledSubmission,
+    earlier: &[TestResult],
+    fail_fast: bool,
+) -> Result<SolutionOutcome> {
+    let has_all_tests = problem.has_all_tests();
+    let status = |result: &SubmissionResult, newer_tests: &[TestResult]| {
+        KnownResults { result, newer_tests, has_all_tests }.status_of(&solution.expectations)
     };
-    let (first, verdict) =
-        correct.first().and_then(|(first, result)| Some((first, failure(result)?)))?;
-    let are_alike = correct
-        .iter()
-        .all(|(labelled, result)| labelled.is_wrong() && failure(result) == Some(verdict));
+    let options = JudgeOptions {
+        stop: if fail_fast { StopPolicy::FailFast } else { StopPolicy::RunAll },
+        earlier,
+        measure_slowness: !fail_fast && solution.expected().contains(&Verdict::TimeLimit),
+        ..JudgeOptions::default()
+    };
+    let mut result = judge_compiled(job, problem, compiled, options)?;
+    // Some labels are about more than the verdict, such as a score, so they need more tests.
+    if fail_fast && status(&result, &[]) == LabelStatus::Undecided {
+        let is_decided = |tests: &[TestResult]| status(&result, tests) != LabelStatus::Undecided;
+        let stop = StopPolicy::When(&is_decided);
+        let options = JudgeOptions { stop, earlier: &result.tests, ..options };
+        result = judge_compiled(job, problem, compiled, options)?;
+    }
+    let mismatch = match status(&result, &[]) {
+        LabelStatus::Holds => None,
+        LabelStatus::Fails(expected) => Some(expected),
+        LabelStatus::Undecided if has_all_tests => Some("expected it to get a score".into()),
+        LabelStatus::Undecided => {
+            let reason = "its label is for all the tests, and these do not decide it";
+            return Ok(SolutionOutcome::Skipped(reason.into()));
+        }
+    };
+    Ok(SolutionOutcome::Judged { result: result.into(), mismatch })
+}
+
+/// A package's groups can ignore a test, so a judge error there would not show in the verdict.
+fn ignored_judge_error(result: &SubmissionResult) -> Option<String> {
+    if result.verdict == Verdict::JudgeError {
+        return None;
+    }
+    let test = result.tests.iter().find(|test| test.verdict == Verdict::JudgeError)?;
+    Some(format!("test {}, for {}: {}", test.name, result.submission, test.message))
+}
+
+/// Solutions that were written independently seldom have the same bug. So if all the accepted ones
+/// fail in the same way, this returns a warning that the problem itself is probably wrong.
+fn common_failure(solutions: &[VerifiedSolution]) -> Option<String> {
+    let failure_of = |solution: &VerifiedSolution| {
+        let result = solution.result().filter(|_| solution.breaks_label())?;
+        let verdicts =
+            std::iter::once(result.verdict).chain(result.tests.iter().map(|test| test.verdict));
+        verdicts.into_iter().find(|verdict| verdict.is_failure())
+    };
+    let mut correct: Vec<&VerifiedSolution> = solutions.iter().collect();
+    correct.retain(|found| found.solution.is_correct() && found.result().is_some());
+    let first = correct.first()?;
+    let verdict = failure_of(first)?;
+    // A single solution is only enough in a package, whose author is known to have tested it.
+    let is_enough = correct.len() > 1 || first.solution.is_discovered;
+    if !is_enough || correct.iter().any(|solution| failure_of(solution) != Some(verdict)) {
+        return None;
+    }
     let suspects = match verdict {
         Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => "its limits",
         Verdict::CompileError => "the files that it adds to solutions",
         Verdict::RuntimeError => "its inputs",
         _ => "its answers, and whether a checker or a tolerance is missing",
     };
-    (are_alike && (correct.len() > 1 || first.solution.is_discovered)).then(|| {
-        format!("every accepted solution fails with {verdict}, so the package itself is the likely cause; see {suspects}")
-    })
+    Some(format!(
+        "every accepted solution fails with {verdict}, so the package itself is the likely cause; see {suspects}"
+    ))
 }
 
-/// A grader can accept a solution that fails tests, and its label then holds.
-fn shortfall((labelled, result): (&Labelled, &SubmissionResult)) -> Option<String> {
+/// A package's grader can accept a solution that fails some tests. Its label then holds, but the
+/// author probably did not intend that.
+fn ignored_failure(solution: &VerifiedSolution) -> Option<String> {
+    if !solution.solution.is_correct() || solution.breaks_label() {
+        return None;
+    }
+    let result = solution.result()?;
     let test = result.deciding_test().filter(|test| test.verdict != Verdict::Partial)?;
-    (labelled.solution.is_correct() && !labelled.is_wrong()).then(|| {
-        format!(
-            "{} is labelled as accepted, but gets {} on test {}",
-            result.submission, test.verdict, test.name
-        )
-    })
+    Some(format!(
+        "{} is labelled as accepted, but gets {} on test {}",
+        result.submission, test.verdict, test.name
+    ))
 }
 
-fn excess(solutions: &[Labelled]) -> Option<String> {
-    judged(solutions).find_map(|(_, result)| {
-        let (score, most) =
-            result.score.zip(result.max_score).filter(|(score, most)| *score > most + 1e-6)?;
-        let (score, most) = (rounded(score, 2), rounded(most, 2));
-        Some(format!("{} scores {score}, though the most is said to be {most}", result.submission))
-    })
+fn score_above_maximum(result: &SubmissionResult) -> Option<String> {
+    let score = result.score?;
+    let max_score = result.max_score.filter(|max_score| score > max_score + 1e-6)?;
+    Some(format!(
+        "{} scores {}, though the most is said to be {}",
+        result.submission,
+        rounded(score, 2),
+        rounded(max_score, 2)
+    ))
 }

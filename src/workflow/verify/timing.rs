@@ -1,90 +1,108 @@
-//! The time limit should be well above every accepted solution, and well below every slow one.
+//! Checks that the time limit is well above the time of every accepted solution, and well below the
+//! time of every solution that is meant to be too slow.
 
 use std::time::Duration;
 
-use super::{Labelled, Outcome, Verified};
+use super::findings::{Verified, VerifiedSolution};
 use crate::model::Verdict;
 use crate::model::units::show_duration;
 use crate::problem::Problem;
 
-/// Machines differ by about this much.
+/// The factor that should lie between the limit and each solution. The speeds of machines differ
+/// by about this much.
 const MARGIN: u32 = 2;
 
-pub fn verify(
+/// A solution's longest CPU time on any test, divided by the time factor of its language.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TimedSolution<'a> {
+    time: Duration,
+    name: &'a str,
+}
+
+/// `measured_slowness` says whether the slow solutions were allowed to run past the limit. If they
+/// were not, nothing is known about how slow they are.
+pub fn check(
     problem: &Problem,
     reference_time: Duration,
-    stretched: bool,
+    measured_slowness: bool,
     verified: &mut Verified,
 ) {
-    let times = |verdict: Verdict| {
-        verified.solutions.iter().filter_map(move |Labelled { solution, outcome }| {
-            let Outcome::Judged { result, complaint } = outcome else { return None };
-            // A solution that was cut short, or that sleeps or waits for a core until the wall limit,
-            // says nothing of how slow it is.
-            let mut usages = result.tests.iter().filter_map(|test| test.usage);
-            let met_the_wall = usages.any(|usage| usage.wall >= result.limits.wall());
-            let (time, is_whole) =
-                (result.peak_usage()?.0, result.score.is_some() && !met_the_wall);
-            let counts = is_whole
-                && match verdict {
-                    Verdict::Accepted => solution.is_correct() && time <= result.limits.time,
-                    _ => solution.expected() == [verdict] && time > result.limits.time,
-                };
-            (counts && complaint.is_none()).then(|| {
-                (
-                    time.div_f64(problem.time_factor(result.language.as_deref())),
-                    solution.file.as_str(),
-                )
-            })
-        })
-    };
-    let slowest_accepted =
-        times(Verdict::Accepted).fold((reference_time, "the reference"), Ord::max);
-    // A run that was stopped at the limit does not tell how far past it the solution would go.
-    let too_slow = times(Verdict::TimeLimit).min().filter(|_| stretched);
-    let (warnings, suggestion) = assess(problem.limits.time, slowest_accepted, too_slow);
+    let mut slowest_accepted = TimedSolution { time: reference_time, name: "the reference" };
+    let mut too_slow = Vec::new();
+    for solution in &verified.solutions {
+        let Some((timed, is_within_limit)) = time_of(problem, solution) else { continue };
+        if is_within_limit && solution.solution.is_correct() {
+            slowest_accepted = slowest_accepted.max(timed);
+        }
+        if !is_within_limit
+            && measured_slowness
+            && solution.solution.expected() == [Verdict::TimeLimit]
+        {
+            too_slow.push(timed);
+        }
+    }
+    let fastest_too_slow = too_slow.into_iter().min();
+    let (warnings, suggestion) = assess(problem.limits.time, slowest_accepted, fastest_too_slow);
     verified.warnings.extend(warnings);
     verified.suggested_time_limit = suggestion;
 }
 
-type Timed<'a> = (Duration, &'a str);
+/// Returns a solution's time and whether that is within the limit, if the time can be relied on.
+/// It cannot if the solution was stopped early, or if it slept or waited until the wall limit.
+fn time_of<'a>(
+    problem: &Problem,
+    solution: &'a VerifiedSolution,
+) -> Option<(TimedSolution<'a>, bool)> {
+    let result = solution.result()?;
+    let mut usages = result.tests.iter().filter_map(|test| test.usage);
+    let reached_wall_limit = usages.any(|usage| usage.wall >= result.limits.wall());
+    if solution.breaks_label() || result.score.is_none() || reached_wall_limit {
+        return None;
+    }
+    let (cpu, _) = result.peak_usage()?;
+    let time = cpu.div_f64(problem.time_factor(result.compilation.language.as_deref()));
+    Some((TimedSolution { time, name: &solution.solution.file }, cpu <= result.limits.time))
+}
 
+/// Returns a warning for each side on which the limit is too close, and then also a better limit.
 fn assess(
     limit: Duration,
-    accepted: Timed,
-    too_slow: Option<Timed>,
+    accepted: TimedSolution,
+    too_slow: Option<TimedSolution>,
 ) -> (Vec<String>, Option<Duration>) {
-    let too_close = |(time, name): Timed, role: &str| {
+    let too_close_to = |solution: TimedSolution, role: &str| {
         format!(
-            "the time limit of {} is too close to {name}, the {role}, which takes {}",
+            "the time limit of {} is too close to {}, the {role}, which takes {}",
             show_duration(limit),
-            show_duration(time)
+            solution.name,
+            show_duration(solution.time)
         )
     };
-    let too_slow = too_slow.filter(|(time, _)| *time < limit * MARGIN);
-    let tight =
-        (accepted.0 * MARGIN > limit).then(|| too_close(accepted, "slowest accepted solution"));
-    let mut warnings: Vec<String> = tight
-        .into_iter()
-        .chain(too_slow.map(|timed| too_close(timed, "fastest too-slow solution")))
-        .collect();
-    let Some(last) = warnings.last_mut() else { return (warnings, None) };
-    let suggestion = match too_slow {
-        None => round_up(accepted.0 * MARGIN + accepted.0 / 2),
-        // The same factor from each.
-        Some((slow, _)) => round_up(
-            Duration::from_secs_f64((slow.as_secs_f64() * accepted.0.as_secs_f64()).sqrt())
-                .max(slow / 4),
-        ),
-    };
-    *last += &format!("; the suggested limit is {}", show_duration(suggestion));
-    if too_slow.is_some_and(|(slow, _)| slow < accepted.0 * MARGIN * MARGIN) {
-        *last += ", but only harder tests can part them safely";
+    let mut warnings = Vec::new();
+    if accepted.time * MARGIN > limit {
+        warnings.push(too_close_to(accepted, "slowest accepted solution"));
+    }
+    let too_slow = too_slow.filter(|solution| solution.time < limit * MARGIN);
+    if let Some(solution) = too_slow {
+        warnings.push(too_close_to(solution, "fastest too-slow solution"));
+    }
+    let Some(last_warning) = warnings.last_mut() else { return (warnings, None) };
+    let suggestion = round_up(match too_slow {
+        None => accepted.time * MARGIN + accepted.time / 2,
+        Some(slow) => {
+            // The geometric mean is the same factor away from both solutions.
+            let mean = (slow.time.as_secs_f64() * accepted.time.as_secs_f64()).sqrt();
+            Duration::from_secs_f64(mean).max(slow.time / 4)
+        }
+    });
+    *last_warning += &format!("; the suggested limit is {}", show_duration(suggestion));
+    if too_slow.is_some_and(|slow| slow.time < accepted.time * MARGIN * MARGIN) {
+        *last_warning += ", but only harder tests can part them safely";
     }
     (warnings, Some(suggestion))
 }
 
-/// To a figure that a person would choose.
+/// Rounds up to a figure that a person would choose.
 fn round_up(time: Duration) -> Duration {
     let step = match time.as_millis() {
         ..100 => 10,
@@ -99,7 +117,7 @@ mod tests {
     use super::*;
 
     fn assessed(accepted: u64, too_slow: Option<u64>) -> (usize, Option<u128>) {
-        let timed = |ms| (Duration::from_millis(ms), "a");
+        let timed = |ms| TimedSolution { time: Duration::from_millis(ms), name: "a" };
         let (warnings, suggestion) =
             assess(Duration::from_secs(1), timed(accepted), too_slow.map(timed));
         (warnings.len(), suggestion.map(|time| time.as_millis()))

@@ -1,0 +1,128 @@
+//! What every command uses: the common flags, the console, the cache and the engine.
+
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use super::arguments::{Common, Overrides, Reports};
+use super::console::Console;
+use super::exit::Exit;
+use super::overrides::apply_for_judging;
+use crate::judge::{Engine, EngineSettings, Job};
+use crate::model::units::show_size;
+use crate::model::{Cancellation, Context, Data, Diagnostic, Event, EventSink, Result};
+use crate::problem::{Problem, ProblemFinder};
+use crate::sandbox::{HelperProcess, HelperSandbox, max_stack_size};
+use crate::storage::{Cache, CacheArea, write_report};
+
+pub struct App {
+    common: Common,
+    pub console: Arc<Console>,
+    /// It passes events to the console.
+    pub events: EventSink,
+    cache: Arc<Cache>,
+    early_helper: Cell<Option<HelperProcess>>,
+}
+
+impl App {
+    pub fn new(common: Common, console: Arc<Console>) -> Self {
+        let listener = console.clone();
+        let events = Arc::new(move |event| listener.observe(event));
+        Self { common, console, events, cache: Arc::default(), early_helper: Cell::new(None) }
+    }
+
+    /// Starts the sandbox's first helper process, so that it loads while the problem is being read.
+    /// If that fails, the sandbox tries again later and reports the error then.
+    pub fn start_helper_early(&self) {
+        self.early_helper.set(HelperProcess::start().ok());
+    }
+
+    /// Creates the engine, and calls `work` with a job that Ctrl-C cancels. Before this there is
+    /// nothing to clean up, so a signal can simply end the process.
+    pub fn with_job<T>(&self, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
+        let cancellation = Cancellation::new()?;
+        for signal in [SIGINT, SIGTERM, SIGHUP] {
+            cancellation.cancel_on_signal(signal).or_system_error(|| "cannot catch signals")?;
+        }
+        let engine = Engine::new(EngineSettings {
+            sandbox: Box::new(HelperSandbox::new(
+                self.common.sandbox.level(),
+                self.early_helper.take(),
+            )),
+            cache: self.cache.clone(),
+            slots: self.common.jobs,
+            languages: None,
+        });
+        let result = work(&Job::new(engine, cancellation.clone(), self.events.clone()));
+        cancellation.check()?;
+        result
+    }
+
+    pub fn finder(&self) -> ProblemFinder<'_> {
+        ProblemFinder {
+            folder: self.common.problems_folder.as_deref(),
+            cache: &self.cache,
+            events: &self.events,
+        }
+    }
+
+    /// Loads the one problem that `name` means, applies the flags to it, and shows its warnings.
+    pub fn load_problem(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
+        let problem = apply_for_judging(overrides, self.finder().find_one(name)?.load()?)?;
+        self.show_warnings(&problem);
+        Ok(problem)
+    }
+
+    pub fn note(&self, message: impl Into<String>) {
+        (self.events)(Event::note(message));
+    }
+
+    pub fn show_warnings(&self, problem: &Problem) {
+        for warning in &problem.warnings {
+            (self.events)(Event::warning(warning.clone()));
+        }
+        self.warn_if_stack_is_small(problem);
+    }
+
+    pub fn warn_if_stack_is_small(&self, problem: &Problem) {
+        if max_stack_size() < problem.limits.memory {
+            let size = show_size(max_stack_size());
+            let message =
+                format!("stacks get only {size}, the hard limit here, so deep recursion may crash");
+            let help = Some("see `ulimit -Hs`".into());
+            (self.events)(Event::warning(Diagnostic { help, ..Diagnostic::new(message) }));
+        }
+    }
+
+    /// Saves `data` in the cache as a file called `name`, for the user to look at. Returns its path.
+    pub fn save_for_user(&self, name: &str, data: &Data) -> Result<PathBuf> {
+        let digest = data.digest().or_system_error(|| "cannot write to the cache")?.to_string();
+        // The key is short because people read the path. Its first letter keeps an input apart from
+        // an output with the same content.
+        let key = format!("{}{}", &name[..1], &digest[..11]);
+        Ok(self.cache.store_file(CacheArea::Outputs, &key, name, data)?.path().join(name))
+    }
+
+    /// Writes the reports that `--html` and `--junit` ask for. A failure is shown and goes into the
+    /// exit code, but does not keep the result from being printed.
+    pub fn write_reports(
+        &self,
+        wanted: &Reports,
+        html: impl Fn() -> Result<String>,
+        junit: impl Fn() -> Result<String>,
+    ) -> Exit {
+        let write = |path: &Option<PathBuf>, render: &dyn Fn() -> Result<String>| {
+            let Some(path) = path else { return Exit::Success };
+            match render().and_then(|text| write_report(path, &text)) {
+                Ok(()) => Exit::Success,
+                Err(error) => {
+                    self.console.error(&error);
+                    Exit::from(&error)
+                }
+            }
+        };
+        Exit::highest([write(&wanted.html, &html), write(&wanted.junit, &junit)])
+    }
+}

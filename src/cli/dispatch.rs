@@ -1,0 +1,59 @@
+//! Calls the function for the command that the user gave.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::app::App;
+use super::arguments::{Arguments, Command};
+use super::console::Console;
+use super::exit::Exit;
+use super::{grade, inspect, one_input, problem_sets, run, stress};
+use crate::model::Result;
+use crate::problem::schema;
+use crate::report::{json, terminal};
+use crate::workflow::init;
+
+pub fn dispatch(arguments: Arguments, console: Arc<Console>) -> Result<Exit> {
+    let app = &App::new(arguments.common, console);
+    match arguments.command {
+        Command::Run(arguments) => run::run(app, arguments),
+        Command::Generate(arguments) => problem_sets::generate(app, &arguments),
+        Command::Verify(arguments) => problem_sets::verify(app, &arguments),
+        Command::Solve(arguments) => one_input::solve(app, &arguments),
+        Command::Check(arguments) => one_input::check(app, &arguments),
+        Command::Stress(arguments) => stress::stress(app, &arguments),
+        Command::Grade(arguments) => grade::grade(app, &arguments),
+        Command::Doctor => inspect::doctor(app),
+        Command::List => inspect::list(app),
+        Command::Show { problem } => inspect::show(app, &problem),
+        Command::Init { folder, kind } => init_problem(&app.console, &folder, &kind),
+        Command::Schema => print_schema(&app.console),
+        Command::Completions { shell } => print_completions(&app.console, shell),
+    }
+}
+
+fn init_problem(console: &Console, folder: &Path, kind: &str) -> Result<Exit> {
+    let files = init::init(folder, kind)?;
+    console
+        .report(|| terminal::initialised(folder, &files), || json::initialised(folder, &files))?;
+    Ok(Exit::Success)
+}
+
+fn print_schema(console: &Console) -> Result<Exit> {
+    console.bytes(&format!("{:#}\n", schema().as_value()).as_str().into())?;
+    Ok(Exit::Success)
+}
+
+fn print_completions(console: &Console, shell: Shell) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "ojudge", &mut script);
+    if console.json {
+        console.document(json::script(&script))?;
+    } else {
+        console.bytes(&script.into())?;
+    }
+    Ok(Exit::Success)
+}

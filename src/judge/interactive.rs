@@ -1,0 +1,161 @@
+//! Runs a solution and an interactor together, so that the verdict does not depend on which of them
+//! exits first.
+//!
+//! The judge keeps the reading ends of both pipes open, so neither program is ever killed by a
+//! broken pipe. It also keeps the writing end of the solution's output open. So when the solution
+//! crashes, the interactor sees no end of input. It reads what the solution wrote, and then either
+//! gives a verdict on that or waits for more. If it waits, the crash is the verdict.
+
+use std::collections::VecDeque;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::runner::{Attempt, FinishedRun, RunInput, Runner};
+use crate::model::{Context, Result, printable, truncated};
+use crate::sandbox::PipedRun;
+
+const TRANSCRIPT_LINES: usize = 8;
+const MAX_LINE_BYTES: usize = 240;
+
+#[derive(Clone, Copy)]
+pub struct Interaction<'a> {
+    pub solution_input: &'a RunInput,
+    pub interactor_input: &'a RunInput,
+    /// If this is set, what the programs write is recorded in it.
+    pub transcript: Option<&'a Transcript>,
+    /// Given the run of an interactor that ended first, returns whether it has decided the test, so
+    /// that the solution can be stopped.
+    pub has_rejected: &'a dyn Fn(&FinishedRun) -> Result<bool>,
+}
+
+/// Returns the run of the solution and the run of the interactor. The two share one slot.
+pub fn interact(
+    solution: &mut Runner,
+    interactor: &mut Runner,
+    interaction: Interaction,
+) -> Result<(FinishedRun, FinishedRun)> {
+    solution.run_with_retries(|solution, attempt| {
+        interact_once(solution, interactor, interaction, attempt)
+    })
+}
+
+fn interact_once(
+    solution: &mut Runner,
+    interactor: &mut Runner,
+    interaction: Interaction,
+    attempt: Attempt,
+) -> Result<(FinishedRun, FinishedRun)> {
+    let Interaction { solution_input, interactor_input, transcript, has_rejected } = interaction;
+    let (queries, query_writer) = pipe_from("solution", transcript)?;
+    let (replies, reply_writer) = pipe_from("interactor", transcript)?;
+    let interactor_attempt = Attempt { heap: interactor.limits().memory, ..attempt };
+    let mut interactor_setup = interactor.set_up(interactor_input, interactor_attempt)?;
+    let mut solution_setup = solution.set_up(solution_input, attempt)?;
+    let running_interactor = interactor_setup.start_piped(queries.as_fd(), reply_writer.as_fd())?;
+    // The solution must see the end of its input as soon as the interactor has exited.
+    drop(reply_writer);
+    let running_solution = solution_setup.start_piped(replies.as_fd(), query_writer.as_fd())?;
+
+    let interactor_ended_first = running_interactor.wait_for_end_or(running_solution.as_fd())?;
+    if interactor_ended_first {
+        let measured = running_interactor.finish()?;
+        let interactor_run = interactor.finish(interactor_setup, measured);
+        if has_rejected(&interactor_run)? {
+            running_solution.stop()?;
+        } else {
+            discard_output_until_end(&running_solution, &queries)?;
+        }
+        let measured = running_solution.finish()?;
+        return Ok((solution.finish(solution_setup, measured), interactor_run));
+    }
+
+    let measured = running_solution.finish()?;
+    let solution_run = solution.finish(solution_setup, measured);
+    if solution_run.failure().is_some() {
+        running_interactor.stop_when_idle()?;
+    } else {
+        // Only after a clean exit does the interactor get to see the end of its input.
+        drop(query_writer);
+    }
+    discard_output_until_end(&running_interactor, &replies)?;
+    let measured = running_interactor.finish()?;
+    Ok((solution_run, interactor.finish(interactor_setup, measured)))
+}
+
+/// Waits for `program` to end. The other program has exited, so we read and discard whatever this
+/// one still writes to `pipe`, or it could block for ever.
+fn discard_output_until_end(program: &PipedRun, mut pipe: &PipeReader) -> Result<()> {
+    let mut buffer = [0; 1 << 14];
+    while !program.wait_for_end_or(pipe.as_fd())? {
+        if let Ok(0) = pipe.read(&mut buffer) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Returns a pipe for what `speaker` writes. With a transcript it is really two pipes, with a thread
+/// between them that records what it copies. The thread ends when the pipes are closed.
+fn pipe_from(
+    speaker: &'static str,
+    transcript: Option<&Transcript>,
+) -> Result<(PipeReader, PipeWriter)> {
+    let create = || -> io::Result<(PipeReader, PipeWriter)> {
+        let (mut from_speaker, writer) = io::pipe()?;
+        let Some(transcript) = transcript.cloned() else { return Ok((from_speaker, writer)) };
+        let (reader, mut to_listener) = io::pipe()?;
+        std::thread::Builder::new().spawn(move || {
+            let mut buffer = [0; 1 << 14];
+            while let Ok(length @ 1..) = from_speaker.read(&mut buffer) {
+                transcript.record(speaker, &buffer[..length]);
+                if to_listener.write_all(&buffer[..length]).is_err() {
+                    break;
+                }
+            }
+        })?;
+        Ok((reader, writer))
+    };
+    create().or_system_error(|| "cannot create a pipe")
+}
+
+/// The last lines that the two programs wrote, in order. Clones share the lines.
+#[derive(Clone, Default)]
+pub struct Transcript(Arc<Mutex<VecDeque<TranscriptLine>>>);
+
+struct TranscriptLine {
+    speaker: &'static str,
+    text: Vec<u8>,
+    has_line_end: bool,
+}
+
+impl Transcript {
+    fn record(&self, speaker: &'static str, bytes: &[u8]) {
+        let mut lines = self.0.lock();
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            let continues_last_line =
+                lines.back().is_some_and(|last| last.speaker == speaker && !last.has_line_end);
+            if !continues_last_line {
+                lines.push_back(TranscriptLine { speaker, text: Vec::new(), has_line_end: false });
+            }
+            if let Some(line) = lines.back_mut() {
+                line.text.extend(piece.iter().take(MAX_LINE_BYTES - line.text.len()));
+                line.has_line_end = piece.ends_with(b"\n");
+            }
+            if lines.len() > TRANSCRIPT_LINES {
+                lines.pop_front();
+            }
+        }
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let show = |line: &TranscriptLine| {
+            let text = truncated(&printable(line.text.trim_ascii_end()), 56);
+            let remark = if line.has_line_end { "" } else { "  (no line end)" };
+            format!("{:>10}: {text}{remark}", line.speaker)
+        };
+        self.0.lock().iter().map(show).collect()
+    }
+}

@@ -1,0 +1,93 @@
+//! One client's use of the engine.
+
+use std::sync::Arc;
+
+use super::engine::Engine;
+use super::parallel::parallel_map;
+use crate::language::Languages;
+use crate::model::{Cancellation, Event, EventSink, Result, Stage};
+use crate::sandbox::Level;
+use crate::storage::Cache;
+
+/// A job is a piece of work that can be cancelled as a whole and reports to one listener, such as
+/// one command of the command line. Jobs on the same engine share its slots and nothing else.
+#[derive(Clone)]
+pub struct Job {
+    pub(super) engine: Arc<Engine>,
+    pub(super) cancellation: Cancellation,
+    pub(super) events: EventSink,
+    pub(super) expects_many_builds: bool,
+}
+
+impl Job {
+    pub fn new(engine: Arc<Engine>, cancellation: Cancellation, events: EventSink) -> Self {
+        Self { engine, cancellation, events, expects_many_builds: false }
+    }
+
+    /// Returns the same job, told that it will compile about `count` programs. If those are many,
+    /// headers are precompiled at their first use.
+    pub fn expecting_builds(&self, count: usize) -> Self {
+        Self { expects_many_builds: count >= 30, ..self.clone() }
+    }
+
+    /// Returns the same job without its events, for work that the listener should not hear of.
+    pub(super) fn without_events(&self) -> Self {
+        Self { events: Arc::new(|_| {}), ..self.clone() }
+    }
+
+    pub fn emit(&self, event: Event) {
+        (self.events)(event);
+    }
+
+    pub fn cancellation(&self) -> &Cancellation {
+        &self.cancellation
+    }
+
+    pub fn cache(&self) -> &Arc<Cache> {
+        &self.engine.cache
+    }
+
+    pub fn languages(&self) -> Result<&Languages> {
+        self.engine.builder.languages()
+    }
+
+    pub fn is_installed(&self, language_id: &str) -> bool {
+        self.engine.builder.is_installed(language_id)
+    }
+
+    pub fn sandbox_level(&self) -> Result<Level> {
+        self.engine.sandbox.level(&self.cancellation)
+    }
+
+    /// Calls `work` on each item in parallel, and reports the progress as `stage`. Each thread has
+    /// its own state from `new_state`. The results are in the order of the items.
+    pub fn run_stage<Item: Sync, State, Output: Send>(
+        &self,
+        stage: Stage,
+        items: &[Item],
+        new_state: impl Fn() -> State + Sync,
+        work: impl Fn(&mut State, &Item) -> Result<Output> + Sync,
+    ) -> Result<Vec<Output>> {
+        self.emit(Event::StageStarted { stage, steps: items.len() });
+        let step = |state: &mut State, index: usize| {
+            let output = work(state, &items[index])?;
+            self.emit(Event::StepFinished);
+            Ok(output)
+        };
+        self.parallel_map(items.len(), new_state, step, |_| false)
+    }
+
+    /// Calls `work` on the numbers below `count` in parallel, and returns the results in order.
+    ///
+    /// The results end with the first one for which `is_last` is true. If a call fails before that,
+    /// its error is returned. Either way, the outcome is the same as with a single thread.
+    pub fn parallel_map<State, Output: Send>(
+        &self,
+        count: usize,
+        new_state: impl Fn() -> State + Sync,
+        work: impl Fn(&mut State, usize) -> Result<Output> + Sync,
+        is_last: impl Fn(&Output) -> bool + Sync,
+    ) -> Result<Vec<Output>> {
+        parallel_map(&self.engine.scheduler, &self.cancellation, count, &new_state, &work, &is_last)
+    }
+}

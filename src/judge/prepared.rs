@@ -1,0 +1,147 @@
+//! A problem that is ready for judging.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use super::grader::GraderReplies;
+use super::jury_programs::{JuryPrograms, Role};
+use crate::model::{Digest, Error, Result, TestResult};
+use crate::problem::{Checker, Problem, Test};
+use crate::program::Program;
+use crate::storage::PinnedFiles;
+
+/// What `prepare` returns. Its inputs have been generated, its time limit is known, and its checker
+/// and other programs have been built. It never changes, so any number of jobs can share it. The
+/// files that it needs from the cache cannot be evicted while it exists.
+pub struct PreparedProblem {
+    pub(super) definition: Arc<Problem>,
+    /// The tests to judge on, which may be only some of those in `definition`.
+    pub(super) tests: Vec<Test>,
+    /// Whether `tests` are all of the problem's tests. Only then does a submission get a score.
+    pub(super) has_all_tests: bool,
+    /// The digest of each of `tests`. Hashing large tests is slow, so it is done on first use.
+    pub(super) test_digests: OnceLock<Vec<Digest>>,
+    /// The results of the solutions that were run to derive the time limit, by file name.
+    pub(super) timing_results: HashMap<String, Vec<TestResult>>,
+    pub(super) resources: Arc<Resources>,
+}
+
+/// The parts of a prepared problem that do not depend on which tests are judged.
+pub(super) struct Resources {
+    pub programs: JuryPrograms,
+    pub grader_replies: GraderReplies,
+    /// Folders that no program may read: the problem's own, and any that the client named.
+    pub hidden: Vec<PathBuf>,
+    /// The generated inputs and answers that are in the cache, if there are any.
+    pub pinned: Option<PinnedFiles>,
+}
+
+impl PreparedProblem {
+    /// Returns a prepared problem that judges on the tests of `definition` at the indexes `chosen`.
+    pub(super) fn new(definition: Problem, chosen: &[usize], resources: Arc<Resources>) -> Self {
+        Self {
+            tests: chosen.iter().map(|&index| definition.tests[index].clone()).collect(),
+            has_all_tests: chosen.len() == definition.tests.len(),
+            definition: definition.into(),
+            test_digests: OnceLock::new(),
+            timing_results: HashMap::new(),
+            resources,
+        }
+    }
+
+    /// Returns the same problem with other tests to judge on. `are_all` says whether they stand
+    /// for all of the problem's tests, in order.
+    pub fn with_tests(&self, tests: Vec<Test>, are_all: bool) -> Self {
+        Self {
+            definition: self.definition.clone(),
+            tests,
+            has_all_tests: are_all,
+            test_digests: OnceLock::new(),
+            timing_results: HashMap::new(),
+            resources: self.resources.clone(),
+        }
+    }
+
+    pub fn definition(&self) -> &Problem {
+        &self.definition
+    }
+
+    pub fn tests(&self) -> &[Test] {
+        &self.tests
+    }
+
+    pub fn has_all_tests(&self) -> bool {
+        self.has_all_tests
+    }
+
+    pub fn hidden_folders(&self) -> &[PathBuf] {
+        &self.resources.hidden
+    }
+
+    pub(super) fn test_digests(&self) -> Result<&[Digest]> {
+        if let Some(digests) = self.test_digests.get() {
+            return Ok(digests);
+        }
+        let digests = self.tests.iter().map(Test::digest).collect::<Result<_>>()?;
+        Ok(self.test_digests.get_or_init(|| digests))
+    }
+
+    /// Returns a solution's results on all the tests, if it was run to derive the time limit and
+    /// the results hold under that limit. Otherwise the list is empty.
+    pub fn timing_results(&self, solution_file: &str) -> &[TestResult] {
+        self.timing_results.get(solution_file).map_or(&[], Vec::as_slice)
+    }
+
+    /// Returns the program in `role`, or the reason why it could not be built.
+    pub fn program(&self, role: Role) -> Result<&Program> {
+        if role == Role::Reference {
+            self.definition.require_reference("to give the answer")?;
+        }
+        self.resources.programs.program(role)
+    }
+
+    /// Fails if any of the `wanted` programs could not be built, unless it is optional.
+    pub fn require_programs(&self, wanted: impl Fn(Role) -> bool) -> Result<()> {
+        if let Checker::Missing(error) = &self.definition.checker
+            && wanted(Role::Checker(0))
+        {
+            return Err(error.clone());
+        }
+        for (role, _) in Role::all(&self.definition) {
+            if wanted(role) && !role.is_optional(&self.definition) {
+                self.program(role)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// If an optional validator could not be built on this machine, returns the reason.
+    pub fn why_validator_is_skipped(&self, index: usize) -> Option<Error> {
+        let role = Role::Validator(index);
+        self.program(role).err().filter(|_| role.is_optional(&self.definition))
+    }
+
+    /// Fails if a test has no answer and there is no working reference to give one.
+    pub fn require_answers(&self) -> Result<()> {
+        let problem = &self.definition;
+        let unanswered = self.tests.iter().find(|test| test.answer.data().is_none());
+        let Some(test) = unanswered.filter(|_| problem.needs_answers()) else { return Ok(()) };
+        if problem.reference.is_none() {
+            let message = format!(
+                "test {} of {} has no answer, and there is no reference",
+                test.name, problem.id
+            );
+            return Err(Error::invalid(message)
+                .help("give the test an answer, or name a reference, as --reference does")
+                .at_span(&test.place));
+        }
+        self.require_programs(|role| role == Role::Reference)
+    }
+
+    /// Fails unless submissions can be judged, so that a broken problem shows before any runs.
+    pub fn require_ready_to_judge(&self) -> Result<()> {
+        self.require_answers()?;
+        self.require_programs(Role::decides_verdicts)
+    }
+}

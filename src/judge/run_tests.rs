@@ -1,0 +1,296 @@
+//! Runs a compiled submission on a problem's tests, in parallel, and puts its result together.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use parking_lot::Mutex;
+
+use super::compile::CompiledSubmission;
+use super::job::Job;
+use super::jury_programs::{Role, jury_limits};
+use super::ordered_results::OrderedResults;
+use super::prepared::PreparedProblem;
+use super::runner::Runner;
+use super::score::{Score, score};
+use super::verdict::Author;
+use super::worker::{TestOptions, TestWorker};
+use crate::model::{
+    Compilation, Data, Digest, Event, Result, SubmissionResult, TestResult, Verdict,
+};
+use crate::problem::Test;
+use crate::program::Program;
+
+#[derive(Clone, Copy, Default)]
+pub struct JudgeOptions<'a> {
+    pub stop: StopPolicy<'a>,
+    /// Results of an earlier run: either none, or one for each test. Only the tests whose result
+    /// here is `SKIP` are run.
+    pub earlier: &'a [TestResult],
+    /// Whether to run the reference on every test and use its answers in place of the stored ones.
+    pub live: bool,
+    /// Whether a run may go on to twice the time limit, to show how slow the program is. The
+    /// verdict stays the same. Once one test has used all that time, the others get no extra.
+    pub measure_slowness: bool,
+    /// In an interactive problem, whether to run the deciding test again to record what was said.
+    pub record_transcript: bool,
+}
+
+/// When to stop running tests. The remaining ones get `SKIP`.
+#[derive(Clone, Copy, Default)]
+pub enum StopPolicy<'a> {
+    #[default]
+    RunAll,
+    /// Stop at the first failure. If a package's groups decide the verdict, skip only the tests
+    /// that can no longer change the verdict or the score.
+    FailFast,
+    /// Stop once this function returns true for the results so far.
+    When(&'a (dyn Fn(&[TestResult]) -> bool + Sync)),
+}
+
+/// Runs `submission` on the problem's tests and scores it. A compile error skips every test.
+pub fn judge_compiled(
+    job: &Job,
+    problem: &PreparedProblem,
+    submission: &CompiledSubmission,
+    options: JudgeOptions,
+) -> Result<SubmissionResult> {
+    let CompiledSubmission { name, digest, build, .. } = submission;
+    let finish = |tests| score_submission(job, problem, name, *digest, &build.compilation, tests);
+    let result = match &build.program {
+        None => finish(problem.tests().iter().map(skipped).collect())?,
+        Some(program) => {
+            let tests = problem.tests().len();
+            job.emit(Event::JudgingStarted { submission: name.clone(), tests });
+            let testing = Testing::new(job, problem, name, program, options);
+            let mut result = finish(testing.run_all()?)?;
+            testing.explain_deciding_test(&mut result)?;
+            result
+        }
+    };
+    job.emit(Event::JudgingFinished { submission: name.clone(), verdict: result.verdict });
+    Ok(result)
+}
+
+/// Makes a submission's result from its compilation and one result for each of the problem's tests.
+pub fn score_submission(
+    job: &Job,
+    problem: &PreparedProblem,
+    name: &str,
+    digest: Option<Digest>,
+    compilation: &Compilation,
+    tests: Vec<TestResult>,
+) -> Result<SubmissionResult> {
+    let definition = problem.definition();
+    let score = score_with_grader(job, problem, &tests)?;
+    let (verdict, points) = if !compilation.succeeded {
+        (Verdict::CompileError, Some(0.0))
+    } else if score.verdict == Verdict::JudgeError || score.first_missing_test.is_some() {
+        (score.verdict, None)
+    } else {
+        (score.verdict, Some(score.points))
+    };
+    Ok(SubmissionResult {
+        format: SubmissionResult::FORMAT,
+        problem: definition.id.clone(),
+        submission: name.to_owned(),
+        submission_digest: digest,
+        compilation: compilation.clone(),
+        verdict,
+        score: points.filter(|_| problem.has_all_tests()),
+        max_score: definition.max_score(),
+        grader_fault: score.fault,
+        limits: definition.limits_for_language(compilation.language.as_deref(), definition.limits),
+        sandbox: job.sandbox_level()?.name().into(),
+        groups: score.groups,
+        tests,
+    })
+}
+
+fn score_with_grader(
+    job: &Job,
+    problem: &PreparedProblem,
+    results: &[TestResult],
+) -> Result<Score> {
+    let definition = problem.definition();
+    score(definition, results, &|arguments, members| {
+        let grader = problem.program(Role::Grader)?;
+        let mut runner = Runner::new(job, grader, jury_limits(definition), Author::Jury);
+        problem.resources.grader_replies.ask(&mut runner, arguments, members)
+    })
+}
+
+fn skipped(test: &Test) -> TestResult {
+    TestResult::skipped(&test.name, test.sample)
+}
+
+/// The state that the threads share while they run one submission's tests.
+struct Testing<'a> {
+    job: &'a Job,
+    problem: &'a PreparedProblem,
+    name: &'a str,
+    program: &'a Program,
+    options: JudgeOptions<'a>,
+    results: Mutex<OrderedResults>,
+    /// The one result for each set of duplicate tests, by their `duplicate_of`.
+    shared_results: HashMap<usize, OnceLock<Result<TestResult>>>,
+    /// For each verdict, the index and the output of the earliest test that got it. Outputs can be
+    /// huge, and only one of these can turn out to be the deciding test's.
+    failed_outputs: Mutex<HashMap<Verdict, (usize, Data)>>,
+    allows_extra_time: AtomicBool,
+}
+
+impl<'a> Testing<'a> {
+    fn new(
+        job: &'a Job,
+        problem: &'a PreparedProblem,
+        name: &'a str,
+        program: &'a Program,
+        options: JudgeOptions<'a>,
+    ) -> Self {
+        let mut testing = Self {
+            job,
+            problem,
+            name,
+            program,
+            options,
+            results: Mutex::default(),
+            shared_results: HashMap::new(),
+            failed_outputs: Mutex::default(),
+            allows_extra_time: options.measure_slowness.into(),
+        };
+        for (index, test) in problem.tests().iter().enumerate() {
+            let Some(original) = test.duplicate_of else { continue };
+            let earlier = testing.earlier_result(index);
+            let shared = testing.shared_results.entry(original).or_default();
+            if let Some(earlier) = earlier {
+                shared.get_or_init(|| Ok(earlier.clone()));
+            }
+        }
+        testing
+    }
+
+    fn earlier_result(&self, index: usize) -> Option<&'a TestResult> {
+        self.options.earlier.get(index).filter(|result| result.verdict != Verdict::Skipped)
+    }
+
+    fn run_all(&self) -> Result<Vec<TestResult>> {
+        let new_worker = || TestWorker::new(self.job, self.problem);
+        let step = |worker: &mut TestWorker<'a>, index: usize| {
+            if self.results.lock().is_needed(index) {
+                let result = self.result_of(worker, index)?;
+                self.record(index, result)?;
+            }
+            Ok(())
+        };
+        self.job.parallel_map(self.problem.tests().len(), new_worker, step, |()| false)?;
+        Ok(self.results.lock().take())
+    }
+
+    /// Returns the result of one test. The test is only run if no result is known for it or for a
+    /// duplicate of it.
+    fn result_of(&self, worker: &mut TestWorker<'a>, index: usize) -> Result<TestResult> {
+        let test = &self.problem.tests()[index];
+        let result = match (self.earlier_result(index), test.duplicate_of) {
+            (Some(earlier), _) => earlier.clone(),
+            (None, Some(original)) => {
+                self.shared_results[&original].get_or_init(|| self.run(worker, index)).clone()?
+            }
+            (None, None) => self.run(worker, index)?,
+        };
+        Ok(TestResult { name: test.name.clone(), is_sample: test.sample, ..result })
+    }
+
+    fn run(&self, worker: &mut TestWorker<'a>, index: usize) -> Result<TestResult> {
+        let definition = self.problem.definition();
+        let limits = definition.limits_for_language(self.program.language(), definition.limits);
+        let options = TestOptions {
+            live: self.options.live,
+            extra_time: self.allows_extra_time.load(Ordering::Relaxed),
+        };
+        let mut result = worker.judge_test(self.program, &self.problem.tests()[index], options)?;
+        if result.usage.is_some_and(|usage| usage.cpu >= limits.time * 2) {
+            self.allows_extra_time.store(false, Ordering::Relaxed);
+        }
+        if let Some(output) = result.failure.as_mut().and_then(|failure| failure.output.take()) {
+            let mut outputs = self.failed_outputs.lock();
+            if outputs.get(&result.verdict).is_none_or(|(earliest, _)| index < *earliest) {
+                outputs.insert(result.verdict, (index, output));
+            }
+        }
+        Ok(result)
+    }
+
+    /// Adds a result, skips the tests that it makes unnecessary, and reports every result that is
+    /// now final. The lock is held while reporting, which keeps the events in order.
+    fn record(&self, index: usize, result: TestResult) -> Result<()> {
+        let tests = self.problem.tests();
+        let mut results = self.results.lock();
+        let reported = results.finished().len();
+        results.insert(index, result);
+        while results.advance() {
+            let next_needed = self.next_needed_test(results.finished())?;
+            for (index, test) in
+                tests[..next_needed].iter().enumerate().skip(results.finished().len())
+            {
+                let earlier = self.earlier_result(index).cloned();
+                results.push(earlier.unwrap_or_else(|| skipped(test)));
+            }
+        }
+        for (index, result) in results.finished().iter().enumerate().skip(reported) {
+            let submission = self.name.to_owned();
+            self.job.emit(Event::TestFinished { submission, index, result: result.clone().into() });
+        }
+        Ok(())
+    }
+
+    /// Given the results of the first tests, returns the index of the next test that has to be run
+    /// under the stop policy. It returns the number of tests if there is none.
+    fn next_needed_test(&self, finished: &[TestResult]) -> Result<usize> {
+        let tests = self.problem.tests();
+        let next = finished.len();
+        let has_just_failed = finished[next - 1].verdict.is_failure();
+        let groups_decide =
+            self.problem.has_all_tests() && self.problem.definition().root_group.is_some();
+        let should_stop = match self.options.stop {
+            StopPolicy::RunAll => false,
+            StopPolicy::When(is_enough) => is_enough(finished),
+            StopPolicy::FailFast if !groups_decide => has_just_failed,
+            StopPolicy::FailFast => {
+                // Only a failure or the end of a group can make later tests unnecessary.
+                let ends_group =
+                    tests.get(next).is_some_and(|test| test.groups != tests[next - 1].groups);
+                if has_just_failed || ends_group {
+                    let so_far = score_with_grader(self.job, self.problem, finished)?;
+                    return Ok(so_far.first_missing_test.unwrap_or(tests.len()));
+                }
+                false
+            }
+        };
+        Ok(if should_stop { tests.len() } else { next })
+    }
+
+    /// Adds the whole output, or the transcript, to the test that decides the verdict.
+    fn explain_deciding_test(&self, result: &mut SubmissionResult) -> Result<()> {
+        let Some(index) = result.deciding_index() else { return Ok(()) };
+        let TestResult { failure: Some(failure), verdict, .. } = &mut result.tests[index] else {
+            return Ok(());
+        };
+        let tests = self.problem.tests();
+        if self.problem.definition().interactor.is_some() {
+            if self.options.record_transcript {
+                let mut worker = TestWorker::new(self.job, self.problem);
+                failure.transcript =
+                    worker.record_transcript(self.program, tests[index].case()?)?;
+            }
+        } else if let Some((output_index, output)) = self.failed_outputs.lock().remove(verdict) {
+            let original = |index: usize| tests[index].duplicate_of;
+            let is_duplicate =
+                original(index).is_some() && original(index) == original(output_index);
+            if output_index == index || is_duplicate {
+                failure.output = Some(output);
+            }
+        }
+        Ok(())
+    }
+}

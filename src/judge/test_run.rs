@@ -1,0 +1,260 @@
+//! Runs one program on one test case, and gathers the facts that its verdict is decided from. This
+//! covers all the kinds of test: plain, with named files, interactive, and with several passes.
+
+use std::time::Duration;
+
+use super::interactive::{Interaction, Transcript, interact};
+use super::jury_programs::Role;
+use super::jury_runners::JuryRunners;
+use super::protocol;
+use super::runner::{FinishedRun, RunInput, Runner};
+use super::verdict::{Check, TestFacts, decide};
+use crate::model::{CheckResult, Context, Data, Result, Verdict};
+use crate::problem::{Checker, NamedFiles, Protocol, TestCase};
+use crate::sandbox::Limit;
+
+pub struct TestRun {
+    /// The run of the program. Its `output` is what gets checked: the program's stdout, the file
+    /// that it wrote, or the result that a testlib interactor wrote.
+    pub run: FinishedRun,
+    check: Check,
+    /// In a test with several passes, the number of the pass that `run` belongs to, from 1.
+    pass: Option<u32>,
+}
+
+impl TestRun {
+    fn new(run: FinishedRun, check: Check) -> Self {
+        Self { run, check, pass: None }
+    }
+
+    /// Returns the verdict. `io` names the files that the program was meant to use.
+    pub fn decide(&self, io: &NamedFiles) -> CheckResult {
+        let input_file = io.input.as_deref();
+        decide(TestFacts { run: &self.run.facts, check: &self.check, pass: self.pass, input_file })
+    }
+
+    fn verdict(&self) -> Verdict {
+        self.decide(&NamedFiles::default()).verdict
+    }
+}
+
+/// Files that a checker or an interactor left in one pass, and finds again in the next.
+type KeptFiles = Vec<(String, Data)>;
+
+/// Runs a submission and checks its output.
+pub fn run_and_check(
+    jury: &mut JuryRunners,
+    runner: &mut Runner,
+    case: TestCase,
+) -> Result<TestRun> {
+    let problem = jury.definition();
+    let empty = "".into();
+    let answer = case.answer.unwrap_or(&empty);
+    // A built-in comparison reads stdout while the program runs, so the output is only read once.
+    if let Some(comparison) = problem.checker.comparison(case.settings)
+        && problem.interactor.is_none()
+        && problem.io.output.is_none()
+    {
+        let (run, compared) = runner
+            .run_and_read(&submission_input(&problem.io, case), |output| {
+                comparison.compare(case.input, output, answer)
+            })?;
+        let checked =
+            compared.explain(&run.output, answer).or_system_error(|| "cannot check the output")?;
+        return Ok(TestRun::new(run, Check::Checked(checked)));
+    }
+    let mut test_run = run_for_output(jury, runner, &problem.io, case, None)?;
+    let needs_checker = match &problem.interactor {
+        // With several passes, the checker has already seen each output.
+        None => problem.is_batch(),
+        // A testlib interactor writes a result for the checker, if there is anything to check it by.
+        Some(interactor) => {
+            interactor.protocol == Protocol::Testlib
+                && (!matches!(problem.checker, Checker::Default) || answer.size() > 0)
+        }
+    };
+    if needs_checker && test_run.verdict() == Verdict::Accepted {
+        test_run.check = Check::Checked(jury.check(case, &test_run.run.output)?);
+        test_run.pass = None;
+    }
+    Ok(test_run)
+}
+
+/// Runs a program to get its output, and stops before the final check. A verdict of `AC` here only
+/// means that there is an output to check.
+pub fn run_for_output(
+    jury: &mut JuryRunners,
+    runner: &mut Runner,
+    io: &NamedFiles,
+    case: TestCase,
+    transcript: Option<&Transcript>,
+) -> Result<TestRun> {
+    let problem = jury.definition();
+    if let Some(interactor) = &problem.interactor {
+        let protocol = interactor.protocol;
+        return run_passes("interactor", protocol, problem.passes, case, |case, kept_files| {
+            interactive_pass(jury, runner, protocol, case, kept_files, transcript)
+        });
+    }
+    match problem.checker.programs().first() {
+        Some(checker) if problem.passes > 1 => {
+            run_passes("checker", checker.protocol, problem.passes, case, |case, kept_files| {
+                checked_pass(jury, runner, io, case, kept_files)
+            })
+        }
+        _ => run_batch(runner, io, case),
+    }
+}
+
+/// Runs a program that reads its input and writes its output, with nothing to talk to.
+fn run_batch(runner: &mut Runner, io: &NamedFiles, case: TestCase) -> Result<TestRun> {
+    let mut run = runner.run(&submission_input(io, case))?;
+    if let Some(name) = &io.output {
+        let Some(file) = run.file(name)? else {
+            let wrote_to_stdout = run.output.size() > 0;
+            return Ok(TestRun::new(
+                run,
+                Check::NoOutputFile { name: name.clone(), wrote_to_stdout },
+            ));
+        };
+        run.output = file;
+    }
+    Ok(TestRun::new(run, Check::NotChecked))
+}
+
+fn submission_input(io: &NamedFiles, case: TestCase) -> RunInput {
+    let mut files = case.settings.files.clone();
+    let mut stdin = None;
+    match &io.input {
+        Some(name) => files.push((name.clone(), case.input.clone())),
+        None => stdin = Some(case.input.clone()),
+    }
+    RunInput {
+        stdin,
+        files: (!files.is_empty() || io.output.is_some()).then_some(files),
+        answer_size: case.answer.map_or(0, Data::size),
+        arguments: case.settings.arguments.clone(),
+    }
+}
+
+/// The outcome of one pass.
+struct Pass {
+    test_run: TestRun,
+    /// The run of the checker or the interactor. It is `None` if the checker was not run.
+    jury_run: Option<FinishedRun>,
+}
+
+fn checked_pass(
+    jury: &mut JuryRunners,
+    runner: &mut Runner,
+    io: &NamedFiles,
+    case: TestCase,
+    kept_files: KeptFiles,
+) -> Result<Pass> {
+    let mut test_run = run_batch(runner, io, case)?;
+    if test_run.verdict().is_failure() {
+        return Ok(Pass { test_run, jury_run: None });
+    }
+    let (checked, checker_run) = jury.run_checker(0, case, &test_run.run.output, kept_files)?;
+    test_run.check = Check::Checked(checked);
+    Ok(Pass { test_run, jury_run: Some(checker_run) })
+}
+
+fn interactive_pass(
+    jury: &mut JuryRunners,
+    runner: &mut Runner,
+    protocol: Protocol,
+    case: TestCase,
+    kept_files: KeptFiles,
+    transcript: Option<&Transcript>,
+) -> Result<Pass> {
+    let read_result =
+        |run: &FinishedRun| protocol::read_result("interactor", protocol, case.settings.scale, run);
+    let has_rejected = |run: &FinishedRun| {
+        Ok(matches!(read_result(run)?.verdict, Verdict::WrongAnswer | Verdict::JudgeError))
+    };
+    let interaction = Interaction {
+        solution_input: &RunInput {
+            answer_size: 0,
+            ..submission_input(&NamedFiles::default(), case)
+        },
+        interactor_input: &protocol::run_input(protocol, case, None, kept_files),
+        transcript,
+        has_rejected: &has_rejected,
+    };
+    let (mut run, interactor_run) = interact(runner, jury.runner(Role::Interactor)?, interaction)?;
+    let interactor = interactor_run.facts.measured.clone();
+    let result = match interactor.stopped_by {
+        Some(Limit::NotNeeded) => None,
+        _ => Some(read_result(&interactor_run)?),
+    };
+    if let Some(output) = interactor_run.file(protocol::OUTPUT_FILE)? {
+        run.output = output;
+    }
+    let test_run = TestRun::new(run, Check::Interaction { result, interactor });
+    Ok(Pass { test_run, jury_run: Some(interactor_run) })
+}
+
+/// Calls `run_pass` for one pass after another, for as long as the jury program asks for more, up
+/// to `max_passes`. `role` names that program in messages. The lowest score of any pass counts.
+fn run_passes(
+    role: &str,
+    protocol: Protocol,
+    max_passes: u32,
+    case: TestCase,
+    mut run_pass: impl FnMut(TestCase, KeptFiles) -> Result<Pass>,
+) -> Result<TestRun> {
+    let fault = |message: &str| {
+        Check::Checked(CheckResult::new(Verdict::JudgeError, format!("the {role} {message}")))
+    };
+    let mut input = case.input.clone();
+    let mut kept_files = Vec::new();
+    let mut lowest = CheckResult::accepted();
+    let mut max_cpu = Duration::ZERO;
+    let mut max_memory = 0;
+    let mut number = 1;
+    loop {
+        let Pass { mut test_run, jury_run } =
+            run_pass(TestCase { input: &input, ..case }, kept_files)?;
+        // The limits apply to each pass separately, so the highest figures are the ones to report.
+        let measured = &mut test_run.run.facts.measured;
+        max_cpu = max_cpu.max(measured.cpu);
+        max_memory = max_memory.max(measured.memory);
+        measured.cpu = max_cpu;
+        measured.memory = max_memory;
+
+        let decision = test_run.decide(&NamedFiles::default());
+        let next_input = match (protocol, &jury_run) {
+            (Protocol::Icpc, Some(jury_run)) => jury_run.file(protocol::NEXT_PASS_FILE)?,
+            (Protocol::Icpc, None) => None,
+            _ => (number < max_passes).then(|| test_run.run.output.clone()),
+        };
+        // A jury program that accepts with only part of the score may still ask for another pass.
+        let went_well = test_run.run.failure().is_none() && decision.verdict != Verdict::JudgeError;
+        let accepting_run =
+            jury_run.filter(|run| went_well && protocol::has_accepted(protocol, run));
+        match (next_input, accepting_run) {
+            (Some(_), Some(_)) if number == max_passes => {
+                test_run.check = fault(&format!("asks for another pass, but `passes` is {number}"));
+            }
+            (Some(next_input), Some(jury_run)) => {
+                input = next_input;
+                kept_files = protocol::feedback_files_to_keep(&jury_run)?;
+                if decision.score < lowest.score {
+                    lowest = decision;
+                }
+                number += 1;
+                continue;
+            }
+            (Some(_), None)
+                if protocol == Protocol::Icpc && decision.verdict == Verdict::WrongAnswer =>
+            {
+                test_run.check = fault("wrote nextpass.in, but did not exit with code 42");
+            }
+            _ if lowest.score < decision.score => test_run.check = Check::Checked(lowest),
+            _ => {}
+        }
+        test_run.pass = (max_passes > 1).then_some(number);
+        return Ok(test_run);
+    }
+}

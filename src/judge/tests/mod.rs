@@ -1,0 +1,10 @@
+//! Tests of the judge on the fake sandbox. They start no process, and none depends on a clock.
+
+mod digests;
+mod jobs;
+mod retries;
+mod scheduling;
+mod scoring;
+mod support;
+mod tie_break;
+mod verdicts;

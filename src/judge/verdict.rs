@@ -1,0 +1,266 @@
+//! Decides the verdict of one test. `decide` is the only function that does, and it is pure: it
+//! looks at the facts that it is given and at nothing else.
+
+use super::stderr;
+use crate::model::units::{show_duration, show_size};
+use crate::model::{CheckResult, Verdict};
+use crate::sandbox::{Denial, Limit, Measurements, RunLimits, Termination};
+
+pub const THREAD_CRASHED: &str = "a thread of it crashed";
+
+/// Who wrote a program.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Author {
+    /// A contestant's program is judged by its output and its exit code alone.
+    Contestant,
+    /// A setter's program also fails if one of its threads crashes, whatever its exit code is.
+    Jury,
+}
+
+/// What is known about one run of a program.
+#[derive(Clone)]
+pub struct RunFacts {
+    pub author: Author,
+    pub limits: RunLimits,
+    pub measured: Measurements,
+    /// Whether the program crashed because it was refused memory, as its language reports it.
+    pub allocation_failed: bool,
+}
+
+/// What is known about the output of a run.
+pub enum Check {
+    /// There is an output, and it has not been checked.
+    NotChecked,
+    Checked(CheckResult),
+    /// The program had to write its output to the file `name`, and did not.
+    NoOutputFile {
+        name: String,
+        wrote_to_stdout: bool,
+    },
+    Interaction {
+        /// It is `None` if the interactor was stopped while it waited for a solution that had failed.
+        result: Option<CheckResult>,
+        interactor: Measurements,
+    },
+}
+
+pub struct TestFacts<'a> {
+    pub run: &'a RunFacts,
+    pub check: &'a Check,
+    /// In a test with several passes, the number of the pass that the facts are about.
+    pub pass: Option<u32>,
+    /// The name of the input file, if the input is not on stdin.
+    pub input_file: Option<&'a str>,
+}
+
+/// Why a run failed, whatever it printed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RunFailure {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+/// Returns the verdict of a test, with its score and its explanation.
+///
+/// A judge error comes first, then a failure of the run, and then the result of the check. There is
+/// one exception: an interactor's rejection comes before the failure of the run, because a solution
+/// that has been rejected often goes on to crash.
+pub fn decide(facts: TestFacts) -> CheckResult {
+    let measured = &facts.run.measured;
+    let failure = run_failure(facts.run);
+    let has_run_failed = failure.is_some();
+    let mut decision = match facts.check {
+        Check::NotChecked => unless_run_failed(failure, CheckResult::accepted()),
+        Check::Checked(checked) => unless_run_failed(failure, checked.clone()),
+        Check::NoOutputFile { name, wrote_to_stdout } => {
+            let remark = if *wrote_to_stdout { ", not to stdout" } else { "" };
+            let message =
+                format!("there is no file {name}; the output must be written to it{remark}");
+            unless_run_failed(failure, CheckResult::new(Verdict::WrongAnswer, message))
+        }
+        Check::Interaction { result, interactor } => {
+            decide_interaction(failure, result.as_ref(), measured, interactor)
+        }
+    };
+    if !decision.verdict.is_failure() {
+        return decision;
+    }
+    if let Some(pass) = facts.pass {
+        decision.message = format!("pass {pass}: {}", decision.message);
+    }
+    // A program that was denied something may cope with the error and print a wrong answer.
+    if let Some(denial) = measured.refusal.filter(|_| !has_run_failed) {
+        decision.message += &format!("; {}", describe_denial(denial));
+    }
+    if let Some(name) = facts.input_file.filter(|_| decision.verdict == Verdict::RuntimeError) {
+        decision.message +=
+            &format!("; note that this problem has its input in {name}, not on stdin");
+    }
+    decision
+}
+
+/// Returns the decision for a test on which the submission could not be run, because the reference
+/// gave no answer.
+pub fn reference_failed(message: String) -> CheckResult {
+    CheckResult::new(Verdict::JudgeError, message)
+}
+
+fn unless_run_failed(failure: Option<RunFailure>, checked: CheckResult) -> CheckResult {
+    match failure {
+        Some(failure) if checked.verdict != Verdict::JudgeError => {
+            CheckResult::new(failure.verdict, failure.message)
+        }
+        _ => checked,
+    }
+}
+
+fn decide_interaction(
+    failure: Option<RunFailure>,
+    result: Option<&CheckResult>,
+    solution: &Measurements,
+    interactor: &Measurements,
+) -> CheckResult {
+    if let Some(result) = result
+        && matches!(result.verdict, Verdict::WrongAnswer | Verdict::JudgeError)
+    {
+        return result.clone();
+    }
+    let solution_only_waited = solution.awaited_input && solution.cpu < solution.wall / 20;
+    if solution_only_waited && interactor.cpu > solution.wall * 3 / 4 {
+        let message = format!(
+            "the interactor took {}, and kept the solution waiting until the wall limit",
+            show_duration(interactor.cpu)
+        );
+        return CheckResult::new(Verdict::JudgeError, message);
+    }
+    if let Some(result) = result {
+        return unless_run_failed(failure, result.clone());
+    }
+    let no_result = CheckResult::new(Verdict::WrongAnswer, "the interactor gave no verdict");
+    let mut decision = unless_run_failed(failure, no_result);
+    if solution_only_waited && interactor.cpu < solution.wall / 2 {
+        decision.message +=
+            ", and so was the interactor; does the solution flush its output after each line?";
+    }
+    decision
+}
+
+/// Returns why a run failed, or `None` if it kept to its limits and exited with code 0.
+///
+/// The limit that the program was stopped at comes first. If it ended by itself, the order is
+/// memory, time, output, and then a crash.
+pub fn run_failure(facts: &RunFacts) -> Option<RunFailure> {
+    let RunFacts { measured: run, limits, .. } = facts;
+    let passed_limit = match run.stopped_by {
+        Some(limit) if limit != Limit::NotNeeded => Some(limit),
+        _ if run.memory > limits.memory || facts.allocation_failed => Some(Limit::Memory),
+        _ if run.cpu > limits.cpu => Some(Limit::Cpu),
+        _ => run.overflowed,
+    };
+    let (verdict, message) = match passed_limit {
+        Some(Limit::Cpu) => (Verdict::TimeLimit, describe_cpu(run, limits)),
+        Some(Limit::Wall) => (Verdict::TimeLimit, describe_wall(run, limits)),
+        Some(Limit::Memory) => (Verdict::MemoryLimit, describe_memory(run, limits)),
+        Some(Limit::Output) => {
+            let limit = show_size(limits.output);
+            (Verdict::OutputLimit, format!("printed more than the limit of {limit}"))
+        }
+        Some(Limit::Scratch) => {
+            let limit = show_size(limits.scratch);
+            (Verdict::OutputLimit, format!("wrote more than the limit of {limit} to files"))
+        }
+        _ if run.crashed() => (Verdict::RuntimeError, describe_crash(run)),
+        _ if facts.author == Author::Jury
+            && run.stopped_by.is_none()
+            && stderr::shows_thread_crash(&run.stderr) =>
+        {
+            (Verdict::RuntimeError, THREAD_CRASHED.to_owned())
+        }
+        _ => return None,
+    };
+    Some(RunFailure { verdict, message })
+}
+
+fn describe_cpu(run: &Measurements, limits: &RunLimits) -> String {
+    let what_happened = if run.stopped_by.is_some() { "stopped after" } else { "took" };
+    let limit = show_duration(limits.cpu);
+    format!("{what_happened} {} of CPU time; the limit is {limit}", show_duration(run.cpu))
+}
+
+fn describe_wall(run: &Measurements, limits: &RunLimits) -> String {
+    let cause = if run.run_queue_wait > run.wall / 2 {
+        "; the machine was busy with other work"
+    } else if run.cpu < run.wall / 2 {
+        "; it was asleep or waiting"
+    } else {
+        ""
+    };
+    let limit = show_duration(limits.wall);
+    format!(
+        "stopped at the wall limit of {limit}, after {} of CPU time{cause}",
+        show_duration(run.cpu)
+    )
+}
+
+fn describe_memory(run: &Measurements, limits: &RunLimits) -> String {
+    let limit = show_size(limits.memory);
+    if run.memory > limits.memory {
+        format!("reached {} of memory; the limit is {limit}", show_size(run.memory))
+    } else {
+        format!("asked for more memory than the limit of {limit}")
+    }
+}
+
+/// Says how the program ended, and what the sandbox may have had to do with that.
+fn describe_crash(run: &Measurements) -> String {
+    let ending = match run.ending {
+        Termination::Exited(code) => format!("exited with code {code}"),
+        Termination::Signalled(signal) => describe_signal(signal),
+    };
+    let hint = match run.refusal {
+        Some(denial) => Some(describe_denial(denial)),
+        None if run.ending == Termination::Signalled(libc::SIGSYS) => {
+            Some("the sandbox did not let it make system calls of another architecture".into())
+        }
+        None => stderr::advice(&run.stderr).map(Into::into),
+    };
+    match hint {
+        Some(hint) => format!("{ending}; {hint}"),
+        None => ending,
+    }
+}
+
+fn describe_signal(signal: i32) -> String {
+    let meaning = match signal {
+        libc::SIGSEGV | libc::SIGBUS => {
+            " (a bad memory access, as from an index out of range or a huge local array)"
+        }
+        libc::SIGKILL => " (from itself, or from a machine that ran out of memory)",
+        libc::SIGABRT => " (an abort, as from a failed assertion or an uncaught exception)",
+        libc::SIGFPE => " (an arithmetic error, such as division by zero)",
+        libc::SIGILL | libc::SIGTRAP => " (an illegal instruction, as from a missing return)",
+        _ => "",
+    };
+    match signal_hook::low_level::signal_name(signal) {
+        Some(name) => format!("killed by {name}{meaning}"),
+        None => format!("killed by signal {signal}"),
+    }
+}
+
+fn describe_denial(denial: Denial) -> String {
+    let action = match denial {
+        Denial::Process(1) => {
+            "start a process; threads are allowed, and `limits.processes` allows more".into()
+        }
+        Denial::Process(max) => {
+            format!("have more than {max} processes; `limits.processes` sets that")
+        }
+        Denial::Thread(max) => format!("have more than {max} threads"),
+        Denial::Socket => "open a socket".into(),
+        Denial::OtherProcess => "signal, trace or change another process".into(),
+        Denial::SharedObject => "create shared memory or a queue outside its own process".into(),
+        Denial::Attributes => "change a file's mode or times".into(),
+        Denial::SystemCall(number) => format!("make system call {number}"),
+    };
+    format!("the sandbox did not let it {action}")
+}

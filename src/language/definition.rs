@@ -1,0 +1,210 @@
+//! The definition of one language. docs/languages.md describes the keys for users.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::BuildRules;
+use crate::yaml::Parsed;
+
+/// How many processes an executable, a script or a command may have. It may be a wrapper that
+/// starts the real program.
+pub const WRAPPER_PROCESSES: u32 = 64;
+
+/// Declares `Language` and `LanguageEntry` from one list of keys.
+macro_rules! language_keys {
+    ($($(#[$doc:meta])* $key:ident: $kind:ty,)*) => {
+        #[derive(Clone, Debug, Default, Serialize)]
+        pub struct Language {
+            pub id: String,
+            $($(#[$doc])* pub $key: $kind,)*
+        }
+
+        /// One language in a `languages.yaml` file. Every key is optional, because a user's file
+        /// may change single keys of a built-in language.
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields, expecting = "the keys of a language")]
+        pub(super) struct LanguageEntry {
+            $(pub $key: Option<$kind>,)*
+        }
+
+        impl Language {
+            /// Replaces each field for which `entry` has a value.
+            pub(super) fn apply(&mut self, entry: LanguageEntry) {
+                $(if let Some(value) = entry.$key {
+                    self.$key = value;
+                })*
+            }
+        }
+    };
+}
+
+language_keys! {
+    /// The name to use in messages.
+    name: String,
+    /// The file extensions that select this language.
+    extensions: Vec<String>,
+    /// The extensions of the files that it can build, if they differ from `extensions`. PyPy
+    /// builds `.py` files, for example, although that extension selects CPython.
+    sources: Vec<String>,
+    /// A word that selects this language when it is on the `#!` line of one of its `sources`.
+    shebang: String,
+    /// The id of another language. If a problem includes files for that language and none for this
+    /// one, this one gets them too.
+    dialect_of: String,
+    /// Modules that this language lacks. It is not used as a substitute for another language on a
+    /// source that mentions one of them.
+    lacks: Vec<String>,
+    /// The extensions of the files that a single source file may bring along with `#include`.
+    headers: Vec<String>,
+    /// The names or paths of the compiler or interpreter. The first that is found is used.
+    tools: Vec<String>,
+    /// Arguments that make the tool print where it is really installed. The command on `PATH` may
+    /// be a version manager's shim.
+    probe: Vec<String>,
+    /// The ids of other languages whose toolchains this one uses.
+    needs: Vec<String>,
+    /// Further paths that the toolchain reads. Each is absolute, or relative to its prefix.
+    reads: Vec<String>,
+    /// Text that the main file of a program contains, such as `fn main`.
+    main_marker: String,
+    /// Whether each source file must be named after its public class, as in Java.
+    class_files: bool,
+    /// Whether a source that is not UTF-8 is read as Latin-1, as its compiler would on Windows.
+    code_pages: bool,
+    /// The name under which a program of one source file is built.
+    single_file: String,
+    /// The names and contents of files that are added to every program.
+    files: BTreeMap<String, String>,
+    /// The names of those `files` that lift one of the runtime's own limits. They are left out for
+    /// problems that set `BuildRules::plain_runtime`.
+    indulgent_files: Vec<String>,
+    /// The command that compiles a program. It runs in the folder of the sources.
+    compile: Vec<String>,
+    /// The word of `compile` that sets the language version, followed by the words to try in its
+    /// place on a package's own programs.
+    versions: Vec<String>,
+    /// Words for the placeholder `{extras}` in `compile`. Each list is used only if the program
+    /// that is its key is installed in the same folder as the tool.
+    extras: BTreeMap<String, Vec<String>>,
+    compile_environment: BTreeMap<String, String>,
+    /// The compiler's CPU time limit.
+    compile_time: Parsed<Duration>,
+    prepare: Option<Precompilation>,
+    /// Globs for the files that the compiled program needs. Only these are kept.
+    keep: Vec<String>,
+    /// The command that runs a program.
+    run: Vec<String>,
+    /// Words for the placeholder `{options}` in `run`.
+    options: Vec<String>,
+    /// How many processes a program may have at once, unless the problem says otherwise.
+    processes: u32,
+    environment: BTreeMap<String, String>,
+    /// The starts of the lines that the runtime prints on stderr when an allocation fails.
+    out_of_memory: Vec<String>,
+    /// A program that prints `hello`, which is used to test the toolchain.
+    hello: String,
+}
+
+/// Work that is done once and then speeds up every compilation, such as precompiling a header.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Precompilation {
+    /// If this is set, only sources that include this header use the result.
+    pub header: Option<String>,
+    /// The work is put off until this many compilations could have used it.
+    #[serde(default)]
+    pub at_use: u32,
+    pub files: BTreeMap<String, String>,
+    pub command: Vec<String>,
+}
+
+impl Language {
+    /// Returns a language that has the default for every key.
+    pub(super) fn new(id: &str) -> Self {
+        Self {
+            id: id.into(),
+            name: id.into(),
+            keep: vec!["**".into()],
+            compile_time: Parsed(Duration::from_secs(20)),
+            processes: 1,
+            ..Self::default()
+        }
+    }
+
+    /// Returns the "language" of a program that has its own `build` and `run` scripts.
+    pub fn for_build_scripts() -> Self {
+        // The scripts are started by a shell, which also runs one that has no `#!` line.
+        let in_shell = |words: &[&str]| {
+            ["/bin/sh", "-c"].iter().chain(words).map(|&word| word.to_owned()).collect()
+        };
+        let build = "[ ! -f build ] || ./build || exit; [ -f run ] || { echo there is no file run; exit 1; }";
+        Self {
+            tools: vec!["/bin/sh".into()],
+            compile: in_shell(&[build]),
+            run: in_shell(&[r#"exec "$0" "$@""#, "{build}/run"]),
+            processes: WRAPPER_PROCESSES,
+            ..Self::new("script")
+        }
+    }
+
+    /// Returns this language as changed by a problem's rules.
+    pub fn with_rules(&self, rules: &BuildRules) -> Self {
+        let mut language = self.clone();
+        if let Some(at_least) = rules.compile_time {
+            language.compile_time.0 = self.compile_time.0.max(at_least);
+        }
+        if rules.plain_runtime {
+            language.files.retain(|name, _| !self.indulgent_files.contains(name));
+        }
+        language
+    }
+
+    /// Returns one copy of this language for each of its `versions` after the first.
+    pub fn other_versions(&self) -> Vec<Self> {
+        let Some((default_version, others)) = self.versions.split_first() else {
+            return Vec::new();
+        };
+        let with_version = |version: &String| {
+            let mut language = Self { prepare: None, ..self.clone() };
+            for word in language.compile.iter_mut().filter(|word| *word == default_version) {
+                word.clone_from(version);
+            }
+            language
+        };
+        others.iter().map(with_version).collect()
+    }
+
+    /// Returns the value for this language in a map whose keys are language ids.
+    pub fn lookup<'a, T>(&self, by_language: &'a BTreeMap<String, T>) -> Option<&'a T> {
+        [&*self.id, &self.dialect_of, BuildRules::ANY_LANGUAGE]
+            .iter()
+            .find_map(|id| by_language.get(*id))
+    }
+
+    pub fn source_extensions(&self) -> &[String] {
+        if self.sources.is_empty() { &self.extensions } else { &self.sources }
+    }
+
+    pub fn is_source(&self, path: &Path) -> bool {
+        has_extension(path, self.source_extensions())
+    }
+
+    /// Returns whether a program runs from the top of a source file, and so needs no `main`
+    /// function.
+    pub fn is_interpreted(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{main}"))
+    }
+
+    /// Returns whether the toolchain is given only the main file and finds the other files itself,
+    /// as in Python and Rust. A C compiler, in contrast, is given every source file.
+    pub fn starts_from_one_file(&self) -> bool {
+        self.compile.iter().chain(&self.run).any(|word| word.contains("{main}"))
+    }
+}
+
+pub fn has_extension(path: &Path, extensions: &[String]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|known| found == known.as_str()))
+}

@@ -1,0 +1,10 @@
+//! The programming languages: how each is recognised, compiled and run. The definitions are data,
+//! in `languages.yaml`. Nothing here looks for a toolchain or runs one.
+
+mod definition;
+mod shebang;
+mod table;
+
+pub use definition::{Language, Precompilation, WRAPPER_PROCESSES, has_extension};
+pub use shebang::{is_native_executable, script_interpreter, shebang_command};
+pub use table::Languages;

@@ -1,0 +1,138 @@
+//! The table of all languages: the built-in ones, with the user's `languages.yaml` applied on top.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::definition::{Language, LanguageEntry, has_extension};
+use super::shebang::shebang_command;
+use crate::model::{Data, Error, Result};
+use crate::storage::user_folder;
+use crate::yaml::Document;
+
+const FORMAT: u32 = 1;
+const BUILT_IN: &str = include_str!("languages.yaml");
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "the keys `format` and `languages`")]
+struct LanguagesFile {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    languages: BTreeMap<String, LanguageEntry>,
+}
+
+/// If two languages have the same extension, the one that is earlier in this list gets it.
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    /// Returns the built-in languages alone.
+    pub fn built_in() -> Result<Self> {
+        Self::from_yaml(BUILT_IN)
+    }
+
+    /// Returns only the languages that `text` defines.
+    pub fn from_yaml(text: &str) -> Result<Self> {
+        let file = serde_yaml::from_str(text).map_err(|error| Error::fault(error.to_string()))?;
+        let mut languages = Self(Vec::new());
+        languages.merge(file);
+        Ok(languages)
+    }
+
+    /// Returns the built-in languages with the user's changes.
+    pub fn load() -> Result<Self> {
+        let mut languages = Self::built_in()?;
+        let config_folder = user_folder("XDG_CONFIG_HOME", ".config");
+        let user_file = config_folder.map(|folder| folder.join("languages.yaml"));
+        if let Some(path) = user_file.filter(|path| path.exists()) {
+            let document = Document::read(&path)?;
+            document.require_format(FORMAT)?;
+            languages.merge(document.deserialize()?);
+            for language in &languages.0 {
+                let location = || document.locate(document.root.key("languages").key(&language.id));
+                languages.validate(language).map_err(|error| error.at(location()))?;
+            }
+        }
+        Ok(languages)
+    }
+
+    /// A new language, or one whose `extensions` are set, moves to the front of the list. That
+    /// lets a user take an extension away from a built-in language.
+    fn merge(&mut self, file: LanguagesFile) {
+        for (id, entry) in file.languages {
+            let (mut language, position) = match self.0.iter().position(|known| known.id == id) {
+                Some(position) => (self.0.remove(position), position),
+                None => (Language::new(&id), 0),
+            };
+            let position = if entry.extensions.is_some() { 0 } else { position };
+            language.apply(entry);
+            self.0.insert(position, language);
+        }
+    }
+
+    fn validate(&self, language: &Language) -> Result<()> {
+        for (key, words) in [("tools", &language.tools), ("run", &language.run)] {
+            if words.is_empty() {
+                let id = &language.id;
+                return Err(Error::invalid(format!("the language `{id}` has no `{key}`")));
+            }
+        }
+        for id in &language.needs {
+            self.named(id)?;
+        }
+        Ok(())
+    }
+
+    /// Returns every language, sorted by id.
+    pub fn all(&self) -> Vec<&Language> {
+        let mut all: Vec<&Language> = self.0.iter().collect();
+        all.sort_by_key(|language| &language.id);
+        all
+    }
+
+    /// Returns the language that has this id or name, in any letter case.
+    pub fn named(&self, name: &str) -> Result<&Language> {
+        let is_meant = |language: &&Language| {
+            language.id.eq_ignore_ascii_case(name) || language.name.eq_ignore_ascii_case(name)
+        };
+        self.0.iter().find(is_meant).ok_or_else(|| {
+            let ids: Vec<&str> = self.all().iter().map(|language| language.id.as_str()).collect();
+            Error::invalid(format!("unknown language `{name}`"))
+                .help(format!("the languages are {}", ids.join(", ")))
+        })
+    }
+
+    /// Fails unless `id` is exactly the id of a language.
+    pub fn require_id(&self, id: &str) -> Result<()> {
+        let language = self.named(id)?;
+        if language.id != id {
+            return Err(Error::invalid(format!("the id of {id} is `{}`", language.id)));
+        }
+        Ok(())
+    }
+
+    /// Returns the language that a file's extension selects. An exact match is tried first, so
+    /// that `.c` is C and `.C` is C++. After that, letter case is ignored.
+    pub fn by_extension(&self, name: &Path) -> Option<&Language> {
+        let find =
+            |name: &Path| self.0.iter().find(|language| has_extension(name, &language.extensions));
+        find(name).or_else(|| find(name.to_string_lossy().to_lowercase().as_ref()))
+    }
+
+    /// Returns the language of a source file. A `#!` line can override the extension, as
+    /// `#!/usr/bin/python2` does for a `.py` file.
+    pub fn detect(&self, name: &Path, content: &Data) -> Option<&Language> {
+        let is_on_shebang_line = |language: &&Language| {
+            !language.shebang.is_empty()
+                && language.is_source(name)
+                && shebang_command(content)
+                    .is_some_and(|words| words[0].to_string_lossy().contains(&language.shebang))
+        };
+        self.0.iter().find(is_on_shebang_line).or_else(|| self.by_extension(name))
+    }
+
+    /// Returns whether a file of this name is a header in any language.
+    pub fn is_header(&self, name: &Path) -> bool {
+        self.0.iter().any(|language| has_extension(name, &language.headers))
+    }
+}

@@ -1,0 +1,103 @@
+//! A language together with its installed toolchains.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::launch::launch_spec;
+use super::placeholders::Placeholders;
+use super::toolchain::{FileStamp, Toolchain};
+use crate::language::{Language, Precompilation};
+use crate::model::Digest;
+use crate::sandbox::LaunchSpec;
+use crate::submission::SourceTree;
+
+/// How many processes a compiler may have at once.
+const MAX_PROCESSES: u32 = 128;
+
+pub struct Compiler {
+    pub language: Language,
+    /// The language's own toolchain comes first, followed by those that it needs.
+    pub toolchains: Vec<Toolchain>,
+}
+
+impl Compiler {
+    /// Returns a digest of the installed compiler and of everything that it is told, apart from
+    /// the sources. It is only meaningful on this machine.
+    pub fn digest(&self) -> Digest {
+        #[derive(Serialize)]
+        struct CompilerKey<'a> {
+            ojudge_version: &'a str,
+            tools: Vec<Option<FileStamp>>,
+            command: &'a [String],
+            extras: &'a BTreeMap<String, Vec<String>>,
+            environment: &'a BTreeMap<String, String>,
+            precompilation: &'a Option<Precompilation>,
+            added_files: &'a BTreeMap<String, String>,
+            kept_files: &'a [String],
+        }
+        let language = &self.language;
+        Digest::of_key(&CompilerKey {
+            ojudge_version: env!("CARGO_PKG_VERSION"),
+            tools: self.toolchains.iter().map(|toolchain| FileStamp::of(&toolchain.tool)).collect(),
+            command: &language.compile,
+            extras: &language.extras,
+            environment: &language.compile_environment,
+            precompilation: &language.prepare,
+            added_files: &language.files,
+            kept_files: &language.keep,
+        })
+    }
+
+    /// Returns how to launch `command`, which is one of the language's commands, on `tree`.
+    /// `precompiled` is the folder with the results of precompilation, if there is one.
+    pub fn launch(
+        &self,
+        command: &[String],
+        tree: &SourceTree,
+        precompiled: Option<&Path>,
+        hidden: &[PathBuf],
+    ) -> LaunchSpec {
+        let mut placeholders = self.placeholders(tree);
+        // Compilers ignore a search folder that does not exist.
+        placeholders.set("prepared", precompiled.unwrap_or("not-prepared".as_ref()));
+        let mut extras = Vec::new();
+        for (program, words) in &self.language.extras {
+            if self.toolchains[0].bin().join(program).exists() {
+                extras.extend(words.iter().map(OsString::from));
+            }
+        }
+        placeholders.set_words("extras", extras);
+        let readable = Vec::from_iter(precompiled.map(PathBuf::from));
+        let command = placeholders.fill_command(command);
+        let mut launch = launch_spec(command, &self.toolchains, &readable, hidden);
+        launch.environment.extend(placeholders.fill_variables(&self.language.compile_environment));
+        LaunchSpec { processes: MAX_PROCESSES, is_compiler: true, ..launch }
+    }
+
+    /// Returns the placeholders that both the compile command and the run command may use.
+    pub fn placeholders(&self, tree: &SourceTree) -> Placeholders {
+        let mut placeholders = Placeholders::default();
+        placeholders.set("tool", &self.toolchains[0].tool);
+        placeholders.set("bin", self.toolchains[0].bin());
+        for (id, toolchain) in self.language.needs.iter().zip(&self.toolchains[1..]) {
+            placeholders.set(&format!("{id}.tool"), &toolchain.tool);
+            placeholders.set(&format!("{id}.bin"), toolchain.bin());
+        }
+        let sources = tree.compiled.iter().map(|name| as_argument(name)).collect();
+        placeholders.set_words("sources", sources);
+        placeholders.set("main", as_argument(&tree.main));
+        placeholders.set("folder", Path::new(".").join(tree.main.parent().unwrap_or(&tree.main)));
+        placeholders
+    }
+}
+
+/// Puts `./` in front of a file name that a compiler could take for an option.
+fn as_argument(name: &Path) -> OsString {
+    match name.as_os_str().as_encoded_bytes().first() {
+        Some(b'-' | b'@' | b'+') | None => Path::new(".").join(name).into(),
+        Some(_) => name.into(),
+    }
+}

@@ -1,0 +1,19 @@
+//! The surroundings of one build.
+
+use std::path::PathBuf;
+
+use crate::model::{Cancellation, EventSink};
+use crate::sandbox::Sandbox;
+
+/// What a build needs from the job that asked for it.
+#[derive(Clone, Copy)]
+pub struct BuildContext<'a> {
+    pub sandbox: &'a dyn Sandbox,
+    pub cancellation: &'a Cancellation,
+    pub events: &'a EventSink,
+    /// Folders that neither the compiler nor the program may read, even if they are inside a
+    /// toolchain's folder.
+    pub hidden: &'a [PathBuf],
+    /// Whether the job has so many programs to build that precompiling pays from the first one.
+    pub expects_many_builds: bool,
+}

@@ -1,0 +1,97 @@
+//! Work that a language does once for many compilations, such as precompiling a header.
+//!
+//! It uses only the language's own files, and compilations get the result read-only. So no
+//! submission can leave anything there for another.
+
+use std::path::Path;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use super::compiler::Compiler;
+use super::compiler_run::{CompilerRun, text_files};
+use super::context::BuildContext;
+use crate::language::Precompilation;
+use crate::model::{Activity, Event, Result};
+use crate::storage::{Cache, CacheArea, CacheEntry};
+use crate::submission::{SourceTree, directives, included_name};
+
+const CPU_LIMIT: Duration = Duration::from_secs(120);
+
+#[derive(Default)]
+pub struct Precompiler {
+    /// It is held during the work, so that parallel builds do not all do the same.
+    busy: Mutex<()>,
+}
+
+impl Precompiler {
+    /// Returns the folder of precompiled files for compiling `tree`. It returns `None` if `tree`
+    /// cannot use them, or if they do not exist and are not yet worth making.
+    pub fn folder_for(
+        &self,
+        compiler: &Compiler,
+        tree: &SourceTree,
+        cache: &Cache,
+        context: BuildContext,
+    ) -> Result<Option<CacheEntry>> {
+        let Some(work) = compiler.language.prepare.as_ref().filter(|work| can_use(work, tree))
+        else {
+            return Ok(None);
+        };
+        let key = format!("prepared-{}", compiler.digest());
+        if let Some(entry) = cache.find(CacheArea::Builds, &key)? {
+            return Ok(Some(entry));
+        }
+        if !context.expects_many_builds && !count_use(&key, work.at_use, cache)? {
+            return Ok(None);
+        }
+        let _guard = match self.busy.try_lock() {
+            Some(guard) => guard,
+            // Compiling without the header is quicker than waiting for it.
+            None if work.header.is_some() => return Ok(None),
+            None => self.busy.lock(),
+        };
+        let fill = |folder: &Path| {
+            let what = match &work.header {
+                Some(header) => format!("<{header}>"),
+                None => compiler.language.name.clone(),
+            };
+            (context.events)(Event::ActivityStarted { activity: Activity::Precompiling { what } });
+            let launch = compiler.launch(&work.command, tree, None, context.hidden);
+            let run = CompilerRun::run(&launch, &text_files(&work.files), CPU_LIMIT, context)?;
+            // After a failure the entry stays empty. Compilers work without its files, and the
+            // slow attempt is not repeated for every build.
+            if run.succeeded {
+                run.copy_results(&["*/**".into()], folder)?;
+            }
+            Ok(())
+        };
+        cache.store(CacheArea::Builds, &key, fill).map(Some)
+    }
+}
+
+/// Counts one more compilation that could have used the precompiled files, and returns whether
+/// there have now been `threshold` of them. Each is recorded as an empty cache entry, which works
+/// across processes.
+fn count_use(key: &str, threshold: u32, cache: &Cache) -> Result<bool> {
+    for number in 1..threshold {
+        let marker = format!("{key}-use-{number}");
+        if cache.find(CacheArea::Builds, &marker)?.is_none() {
+            cache.store(CacheArea::Builds, &marker, |_| Ok(()))?;
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// A precompiled header is only used if every source includes it before any `#pragma`. A pragma
+/// such as `GCC optimize` changes the code that is generated for the header.
+fn can_use(work: &Precompilation, tree: &SourceTree) -> bool {
+    let Some(header) = &work.header else { return true };
+    tree.compiled.iter().all(|name| {
+        let source = String::from_utf8_lossy(&tree.files[name]);
+        directives(&source)
+            .take_while(|directive| !directive.starts_with("pragma"))
+            .any(|directive| included_name(directive) == Some(header))
+    })
+}

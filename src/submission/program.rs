@@ -1,0 +1,156 @@
+//! A program that has been selected and can be handed to the builder.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::language::Language;
+use crate::model::{BuildRules, Constants, Context, Data, Digest, Result};
+
+#[derive(Clone)]
+pub enum SelectedProgram {
+    /// A solver that is built into ojudge, by its id.
+    Builtin(&'static str),
+    /// A command to run as typed.
+    Command(Vec<OsString>),
+    /// An executable or a script that the user named. It runs from where it is.
+    Executable(PathBuf),
+    /// A script that was selected from among a submission's files.
+    Script(ProgramFile),
+    Sources(Arc<SourceSet>),
+}
+
+/// Source files in one language, with the other files that go with them. The contents have been
+/// read into memory, so the bytes that are compiled are the bytes that were hashed.
+#[derive(Clone, Default)]
+pub struct SourceSet {
+    pub language: Language,
+    /// Whether the user or the problem named the language. If so, no substitute is used for it.
+    pub is_language_explicit: bool,
+    /// The first is the main file, unless the program has build scripts.
+    pub files: Vec<ProgramFile>,
+    /// Whether the user named one file, and not a folder. Any other files are then its headers.
+    pub is_single_file: bool,
+    /// Messages about files that could not be taken along, to be shown if compilation fails.
+    pub omissions: Vec<String>,
+    /// The folder that the program came from. The sandbox hides it, because it may also hold
+    /// answers or other people's work.
+    pub parent_folder: Option<PathBuf>,
+    /// The entry point that the problem names, if that is not simply the main file. It may be a
+    /// class, or one of the files that the problem includes.
+    pub entry: Option<String>,
+    pub has_build_scripts: bool,
+    pub tries_other_versions: bool,
+    pub constants: Arc<Constants>,
+    pub rules: Arc<BuildRules>,
+}
+
+#[derive(Clone)]
+pub struct ProgramFile {
+    /// The path of the file within the program.
+    pub name: PathBuf,
+    pub content: Arc<[u8]>,
+    pub need: Need,
+}
+
+/// How sure we are that a file is part of the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Need {
+    /// It is the main file, or the main file leads to it through imports or includes.
+    Certain,
+    /// It is a source that nothing names, but it is near enough to be linked with the main file.
+    Likely,
+    /// It is any other source that could be linked with the main file.
+    Possible,
+    /// It is not given to the compiler, but the compiler or the program may open it.
+    Resource,
+}
+
+impl SourceSet {
+    /// Returns the sets of sources to try compiling, in order. Each is given as the lowest `Need`
+    /// that a source may have to be in it.
+    ///
+    /// A draft that lies beside a program must not cost it its grade, so if the likely sources do
+    /// not compile, the certain ones are tried alone. The last resort is to try every source.
+    pub fn attempts(&self) -> Vec<Need> {
+        let has = |need: Need| self.files.iter().any(|file| file.need == need);
+        let mut attempts = vec![Need::Likely];
+        if has(Need::Likely) {
+            attempts.push(Need::Certain);
+        }
+        if has(Need::Possible) {
+            attempts.push(Need::Possible);
+        }
+        attempts
+    }
+
+    /// Returns the names and contents of the files that the problem adds to this program.
+    pub fn included_files(&self) -> &[(PathBuf, Data)] {
+        self.language.lookup(&self.rules.included).map_or(&[], Vec::as_slice)
+    }
+
+    fn digest(&self) -> Result<Digest> {
+        #[derive(Serialize)]
+        struct SourcesKey<'a> {
+            language: &'a str,
+            files: Vec<(&'a OsStr, Need, Digest)>,
+            entry: &'a Option<String>,
+            constants: &'a BTreeMap<String, String>,
+            included: Vec<(&'a OsStr, Digest)>,
+        }
+        let mut included = Vec::new();
+        for (name, content) in self.included_files() {
+            let digest = content.digest().or_invalid(|| "cannot read an included file")?;
+            included.push((name.as_os_str(), digest));
+        }
+        let files = self.files.iter();
+        Ok(Digest::of_key(&SourcesKey {
+            language: &self.language.id,
+            files: files
+                .map(|file| (file.name.as_os_str(), file.need, Digest::of_bytes(&file.content)))
+                .collect(),
+            entry: &self.entry,
+            constants: &self.constants.0,
+            included,
+        }))
+    }
+}
+
+impl SelectedProgram {
+    /// Returns a digest of the program's files, their names and their language. It does not depend
+    /// on where the files are or on any toolchain, so it is the same on every machine.
+    pub fn digest(&self) -> Result<Digest> {
+        #[derive(Serialize)]
+        enum ProgramKey<'a> {
+            Builtin(&'a str),
+            Command(&'a [OsString]),
+            Executable(Digest),
+            Script(&'a OsStr, Digest),
+            Sources(Digest),
+        }
+        Ok(Digest::of_key(&match self {
+            Self::Builtin(id) => ProgramKey::Builtin(id),
+            Self::Command(words) => ProgramKey::Command(words),
+            Self::Executable(path) => {
+                let content = Data::File { path: path.clone(), text: false };
+                ProgramKey::Executable(content.digest().or_invalid(|| "cannot read a program")?)
+            }
+            Self::Script(file) => {
+                ProgramKey::Script(file.name.as_os_str(), Digest::of_bytes(&file.content))
+            }
+            Self::Sources(sources) => ProgramKey::Sources(sources.digest()?),
+        }))
+    }
+
+    /// Returns the files that have been read into memory. An executable or a command has none.
+    pub fn files(&self) -> &[ProgramFile] {
+        match self {
+            Self::Script(file) => std::slice::from_ref(file),
+            Self::Sources(sources) => &sources.files,
+            Self::Builtin(_) | Self::Command(_) | Self::Executable(_) => &[],
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! Judges one submission, for the `run` command.
+
+use super::one_input;
+use crate::judge::{Job, JudgeOptions, MissingAnswers, PrepareOptions, judge, prepare};
+use crate::model::{Data, Event, Result, Source, SubmissionResult};
+use crate::problem::{Problem, TestFilter};
+
+/// What to judge a submission on.
+pub enum RunTests {
+    /// Those of the problem's tests that pass the filter.
+    Chosen(TestFilter),
+    /// One input of the user's, with the name to show for it. The reference gives the answer.
+    Input(String, Data),
+}
+
+pub fn run(
+    job: &Job,
+    mut problem: Problem,
+    submission: &Source,
+    tests: RunTests,
+    options: JudgeOptions,
+) -> Result<SubmissionResult> {
+    let (filter, own_input) = match tests {
+        RunTests::Chosen(filter) => (Some(filter), None),
+        RunTests::Input(name, input) => (None, Some((name, input))),
+    };
+    let needs_reference = options.live || own_input.is_some();
+    if needs_reference {
+        problem = problem.with_fallback_reference();
+    }
+    let prepare_options = PrepareOptions {
+        tests: filter,
+        time_limit: true,
+        missing_answers: MissingAnswers::NowForPackages,
+        reference: needs_reference,
+        validators: own_input.is_some(),
+        ..PrepareOptions::default()
+    };
+    let problem = prepare(job, problem, &prepare_options)?;
+    if let Some(origin) = &problem.definition().time_limit_origin {
+        job.emit(Event::note(origin));
+    }
+    let Some((name, input)) = own_input else { return judge(job, &problem, submission, options) };
+
+    let test = one_input::make_test(job, &problem, name, input)?;
+    let mut result = judge(job, &problem.with_tests(vec![test], false), submission, options)?;
+    // The input is in no group, so the groups have nothing to show.
+    result.groups.clear();
+    Ok(result)
+}

@@ -1,0 +1,52 @@
+//! Checks that the reference runs on every test and agrees with the answers.
+
+use std::time::Duration;
+
+use super::findings::Verified;
+use crate::judge::{Job, PreparedProblem, Role, TestWorker};
+use crate::model::{Error, Result, Stage};
+use crate::problem::{Answer, Test};
+use crate::workflow::generate::{Change, refresh_answer};
+
+/// Returns the tests, with the reference's answers filled in where they had none. It also returns
+/// the reference's longest CPU time, divided by the time factor of its language.
+pub fn check(
+    job: &Job,
+    problem: &PreparedProblem,
+    verified: &mut Verified,
+) -> Result<(Vec<Test>, Duration)> {
+    let definition = problem.definition();
+    let mut tests = problem.tests().to_vec();
+    if definition.reference.is_none() {
+        problem.require_answers()?;
+        return Ok((tests, Duration::ZERO));
+    }
+    let reference = match problem.program(Role::Reference) {
+        // The solutions can still be judged on the tests that have answers.
+        Err(Error::Fault(fault)) => {
+            verified.errors.push(fault.to_string());
+            return Ok((tests, Duration::ZERO));
+        }
+        reference => reference?,
+    };
+    let stage = Stage::RunningReference { problem: definition.id.clone() };
+    let refreshed =
+        job.run_stage(stage, &tests, || TestWorker::new(job, problem), refresh_answer)?;
+    let longest = refreshed.iter().map(|test| test.cpu).max().unwrap_or_default();
+    for (test, refreshed) in tests.iter_mut().zip(refreshed) {
+        let name = &test.name;
+        match refreshed.change {
+            Change::Kept => {}
+            Change::Added => test.answer = refreshed.answer,
+            Change::Failed(cause) => verified.errors.push(format!("test {name}: {cause}")),
+            Change::Replaced(cause) => {
+                let kind =
+                    if matches!(test.answer, Answer::Written(_)) { "written" } else { "stored" };
+                let message =
+                    format!("test {name}: the reference disagrees with the {kind} answer: {cause}");
+                verified.errors.push(message);
+            }
+        }
+    }
+    Ok((tests, longest.div_f64(definition.time_factor(reference.language()))))
+}
