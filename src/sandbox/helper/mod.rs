@@ -1,12 +1,32 @@
-//! The helper process: it serves one session, and lives until the judge closes the socket.
+//! The helper process, which runs one program as many times as the judge asks. It serves a single
+//! session, and exits when the judge closes the socket.
+//!
+//! Each run goes through these steps:
+//!
+//! 1. `scratch` provides a clean working folder.
+//! 2. `confine` starts the program in the sandbox. At the level `none`, `spawn` starts it instead.
+//! 3. `monitor` waits until the program ends or exceeds a limit, and returns the measurements.
+//! 4. `process_tree` kills and reaps whatever is still running.
+//!
+//! The helper has only one thread.
 
 #[cfg(confinable)]
+mod bypass;
+#[cfg(confinable)]
 mod confine;
+mod context;
+mod descendants;
+mod monitor;
+mod poll;
 mod proc;
+mod process_tree;
+mod rlimit;
+mod run_stats;
 mod scratch;
 mod spawn;
-mod tree;
-mod watch;
+#[cfg(confinable)]
+mod tmpfs;
+mod wait;
 
 use std::fs::File;
 use std::io;
@@ -19,52 +39,53 @@ use rustix::process::Pid;
 use super::channel::Channel;
 use super::protocol::{Order, Reply, Setup};
 use super::{LaunchSpec, Level, Protections, RunRequest};
+use context::IoContext;
+use monitor::RunMonitor;
+use process_tree::ProcessTree;
 use scratch::Scratch;
-use spawn::Streams;
-use tree::Tree;
+use spawn::StandardStreams;
 
-/// A file that was just written is busy until every process that was forked meanwhile calls `exec`.
-const TRIES_WHILE_BUSY: u32 = 200;
+/// How many times the helper tries to execute a file that is still open for writing.
+const MAX_SPAWN_ATTEMPTS: u32 = 200;
+const SPAWN_RETRY_DELAY: Duration = Duration::from_millis(5);
 
-/// Serves the judge at the other end of stdin.
+/// The helper's entry point. Its stdin is the socket that leads to the judge.
 pub fn serve() -> io::Result<()> {
-    spawn::forget_inheritance();
+    spawn::reset_inherited_state();
     let channel = Channel(UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?));
     let Some((setup, _)) = channel.receive()? else { return Ok(()) };
-    Server::new(setup)
-        .and_then(|mut server| server.obey(&channel))
-        .or_else(|error| channel.send(&Reply::Failed(error.to_string()), &[]))
-}
-
-/// Names the step that failed, so that a user learns which operation was refused.
-trait Step<T> {
-    fn step(self, doing: &str) -> io::Result<T>;
-}
-
-impl<T, E: Into<io::Error>> Step<T> for Result<T, E> {
-    fn step(self, doing: &str) -> io::Result<T> {
-        self.map_err(|error| {
-            let error = error.into();
-            io::Error::new(error.kind(), format!("cannot {doing}: {error}"))
-        })
+    match serve_session(setup, &channel) {
+        Ok(()) => Ok(()),
+        Err(error) => channel.send(&Reply::Failed(error.to_string()), &[]),
     }
 }
 
-struct Server {
+/// Sets up the sandbox and handles the judge's orders. By the time this returns, even with an
+/// error, the program has been killed and its scratch folder removed.
+fn serve_session(setup: Setup, channel: &Channel) -> io::Result<()> {
+    let mut server = SessionServer::new(setup)?;
+    server.handle_orders(channel)
+}
+
+/// Everything that the helper keeps from one run to the next.
+struct SessionServer {
     launch: LaunchSpec,
     protections: Protections,
+    /// The sandbox, which is absent at the level `none`.
     #[cfg(confinable)]
     confinement: Option<confine::Confinement>,
-    // Declared before `scratch`, so that the processes are gone before their folder is removed.
-    tree: Tree,
+    // Fields are dropped in order. `tree` comes before `scratch`, so that the processes are killed
+    // before their folder is removed.
+    tree: ProcessTree,
     scratch: Scratch,
 }
 
-impl Server {
+impl SessionServer {
     fn new(setup: Setup) -> io::Result<Self> {
-        // Away from the terminal, Ctrl-C reaches the judge alone, which winds things down in order.
-        rustix::process::setsid().step("leave the terminal's session")?;
-        let tree = Tree::new()?;
+        // Once the helper has left the terminal's session, Ctrl-C reaches only the judge, which
+        // then shuts everything down in order.
+        rustix::process::setsid().or_cannot("leave the terminal's session")?;
+        let tree = ProcessTree::new()?;
         if setup.level != Level::None {
             return Self::confined(setup, tree);
         }
@@ -79,9 +100,9 @@ impl Server {
     }
 
     #[cfg(confinable)]
-    fn confined(setup: Setup, mut tree: Tree) -> io::Result<Self> {
+    fn confined(setup: Setup, mut tree: ProcessTree) -> io::Result<Self> {
         let (confinement, scratch) = confine::Confinement::enter(&setup)?;
-        tree.confine(&confinement, &setup.launch);
+        tree.use_confinement(&confinement, &setup.launch);
         Ok(Self {
             launch: setup.launch,
             protections: confinement.protections,
@@ -92,77 +113,114 @@ impl Server {
     }
 
     #[cfg(not(confinable))]
-    fn confined(_: Setup, _: Tree) -> io::Result<Self> {
+    fn confined(_: Setup, _: ProcessTree) -> io::Result<Self> {
         Err(io::Error::other("it needs Linux on x86-64 or AArch64"))
     }
 
-    fn obey(&mut self, channel: &Channel) -> io::Result<()> {
+    /// Tells the judge that the helper is ready, and carries out orders until the socket closes.
+    fn handle_orders(&mut self, channel: &Channel) -> io::Result<()> {
         channel.send(&Reply::Ready(self.protections), &[])?;
         while let Some((order, descriptors)) = channel.receive()? {
             match order {
                 Order::Scratch => {
-                    self.scratch.lend()?;
+                    self.scratch.prepare_for_preloading()?;
                     let folder = File::open(self.scratch.path())?;
                     channel.send(&Reply::Scratch(self.scratch.path().into()), &[folder.as_fd()])?;
                 }
                 Order::Run(request) => {
-                    channel.send(&self.run(channel, &request, descriptors)?, &[])?;
-                    self.tree.fell();
+                    let reply = self.run(channel, &request, descriptors)?;
+                    channel.send(&reply, &[])?;
+                    self.tree.kill_and_reap();
                 }
+                // The run that the judge wanted to stop has already ended.
                 Order::Stop(_) | Order::StopWhenIdle => {}
             }
         }
         Ok(())
     }
 
+    /// Runs the program once. `descriptors` must be its stdin and its stdout.
     fn run(
         &mut self,
         channel: &Channel,
         request: &RunRequest,
-        streams: Vec<OwnedFd>,
+        descriptors: Vec<OwnedFd>,
     ) -> io::Result<Reply> {
-        let [stdin, stdout] = streams.try_into().map_err(|_| {
+        let [stdin, stdout] = descriptors.try_into().map_err(|_| {
             io::Error::other("the program's streams did not arrive; too many files may be open")
         })?;
         self.scratch.begin_run(request.bounds.scratch)?;
-        let (stderr_reader, stderr) = io::pipe().step("create a pipe")?;
-        let stderr = if request.merge_stderr { stdout.try_clone()? } else { stderr.into() };
-        let streams = Streams { stdin, stdout, stderr };
-        let mut tries = 0;
-        let (program, started) = loop {
-            let started = Instant::now();
-            tries += 1;
-            match self.spawn(request, &streams) {
-                Ok(program) => break (program, started),
-                Err(error)
-                    if error.raw_os_error() == Some(libc::ETXTBSY) && tries < TRIES_WHILE_BUSY =>
-                {
-                    std::thread::sleep(Duration::from_millis(5));
-                }
-                Err(error) => return error.raw_os_error().map(Reply::NotStarted).ok_or(error),
-            }
+        let (stderr_reader, stderr_writer) = io::pipe().or_cannot("create a pipe")?;
+        let stderr = if request.merge_stderr { stdout.try_clone()? } else { stderr_writer.into() };
+        let streams = StandardStreams { stdin, stdout, stderr };
+
+        let (program, started) = match self.spawn_with_retries(request, &streams) {
+            Ok(spawned) => spawned,
+            // An error with an `errno` means that the program could not be executed. Any other
+            // error is a failure of the helper.
+            Err(error) => match error.raw_os_error() {
+                Some(errno) => return Ok(Reply::NotStarted(errno)),
+                None => return Err(error),
+            },
         };
-        let Streams { stdin, stdout, stderr } = streams;
-        drop((stdin, stderr));
-        let stdout = Some(stdout).filter(|_| request.judge_reads);
-        self.tree.plant(program, &request.bounds);
-        let watch = watch::Watch {
+
+        // The helper closes its copies of the streams, so that whoever is at the other end notices
+        // when the program closes them. It keeps a stdout that the judge reads, in order to see
+        // when that pipe is full.
+        drop(streams.stdin);
+        drop(streams.stderr);
+        let stdout = if request.judge_reads {
+            Some(streams.stdout)
+        } else {
+            drop(streams.stdout);
+            None
+        };
+
+        self.tree.begin_run(program, &request.bounds);
+        let monitor = RunMonitor {
             tree: &mut self.tree,
             scratch: &self.scratch,
             channel,
-            interval: watch::sampling_interval(&self.launch),
+            limits: &request.bounds,
+            sampling_interval: monitor::sampling_interval(&self.launch),
             started,
             stdout,
             idle_samples: None,
         };
-        watch.until_the_end(&request.bounds, stderr_reader).map(Reply::Finished)
+        monitor.measure(stderr_reader).map(Reply::Finished)
     }
 
-    fn spawn(&mut self, request: &RunRequest, streams: &Streams) -> io::Result<Pid> {
+    /// Starts the program, and returns its process id and the time at which it was started.
+    ///
+    /// A file cannot be executed while it is open for writing. If the judge has just written the
+    /// executable, any process that the judge forked meanwhile holds it open until that process
+    /// calls `exec`. This soon passes, so the helper waits and tries again.
+    fn spawn_with_retries(
+        &mut self,
+        request: &RunRequest,
+        streams: &StandardStreams,
+    ) -> io::Result<(Pid, Instant)> {
+        let mut attempts = 0;
+        loop {
+            let started = Instant::now();
+            attempts += 1;
+            let error = match self.spawn(request, streams) {
+                Ok(program) => return Ok((program, started)),
+                Err(error) => error,
+            };
+            let is_busy = error.raw_os_error() == Some(libc::ETXTBSY);
+            if !is_busy || attempts >= MAX_SPAWN_ATTEMPTS {
+                return Err(error);
+            }
+            std::thread::sleep(SPAWN_RETRY_DELAY);
+        }
+    }
+
+    fn spawn(&mut self, request: &RunRequest, streams: &StandardStreams) -> io::Result<Pid> {
         #[cfg(confinable)]
         if let Some(confinement) = &mut self.confinement {
             return confinement.spawn(&self.launch, request, &self.scratch, streams);
         }
-        spawn::portable(&self.launch, request, self.scratch.path(), streams)
+        spawn::spawn_unconfined(&self.launch, request, self.scratch.path(), streams)
     }
 }

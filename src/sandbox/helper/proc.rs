@@ -1,6 +1,8 @@
-//! What `/proc` tells of running processes. Where there is none, it tells nothing.
+//! Reads facts about running processes, mostly from `/proc`.
+//!
+//! A process can exit at any moment, and some systems have no `/proc`. Neither is an error: the
+//! functions here then return `None`, zero or an empty list.
 
-use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::Read;
 use std::os::unix::fs::DirEntryExt;
@@ -10,70 +12,134 @@ use rustix::process::Pid;
 
 use crate::model::units::KIB;
 
-/// A file of `/proc`, which gives all that it has in one read.
-fn read(path: String) -> Option<String> {
+// These are positions of fields in `/proc/PID/stat`, counted from 1 as in proc(5).
+const STAT_STATE: usize = 3;
+const STAT_PARENT: usize = 4;
+const STAT_FLAGS: usize = 9;
+const STAT_CHILDREN_USER_TIME: usize = 16;
+const STAT_VIRTUAL_SIZE: usize = 23;
+
+// These are lines of `/proc/PID/status`.
+const STATE_RUNNING: &str = "State:\tR";
+const STATE_UNINTERRUPTIBLE: &str = "State:\tD";
+
+/// Returns the text of a small file in `/proc`. Such a file gives all its content in one read.
+fn read_proc_file(path: String) -> Option<String> {
     let mut buffer = [0; 4096];
     let length = File::open(path).ok()?.read(&mut buffer).ok()?;
     Some(String::from_utf8_lossy(&buffer[..length]).into_owned())
 }
 
-/// The number after `key` at the start of a line.
-fn field(text: &str, key: &str) -> Option<u64> {
-    text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
+/// Finds the line of `text` that starts with `key`, and returns the number that follows the key.
+fn number_after(text: &str, key: &str) -> Option<u64> {
+    let rest_of_line = text.lines().find_map(|line| line.strip_prefix(key))?;
+    rest_of_line.split_whitespace().next()?.parse().ok()
 }
 
-/// The field of `/proc/PID/stat` that proc(5) numbers `number`, and those after it.
-fn stat_fields<const COUNT: usize>(pid: Pid, number: usize) -> Option<[u64; COUNT]> {
-    let stat = read(format!("/proc/{pid}/stat"))?;
-    // The second field is a name, which may hold anything.
-    let mut fields = stat.rsplit_once(')')?.1.split_whitespace().skip(number - 3);
-    Some([(); COUNT].map(|()| fields.next().and_then(|field| field.parse().ok()).unwrap_or(0)))
+/// Returns `COUNT` consecutive fields of `/proc/PID/stat`, starting at the position `first`. A
+/// field that is missing or is not a number is returned as zero.
+fn stat_fields<const COUNT: usize>(pid: Pid, first: usize) -> Option<[u64; COUNT]> {
+    let stat = read_proc_file(format!("/proc/{pid}/stat"))?;
+    // The second field is the name of the process in parentheses, and may contain any character.
+    // The state is the first field after it.
+    let (_, after_name) = stat.rsplit_once(')')?;
+    let fields = after_name.split_whitespace().skip(first - STAT_STATE);
+    let mut values = [0; COUNT];
+    for (value, field) in values.iter_mut().zip(fields) {
+        *value = field.parse().unwrap_or(0);
+    }
+    Some(values)
 }
 
-fn numbered(folder: &str) -> impl Iterator<Item = (Pid, u64)> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| {
-        Some((Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?, entry.ino()))
+fn stat_field(pid: Pid, position: usize) -> Option<u64> {
+    let [value] = stat_fields(pid, position)?;
+    Some(value)
+}
+
+fn is_in_state(thread: Pid, state_line: &str) -> bool {
+    read_proc_file(format!("/proc/{thread}/status"))
+        .is_some_and(|status| status.contains(state_line))
+}
+
+/// The folder in `/proc` of one process or thread.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ProcFolder {
+    pub pid: Pid,
+    /// The inode number tells a process apart from an earlier one that had the same id.
+    inode: u64,
+}
+
+/// Lists the entries of `parent` whose names are process or thread ids.
+fn list_proc_folders(parent: &str) -> impl Iterator<Item = ProcFolder> + use<> {
+    let entries = fs::read_dir(parent).into_iter().flatten().flatten();
+    entries.filter_map(|entry| {
+        let id = entry.file_name().to_str()?.parse().ok()?;
+        Some(ProcFolder { pid: Pid::from_raw(id)?, inode: entry.ino() })
     })
 }
 
+/// Lists every process that the helper can see.
+pub fn all_processes() -> impl Iterator<Item = ProcFolder> {
+    list_proc_folders("/proc")
+}
+
 pub fn threads(pid: Pid) -> impl Iterator<Item = Pid> {
-    numbered(&format!("/proc/{pid}/task")).map(|(thread, _)| thread)
+    list_proc_folders(&format!("/proc/{pid}/task")).map(|folder| folder.pid)
 }
 
 pub fn parent(pid: Pid) -> Option<Pid> {
-    Pid::from_raw(stat_fields::<1>(pid, 4)?[0] as i32)
+    Pid::from_raw(stat_field(pid, STAT_PARENT)? as i32)
 }
 
-/// The hard limit on its CPU time, in seconds.
+/// Returns the hard limit on the CPU time of a process, in seconds.
 #[cfg(confinable)]
-pub fn cpu_limit(pid: Pid) -> Option<u64> {
-    let limits = read(format!("/proc/{pid}/limits"))?;
+pub fn hard_cpu_limit(pid: Pid) -> Option<u64> {
+    let limits = read_proc_file(format!("/proc/{pid}/limits"))?;
     let soft_and_hard = limits.lines().find_map(|line| line.strip_prefix("Max cpu time"))?;
     soft_and_hard.split_whitespace().nth(1)?.parse().ok()
 }
 
-/// The CPU time of a process, all threads together.
+/// Returns the CPU time of all the threads of a process, without that of its children.
 #[cfg(target_os = "linux")]
-pub fn own_cpu(pid: Pid) -> Option<Duration> {
+pub fn cpu_time(pid: Pid) -> Option<Duration> {
     let mut clock = 0;
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: each call writes only to the local variable that it is given.
+    // SAFETY: Each call writes only to the local variable that it is given.
     let failed = unsafe {
         libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) != 0
             || libc::clock_gettime(clock, &mut time) != 0
     };
-    (!failed).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    if failed {
+        return None;
+    }
+    Some(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
 #[cfg(not(target_os = "linux"))]
-pub fn own_cpu(_: Pid) -> Option<Duration> {
+pub fn cpu_time(_: Pid) -> Option<Duration> {
     None
 }
 
-/// The number and the arguments of the system call that a thread is blocked or stopped in.
+/// Returns the CPU time of the children that a process has reaped.
+pub fn reaped_children_cpu_time(pid: Pid) -> Duration {
+    let [user_ticks, system_ticks] = stat_fields(pid, STAT_CHILDREN_USER_TIME).unwrap_or_default();
+    let ticks = user_ticks + system_ticks;
+    Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
+}
+
+/// Returns the longest time that any thread of a process has spent waiting for a core.
+pub fn run_queue_wait(pid: Pid) -> Duration {
+    let nanoseconds_waited = |thread: Pid| -> Option<u64> {
+        let statistics = read_proc_file(format!("/proc/{pid}/task/{thread}/schedstat"))?;
+        statistics.split(' ').nth(1)?.parse().ok()
+    };
+    Duration::from_nanos(threads(pid).filter_map(nanoseconds_waited).max().unwrap_or(0))
+}
+
+/// Returns the number and the arguments of the system call in which a thread is blocked or stopped.
 #[cfg(target_os = "linux")]
-pub fn current_call(thread: Pid) -> Option<(i64, Vec<u64>)> {
-    let text = read(format!("/proc/{thread}/syscall"))?;
+pub fn current_syscall(thread: Pid) -> Option<(i64, Vec<u64>)> {
+    let text = read_proc_file(format!("/proc/{thread}/syscall"))?;
     let (number, arguments) = text.split_once(' ')?;
     let arguments = arguments
         .split_whitespace()
@@ -81,138 +147,109 @@ pub fn current_call(thread: Pid) -> Option<(i64, Vec<u64>)> {
     Some((number.parse().ok()?, arguments.collect()))
 }
 
-/// Whether no thread of `processes` is running, and one is waiting to read stdin. A program that
-/// only sleeps has more to say.
-pub fn await_input(processes: &[Pid]) -> bool {
-    let is_running = |thread: &Pid| {
-        read(format!("/proc/{thread}/status")).is_some_and(|status| status.contains("State:\tR"))
-    };
-    let threads: Vec<Pid> = processes.iter().flat_map(|&pid| threads(pid)).collect();
-    !threads.iter().any(is_running)
-        && (threads.is_empty() || threads.iter().any(|&thread| is_reading(thread)))
+/// Returns whether no thread of `processes` is running, and at least one is waiting to read stdin.
+/// A program that is only sleeping does not count, because it may still write more output. If no
+/// threads can be found, the answer is `true`.
+pub fn is_waiting_for_input(processes: &[Pid]) -> bool {
+    let all_threads: Vec<Pid> = processes.iter().flat_map(|&pid| threads(pid)).collect();
+    if all_threads.iter().any(|&thread| is_in_state(thread, STATE_RUNNING)) {
+        return false;
+    }
+    all_threads.is_empty() || all_threads.iter().any(|&thread| is_blocked_on_input(thread))
 }
 
+/// Returns whether a thread that is not running is in a call that may be waiting for stdin.
 #[cfg(target_os = "linux")]
-fn is_reading(thread: Pid) -> bool {
-    // Where the call cannot be seen, being blocked has to do.
-    let Some((call, arguments)) = current_call(thread) else { return true };
-    let open_file = |descriptor: u64| fs::read_link(format!("/proc/{thread}/fd/{descriptor}")).ok();
-    let is_set = |argument: usize| arguments.get(argument).is_some_and(|&value| value != 0);
+fn is_blocked_on_input(thread: Pid) -> bool {
+    // If the system call cannot be seen, any blocked thread is assumed to be reading.
+    let Some((call, arguments)) = current_syscall(thread) else { return true };
+    let file_of = |descriptor: u64| fs::read_link(format!("/proc/{thread}/fd/{descriptor}")).ok();
+    let is_nonzero = |index: usize| arguments.get(index).is_some_and(|&value| value != 0);
+    // A `poll` or a `select` that watches no descriptors is just a way to sleep.
+    let watches_descriptors = is_nonzero(0) && is_nonzero(1);
+    let has_no_epoll_timeout = arguments.get(3).is_some_and(|&timeout| timeout as i32 == -1);
     match call {
         libc::SYS_read | libc::SYS_readv | libc::SYS_splice => {
-            arguments.first().is_some_and(|&fd| open_file(fd) == open_file(0))
+            // The program may have duplicated or reopened stdin, so the files are compared.
+            arguments.first().is_some_and(|&descriptor| file_of(descriptor) == file_of(0))
         }
-        libc::SYS_ppoll | libc::SYS_pselect6 => is_set(0) && is_set(1),
-        libc::SYS_epoll_pwait => arguments.get(3).is_some_and(|&timeout| timeout as i32 == -1),
+        libc::SYS_ppoll | libc::SYS_pselect6 => watches_descriptors,
+        libc::SYS_epoll_pwait => has_no_epoll_timeout,
         #[cfg(target_arch = "x86_64")]
-        libc::SYS_poll | libc::SYS_select => is_set(0) && is_set(1),
+        libc::SYS_poll | libc::SYS_select => watches_descriptors,
         #[cfg(target_arch = "x86_64")]
-        libc::SYS_epoll_wait => arguments.get(3).is_some_and(|&timeout| timeout as i32 == -1),
+        libc::SYS_epoll_wait => has_no_epoll_timeout,
         _ => false,
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn is_reading(_: Pid) -> bool {
+fn is_blocked_on_input(_: Pid) -> bool {
     true
 }
 
-/// The CPU time of the children that a process has waited for.
-pub fn reaped_cpu(pid: Pid) -> Duration {
-    let ticks: u64 = stat_fields::<2>(pid, 16).unwrap_or_default().iter().sum();
-    Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
-}
-
-/// Whether the process is between `vfork` and `exec`, when its parent's memory shows as its own.
-pub fn borrows_parents_memory(pid: Pid) -> bool {
+/// Returns whether a process is between `vfork` and `exec`. During that time it shares its parent's
+/// memory, which `/proc` reports for both of them.
+pub fn shares_parent_memory(pid: Pid) -> bool {
+    /// The kernel's flag `PF_FORKNOEXEC`.
     const FORKED_WITHOUT_EXEC: u64 = 0x40;
-    let is_blocked = |parent: Pid| {
-        threads(parent).any(|thread| {
-            read(format!("/proc/{thread}/status"))
-                .is_some_and(|status| status.contains("State:\tD"))
-        })
-    };
-    let size = |pid: Pid| stat_fields::<1>(pid, 23);
-    stat_fields::<1>(pid, 9).is_some_and(|[flags]| flags & FORKED_WITHOUT_EXEC != 0)
-        && parent(pid).is_some_and(|parent| size(parent) == size(pid) && is_blocked(parent))
+    let Some(flags) = stat_field(pid, STAT_FLAGS) else { return false };
+    if flags & FORKED_WITHOUT_EXEC == 0 {
+        return false;
+    }
+    let Some(parent) = parent(pid) else { return false };
+    // The thread that called `vfork` sleeps uninterruptibly until the child calls `exec`.
+    stat_field(parent, STAT_VIRTUAL_SIZE) == stat_field(pid, STAT_VIRTUAL_SIZE)
+        && threads(parent).any(|thread| is_in_state(thread, STATE_UNINTERRUPTIBLE))
 }
 
-/// The longest time that a thread of the process has spent waiting for a core.
-pub fn starvation(pid: Pid) -> Duration {
-    let waited = |thread| {
-        read(format!("/proc/{pid}/task/{thread}/schedstat"))?.split(' ').nth(1)?.parse().ok()
-    };
-    Duration::from_nanos(threads(pid).filter_map(waited).max().unwrap_or(0))
-}
-
-/// The most resident bytes since the process last called `exec`.
+/// Returns the peak resident memory of a process since it last called `exec`, in bytes.
 pub fn peak_memory(pid: Pid) -> Option<u64> {
-    Some(field(&read(format!("/proc/{pid}/status"))?, "VmHWM:")? * KIB)
+    let status = read_proc_file(format!("/proc/{pid}/status"))?;
+    Some(number_after(&status, "VmHWM:")? * KIB)
 }
 
-/// The memory of a process, in bytes.
+/// An amount of resident memory, in bytes.
 #[derive(Clone, Copy)]
-pub struct Memory {
-    /// A living thread, through which the rest can be read.
-    thread: Pid,
-    pub resident: u64,
-    /// The part of that which is shared memory.
+pub struct ResidentSize {
+    pub total: u64,
+    /// The part of `total` that is shared memory.
     pub shared: u64,
 }
 
-impl Memory {
-    pub fn of(pid: Pid) -> Option<Self> {
-        // A main thread that has exited reports no memory, though the other threads go on.
-        Self::through(pid).or_else(|| threads(pid).find_map(Self::through))
-    }
-
-    fn through(thread: Pid) -> Option<Self> {
-        let status = read(format!("/proc/{thread}/status"))?;
-        // Page tables are not resident memory, but a program can pile them up with little else.
-        let resident = field(&status, "VmRSS:")?.max(field(&status, "VmPTE:").unwrap_or(0));
-        Some(Self {
-            thread,
-            resident: resident * KIB,
-            shared: field(&status, "RssShmem:").unwrap_or(0) * KIB,
-        })
-    }
-
-    /// `resident` and `shared`, with each page divided among its users. This is slow.
-    pub fn proportional(&self) -> (u64, u64) {
-        let rollup = read(format!("/proc/{}/smaps_rollup", self.thread)).unwrap_or_default();
-        let size = |key| field(&rollup, key).unwrap_or(0) * KIB;
-        (size("Pss:"), size("Pss_Shmem:"))
-    }
+/// The memory of one process at one moment.
+pub struct ProcessMemory {
+    /// A living thread of the process, whose folder in `/proc` describes the memory.
+    thread: Pid,
+    /// The size in which a page counts in full, even if other processes use it too.
+    pub size: ResidentSize,
 }
 
-/// Finds this process's descendants by their parents.
-#[derive(Default)]
-pub struct Census {
-    /// Processes known to be none of ours. The inode number tells a reused id from the old one.
-    strangers: HashSet<(Pid, u64)>,
-}
+impl ProcessMemory {
+    pub fn read(pid: Pid) -> Option<Self> {
+        // A main thread that has exited reports no memory, even while other threads keep running.
+        Self::read_from_thread(pid).or_else(|| threads(pid).find_map(Self::read_from_thread))
+    }
 
-impl Census {
-    /// Parents come before their children.
-    pub fn descendants(&mut self) -> Vec<Pid> {
-        let mut everyone: HashSet<(Pid, u64)> = numbered("/proc").collect();
-        let parents: HashMap<Pid, Option<Pid>> =
-            everyone.difference(&self.strangers).map(|&(pid, _)| (pid, parent(pid))).collect();
-        let mut family = vec![rustix::process::getpid()];
-        let mut next = 0;
-        while let Some(&member) = family.get(next) {
-            family
-                .extend(parents.iter().filter(|(_, of)| **of == Some(member)).map(|(pid, _)| *pid));
-            next += 1;
+    fn read_from_thread(thread: Pid) -> Option<Self> {
+        let status = read_proc_file(format!("/proc/{thread}/status"))?;
+        let resident = number_after(&status, "VmRSS:")? * KIB;
+        let page_tables = number_after(&status, "VmPTE:").unwrap_or(0) * KIB;
+        let shared = number_after(&status, "RssShmem:").unwrap_or(0) * KIB;
+        // The kernel does not count page tables as resident memory, but a program can build huge
+        // ones while it uses little else.
+        let total = resident.max(page_tables);
+        Some(Self { thread, size: ResidentSize { total, shared } })
+    }
+
+    /// Returns the size in which each page is divided among the processes that use it. This is
+    /// slow.
+    pub fn proportional_size(&self) -> ResidentSize {
+        let path = format!("/proc/{}/smaps_rollup", self.thread);
+        let rollup = read_proc_file(path).unwrap_or_default();
+        ResidentSize {
+            total: number_after(&rollup, "Pss:").unwrap_or(0) * KIB,
+            shared: number_after(&rollup, "Pss_Shmem:").unwrap_or(0) * KIB,
         }
-        // A process whose parent vanished under us is looked at again next time.
-        let listed: HashSet<Pid> = everyone.iter().map(|(pid, _)| *pid).collect();
-        let is_final = |pid: &Pid| match parents.get(pid) {
-            Some(Some(parent)) => listed.contains(parent) && parents.get(parent) != Some(&None),
-            _ => true,
-        };
-        everyone.retain(|(pid, _)| !family.contains(pid) && is_final(pid));
-        self.strangers = everyone;
-        family.split_off(1)
     }
 }

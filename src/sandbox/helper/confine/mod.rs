@@ -1,23 +1,31 @@
-//! The two sandboxed levels.
+//! Sets up the two sandboxed levels, `namespaces` and `landlock`, and starts programs in them.
 //!
-//! Whatever is slow happens once, in the helper: namespaces, the root folder, the Landlock rules
-//! and the seccomp filter. A program inherits these, so a run costs little more than `vfork`.
+//! Everything that is slow is done once, in the helper: it creates the namespaces and the root
+//! folder, builds the Landlock rules and installs the seccomp filter. Programs inherit the result,
+//! so starting a run costs little more than a `vfork`.
 //!
-//! The filter lets through the calls that are safe whatever their arguments mean. Any other call
-//! stops the program and asks the helper, which traces it. That is how processes are counted
-//! without cgroups and for root too, and how a refusal gets into the verdict's message. Where
-//! tracing is not allowed, those calls simply fail.
+//! The filter allows the system calls that it can tell are safe from their numbers and the values
+//! of their arguments. Any other call stops the program, and the helper, which traces the program,
+//! decides what happens. This is how processes are counted without cgroups, even for root, and how
+//! a verdict's message can say what was denied. On a machine that does not allow tracing, those
+//! calls simply fail.
+//!
+//! | Job | Modules |
+//! |---|---|
+//! | Hide and protect the machine's files | `visible_files`, `namespaces`, `landlock` |
+//! | Allow the safe system calls | `filter`, `bpf` |
+//! | Decide on the other system calls | `tracer`, `policy`, `ptrace` |
+//! | Start a program | `start` |
 
 mod bpf;
 mod filter;
 mod landlock;
 mod namespaces;
-mod pass;
 mod policy;
 mod ptrace;
 mod start;
 mod tracer;
-mod view;
+mod visible_files;
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -25,82 +33,117 @@ use std::path::{Path, PathBuf};
 
 use rustix::process::Pid;
 
-use super::Step;
+use super::bypass::BypassToken;
+use super::context::IoContext;
 use super::scratch::Scratch;
-use super::spawn::Streams;
+use super::spawn::StandardStreams;
+use super::tmpfs::Tmpfs;
 use crate::sandbox::protocol::Setup;
 use crate::sandbox::{LaunchSpec, Level, Protections, RunRequest};
-pub use namespaces::Tmpfs;
-pub use pass::Pass;
-use start::Starter;
+use filter::FilterSettings;
+use start::ProgramStarter;
 pub use tracer::Tracer;
+use visible_files::VisibleFiles;
 
+/// A sandbox that the helper has set up and entered.
 pub struct Confinement {
-    /// What Landlock lets a program read.
+    /// The files and folders that Landlock lets a program read.
     readable: Vec<PathBuf>,
-    /// The rules, and the generation of the scratch folder that they are for.
-    rules: Option<(u64, OwnedFd)>,
-    starter: Starter,
-    pub pass: Pass,
+    /// The Landlock rules, which are absent if the kernel does not have Landlock.
+    ruleset: Option<OwnedFd>,
+    /// The generation of the scratch folder that `ruleset` lets a program write to.
+    ruleset_generation: Option<u64>,
+    starter: ProgramStarter,
+    pub bypass: BypassToken,
     pub protections: Protections,
 }
 
 impl Confinement {
-    /// At the `namespaces` level, this returns in a new process, which is PID 1.
+    /// Sets up the sandbox, and returns it with its scratch folder.
+    ///
+    /// At the `namespaces` level this forks, and only the child returns. The child is PID 1 of the
+    /// new namespace, and carries on as the helper.
     pub fn enter(setup: &Setup) -> io::Result<(Self, Scratch)> {
-        let pass = Pass::new()?;
-        let abi = landlock::abi();
-        let isolated = setup.level == Level::Namespaces;
-        let (is_root, network) = match isolated {
-            true => namespaces::enter().map(|(is_root, network)| (is_root, Some(network)))?,
-            false => (rustix::process::geteuid().is_root(), None),
-        };
-        let view = view::plan(&setup.launch, abi.is_ok());
-        let (readable, scratch) = if isolated {
-            namespaces::build_root(&view)?;
-            (vec!["/".into()], Scratch::on_tmpfs(Tmpfs::mount(pass)?)?)
+        let bypass = BypassToken::generate()?;
+        let landlock_abi = landlock::abi_version();
+        let has_namespaces = setup.level == Level::Namespaces;
+        let (is_root, pending_network) = if has_namespaces {
+            let (is_root, pending_network) = namespaces::enter()?;
+            (is_root, Some(pending_network))
         } else {
-            abi.step("use Landlock")?;
-            let readable = view.trees.into_iter().chain(["/proc".into()]).collect();
-            (readable, Scratch::in_folder(setup.temporary_folder.clone().into())?)
+            (rustix::process::geteuid().is_root(), None)
         };
-        rustix::thread::set_no_new_privs(true).step("give up gaining privileges")?;
-        let protections = Protections { landlock_abi: abi.ok(), traced: false };
-        let starter = Starter::new(pass, is_root)?;
-        let mut confinement = Self { readable, rules: None, starter, pass, protections };
-        confinement.renew_rules(&scratch)?;
-        let rules = confinement.rules.as_ref().map(|(_, rules)| rules);
-        // At the `landlock` level the rules are all that hides files, so see them do it.
-        confinement.protections.traced =
-            confinement.starter.rehearse(rules.filter(|_| !isolated))?;
-        network.map(namespaces::PendingNetwork::join).transpose()?;
-        filter::install(pass, isolated, confinement.protections, setup.launch.processes > 1)?;
+
+        let visible = VisibleFiles::for_launch(&setup.launch, landlock_abi.is_ok());
+        let mut readable;
+        let scratch;
+        if has_namespaces {
+            namespaces::build_and_enter_root(&visible)?;
+            // The new root folder holds nothing but the visible files.
+            readable = vec![PathBuf::from("/")];
+            scratch = Scratch::on_tmpfs(Tmpfs::mount(bypass)?)?;
+        } else {
+            landlock_abi.or_cannot("use Landlock")?;
+            readable = visible.paths;
+            readable.push(PathBuf::from("/proc"));
+            scratch = Scratch::in_folder(setup.temporary_folder.clone().into())?;
+        }
+
+        rustix::thread::set_no_new_privs(true).or_cannot("give up gaining privileges")?;
+        let mut confinement = Self {
+            readable,
+            ruleset: None,
+            ruleset_generation: None,
+            starter: ProgramStarter::new(bypass, is_root)?,
+            bypass,
+            protections: Protections { landlock_abi: landlock_abi.ok(), traced: false },
+        };
+        confinement.update_ruleset(&scratch)?;
+        // At the `landlock` level nothing but the rules hides files, so check that they really do.
+        let ruleset_to_check = if has_namespaces { None } else { confinement.ruleset.as_ref() };
+        confinement.protections.traced = confinement.starter.probe(ruleset_to_check)?;
+
+        if let Some(pending_network) = pending_network {
+            pending_network.enter()?;
+        }
+        // The filter comes last, because it also applies to the helper.
+        filter::install(&FilterSettings {
+            bypass,
+            has_namespaces,
+            protections: confinement.protections,
+            may_fork: setup.launch.processes > 1,
+        })?;
         Ok((confinement, scratch))
     }
 
-    pub fn tracer(&self, launch: &LaunchSpec) -> Option<Tracer> {
-        self.protections.traced.then(|| Tracer::new(self.pass, launch))
+    /// Returns a tracer for the programs of this sandbox, if the machine allows tracing.
+    pub fn new_tracer(&self, launch: &LaunchSpec) -> Option<Tracer> {
+        self.protections.traced.then(|| Tracer::new(self.bypass, launch))
     }
 
-    fn renew_rules(&mut self, scratch: &Scratch) -> io::Result<()> {
-        let is_current =
-            self.rules.as_ref().is_some_and(|(generation, _)| *generation == scratch.generation());
-        if self.protections.landlock_abi.is_some() && !is_current {
+    /// Builds the Landlock rules, unless they have been built for this scratch folder already. A
+    /// rule refers to a folder and not to its path, so a replaced folder needs new rules.
+    fn update_ruleset(&mut self, scratch: &Scratch) -> io::Result<()> {
+        let is_up_to_date = self.ruleset_generation == Some(scratch.generation());
+        if self.protections.landlock_abi.is_some() && !is_up_to_date {
             let writable = [scratch.path(), Path::new("/dev/null")];
-            self.rules = Some((scratch.generation(), landlock::rules(&self.readable, &writable)?));
+            self.ruleset = Some(landlock::build_ruleset(&self.readable, &writable)?);
+            self.ruleset_generation = Some(scratch.generation());
         }
         Ok(())
     }
 
+    /// Starts the program in the sandbox, and returns its process id.
     pub fn spawn(
         &mut self,
         launch: &LaunchSpec,
         request: &RunRequest,
         scratch: &Scratch,
-        streams: &Streams,
+        streams: &StandardStreams,
     ) -> io::Result<Pid> {
-        self.renew_rules(scratch)?;
-        let rules = self.rules.as_ref().map(|(_, rules)| rules);
-        self.starter.start(launch, request, scratch.path(), streams, rules, self.protections.traced)
+        self.update_ruleset(scratch)?;
+        let ruleset = self.ruleset.as_ref();
+        let should_trace = self.protections.traced;
+        self.starter.start(launch, request, scratch.path(), streams, ruleset, should_trace)
     }
 }

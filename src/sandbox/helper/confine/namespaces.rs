@@ -1,29 +1,28 @@
-//! New namespaces, with a read-only root that holds only what the program needs.
+//! Moves the helper into new namespaces, and gives it a read-only root folder that holds only what
+//! the program needs.
 
-use std::ffi::{CStr, CString};
+use std::ffi::CStr;
 use std::fs::{self, File};
 use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::symlink;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use libc::c_ulong;
 use rustix::fs::{Mode, OFlags};
 use rustix::mount::{MountFlags, MountPropagationFlags, mount, mount_bind_recursive, mount_change};
 use rustix::process::{Pid, Signal, WaitOptions, getegid, geteuid, waitpid};
 use rustix::thread::{LinkNameSpaceType, UnshareFlags, move_into_link_name_space, unshare_unsafe};
 
-use super::Pass;
-use super::view::View;
-use crate::sandbox::helper::Step;
+use super::visible_files::VisibleFiles;
+use crate::sandbox::helper::context::IoContext;
 
-/// The new root is put together over this folder, which exists everywhere and holds nothing that
-/// a program is shown.
-const WORKSHOP: &CStr = c"/proc";
-const SCRATCH: &CStr = c"/scratch";
-/// Who a program appears to be, in a user namespace.
-const INNER_ID: u32 = 1000;
+/// The new root folder is mounted here while it is being filled. This folder exists on every
+/// machine, and covering it hides nothing that has to be mounted in the new root.
+const NEW_ROOT_MOUNT_POINT: &CStr = c"/proc";
+/// The user id and the group id that a program has inside a user namespace.
+const SANDBOX_USER_ID: u32 = 1000;
 
+/// The symbolic links through which a program can reopen its streams, each with its target.
 const STREAM_LINKS: [(&str, &str); 4] = [
     ("/dev/fd", "/proc/self/fd"),
     ("/dev/stdin", "/proc/self/fd/0"),
@@ -31,114 +30,161 @@ const STREAM_LINKS: [(&str, &str); 4] = [
     ("/dev/stderr", "/proc/self/fd/2"),
 ];
 
-/// The network namespace takes as long to make as all the rest, so the process that stays outside
-/// makes it meanwhile.
+/// A network namespace that may still be under construction.
+///
+/// Creating it takes as long as all the rest of the setup. So the helper's parent, which stays
+/// outside the PID namespace, creates it while the helper does the rest.
 pub struct PendingNetwork {
-    /// The folder `ns` of that process.
-    namespaces: File,
-    /// Gives one byte, which is 0 or an `errno`.
-    outcome: PipeReader,
+    /// The parent's folder `/proc/PID/ns`.
+    parent_namespaces: File,
+    /// The parent writes one byte to this pipe: 0 if it succeeded, or else an `errno`.
+    result_reader: PipeReader,
 }
 
 impl PendingNetwork {
-    pub fn join(mut self) -> io::Result<()> {
-        let mut errno = [0];
-        self.outcome.read_exact(&mut errno)?;
-        if errno != [0] {
-            return Err(io::Error::from_raw_os_error(errno[0].into()))
-                .step("create a network namespace");
+    /// Waits until the namespace exists, and moves the helper into it.
+    pub fn enter(mut self) -> io::Result<()> {
+        let mut result = [0];
+        self.result_reader.read_exact(&mut result)?;
+        let [errno] = result;
+        if errno != 0 {
+            return Err(io::Error::from_raw_os_error(errno.into()))
+                .or_cannot("create a network namespace");
         }
-        let network = rustix::fs::openat(&self.namespaces, "net", OFlags::CLOEXEC, Mode::empty());
-        network
-            .and_then(|network| {
-                move_into_link_name_space(network.as_fd(), Some(LinkNameSpaceType::Network))
-            })
-            .step("enter the network namespace")
+        let action = "enter the network namespace";
+        let network =
+            rustix::fs::openat(&self.parent_namespaces, "net", OFlags::CLOEXEC, Mode::empty())
+                .or_cannot(action)?;
+        move_into_link_name_space(network.as_fd(), Some(LinkNameSpaceType::Network))
+            .or_cannot(action)
     }
 }
 
-/// Returns in a new process that is PID 1, and tells whether that is the machine's own root.
+/// Creates the namespaces and forks. Only the child returns, as PID 1 of the new PID namespace.
+///
+/// Returns whether the child is still the machine's real root user, and the network namespace,
+/// which the child has yet to enter.
 pub fn enter() -> io::Result<(bool, PendingNetwork)> {
-    let is_root = unshare_all()?;
-    // First of all, so that no mount below can reach the host.
+    let is_root = create_namespaces()?;
+    // This must come before any other mount, so that none of them propagates to the host.
     mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)
-        .step("make the mounts private")?;
-    Ok((is_root, become_init()?))
+        .or_cannot("make the mounts private")?;
+    let pending_network = fork_into_pid_namespace()?;
+    Ok((is_root, pending_network))
 }
 
-fn unshare(spaces: UnshareFlags) -> rustix::io::Result<()> {
-    // SAFETY: the only hazard of `unshare` is splitting the descriptor table, which nothing here asks for.
-    unsafe { unshare_unsafe(spaces) }
+fn unshare(namespaces: UnshareFlags) -> rustix::io::Result<()> {
+    // SAFETY: `unshare` is only unsafe when it splits the table of file descriptors, and no caller
+    // asks for that.
+    unsafe { unshare_unsafe(namespaces) }
 }
 
-fn unshare_all() -> io::Result<bool> {
-    let spaces = UnshareFlags::NEWNS | UnshareFlags::NEWPID | UnshareFlags::NEWIPC;
-    let (user, group) = (geteuid(), getegid());
-    // In a user namespace, root would lose its way into other users' folders.
-    if user.is_root() && unshare(spaces).is_ok() {
+/// Creates the mount, PID and IPC namespaces, and a user namespace if that is needed for them.
+/// Returns whether the helper is root and did without a user namespace.
+fn create_namespaces() -> io::Result<bool> {
+    let namespaces = UnshareFlags::NEWNS | UnshareFlags::NEWPID | UnshareFlags::NEWIPC;
+    let user = geteuid();
+    let group = getegid();
+    // Root avoids a user namespace if it can, because that locks it out of other users' folders.
+    if user.is_root() && unshare(namespaces).is_ok() {
         return Ok(true);
     }
-    unshare(spaces | UnshareFlags::NEWUSER).step("create namespaces")?;
-    fs::write("/proc/self/setgroups", "deny")
-        .and_then(|()| fs::write("/proc/self/uid_map", format!("{INNER_ID} {user} 1")))
-        .and_then(|()| fs::write("/proc/self/gid_map", format!("{INNER_ID} {group} 1")))
-        .step("map the user into the new namespace")?;
+    unshare(namespaces | UnshareFlags::NEWUSER).or_cannot("create namespaces")?;
+    let action = "map the user into the new namespace";
+    fs::write("/proc/self/setgroups", "deny").or_cannot(action)?;
+    fs::write("/proc/self/uid_map", format!("{SANDBOX_USER_ID} {user} 1")).or_cannot(action)?;
+    fs::write("/proc/self/gid_map", format!("{SANDBOX_USER_ID} {group} 1")).or_cannot(action)?;
     Ok(false)
 }
 
-/// Only children enter a new PID namespace. The parent stays outside, and ends with its child.
-fn become_init() -> io::Result<PendingNetwork> {
-    let namespaces = File::open("/proc/self/ns").step("open /proc/self/ns")?;
-    let (outcome, mut report) = io::pipe()?;
-    // SAFETY: the helper has one thread, so the child may do anything.
+/// Forks, because a process cannot enter a new PID namespace itself: only its children do. The
+/// child returns. The parent creates the network namespace, and exits when the child does.
+fn fork_into_pid_namespace() -> io::Result<PendingNetwork> {
+    let parent_namespaces = File::open("/proc/self/ns").or_cannot("open /proc/self/ns")?;
+    let (result_reader, mut result_writer) = io::pipe()?;
+    // SAFETY: The helper has only one thread, so the child may call any function.
     match unsafe { libc::fork() } {
-        -1 => Err(io::Error::last_os_error()).step("start the first process of the namespace"),
-        0 => rustix::process::set_parent_process_death_signal(Some(Signal::KILL))
-            .map(|()| PendingNetwork { namespaces, outcome })
-            .step("tie the helper to its parent"),
+        -1 => Err(io::Error::last_os_error()).or_cannot("start the first process of the namespace"),
+        0 => {
+            rustix::process::set_parent_process_death_signal(Some(Signal::KILL))
+                .or_cannot("tie the helper to its parent")?;
+            Ok(PendingNetwork { parent_namespaces, result_reader })
+        }
         child => {
-            _ = report.write(&[unshare(UnshareFlags::NEWNET)
-                .err()
-                .map_or(0, |errno| errno.raw_os_error() as u8)]);
+            let errno = match unshare(UnshareFlags::NEWNET) {
+                Ok(()) => 0,
+                Err(errno) => errno.raw_os_error() as u8,
+            };
+            _ = result_writer.write(&[errno]);
             _ = rustix::io::retry_on_intr(|| waitpid(Pid::from_raw(child), WaitOptions::empty()));
-            // SAFETY: `_exit` has no preconditions; the child did the cleaning up.
+            // SAFETY: `_exit` has no preconditions. It runs no destructors, which is right because
+            // the child has already cleaned up.
             unsafe { libc::_exit(0) }
         }
     }
 }
 
-pub fn build_root(view: &View) -> io::Result<()> {
-    let plain = MountFlags::NOSUID | MountFlags::NODEV;
-    mount("tmpfs", WORKSHOP, "tmpfs", plain, c"mode=755").step("mount a tmpfs")?;
-    rustix::process::chdir(WORKSHOP)?;
-    let inside = |path: &Path| Path::new(".").join(path.strip_prefix("/").unwrap_or(path));
-    let make_parent = |path: &Path| path.parent().map_or(Ok(()), fs::create_dir_all);
-    for tree in &view.trees {
-        let target = inside(tree);
-        let made = if tree.is_dir() {
-            fs::create_dir_all(&target)
-        } else {
-            make_parent(&target).and_then(|()| File::create(&target).map(drop))
-        };
-        made.and_then(|()| Ok(mount_bind_recursive(tree, &target)?))
-            .step(&format!("mount {}", tree.display()))?;
+/// Builds a read-only folder that holds `visible`, a new `/proc` and an empty `/scratch`, and makes
+/// it the helper's root folder.
+pub fn build_and_enter_root(visible: &VisibleFiles) -> io::Result<()> {
+    let flags = MountFlags::NOSUID | MountFlags::NODEV;
+    mount("tmpfs", NEW_ROOT_MOUNT_POINT, "tmpfs", flags, c"mode=755").or_cannot("mount a tmpfs")?;
+    // From here on, a relative path names something in the new root.
+    rustix::process::chdir(NEW_ROOT_MOUNT_POINT)?;
+    for path in &visible.paths {
+        mount_in_new_root(path).or_cannot(&format!("mount {}", path.display()))?;
     }
-    let streams = STREAM_LINKS.map(|(link, target)| (Path::new(link), Path::new(target)));
-    let links = view.links.iter().map(|(link, target)| (link.as_path(), target.as_path()));
-    for (link, target) in links.filter(|(link, _)| !link.starts_with("/dev")).chain(streams) {
-        let link = inside(link);
-        make_parent(&link)
-            .and_then(|()| symlink(target, &link))
-            .step("create a link in the new root")?;
+    for (link, target) in &visible.links {
+        // The only links in `/dev` are `STREAM_LINKS`.
+        if !link.starts_with("/dev") {
+            link_in_new_root(link, target)?;
+        }
     }
-    ["proc", "scratch"].iter().try_for_each(fs::create_dir_all)?;
-    mount("proc", "proc", "proc", plain | MountFlags::NOEXEC, None).step("mount /proc")?;
-    make_read_only(c".").step("make the new root read-only")?;
-    // Programs can neither call `chroot` nor mount, so this holds them as well as `pivot_root`
-    // would, without waiting for the old root to be unmounted.
-    rustix::process::chroot(".").step("enter the new root")
+    for (link, target) in STREAM_LINKS {
+        link_in_new_root(Path::new(link), Path::new(target))?;
+    }
+    fs::create_dir_all("proc")?;
+    fs::create_dir_all("scratch")?;
+    mount("proc", "proc", "proc", flags | MountFlags::NOEXEC, None).or_cannot("mount /proc")?;
+    make_read_only(c".").or_cannot("make the new root read-only")?;
+    // Programs can call neither `chroot` nor `mount`, so `chroot` confines them as well as
+    // `pivot_root` would. It is faster, because the old root does not have to be unmounted.
+    rustix::process::chroot(".").or_cannot("enter the new root")
 }
 
+/// Returns where the machine's `path` belongs in the new root, which must be the working folder.
+fn path_in_new_root(path: &Path) -> PathBuf {
+    Path::new(".").join(path.strip_prefix("/").unwrap_or(path))
+}
+
+fn create_parent_folders(path: &Path) -> io::Result<()> {
+    match path.parent() {
+        Some(parent) => fs::create_dir_all(parent),
+        None => Ok(()),
+    }
+}
+
+/// Makes one of the machine's files or folders appear at the same path in the new root.
+fn mount_in_new_root(path: &Path) -> io::Result<()> {
+    let mount_point = path_in_new_root(path);
+    if path.is_dir() {
+        fs::create_dir_all(&mount_point)?;
+    } else {
+        create_parent_folders(&mount_point)?;
+        File::create(&mount_point)?;
+    }
+    Ok(mount_bind_recursive(path, &mount_point)?)
+}
+
+fn link_in_new_root(link: &Path, target: &Path) -> io::Result<()> {
+    let link = path_in_new_root(link);
+    let action = "create a link in the new root";
+    create_parent_folders(&link).or_cannot(action)?;
+    symlink(target, &link).or_cannot(action)
+}
+
+/// Makes the mount at `root` and all the mounts below it read-only, and disables set-user-id
+/// programs in them.
 fn make_read_only(root: &CStr) -> io::Result<()> {
     let attributes = libc::mount_attr {
         attr_set: libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID,
@@ -146,65 +192,16 @@ fn make_read_only(root: &CStr) -> io::Result<()> {
         propagation: 0,
         userns_fd: 0,
     };
-    // SAFETY: the path and the attributes outlive the call, which only reads them.
+    // SAFETY: The path and the attributes outlive the call, which only reads them.
     let result = unsafe {
-        let size = size_of_val(&attributes);
         libc::syscall(
             libc::SYS_mount_setattr,
             libc::AT_FDCWD,
             root.as_ptr(),
             libc::AT_RECURSIVE,
             &attributes,
-            size,
+            size_of_val(&attributes),
         )
     };
     if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
-}
-
-/// The scratch folder's own file system.
-pub struct Tmpfs {
-    pass: Pass,
-    capacity: Option<u64>,
-}
-
-impl Tmpfs {
-    pub const PATH: &str = "/scratch";
-
-    pub(super) fn mount(pass: Pass) -> io::Result<Self> {
-        let tmpfs = Self { pass, capacity: None };
-        tmpfs.configure(0, c"mode=700").map(|()| tmpfs)
-    }
-
-    pub fn renew(&mut self) -> io::Result<()> {
-        let arguments = [SCRATCH.as_ptr() as c_ulong, libc::MNT_DETACH as c_ulong, 0, 0, 0];
-        // SAFETY: the path is a static string.
-        unsafe { self.pass.call(libc::SYS_umount2, arguments) }
-            .step("unmount the scratch folder")?;
-        *self = Self::mount(self.pass)?;
-        Ok(())
-    }
-
-    pub fn has_capacity(&self) -> bool {
-        self.capacity.is_some()
-    }
-
-    pub fn set_capacity(&mut self, bytes: u64) -> io::Result<()> {
-        if self.capacity.replace(bytes) == Some(bytes) {
-            return Ok(());
-        }
-        self.configure(
-            libc::MS_REMOUNT,
-            &CString::new(format!("size={bytes},nr_inodes={}", bytes / 4096))?,
-        )
-    }
-
-    fn configure(&self, flags: c_ulong, options: &CStr) -> io::Result<()> {
-        let [kind, path, options] =
-            [c"tmpfs", SCRATCH, options].map(|text| text.as_ptr() as c_ulong);
-        let flags = flags | libc::MS_NOSUID | libc::MS_NODEV;
-        // SAFETY: the three strings outlive the call, which only reads them.
-        unsafe { self.pass.call(libc::SYS_mount, [kind, path, kind, flags, options]) }
-            .map(drop)
-            .step("mount the scratch folder")
-    }
 }

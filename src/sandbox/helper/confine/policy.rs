@@ -1,80 +1,106 @@
-//! What a system call that the filter did not allow is asking for.
+//! Classifies the system calls that the seccomp filter passes to the tracer. The functions here
+//! look only at the call. The tracer makes the decisions that depend on the state of the run.
 
 use libc::*;
 
-use super::filter::{CHANGE_A_PROCESS, CHANGE_ATTRIBUTES, ESCAPING_CLONE, FORKS, SEND_SIGNALS};
+use super::filter::{
+    ATTRIBUTE_CALLS, FORBIDDEN_CLONE_FLAGS, FORK_CALLS, PROCESS_SETTING_CALLS, SIGNAL_CALLS,
+};
 use crate::sandbox::Denial;
 
-pub enum Wish {
-    Thread,
-    Process,
-    /// This many bytes of shared anonymous memory.
-    SharedMemory(u64),
-    /// To signal or change the process with this id, or the group that it leads.
-    Reach(pid_t),
-    /// To change a file's mode or times.
-    Attributes,
+/// What a program is trying to do with a system call.
+pub enum SyscallIntent {
+    StartThread,
+    StartProcess,
+    /// The call maps this many bytes of shared anonymous memory.
+    MapSharedMemory(u64),
+    /// The call signals or changes the process with this id, or the group which that process leads.
+    AffectProcess(pid_t),
+    /// The call changes the mode or the times of a file.
+    ChangeAttributes,
+    /// The call is always allowed.
     Harmless,
-    /// With the error to give. C libraries probe for many calls and cope with an error, so only
-    /// what an author would have meant is worth telling them about.
-    Forbidden(c_int, Option<Denial>),
+    /// The call always fails with `errno`.
+    Forbidden {
+        errno: c_int,
+        /// What to tell the program's author. C libraries try many calls on their own and cope
+        /// with an error, so this is only set for calls that the author probably meant to make.
+        denial: Option<Denial>,
+    },
 }
 
+fn deny(errno: c_int, denial: Denial) -> SyscallIntent {
+    SyscallIntent::Forbidden { errno, denial: Some(denial) }
+}
+
+fn deny_silently(errno: c_int) -> SyscallIntent {
+    SyscallIntent::Forbidden { errno, denial: None }
+}
+
+/// Returns what a call is for. The filter must not have allowed the call: for example, an `mmap`
+/// only gets here if it asks for shared anonymous memory or for huge pages.
 #[allow(non_upper_case_globals, reason = "the names are libc's")]
-pub fn classify(call: c_long, arguments: [u64; 6]) -> Wish {
+pub fn classify(call: c_long, arguments: [u64; 6]) -> SyscallIntent {
+    use SyscallIntent::*;
+
     let [first, second, _, fourth, ..] = arguments.map(|argument| argument as c_int);
-    let refuse = |refusal| Wish::Forbidden(EPERM, Some(refusal));
     match call {
-        SYS_clone if first & ESCAPING_CLONE != 0 => refuse(Denial::SystemCall(call)),
-        SYS_clone if first & CLONE_THREAD != 0 => Wish::Thread,
-        SYS_clone => Wish::Process,
-        _ if FORKS.contains(&call) => Wish::Process,
-        SYS_mmap if fourth & MAP_HUGETLB == 0 => Wish::SharedMemory(arguments[1]),
-        SYS_mmap => Wish::Forbidden(ENOMEM, None),
+        SYS_clone if first & FORBIDDEN_CLONE_FLAGS != 0 => deny(EPERM, Denial::SystemCall(call)),
+        SYS_clone if first & CLONE_THREAD != 0 => StartThread,
+        SYS_clone => StartProcess,
+        _ if FORK_CALLS.contains(&call) => StartProcess,
+        SYS_mmap if fourth & MAP_HUGETLB == 0 => MapSharedMemory(arguments[1]),
+        SYS_mmap => deny_silently(ENOMEM),
 
-        // A program's groups are all its own, since it cannot join one that is not.
-        SYS_setsid => Wish::Harmless,
-        SYS_setpgid if second == 0 => Wish::Harmless,
-        SYS_setpgid | SYS_setpriority if call == SYS_setpgid || first == PRIO_PROCESS as c_int => {
-            Wish::Reach(second)
-        }
-        SYS_kill if first == 0 => Wish::Harmless,
-        SYS_timer_create => Wish::Harmless,
-        SYS_kill if first < -1 => Wish::Reach(first.saturating_neg()),
-        _ if SEND_SIGNALS.contains(&call) || CHANGE_A_PROCESS.contains(&call) => Wish::Reach(first),
+        // A program can create process groups, but cannot join a group of any other program. So
+        // signalling the caller's own group, as `kill(0, ...)` does, only reaches the program.
+        SYS_setsid => Harmless,
+        SYS_setpgid if second == 0 => Harmless,
+        SYS_setpgid => AffectProcess(second),
+        SYS_setpriority if first == PRIO_PROCESS as c_int => AffectProcess(second),
+        SYS_kill if first == 0 => Harmless,
+        // This call is only traced so that `may_lead_to_sigkill` sees it.
+        SYS_timer_create => Harmless,
+        // A target below -1 names a process group.
+        SYS_kill if first < -1 => AffectProcess(first.saturating_neg()),
+        _ if SIGNAL_CALLS.contains(&call) => AffectProcess(first),
+        _ if PROCESS_SETTING_CALLS.contains(&call) => AffectProcess(first),
         SYS_ptrace | SYS_process_vm_readv | SYS_process_vm_writev | SYS_setpriority => {
-            refuse(Denial::OtherProcess)
+            deny(EPERM, Denial::OtherProcess)
         }
 
-        // This is how the C library looks for a name service cache, unasked.
+        // The C library opens such a socket on its own, to look for a name service cache.
         SYS_socket if first == AF_UNIX && second == SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK => {
-            Wish::Forbidden(EACCES, None)
+            deny_silently(EACCES)
         }
-        SYS_socket | SYS_socketpair | SYS_connect | SYS_bind => {
-            Wish::Forbidden(EACCES, Some(Denial::Socket))
-        }
+        SYS_socket | SYS_socketpair | SYS_connect | SYS_bind => deny(EACCES, Denial::Socket),
         SYS_memfd_create | SYS_shmget | SYS_msgget | SYS_semget | SYS_mq_open => {
-            Wish::Forbidden(ENOSYS, Some(Denial::SharedObject))
+            deny(ENOSYS, Denial::SharedObject)
         }
-        _ if CHANGE_ATTRIBUTES.contains(&call) => Wish::Attributes,
+        _ if ATTRIBUTE_CALLS.contains(&call) => ChangeAttributes,
         SYS_mount | SYS_unshare | SYS_setns | SYS_chroot | SYS_setuid | SYS_setgid | SYS_keyctl
-        | SYS_add_key => refuse(Denial::SystemCall(call)),
-        SYS_ioctl => Wish::Forbidden(ENOTTY, None),
-        SYS_fcntl | SYS_prctl => Wish::Forbidden(EINVAL, None),
-        SYS_fallocate | SYS_setxattr..=SYS_fremovexattr => Wish::Forbidden(EOPNOTSUPP, None),
-        _ => Wish::Forbidden(ENOSYS, None),
+        | SYS_add_key => deny(EPERM, Denial::SystemCall(call)),
+
+        // Each of these fails as it would on a system that does not support the operation.
+        SYS_ioctl => deny_silently(ENOTTY),
+        SYS_fcntl | SYS_prctl => deny_silently(EINVAL),
+        SYS_fallocate | SYS_setxattr..=SYS_fremovexattr => deny_silently(EOPNOTSUPP),
+        _ => deny_silently(ENOSYS),
     }
 }
 
-/// Whether the call can lead to a SIGKILL, now or later. Runtimes send other signals all the time.
+/// Returns whether a call can cause a SIGKILL, at once or later. Calls that send other signals do
+/// not count, because language runtimes make them all the time.
 #[allow(non_upper_case_globals, reason = "the names are libc's")]
-pub fn may_kill(call: c_long, arguments: [u64; 6]) -> bool {
+pub fn may_lead_to_sigkill(call: c_long, arguments: [u64; 6]) -> bool {
     let [first, second, third, ..] = arguments.map(|argument| argument as c_int);
     match call {
         SYS_tgkill | SYS_rt_tgsigqueueinfo => third == SIGKILL,
-        _ if SEND_SIGNALS.contains(&call) => second == SIGKILL,
-        // This is what the parent gets when the child ends.
+        _ if SIGNAL_CALLS.contains(&call) => second == SIGKILL,
+        // These bits choose the signal that the parent gets when the child ends.
         SYS_clone => first & CSIGNAL == SIGKILL,
-        _ => call == SYS_timer_create,
+        // A timer can send any signal, and the arguments only point to the one that was chosen.
+        SYS_timer_create => true,
+        _ => false,
     }
 }

@@ -1,27 +1,30 @@
-//! The few tracing requests that the helper makes.
+//! Wraps the few `ptrace` requests that the helper makes.
 
 use std::io;
 
 use libc::{c_int, c_long, c_ulong};
 use rustix::process::Pid;
 
-use super::Pass;
+use crate::sandbox::helper::bypass::BypassToken;
 
-const OPTIONS: c_int = libc::PTRACE_O_TRACESECCOMP
+/// A tracee stops when the seccomp filter passes on one of its calls, when it has started a thread
+/// or a process, and when it exits. It is killed if the helper dies.
+const TRACE_OPTIONS: c_int = libc::PTRACE_O_TRACESECCOMP
     | libc::PTRACE_O_TRACECLONE
     | libc::PTRACE_O_TRACEFORK
     | libc::PTRACE_O_TRACEVFORK
     | libc::PTRACE_O_TRACEEXIT
     | libc::PTRACE_O_EXITKILL;
 
-/// A process that is ours to trace.
+/// A process or thread that the helper traces, or is about to trace.
 #[derive(Clone, Copy)]
 pub struct Tracee {
     pub pid: Pid,
-    pub pass: Pass,
+    /// The seccomp filter forbids `ptrace` without this token.
+    pub bypass: BypassToken,
 }
 
-/// The start of the kernel's `ptrace_syscall_info`, as it is at a seccomp stop.
+/// The first fields of the kernel's `ptrace_syscall_info`, as they are laid out at a seccomp stop.
 #[repr(C)]
 #[derive(Default)]
 struct SyscallInfo {
@@ -32,75 +35,85 @@ struct SyscallInfo {
 
 impl Tracee {
     /// # Safety
-    /// `address` and `data` must be what `request` expects.
-    unsafe fn request(self, request: c_ulong, address: usize, data: usize) -> io::Result<()> {
+    /// `address` and `data` must be valid for `request`.
+    unsafe fn ptrace(self, request: c_ulong, address: usize, data: usize) -> io::Result<()> {
         let arguments =
             [request, self.pid.as_raw_pid() as c_ulong, address as c_ulong, data as c_ulong, 0];
-        // SAFETY: the caller vouches for the arguments.
-        unsafe { self.pass.call(libc::SYS_ptrace, arguments) }.map(drop)
+        // SAFETY: The caller guarantees that the arguments are valid.
+        unsafe { self.bypass.syscall(libc::SYS_ptrace, arguments) }?;
+        Ok(())
     }
 
-    /// Traces the process and all that it starts. They are killed if the helper dies.
+    /// Starts to trace the process, and all the threads and processes that it will start.
     pub fn seize(self) -> io::Result<()> {
-        // SAFETY: the data is a number, not a pointer.
-        unsafe { self.request(libc::PTRACE_SEIZE as _, 0, OPTIONS as usize) }
+        // SAFETY: The data of this request is a number, not a pointer.
+        unsafe { self.ptrace(libc::PTRACE_SEIZE as _, 0, TRACE_OPTIONS as usize) }
     }
 
-    /// This fails only for a process that was killed meanwhile, which needs no resuming.
+    /// Lets a stopped tracee continue, and delivers `signal` to it unless that is 0.
     pub fn resume(self, signal: c_int) {
-        // SAFETY: the data is a number, not a pointer.
-        _ = unsafe { self.request(libc::PTRACE_CONT as _, 0, signal as usize) };
+        // An error is ignored, because it means that the tracee does not need to be resumed: it has
+        // been killed meanwhile, or it was not stopped.
+        // SAFETY: The data of this request is a number, not a pointer.
+        _ = unsafe { self.ptrace(libc::PTRACE_CONT as _, 0, signal as usize) };
     }
 
-    /// Leaves a process that stopped itself stopped, until a signal continues it.
+    /// Leaves a tracee that got a signal such as SIGSTOP stopped, until SIGCONT continues it.
     pub fn listen(self) {
-        // SAFETY: the request takes no data.
-        _ = unsafe { self.request(libc::PTRACE_LISTEN as _, 0, 0) };
+        // SAFETY: This request takes no data.
+        _ = unsafe { self.ptrace(libc::PTRACE_LISTEN as _, 0, 0) };
     }
 
-    /// The thread or process that was just started, or the status that this one is exiting with.
+    /// Returns the detail of the event at which the tracee is stopped. That is the id of the thread
+    /// or process that it has just started, or the status with which it is exiting.
     pub fn event_message(self) -> Option<c_int> {
         let mut message: c_ulong = 0;
-        // SAFETY: the kernel writes one `c_ulong` to the local variable.
-        unsafe { self.request(libc::PTRACE_GETEVENTMSG as _, 0, &raw mut message as usize) }
-            .ok()?;
+        // SAFETY: The kernel writes one `c_ulong` to the local variable.
+        unsafe { self.ptrace(libc::PTRACE_GETEVENTMSG as _, 0, &raw mut message as usize) }.ok()?;
         Some(message as c_int)
     }
 
-    /// The number and the arguments of the call that the process is stopped in.
-    pub fn system_call(self) -> io::Result<(c_long, [u64; 6])> {
+    /// Returns the number and the arguments of the system call at which the tracee is stopped.
+    pub fn pending_syscall(self) -> io::Result<(c_long, [u64; 6])> {
         const GET_SYSCALL_INFO: c_ulong = 0x420e;
         let mut info = SyscallInfo::default();
-        // SAFETY: the kernel writes at most the given size to the local variable.
-        unsafe { self.request(GET_SYSCALL_INFO, size_of_val(&info), &raw mut info as usize) }?;
+        // SAFETY: The kernel writes at most the given number of bytes to the local variable.
+        unsafe { self.ptrace(GET_SYSCALL_INFO, size_of_val(&info), &raw mut info as usize) }?;
         Ok((info.number as c_long, info.arguments))
     }
 
-    /// Makes the call return `result` without being carried out.
+    /// Makes the pending system call return `result` without being carried out.
     #[cfg(target_arch = "x86_64")]
-    pub fn skip_call(self, result: c_long) -> io::Result<()> {
-        [(libc::ORIG_RAX, -1), (libc::RAX, result)].into_iter().try_for_each(|(register, value)| {
-            // SAFETY: the address is an offset among the tracee's registers, and the data a number.
-            unsafe {
-                self.request(libc::PTRACE_POKEUSER as _, register as usize * 8, value as usize)
-            }
-        })
+    pub fn skip_syscall(self, result: c_long) -> io::Result<()> {
+        // The kernel skips a call whose number has been changed to -1.
+        self.set_register(libc::ORIG_RAX, -1)?;
+        self.set_register(libc::RAX, result)
     }
 
-    /// Makes the call return `result` without being carried out.
+    #[cfg(target_arch = "x86_64")]
+    fn set_register(self, register: c_int, value: c_long) -> io::Result<()> {
+        let offset = register as usize * size_of::<c_long>();
+        // SAFETY: The address is an offset among the tracee's registers, and the data is a number.
+        unsafe { self.ptrace(libc::PTRACE_POKEUSER as _, offset, value as usize) }
+    }
+
+    /// Makes the pending system call return `result` without being carried out.
     #[cfg(target_arch = "aarch64")]
-    pub fn skip_call(self, mut result: c_long) -> io::Result<()> {
-        const CALL_NUMBER: usize = 0x404;
-        let mut no_call: c_int = -1;
-        let number =
-            libc::iovec { iov_base: (&raw mut no_call).cast(), iov_len: size_of::<c_int>() };
-        let first_register =
-            libc::iovec { iov_base: (&raw mut result).cast(), iov_len: size_of::<c_long>() };
-        [(CALL_NUMBER, number), (libc::NT_PRSTATUS as usize, first_register)]
-            .into_iter()
-            .try_for_each(|(set, mut values)| {
-                // SAFETY: each `iovec` describes a local variable that outlives the call.
-                unsafe { self.request(libc::PTRACE_SETREGSET as _, set, &raw mut values as usize) }
-            })
+    pub fn skip_syscall(self, result: c_long) -> io::Result<()> {
+        /// The register set that holds only the number of the system call.
+        const NT_ARM_SYSTEM_CALL: usize = 0x404;
+        // The kernel skips a call whose number has been changed to -1.
+        self.set_first_register::<c_int>(NT_ARM_SYSTEM_CALL, -1)?;
+        // The first general register holds the result of a call.
+        self.set_first_register::<c_long>(libc::NT_PRSTATUS as usize, result)
+    }
+
+    /// Sets the first register of `register_set`. `T` must be an integer of that register's size.
+    #[cfg(target_arch = "aarch64")]
+    fn set_first_register<T>(self, register_set: usize, mut value: T) -> io::Result<()> {
+        let mut buffer = libc::iovec { iov_base: (&raw mut value).cast(), iov_len: size_of::<T>() };
+        // SAFETY: The `iovec` and the value that it describes are local variables, which outlive
+        // the call.
+        unsafe { self.ptrace(libc::PTRACE_SETREGSET as _, register_set, &raw mut buffer as usize) }
     }
 }

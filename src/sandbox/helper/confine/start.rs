@@ -1,101 +1,103 @@
-//! Starts a confined program.
+//! Starts a program in the sandbox.
 //!
-//! This is `vfork` with a pause. The child shares the helper's memory and waits; the helper starts
-//! tracing it, lets it go, and sleeps until it has called `exec`. So the two never run Rust code
-//! at the same time, and the program is traced from its first instruction with no stop.
+//! This works like `vfork`, but with a pause in which the helper attaches to the child:
+//!
+//! 1. The helper creates a child that shares its memory. The child waits.
+//! 2. The helper starts to trace the child, lets it continue, and goes to sleep.
+//! 3. The child sets up its streams, limits and Landlock rules, and calls `exec`.
+//! 4. The kernel wakes the helper.
+//!
+//! So the two processes never do any work in their shared memory at the same time, and the program
+//! is traced from its first instruction without having to be stopped.
 
-use std::ffi::{CStr, CString, OsStr, c_char, c_int, c_void};
+use std::ffi::{CString, OsStr, c_char, c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{Errno, retry_on_intr};
-use rustix::process::{Pid, Resource, Rlimit, WaitOptions, setrlimit, waitpid};
+use rustix::process::{Pid, Resource, WaitOptions, waitpid};
 use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, futex, set_capabilities};
 
-use super::Pass;
+use super::landlock::restrict_self;
 use super::ptrace::Tracee;
-use crate::sandbox::helper::Step;
-use crate::sandbox::helper::spawn::{Streams, environment, resource_limits, within_reach};
+use crate::sandbox::helper::bypass::BypassToken;
+use crate::sandbox::helper::context::IoContext;
+use crate::sandbox::helper::rlimit::{self, ResourceLimit};
+use crate::sandbox::helper::spawn::{StandardStreams, environment};
 use crate::sandbox::{LaunchSpec, RunRequest};
 
-const STACK_WORDS: usize = 4096;
-/// Few enough that pipes and socket pairs cannot hold much memory.
-const OPEN_FILES: u64 = 512;
-const PATIENCE: futex::Timespec = futex::Timespec { tv_sec: 1, tv_nsec: 0 };
+/// The size of the stack that the child uses until it calls `exec`.
+const CHILD_STACK_BYTES: usize = 64 * 1024;
+/// The memory in the buffers of pipes and socket pairs is not measured. This limit on the open
+/// files of a process keeps that memory small.
+const MAX_OPEN_FILES: u64 = 512;
+/// How long the helper waits for the child to call `exec`, before it tries to resume the child.
+const RESUME_INTERVAL: futex::Timespec = futex::Timespec { tv_sec: 1, tv_nsec: 0 };
 
-pub struct Starter {
-    pass: Pass,
-    capabilities: CapabilitySets,
-    stack: Box<[MaybeUninit<u128>]>,
-}
+/// The code that a child runs. The child shares the helper's memory, so this code must not allocate
+/// or panic, and any error that it returns must be a plain `errno`.
+type ChildAction<'a> = &'a dyn Fn() -> io::Result<()>;
 
-/// What the helper and the child share.
-struct Handover<'a> {
-    /// It may not allocate or panic, and its error must be a plain `errno`.
-    task: &'a dyn Fn() -> io::Result<()>,
-    released: AtomicU32,
-    /// The kernel clears this at `exec`. A child whose task returns does so itself, since it stops
-    /// for its tracer on the way out.
-    sharing: AtomicU32,
-    returned: AtomicBool,
+/// The memory through which the helper and the child communicate.
+struct SharedChildState<'a> {
+    action: ChildAction<'a>,
+    /// A futex that the helper sets to 1 when the child may run `action`.
+    may_start: AtomicU32,
+    /// A futex that is 1 while the child uses the helper's memory. The kernel clears it when the
+    /// child calls `exec` or dies. If `action` returns, the child clears it itself, because an
+    /// exiting tracee stops and waits for the helper before the kernel would clear it.
+    is_sharing_memory: AtomicU32,
+    /// Whether `action` returned, which means that the child did not call `exec`.
+    has_returned: AtomicBool,
+    /// The error that `action` returned, or 0.
     errno: AtomicU32,
 }
 
-fn set_and_wake(word: &AtomicU32, value: u32) {
-    word.store(value, Ordering::Release);
-    _ = futex::wake(word, futex::Flags::empty(), 1);
+/// What became of a child that `run_in_child` started.
+struct ChildReport {
+    pid: Pid,
+    /// The result of attaching to the child. It is `Ok` if tracing was not asked for.
+    trace_result: io::Result<()>,
+    /// The result of the child's action. It is `Ok` if the child called `exec`.
+    action_result: io::Result<()>,
 }
 
-extern "C" fn child_main(handover: *mut c_void) -> c_int {
-    // SAFETY: `in_child` passes a `Handover`, and does not return while we share its memory.
-    let handover = unsafe { &*handover.cast::<Handover>() };
-    while handover.released.load(Ordering::Acquire) == 0 {
-        _ = futex::wait(&handover.released, futex::Flags::empty(), 0, None);
+/// A list of strings in the form that `execve` takes.
+struct CStringArray {
+    /// A pointer to each string, followed by a null pointer.
+    pointers: Vec<*const c_char>,
+    _strings: Vec<CString>,
+}
+
+impl CStringArray {
+    fn new(items: impl IntoIterator<Item = impl AsRef<OsStr>>) -> io::Result<Self> {
+        let mut strings = Vec::new();
+        for item in items {
+            strings.push(CString::new(item.as_ref().as_bytes())?);
+        }
+        let mut pointers: Vec<_> = strings.iter().map(|string| string.as_ptr()).collect();
+        pointers.push(std::ptr::null());
+        Ok(Self { pointers, _strings: strings })
     }
-    if let Err(error) = (handover.task)() {
-        handover
-            .errno
-            .store(error.raw_os_error().unwrap_or(libc::EINVAL) as u32, Ordering::Release);
-    }
-    handover.returned.store(true, Ordering::Release);
-    set_and_wake(&handover.sharing, 0);
-    127
 }
 
-fn restrict_self(rules: &OwnedFd) -> io::Result<()> {
-    // SAFETY: the call takes a descriptor and flags, and no pointers.
-    match unsafe { libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0) } {
-        0 => Ok(()),
-        _ => Err(io::Error::last_os_error()),
-    }
+pub struct ProgramStarter {
+    bypass: BypassToken,
+    /// The capabilities that a program keeps.
+    capabilities: CapabilitySets,
+    /// The elements are `u128` because a stack must be aligned to 16 bytes.
+    child_stack: Box<[MaybeUninit<u128>]>,
 }
 
-fn c_strings<'a>(
-    words: impl Iterator<Item = &'a [u8]>,
-) -> io::Result<(Vec<CString>, Vec<*const c_char>)> {
-    let strings: Vec<CString> = words.map(CString::new).collect::<Result<_, _>>()?;
-    let pointers = strings.iter().map(|string| string.as_ptr()).chain([std::ptr::null()]).collect();
-    Ok((strings, pointers))
-}
-
-fn bury(tracee: Tracee) -> io::Result<()> {
-    while retry_on_intr(|| waitpid(Some(tracee.pid), WaitOptions::empty()))?
-        .is_some_and(|(_, status)| status.stopped())
-    {
-        tracee.resume(0);
-    }
-    Ok(())
-}
-
-impl Starter {
-    pub fn new(pass: Pass, is_root: bool) -> io::Result<Self> {
-        // Root keeps its way into other users' folders, where its submissions often are. The
-        // mounts or Landlock still decide what it can open there.
+impl ProgramStarter {
+    pub fn new(bypass: BypassToken, is_root: bool) -> io::Result<Self> {
+        // Root keeps the capability to enter other users' folders, because the submissions that it
+        // judges are often there. The mounts or Landlock still decide what a program can open.
         let kept = if is_root {
             capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE
         } else {
@@ -106,123 +108,173 @@ impl Starter {
             permitted: kept,
             inheritable: CapabilitySet::empty(),
         };
-        Ok(Self { pass, capabilities, stack: Box::new_uninit_slice(STACK_WORDS) })
+        let child_stack = Box::new_uninit_slice(CHILD_STACK_BYTES / size_of::<u128>());
+        Ok(Self { bypass, capabilities, child_stack })
     }
 
-    /// Runs `task` in a new process, until it calls `exec` or returns. Gives the process, whether
-    /// it could be traced, and how the task went. A process whose task returned has been reaped.
-    fn in_child(
-        &mut self,
-        trace: bool,
-        task: &dyn Fn() -> io::Result<()>,
-    ) -> io::Result<(Pid, io::Result<()>, io::Result<()>)> {
-        let handover = Handover {
-            task,
-            released: 0.into(),
-            sharing: 1.into(),
-            returned: false.into(),
-            errno: 0.into(),
-        };
-        let flags = libc::CLONE_VM | libc::CLONE_CHILD_CLEARTID | libc::SIGCHLD;
-        // SAFETY: the child runs on a stack of its own, and touches nothing but `handover` until we
-        // are asleep below. Both outlive its use of them. Without CLONE_PARENT_SETTID, the kernel
-        // ignores the argument that holds the pass.
-        let child = unsafe {
-            let (top, shared) =
-                (self.stack.as_mut_ptr_range().end.cast(), (&raw const handover).cast_mut().cast());
-            libc::clone(
-                child_main,
-                top,
-                flags,
-                shared,
-                self.pass.0,
-                0usize,
-                handover.sharing.as_ptr(),
-            )
-        };
-        let pid = Pid::from_raw(child.max(0))
-            .ok_or_else(io::Error::last_os_error)
-            .step("start a process")?;
-        let tracee = Tracee { pid, pass: self.pass };
-        let traced = if trace { tracee.seize() } else { Ok(()) };
-        set_and_wake(&handover.released, 1);
-        while handover.sharing.load(Ordering::Acquire) == 1 {
-            // A signal from outside would stop the child for us, while we wait for it.
-            if futex::wait(&handover.sharing, futex::Flags::empty(), 1, Some(&PATIENCE))
-                == Err(Errno::TIMEDOUT)
-            {
-                tracee.resume(0);
+    /// Starts a child that executes no program, and returns whether the child could be traced. If
+    /// `ruleset` is given, this fails unless those rules keep the child from opening `/`.
+    pub fn probe(&mut self, ruleset: Option<&OwnedFd>) -> io::Result<bool> {
+        let check_ruleset = || {
+            let Some(ruleset) = ruleset else { return Ok(()) };
+            restrict_self(ruleset)?;
+            match rustix::fs::open(c"/", OFlags::DIRECTORY, Mode::empty()) {
+                Ok(_) => Err(Errno::NOTSUP.into()),
+                Err(_) => Ok(()),
             }
-        }
-        if handover.returned.load(Ordering::Acquire) {
-            bury(tracee)?;
-        }
-        let outcome = match handover.errno.load(Ordering::Acquire) {
-            0 => Ok(()),
-            errno => Err(io::Error::from_raw_os_error(errno as i32)),
         };
-        Ok((pid, traced, outcome))
+        let child = self.run_in_child(true, &check_ruleset)?;
+        child.action_result.or_cannot("enforce the Landlock rules")?;
+        Ok(child.trace_result.is_ok())
     }
 
-    /// Tries a start without a program, and tells whether tracing works. With `rules`, it also
-    /// requires that they hide the root folder.
-    pub fn rehearse(&mut self, rules: Option<&OwnedFd>) -> io::Result<bool> {
-        let (_, traced, outcome) = self.in_child(true, &|| {
-            let Some(rules) = rules else { return Ok(()) };
-            restrict_self(rules)?;
-            rustix::fs::open(c"/", OFlags::DIRECTORY, Mode::empty())
-                .map_or(Ok(()), |_| Err(Errno::NOTSUP.into()))
-        })?;
-        outcome.step("enforce the Landlock rules")?;
-        Ok(traced.is_ok())
-    }
-
-    /// An error with an `errno` means that the program itself could not be executed.
+    /// Starts the program in a process group of its own, and returns its process id. An error that
+    /// has an `errno` means that the program itself could not be executed.
     pub fn start(
         &mut self,
         launch: &LaunchSpec,
         request: &RunRequest,
         scratch: &Path,
-        streams: &Streams,
-        rules: Option<&OwnedFd>,
-        trace: bool,
+        streams: &StandardStreams,
+        ruleset: Option<&OwnedFd>,
+        should_trace: bool,
     ) -> io::Result<Pid> {
-        let (_words, words) =
-            c_strings(launch.command.iter().chain(&request.arguments).map(|word| word.as_bytes()))?;
-        let variables: Vec<_> = environment(launch, scratch)
-            .map(|(name, value)| [name, value].join(OsStr::new("=")))
-            .collect();
-        let (_variables, variables) =
-            c_strings(variables.iter().map(|variable| variable.as_bytes()))?;
-        let folder = CString::new(scratch.as_os_str().as_bytes())?;
-        // One byte over the bound, so that a program that reaches this is seen to have passed that.
-        let more = [(Resource::Fsize, request.bounds.scratch + 1), (Resource::Nofile, OPEN_FILES)]
-            .map(within_reach);
-        let limits: Vec<(Resource, Rlimit)> =
-            resource_limits(&request.bounds).into_iter().chain(more).collect();
-        let (pass, capabilities) = (self.pass, self.capabilities);
+        // The child must not allocate, so everything that it needs is prepared here.
+        let argv = CStringArray::new(launch.command.iter().chain(&request.arguments))?;
+        let assignments = environment(launch, scratch)
+            .into_iter()
+            .map(|(name, value)| [name, value].join(OsStr::new("=")));
+        let envp = CStringArray::new(assignments)?;
+        let working_folder = CString::new(scratch.as_os_str().as_bytes())?;
+        // A file may grow one byte beyond the scratch limit. So when the kernel stops a file from
+        // growing, the helper sees that the scratch limit has been exceeded.
+        let file_size = ResourceLimit::at_most(Resource::Fsize, request.bounds.scratch + 1);
+        let open_files = ResourceLimit::at_most(Resource::Nofile, MAX_OPEN_FILES);
+        let mut limits = rlimit::common_limits(&request.bounds).to_vec();
+        limits.extend([file_size, open_files]);
+        let bypass = self.bypass;
+        let capabilities = self.capabilities;
 
-        let (pid, traced, outcome) = self.in_child(trace, &|| {
+        let exec_program = || {
             rustix::stdio::dup2_stdin(&streams.stdin)?;
             rustix::stdio::dup2_stdout(&streams.stdout)?;
             rustix::stdio::dup2_stderr(&streams.stderr)?;
-            rustix::process::chdir::<&CStr>(&folder)?;
-            limits.iter().try_for_each(|&(resource, limit)| setrlimit(resource, limit))?;
-            rules.map(restrict_self).transpose()?;
+            rustix::process::chdir(working_folder.as_c_str())?;
+            for limit in &limits {
+                limit.apply()?;
+            }
+            if let Some(ruleset) = ruleset {
+                restrict_self(ruleset)?;
+            }
             set_capabilities(None, capabilities)?;
             // SAFETY: `setpgid` and `signal` take no pointers. Both arrays end in a null pointer,
             // and they and their strings live until `start` returns.
             unsafe {
-                pass.call(libc::SYS_setpgid, [0; 5])?;
+                bypass.syscall(libc::SYS_setpgid, [0; 5])?;
+                // The helper ignores SIGPIPE, and the program would inherit that.
                 libc::signal(libc::SIGPIPE, libc::SIG_DFL);
-                libc::execve(words[0], words.as_ptr(), variables.as_ptr());
+                libc::execve(argv.pointers[0], argv.pointers.as_ptr(), envp.pointers.as_ptr());
             }
             Err(io::Error::last_os_error())
-        })?;
-        outcome?;
-        if traced.is_err() {
-            pass.kill(pid.as_raw_pid());
+        };
+        let child = self.run_in_child(should_trace, &exec_program)?;
+        child.action_result?;
+        if child.trace_result.is_err() {
+            bypass.kill(child.pid.as_raw_pid());
         }
-        traced.step("trace the program").map(|()| pid)
+        child.trace_result.or_cannot("trace the program")?;
+        Ok(child.pid)
+    }
+
+    /// Runs `action` in a new process, and waits until it calls `exec` or returns. If it returns,
+    /// the process is also reaped.
+    fn run_in_child(&mut self, should_trace: bool, action: ChildAction) -> io::Result<ChildReport> {
+        let state = SharedChildState {
+            action,
+            may_start: AtomicU32::new(0),
+            is_sharing_memory: AtomicU32::new(1),
+            has_returned: AtomicBool::new(false),
+            errno: AtomicU32::new(0),
+        };
+        let stack_top = self.child_stack.as_mut_ptr_range().end.cast();
+        let flags = libc::CLONE_VM | libc::CLONE_CHILD_CLEARTID | libc::SIGCHLD;
+        let argument = (&raw const state).cast_mut().cast();
+        let parent_tid = self.bypass.secret();
+        let thread_local_storage = 0usize;
+        let child_tid = state.is_sharing_memory.as_ptr();
+        // SAFETY: The child runs on a stack of its own, and touches nothing but `state` until the
+        // helper lets it start and goes to sleep below. The stack and `state` both outlive the
+        // child's use of them. The kernel ignores `parent_tid`, which holds the bypass token,
+        // because CLONE_PARENT_SETTID is not set.
+        let raw_pid = unsafe {
+            libc::clone(
+                child_main,
+                stack_top,
+                flags,
+                argument,
+                parent_tid,
+                thread_local_storage,
+                child_tid,
+            )
+        };
+        let Some(pid) = Pid::from_raw(raw_pid.max(0)) else {
+            return Err(io::Error::last_os_error()).or_cannot("start a process");
+        };
+
+        let tracee = Tracee { pid, bypass: self.bypass };
+        let trace_result = if should_trace { tracee.seize() } else { Ok(()) };
+        store_and_wake(&state.may_start, 1);
+        let is_sharing_memory = &state.is_sharing_memory;
+        while is_sharing_memory.load(Ordering::Acquire) == 1 {
+            let waited =
+                futex::wait(is_sharing_memory, futex::Flags::empty(), 1, Some(&RESUME_INTERVAL));
+            // A signal from outside makes a traced child stop and wait for the helper. Without
+            // this, each of the two would wait for the other forever.
+            if waited == Err(Errno::TIMEDOUT) {
+                tracee.resume(0);
+            }
+        }
+
+        if state.has_returned.load(Ordering::Acquire) {
+            reap_exiting_child(tracee)?;
+        }
+        let action_result = match state.errno.load(Ordering::Acquire) {
+            0 => Ok(()),
+            errno => Err(io::Error::from_raw_os_error(errno as i32)),
+        };
+        Ok(ChildReport { pid, trace_result, action_result })
+    }
+}
+
+/// The child's entry point. It returns the child's exit code, unless the action calls `exec`.
+extern "C" fn child_main(state: *mut c_void) -> c_int {
+    // SAFETY: `run_in_child` passes a pointer to a `SharedChildState`, and does not return while
+    // the child shares its memory.
+    let state = unsafe { &*state.cast::<SharedChildState>() };
+    while state.may_start.load(Ordering::Acquire) == 0 {
+        _ = futex::wait(&state.may_start, futex::Flags::empty(), 0, None);
+    }
+    if let Err(error) = (state.action)() {
+        let errno = error.raw_os_error().unwrap_or(libc::EINVAL);
+        state.errno.store(errno as u32, Ordering::Release);
+    }
+    state.has_returned.store(true, Ordering::Release);
+    store_and_wake(&state.is_sharing_memory, 0);
+    127
+}
+
+/// Sets a futex to `value`, and wakes the process that is waiting on it.
+fn store_and_wake(futex_word: &AtomicU32, value: u32) {
+    futex_word.store(value, Ordering::Release);
+    _ = futex::wake(futex_word, futex::Flags::empty(), 1);
+}
+
+/// Waits until a child has exited, and resumes it whenever it stops on the way.
+fn reap_exiting_child(child: Tracee) -> io::Result<()> {
+    loop {
+        match retry_on_intr(|| waitpid(Some(child.pid), WaitOptions::empty()))? {
+            Some((_, status)) if status.stopped() => child.resume(0),
+            _ => return Ok(()),
+        }
     }
 }

@@ -1,221 +1,248 @@
-//! Follows every thread and process of a run, and answers the calls that the filter passes on.
+//! Keeps track of every thread and process of a run, and decides on the system calls that the
+//! seccomp filter passes on. As in the kernel, a "task" is a thread or a process.
 
 use std::collections::{HashMap, HashSet};
+use std::io;
 
 use libc::{c_int, c_long};
 use rustix::process::{Pid, getpgid};
 
-use super::Pass;
-use super::policy::{Wish, classify, may_kill};
+use super::policy::{SyscallIntent, classify, may_lead_to_sigkill};
 use super::ptrace::Tracee;
+use crate::sandbox::helper::bypass::BypassToken;
 use crate::sandbox::helper::proc;
+use crate::sandbox::helper::wait::is_tracee;
 use crate::sandbox::{Denial, LaunchSpec};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum TaskKind {
+    /// Any thread but the main thread of a process.
     Thread,
+    /// The main thread of a process, whose id is also the id of the process.
     Process,
 }
 
+/// What happens to a system call that a tracee is stopped at.
+enum SyscallDecision {
+    Allow,
+    /// The call is not carried out, but appears to succeed.
+    FakeSuccess,
+    /// The call fails with this `errno`.
+    Fail(c_int),
+}
+
 pub struct Tracer {
-    pass: Pass,
-    most_processes: usize,
-    most_threads: usize,
+    bypass: BypassToken,
+    max_processes: usize,
+    max_threads: usize,
     is_compiler: bool,
-    living: HashMap<Pid, Kind>,
-    /// By who asked: starts that were allowed, and have not shown yet.
-    promised: HashMap<Pid, Kind>,
-    /// Processes that have ended, and may hold their ids until their parents wait for them.
-    ended: HashSet<Pid>,
-    /// Counted in full once it is mapped, because it can stay in use without being resident.
-    pub shared_memory: u64,
-    pub refusal: Option<Denial>,
-    may_have_killed: bool,
-    /// The kernel's limit that the program began with, in seconds.
-    cpu_backstop: Option<u64>,
+    live_tasks: HashMap<Pid, TaskKind>,
+    /// The tasks that the tracer has allowed to be started but has not seen yet. They already count
+    /// against the limits. The key is the thread that is starting the task.
+    pending_tasks: HashMap<Pid, TaskKind>,
+    /// The processes that have exited. Each may remain as a zombie, which keeps its id in use,
+    /// until its parent reaps it.
+    exited_processes: HashSet<Pid>,
+    /// How many bytes of shared anonymous memory the run has mapped. Such memory counts in full
+    /// from then on, because it can stay in use without being resident.
+    pub mapped_shared_memory: u64,
+    pub last_denial: Option<Denial>,
+    /// Whether the program has made a call that can cause a SIGKILL.
+    may_have_sent_sigkill: bool,
+    /// The kernel's hard limit on CPU time that the program started with, in seconds.
+    initial_cpu_limit: Option<u64>,
 }
 
-/// A stop or an end that is waiting for us.
-pub struct Event {
-    pub pid: Pid,
-    /// It has ended by SIGKILL.
-    pub is_kill: bool,
-}
-
-/// Looks for a change of state without consuming it. `Err` means that there is nobody to wait for.
-fn peek(kind: libc::idtype_t, id: libc::id_t) -> Result<Option<Event>, ()> {
-    let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT | libc::__WALL;
-    // SAFETY: `siginfo_t` is plain integers; the call writes only to it, and sets the fields that
-    // are read, or leaves them zero.
-    unsafe {
-        let mut info: libc::siginfo_t = std::mem::zeroed();
-        if libc::waitid(kind, id, &mut info, options) == 0 {
-            let is_kill = info.si_code == libc::CLD_KILLED && info.si_status() == libc::SIGKILL;
-            Ok(Pid::from_raw(info.si_pid()).map(|pid| Event { pid, is_kill }))
-        } else {
-            Err(())
-        }
-    }
-}
-
-/// The id of a tracee cannot be reused until we have waited for it, so this stays true until then.
-fn is_tracee(pid: Pid) -> bool {
-    peek(libc::P_PID, pid.as_raw_pid() as libc::id_t).is_ok()
+/// Returns the `PTRACE_EVENT_*` value in the status of a stopped tracee, or 0 if there is none.
+fn ptrace_event(status: c_int) -> c_int {
+    status >> 16
 }
 
 impl Tracer {
-    pub(super) fn new(pass: Pass, launch: &LaunchSpec) -> Self {
+    pub(super) fn new(bypass: BypassToken, launch: &LaunchSpec) -> Self {
         Self {
-            pass,
-            most_processes: launch.processes as usize,
-            most_threads: launch.threads() as usize,
+            bypass,
+            max_processes: launch.processes as usize,
+            max_threads: launch.threads() as usize,
             is_compiler: launch.is_compiler,
-            living: HashMap::new(),
-            promised: HashMap::new(),
-            ended: HashSet::new(),
-            shared_memory: 0,
-            refusal: None,
-            may_have_killed: false,
-            cpu_backstop: None,
+            live_tasks: HashMap::new(),
+            pending_tasks: HashMap::new(),
+            exited_processes: HashSet::new(),
+            mapped_shared_memory: 0,
+            last_denial: None,
+            may_have_sent_sigkill: false,
+            initial_cpu_limit: None,
         }
     }
 
-    pub fn begin(&mut self, program: Pid, cpu_backstop: Option<u64>) {
-        self.cpu_backstop = cpu_backstop;
-        self.living = [(program, Kind::Process)].into();
-        self.promised.clear();
-        self.ended.clear();
-        (self.shared_memory, self.refusal, self.may_have_killed) = (0, None, false);
+    /// Forgets the previous run, and starts to track `main_process`.
+    pub fn begin_run(&mut self, main_process: Pid, initial_cpu_limit: Option<u64>) {
+        self.live_tasks = HashMap::from([(main_process, TaskKind::Process)]);
+        self.pending_tasks.clear();
+        self.exited_processes.clear();
+        self.mapped_shared_memory = 0;
+        self.last_denial = None;
+        self.may_have_sent_sigkill = false;
+        self.initial_cpu_limit = initial_cpu_limit;
     }
 
-    /// Who has stopped or ended and is waiting for us. `Err` means that nobody is left.
-    pub fn next_event(&self) -> Result<Option<Event>, ()> {
-        peek(libc::P_ALL, 0)
+    /// Returns whether the program itself may have caused the SIGKILL that `pid` got. Besides
+    /// sending the signal, a program can lower its CPU limit, at which the kernel sends SIGKILL.
+    /// `pid` must not have been reaped yet.
+    pub fn may_have_caused_sigkill(&self, pid: Pid) -> bool {
+        self.may_have_sent_sigkill || proc::hard_cpu_limit(pid) != self.initial_cpu_limit
     }
 
-    /// Whether the program may have brought the SIGKILL of `pid`, which is not yet reaped, on
-    /// itself. The kernel sends one at a CPU limit, which a program is free to lower.
-    pub fn may_have_caused_kill(&self, pid: Pid) -> bool {
-        self.may_have_killed || proc::cpu_limit(pid) != self.cpu_backstop
-    }
-
+    /// Returns the living processes of the run.
     pub fn processes(&self) -> Vec<Pid> {
-        self.living
+        self.live_tasks
             .iter()
-            .filter(|(_, kind)| **kind == Kind::Process)
+            .filter(|(_, kind)| **kind == TaskKind::Process)
             .map(|(pid, _)| *pid)
             .collect()
     }
 
     pub fn kill_all(&self) {
-        self.processes()
-            .into_iter()
-            .filter(|&pid| is_tracee(pid))
-            .for_each(|pid| self.pass.kill(pid.as_raw_pid()));
-    }
-
-    /// The exit status, if this is the stop of a process that has run its last instruction, in
-    /// every thread, and still has its memory.
-    pub fn last_stop(&self, pid: Pid, status: c_int) -> Option<c_int> {
-        let is_last = status >> 16 == libc::PTRACE_EVENT_EXIT
-            && self.living.get(&pid) == Some(&Kind::Process)
-            && (self.is_alone()
-                || proc::current_call(pid).is_some_and(|(call, _)| call == libc::SYS_exit_group));
-        is_last.then(|| Tracee { pid, pass: self.pass }.event_message()).flatten()
-    }
-
-    /// Whether the run is down to one thread.
-    pub fn is_alone(&self) -> bool {
-        self.living.len() == 1 && self.promised.is_empty()
-    }
-
-    pub fn note_end(&mut self, pid: Pid) {
-        self.promised.remove(&pid);
-        if self.living.remove(&pid) == Some(Kind::Process) {
-            self.ended.insert(pid);
+        for pid in self.processes() {
+            // An id that is not a tracee's could belong to an unrelated process by now.
+            if is_tracee(pid) {
+                self.bypass.kill(pid.as_raw_pid());
+            }
         }
     }
 
-    /// Deals with a stop, and lets the tracee go on unless the run is `ending`.
-    pub fn note_stop(&mut self, pid: Pid, status: c_int, ending: bool) {
-        let tracee = Tracee { pid, pass: self.pass };
-        let (signal, event) = (libc::WSTOPSIG(status), status >> 16);
-        self.promised.remove(&pid);
-        self.meet(pid);
-        match event {
+    /// Returns the status with which the process `pid` is exiting, if `stop_status` describes its
+    /// final stop. At that stop none of its threads will run again, but it still has its memory.
+    pub fn exit_status_at_final_stop(&self, pid: Pid, stop_status: c_int) -> Option<c_int> {
+        if ptrace_event(stop_status) != libc::PTRACE_EVENT_EXIT
+            || self.live_tasks.get(&pid) != Some(&TaskKind::Process)
+        {
+            return None;
+        }
+        // A main thread can exit while other threads keep running, unless it calls `exit_group`.
+        let is_whole_process_exiting = self.has_single_task()
+            || proc::current_syscall(pid).is_some_and(|(call, _)| call == libc::SYS_exit_group);
+        if !is_whole_process_exiting {
+            return None;
+        }
+        Tracee { pid, bypass: self.bypass }.event_message()
+    }
+
+    /// Returns whether the run has only one thread, and no other is being started.
+    pub fn has_single_task(&self) -> bool {
+        self.live_tasks.len() == 1 && self.pending_tasks.is_empty()
+    }
+
+    /// Records that the task `pid` has ended.
+    pub fn handle_exit(&mut self, pid: Pid) {
+        self.pending_tasks.remove(&pid);
+        if self.live_tasks.remove(&pid) == Some(TaskKind::Process) {
+            self.exited_processes.insert(pid);
+        }
+    }
+
+    /// Handles a stop of the task `pid`, and lets it continue. If `is_killing` says that the helper
+    /// is ending the run, the task is killed instead.
+    pub fn handle_stop(&mut self, pid: Pid, status: c_int, is_killing: bool) {
+        let tracee = Tracee { pid, bypass: self.bypass };
+        let signal = libc::WSTOPSIG(status);
+        // If this task was starting another, that call has succeeded or failed by now.
+        self.pending_tasks.remove(&pid);
+        // A new task may stop before its parent reports that it has started it.
+        self.register_task(pid);
+        match ptrace_event(status) {
             libc::PTRACE_EVENT_EXIT => tracee.resume(0),
-            _ if ending => self.pass.kill(pid.as_raw_pid()),
+            _ if is_killing => self.bypass.kill(pid.as_raw_pid()),
+            // The task stopped because it is about to get a signal, which is passed on.
             0 => tracee.resume(signal),
+            // The task was suspended by a signal such as SIGSTOP.
             libc::PTRACE_EVENT_STOP if signal != libc::SIGTRAP => tracee.listen(),
-            libc::PTRACE_EVENT_SECCOMP => {
-                let answered = tracee.system_call().and_then(|(call, arguments)| {
-                    self.may_have_killed |= may_kill(call, arguments);
-                    match self.answer(pid, classify(call, arguments)) {
-                        Some(result) => tracee.skip_call(result),
-                        None => Ok(()),
-                    }
-                });
-                // Resuming would carry out the call, so one that could not be refused is fatal.
-                answered.map_or_else(|_| self.pass.kill(pid.as_raw_pid()), |()| tracee.resume(0));
-            }
+            libc::PTRACE_EVENT_SECCOMP => match self.handle_syscall(tracee) {
+                Ok(()) => tracee.resume(0),
+                // Resuming the task would carry out a call that may be forbidden.
+                Err(_) => self.bypass.kill(pid.as_raw_pid()),
+            },
             libc::PTRACE_EVENT_CLONE | libc::PTRACE_EVENT_FORK | libc::PTRACE_EVENT_VFORK => {
-                tracee
-                    .event_message()
-                    .and_then(Pid::from_raw)
-                    .filter(|&child| is_tracee(child))
-                    .into_iter()
-                    .for_each(|child| self.meet(child));
+                // The new task may have ended and been reaped already.
+                if let Some(child) = tracee.event_message().and_then(Pid::from_raw)
+                    && is_tracee(child)
+                {
+                    self.register_task(child);
+                }
                 tracee.resume(0);
             }
             _ => tracee.resume(0),
         }
     }
 
-    fn meet(&mut self, pid: Pid) {
-        // Only the leader of a process has a CPU clock under its id.
-        self.living.entry(pid).or_insert_with(|| {
-            if proc::own_cpu(pid).is_some() { Kind::Process } else { Kind::Thread }
+    /// Adds `pid` to the living tasks, unless it is known already.
+    fn register_task(&mut self, pid: Pid) {
+        // Only the id of a process has a CPU clock. The id of any other thread does not.
+        self.live_tasks.entry(pid).or_insert_with(|| {
+            if proc::cpu_time(pid).is_some() { TaskKind::Process } else { TaskKind::Thread }
         });
     }
 
-    /// What the call returns in place of being carried out, or `None` to let it through.
-    fn answer(&mut self, asker: Pid, wish: Wish) -> Option<c_long> {
-        let (errno, refusal) = match wish {
-            Wish::Harmless => return None,
-            Wish::Thread | Wish::Process => {
-                let kind = if matches!(wish, Wish::Thread) { Kind::Thread } else { Kind::Process };
-                let Some(refusal) = self.objection_to(kind) else {
-                    self.promised.insert(asker, kind);
-                    return None;
-                };
-                (libc::EAGAIN, Some(refusal))
-            }
-            Wish::SharedMemory(bytes) => {
-                self.shared_memory = self.shared_memory.saturating_add(bytes);
-                return None;
-            }
-            Wish::Reach(target) => match Pid::from_raw(target.max(0)) {
-                Some(target) if is_tracee(target) => return None,
-                Some(target) if self.ended.contains(&target) => (libc::ESRCH, None),
-                _ => (libc::EPERM, Some(Denial::OtherProcess)),
-            },
-            // Linkers and build scripts mark their output executable, which we do for them later.
-            Wish::Attributes if self.is_compiler => return Some(0),
-            Wish::Attributes => (libc::EPERM, Some(Denial::Attributes)),
-            Wish::Forbidden(errno, refusal) => (errno, refusal),
-        };
-        self.refusal = refusal.or(self.refusal);
-        Some(-c_long::from(errno))
+    /// Decides on the system call at which `tracee` is stopped, and cancels the call unless it is
+    /// allowed. The tracee stays stopped.
+    fn handle_syscall(&mut self, tracee: Tracee) -> io::Result<()> {
+        let (call, arguments) = tracee.pending_syscall()?;
+        if may_lead_to_sigkill(call, arguments) {
+            self.may_have_sent_sigkill = true;
+        }
+        match self.decide(tracee.pid, classify(call, arguments)) {
+            SyscallDecision::Allow => Ok(()),
+            SyscallDecision::FakeSuccess => tracee.skip_syscall(0),
+            SyscallDecision::Fail(errno) => tracee.skip_syscall(-c_long::from(errno)),
+        }
     }
 
-    fn objection_to(&mut self, kind: Kind) -> Option<Denial> {
-        self.ended.retain(|&pid| getpgid(Some(pid)).is_ok());
-        let all = || self.living.values().chain(self.promised.values());
-        let processes = all().filter(|kind| **kind == Kind::Process).count() + self.ended.len();
-        if kind == Kind::Process && processes >= self.most_processes {
-            Some(Denial::Process(self.most_processes as u32))
-        } else {
-            (all().count() >= self.most_threads).then_some(Denial::Thread(self.most_threads as u32))
+    fn decide(&mut self, caller: Pid, intent: SyscallIntent) -> SyscallDecision {
+        match intent {
+            SyscallIntent::Harmless => SyscallDecision::Allow,
+            SyscallIntent::StartThread => self.decide_on_new_task(caller, TaskKind::Thread),
+            SyscallIntent::StartProcess => self.decide_on_new_task(caller, TaskKind::Process),
+            SyscallIntent::MapSharedMemory(bytes) => {
+                self.mapped_shared_memory = self.mapped_shared_memory.saturating_add(bytes);
+                SyscallDecision::Allow
+            }
+            SyscallIntent::AffectProcess(target) => match Pid::from_raw(target.max(0)) {
+                Some(target) if is_tracee(target) => SyscallDecision::Allow,
+                Some(target) if self.exited_processes.contains(&target) => {
+                    SyscallDecision::Fail(libc::ESRCH)
+                }
+                _ => self.deny(libc::EPERM, Denial::OtherProcess),
+            },
+            // Linkers and build scripts mark their output as executable. They need not succeed,
+            // because the judge does that for them after the build.
+            SyscallIntent::ChangeAttributes if self.is_compiler => SyscallDecision::FakeSuccess,
+            SyscallIntent::ChangeAttributes => self.deny(libc::EPERM, Denial::Attributes),
+            SyscallIntent::Forbidden { errno, denial: Some(denial) } => self.deny(errno, denial),
+            SyscallIntent::Forbidden { errno, denial: None } => SyscallDecision::Fail(errno),
         }
+    }
+
+    /// Allows `caller` to start a task, unless that would exceed a limit.
+    fn decide_on_new_task(&mut self, caller: Pid, kind: TaskKind) -> SyscallDecision {
+        // Zombies count as processes. Those that have been reaped are forgotten here.
+        self.exited_processes.retain(|&pid| getpgid(Some(pid)).is_ok());
+        let tasks = self.live_tasks.values().chain(self.pending_tasks.values());
+        let running_processes = tasks.filter(|kind| **kind == TaskKind::Process).count();
+        let process_count = running_processes + self.exited_processes.len();
+        let thread_count = self.live_tasks.len() + self.pending_tasks.len();
+        if kind == TaskKind::Process && process_count >= self.max_processes {
+            return self.deny(libc::EAGAIN, Denial::Process(self.max_processes as u32));
+        }
+        if thread_count >= self.max_threads {
+            return self.deny(libc::EAGAIN, Denial::Thread(self.max_threads as u32));
+        }
+        self.pending_tasks.insert(caller, kind);
+        SyscallDecision::Allow
+    }
+
+    /// Records `denial` for the verdict's message, and returns the decision to fail with `errno`.
+    fn deny(&mut self, errno: c_int, denial: Denial) -> SyscallDecision {
+        self.last_denial = Some(denial);
+        SyscallDecision::Fail(errno)
     }
 }

@@ -1,0 +1,196 @@
+//! Watches one run until the program ends or has to be stopped, and returns the measurements.
+
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use super::poll::{is_pipe_full, wait_until_readable};
+use super::proc;
+use super::process_tree::ProcessTree;
+use super::scratch::Scratch;
+use crate::sandbox::channel::Channel;
+use crate::sandbox::protocol::Order;
+use crate::sandbox::{CapturedStream, LaunchSpec, Limit, Measurements, RunLimits, Termination};
+
+/// How many samples in a row must find a program waiting for input before it counts as idle. A
+/// single sample could fall in the instant when one thread hands work over to another.
+const MIN_IDLE_SAMPLES: u32 = 3;
+/// How many times stderr is read after the run. There has to be a limit, because without a sandbox
+/// a process may have escaped and may keep writing to the pipe.
+const MAX_FINAL_STDERR_READS: u32 = 256;
+
+/// Returns the time between two samples. A compiler is sampled less often, because its limits are
+/// loose and its many processes make each sample expensive.
+pub fn sampling_interval(launch: &LaunchSpec) -> Duration {
+    Duration::from_millis(if launch.is_compiler { 25 } else { 5 })
+}
+
+pub struct RunMonitor<'a> {
+    pub tree: &'a mut ProcessTree,
+    pub scratch: &'a Scratch,
+    pub channel: &'a Channel,
+    pub limits: &'a RunLimits,
+    pub sampling_interval: Duration,
+    /// The moment from which wall time is measured. It is moved forward while the program has to
+    /// wait for the judge to read its output, so that this time is not counted.
+    pub started: Instant,
+    /// The writing end of the program's stdout, if the judge reads that pipe.
+    pub stdout: Option<OwnedFd>,
+    /// How many samples in a row have found the program waiting for input. This is `None` until
+    /// the judge asks for the program to be stopped when it is idle.
+    pub idle_samples: Option<u32>,
+}
+
+impl RunMonitor<'_> {
+    /// Waits for the end of the run, stopping it if necessary, and returns its measurements.
+    pub fn measure(mut self, stderr: PipeReader) -> io::Result<Measurements> {
+        rustix::io::ioctl_fionbio(&stderr, true)?;
+        let mut stderr = StderrCapture { pipe: Some(stderr), captured: CapturedStream::default() };
+        let mut stopped_by = self.wait_for_exit_or_limit(&mut stderr)?;
+        let wall = self.started.elapsed();
+
+        // If the program ran out of wall time, find out what it was waiting for before killing it.
+        let mut run_queue_wait = Duration::ZERO;
+        let mut awaited_input = false;
+        if stopped_by == Some(Limit::Wall) {
+            let processes = self.tree.sample(self.limits.memory);
+            for &pid in &processes {
+                run_queue_wait = run_queue_wait.max(proc::run_queue_wait(pid));
+            }
+            awaited_input = !processes.is_empty() && proc::is_waiting_for_input(&processes);
+        }
+
+        // If the figures are final already, the processes are reaped after the reply has been sent,
+        // while the judge is busy with the result.
+        if !self.tree.stats.is_final {
+            self.tree.kill_and_reap();
+        }
+        for _ in 0..MAX_FINAL_STDERR_READS {
+            if !stderr.read_some() {
+                break;
+            }
+        }
+
+        let stats = &self.tree.stats;
+        let Some(termination) = stats.termination else {
+            return Err(io::Error::other("lost track of the program"));
+        };
+        if termination == Termination::Signalled(libc::SIGXCPU) && stats.cpu() > self.limits.cpu {
+            stopped_by = Some(Limit::Cpu);
+        }
+        // A program that was killed from outside while it was within its limits is not to blame,
+        // so the run has no valid result.
+        if stats.was_killed_from_outside
+            && stats.cpu() <= self.limits.cpu
+            && stats.peak_memory <= self.limits.memory
+        {
+            return Err(io::Error::other(
+                "a program was killed from outside, as happens when the machine runs out of memory",
+            ));
+        }
+        let exceeded_scratch = termination == Termination::Signalled(libc::SIGXFSZ)
+            || self.scratch.used_bytes(&[]) > self.limits.scratch;
+        Ok(Measurements {
+            ending: termination,
+            stopped_by,
+            overflowed: exceeded_scratch.then_some(Limit::Scratch),
+            refusal: stats.denial,
+            cpu: stats.cpu(),
+            wall,
+            run_queue_wait,
+            awaited_input,
+            memory: stats.peak_memory,
+            stderr: stderr.captured,
+        })
+    }
+
+    /// Returns `None` when the main process has ended, or else the reason why it must be stopped.
+    fn wait_for_exit_or_limit(&mut self, stderr: &mut StderrCapture) -> io::Result<Option<Limit>> {
+        let mut next_sample = self.started + self.sampling_interval;
+        loop {
+            let descriptors = [
+                Some(self.tree.as_fd()),
+                Some(self.channel.as_fd()),
+                stderr.pipe.as_ref().map(AsFd::as_fd),
+            ];
+            let timeout = next_sample.saturating_duration_since(Instant::now());
+            let [_, has_order, has_stderr] = wait_until_readable(descriptors, timeout);
+            if has_stderr {
+                stderr.read_some();
+            }
+            self.tree.handle_events();
+            if self.tree.stats.termination.is_some() {
+                return Ok(None);
+            }
+            if has_order {
+                match self.channel.receive()? {
+                    Some((Order::Stop(limit), _)) => return Ok(Some(limit)),
+                    Some((Order::StopWhenIdle, _)) => self.idle_samples = Some(0),
+                    _ => return Err(io::Error::other("the judge left during a run")),
+                }
+            }
+            if Instant::now() >= next_sample {
+                if self.stdout.as_ref().is_some_and(is_pipe_full) {
+                    self.started += self.sampling_interval;
+                }
+                if let Some(limit) = self.sample_and_check_limits() {
+                    return Ok(Some(limit));
+                }
+                next_sample = Instant::now() + self.sampling_interval;
+            }
+        }
+    }
+
+    /// Takes one sample, and returns the reason to stop the program, if there is one.
+    fn sample_and_check_limits(&mut self) -> Option<Limit> {
+        let processes = self.tree.sample(self.limits.memory);
+        if let Some(idle_samples) = &mut self.idle_samples {
+            if proc::is_waiting_for_input(&processes) {
+                *idle_samples += 1;
+            } else {
+                *idle_samples = 0;
+            }
+        }
+        let scratch_bytes = self.scratch.used_bytes(&processes);
+        let stats = &self.tree.stats;
+        if stats.peak_memory > self.limits.memory {
+            Some(Limit::Memory)
+        } else if stats.cpu() > self.limits.cpu {
+            Some(Limit::Cpu)
+        } else if scratch_bytes > self.limits.scratch {
+            Some(Limit::Scratch)
+        } else if self.idle_samples.is_some_and(|count| count >= MIN_IDLE_SAMPLES) {
+            Some(Limit::NotNeeded)
+        } else if self.started.elapsed() > self.limits.wall {
+            Some(Limit::Wall)
+        } else {
+            None
+        }
+    }
+}
+
+/// Reads the program's stderr, and keeps its beginning and its end.
+struct StderrCapture {
+    /// The pipe, which does not block. It is closed once its end has been reached.
+    pipe: Option<PipeReader>,
+    captured: CapturedStream,
+}
+
+impl StderrCapture {
+    /// Reads from the pipe once, and returns whether that gave any bytes.
+    fn read_some(&mut self) -> bool {
+        let Some(pipe) = &mut self.pipe else { return false };
+        let mut buffer = [0; 16384];
+        match pipe.read(&mut buffer) {
+            Ok(0) => {
+                self.pipe = None;
+                false
+            }
+            Ok(length) => {
+                self.captured.push(&buffer[..length]);
+                true
+            }
+            Err(_) => false,
+        }
+    }
+}
