@@ -1,9 +1,11 @@
-//! How near the reported time and memory are to what a program sees of itself.
+//! How close the reported time and memory are to what a program measures of itself.
 
-use crate::bench::*;
+use crate::bench_dir::BenchDir;
+use crate::timing::print_result;
 
-/// Spins for the given milliseconds with the given MiB in use, then prints its own figures.
-const SELF_AWARE: &str = r#"
+/// Reads a time in milliseconds and a size in MiB, and uses that much CPU time and memory. It then
+/// prints its own CPU time in microseconds, and its own peak memory in KiB.
+const MEASURES_ITSELF: &str = r#"
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,41 +22,51 @@ int main() {
 }
 "#;
 
-pub fn measure(bench: &Bench) {
-    bench.write("a.c", SELF_AWARE);
-    bench.shell("gcc -O2 -w -static a.c -o program");
+pub fn measure(dir: &BenchDir) {
+    dir.write("a.c", MEASURES_ITSELF);
+    dir.shell("gcc -O2 -w -static a.c -o program");
     for (ms, mib) in [(0, 0), (50, 10), (500, 200)] {
-        bench.write("p/problem.yaml", format!("tests: [{{input: {ms} {mib}, output: wrong}}]"));
-        let (mut time_gap, mut memory_gap) = (0f64, 0f64);
-        for _ in 0..10 {
-            let report = bench.report("run p program");
-            let printed =
-                std::fs::read_to_string(report["saved_output"].as_str().unwrap()).unwrap();
-            let own: Vec<f64> =
-                printed.split_whitespace().map(|figure| figure.parse().unwrap()).collect();
-            let reported = |field: &str| report["tests"][0][field].as_f64().unwrap();
-            time_gap = time_gap.max((reported("cpu_ms") - own[0] / 1000.0).abs());
-            memory_gap = memory_gap.max((reported("memory_kib") - own[1]).abs() / 1024.0);
-        }
-        let title = format!("At {ms} ms and {mib} MiB, the worst gap in");
-        print_figure(&format!("{title} CPU time"), &format!("{time_gap:.2} ms"), "2% or 2 ms");
-        print_figure(&format!("{title} memory"), &format!("{memory_gap:.2} MiB"), "2 MiB");
+        measure_gaps(dir, ms, mib);
     }
-    bench.write(
-        "p/problem.yaml",
-        format!("tests:\n{}", "  - {input: 9999 0, output: wrong}\n".repeat(20)),
-    );
-    for (jobs, cut_off) in [(1, 100.0), (2, 120.0)] {
-        let report = bench.report(&format!("run p program --time 100ms -j{jobs}"));
-        let latest = report["tests"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|test| test["cpu_ms"].as_f64().unwrap())
-            .fold(0.0, f64::max);
-        print_figure(
+    measure_delay_of_stopping(dir);
+}
+
+/// Prints the largest gap in ten runs between ojudge's figures and the program's own.
+fn measure_gaps(dir: &BenchDir, ms: u32, mib: u32) {
+    // The answer is wrong on purpose, because only a rejected output is saved.
+    dir.write("p/problem.yaml", format!("tests: [{{input: {ms} {mib}, output: wrong}}]"));
+    let mut time_gap_ms: f64 = 0.0;
+    let mut memory_gap_mib: f64 = 0.0;
+    for _ in 0..10 {
+        let report = dir.ojudge_rejection("run p program");
+        let output = std::fs::read_to_string(report["saved_output"].as_str().unwrap()).unwrap();
+        let (own_us, own_kib) = output.trim().split_once(' ').unwrap();
+        let own_ms = own_us.parse::<f64>().unwrap() / 1000.0;
+        let own_kib = own_kib.parse::<f64>().unwrap();
+        let reported_ms = report["tests"][0]["cpu_ms"].as_f64().unwrap();
+        let reported_kib = report["tests"][0]["memory_kib"].as_f64().unwrap();
+        time_gap_ms = time_gap_ms.max((reported_ms - own_ms).abs());
+        memory_gap_mib = memory_gap_mib.max((reported_kib - own_kib).abs() / 1024.0);
+    }
+    let title = format!("At {ms} ms and {mib} MiB, the worst gap in");
+    print_result(&format!("{title} CPU time"), &format!("{time_gap_ms:.2} ms"), "2% or 2 ms");
+    print_result(&format!("{title} memory"), &format!("{memory_gap_mib:.2} MiB"), "2 MiB");
+}
+
+/// Prints how far past its cut-off a program that is too slow runs, at worst, in 20 tests.
+fn measure_delay_of_stopping(dir: &BenchDir) {
+    let tests = "  - {input: 9999 0, output: wrong}\n".repeat(20);
+    dir.write("p/problem.yaml", format!("tests:\n{tests}"));
+    // Beside other jobs, a program may run to 1.2 times the limit.
+    for (jobs, cut_off_ms) in [(1, 100.0), (2, 120.0)] {
+        let report = dir.ojudge_rejection(&format!("run p program --time 100ms -j{jobs}"));
+        let mut longest_ms: f64 = 0.0;
+        for test in report["tests"].as_array().unwrap() {
+            longest_ms = longest_ms.max(test["cpu_ms"].as_f64().unwrap());
+        }
+        print_result(
             &format!("The latest stop after the cut-off, -j{jobs}"),
-            &format!("{:.1} ms", latest - cut_off),
+            &format!("{:.1} ms", longest_ms - cut_off_ms),
             "20 ms",
         );
     }

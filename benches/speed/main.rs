@@ -1,36 +1,41 @@
-//! Times the whole `ojudge` process, sandbox on, interleaved with a baseline in the same run.
+//! Times the whole `ojudge` process, with the sandbox on, in turns with a baseline.
 //!
-//! `cargo bench -- WORD` runs only the groups whose names contain the word. `OJUDGE_SANDBOX`
-//! chooses the level.
+//! `cargo bench -- WORD` runs only the benchmarks whose names contain the word. `OJUDGE_SANDBOX`
+//! chooses the sandbox level.
 
 mod accuracy;
-mod bench;
+mod bench_dir;
 mod grading;
+mod interaction;
 mod judging;
-mod workbench;
+mod programs;
+mod stress;
+mod timing;
 
-use bench::Bench;
+use bench_dir::BenchDir;
 
-type Group = (&'static str, fn(&Bench));
+/// A benchmark's name, and the function that runs it in an empty folder.
+type Benchmark = (&'static str, fn(&BenchDir));
 
-const GROUPS: &[Group] = &[
+const BENCHMARKS: &[Benchmark] = &[
     ("tiny", judging::tiny_tests),
     ("large", judging::large_outputs),
     ("single", judging::single_test),
     ("compile", judging::compilation),
-    ("stress", workbench::stress),
-    ("interactive", workbench::interaction),
-    ("grade", grading::against_a_shell),
-    ("class", grading::ten_times_the_class),
+    ("stress", stress::inputs_per_second),
+    ("interactive", interaction::round_trips),
+    ("grade", grading::against_a_shell_loop),
+    ("class", grading::scaling_with_class_size),
     ("accuracy", accuracy::measure),
 ];
 
 fn main() {
+    // Cargo passes flags of its own, such as `--bench`.
     let words: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    for (name, group) in GROUPS {
+    for (name, benchmark) in BENCHMARKS {
         if words.is_empty() || words.iter().any(|word| name.contains(word)) {
-            group(&Bench::new());
+            benchmark(&BenchDir::new());
         }
     }
 }
