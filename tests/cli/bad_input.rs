@@ -43,66 +43,98 @@ fn each_message_has_the_line_the_cause_and_a_remedy() {
         "tests: [{generate: python3 gen.py}]",
         "solutions: [{file: data/1.in, expect: OK}]\ntests: [{input: 1}]",
     ];
-    let message = |yaml: &str| {
-        let desk = Desk::with_problem(yaml);
-        let ran =
-            desk.write("p/data/1.in", "1").write("secret", "").ojudge("run p -- cat").exits(2);
-        assert_eq!(ran.stdout, "");
-        format!("==== {yaml:?}\n{}", ran.stderr)
-    };
-    insta::assert_snapshot!(problems.map(message).concat());
+    let mut messages = String::new();
+    for yaml in problems {
+        let dir = TestDir::with_problem(yaml);
+        dir.write("p/data/1.in", "1");
+        dir.write("secret", "");
+        let output = dir.ojudge("run p -- cat").assert_exit(2);
+        assert_eq!(output.stdout, "");
+        messages += &format!("==== {yaml:?}\n{}", output.stderr);
+    }
+    insta::assert_snapshot!(messages);
 }
 
 #[test]
-fn other_encodings_are_named() {
-    let desk = Desk::new();
-    desk.write("p/problem.yaml", b"tests: []\ntitle: caf\xe9")
-        .ojudge("show p")
-        .exits(2)
-        .says("problem.yaml:2")
-        .says("not UTF-8");
-    let unmarked: Vec<u8> = SUM.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    desk.write("p/problem.yaml", unmarked).ojudge("show p").exits(2).says("UTF-16 without a BOM");
-    desk.write("p/problem.yaml", "tests: [{input_file: in, output: 1}]")
-        .write("p/in", b"\xff\xfe1\x00\x00\xd8");
-    desk.ojudge("run p -- cat").exits(2).says("not valid UTF-16");
+fn a_problem_file_in_latin_1_is_refused_at_the_line() {
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", b"tests: []\ntitle: caf\xe9");
+    dir.ojudge("show p").assert_exit(2).assert_prints("problem.yaml:2").assert_prints("not UTF-8");
 }
 
 #[test]
-fn huge_and_deep_files_are_refused() {
-    let refuses = |yaml: String, cause: &str| {
-        _ = Desk::with_problem(&yaml).ojudge("show p").exits(2).says(cause)
-    };
-    refuses(format!("tests: {}", "[".repeat(1_000_000)), "nested more than 32 deep");
-    refuses(format!("title: {}\n{SUM}", "x".repeat(17 << 20)), "larger than 16 MiB");
+fn a_problem_file_in_utf16_without_a_bom_is_refused() {
+    let dir = TestDir::new();
+    let utf16: Vec<u8> = SUM_PROBLEM.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    dir.write("p/problem.yaml", utf16);
+    dir.ojudge("show p").assert_exit(2).assert_prints("UTF-16 without a BOM");
+}
+
+#[test]
+fn an_input_file_of_invalid_utf16_is_refused() {
+    let dir = TestDir::with_problem("tests: [{input_file: in, output: 1}]");
+    dir.write("p/in", b"\xff\xfe1\x00\x00\xd8");
+    dir.ojudge("run p -- cat").assert_exit(2).assert_prints("not valid UTF-16");
+}
+
+#[track_caller]
+fn assert_problem_is_refused(yaml: &str, cause: &str) {
+    TestDir::with_problem(yaml).ojudge("show p").assert_exit(2).assert_prints(cause);
+}
+
+#[test]
+fn deeply_nested_yaml_is_refused() {
+    let yaml = format!("tests: {}", "[".repeat(1_000_000));
+    assert_problem_is_refused(&yaml, "nested more than 32 deep");
+}
+
+#[test]
+fn a_huge_problem_file_is_refused() {
+    let yaml = format!("title: {}\n{SUM_PROBLEM}", "x".repeat(17 << 20));
+    assert_problem_is_refused(&yaml, "larger than 16 MiB");
+}
+
+#[test]
+fn many_aliases_of_a_long_text_are_refused() {
     let aliases = "  - input: *big\n".repeat(5000);
-    refuses(
-        format!("tests:\n  - input: &big {}\n{aliases}", "x".repeat(80_000)),
-        "aliases expanded",
-    );
-    let layers: String = (1..30)
-        .map(|layer| format!("a{layer}: &a{layer} [*a{0}, *a{0}, *a{0}]\n", layer - 1))
-        .collect();
-    refuses(format!("a0: &a0 []\n{layers}"), "aliases expanded");
-    refuses("tests: &all [*all]".into(), "alias");
+    let yaml = format!("tests:\n  - input: &big {}\n{aliases}", "x".repeat(80_000));
+    assert_problem_is_refused(&yaml, "aliases expanded");
 }
 
 #[test]
-fn links_may_not_leave_the_folder() {
-    let desk = Desk::with_problem("tests: [{input_file: link, output: 1}]");
-    desk.write("secret", "1").write("p/inside", "1");
-    symlink("../secret", desk.path("p/link")).unwrap();
-    desk.ojudge("run p -- cat").exits(2).says("outside the problem's folder");
-    std::fs::remove_file(desk.path("p/link")).unwrap();
-    symlink("inside", desk.path("p/link")).unwrap();
-    desk.ojudge("run p -- cat").exits(0);
+fn aliases_that_grow_exponentially_are_refused() {
+    let mut yaml = String::from("a0: &a0 []\n");
+    for layer in 1..30 {
+        let below = layer - 1;
+        yaml += &format!("a{layer}: &a{layer} [*a{below}, *a{below}, *a{below}]\n");
+    }
+    assert_problem_is_refused(&yaml, "aliases expanded");
 }
 
 #[test]
-fn bad_usage_is_explained() {
-    let desk = Desk::with_problem(SUM);
-    desk.write("a.sh", SUM_SH).write("notes.txt", "hello");
-    for (line, cause) in [
+fn an_alias_that_contains_itself_is_refused() {
+    assert_problem_is_refused("tests: &all [*all]", "alias");
+}
+
+#[test]
+fn a_link_is_followed_only_inside_the_problems_folder() {
+    let dir = TestDir::with_problem("tests: [{input_file: link, output: 1}]");
+    dir.write("secret", "1");
+    dir.write("p/inside", "1");
+    symlink("../secret", dir.path("p/link")).unwrap();
+    dir.ojudge("run p -- cat").assert_exit(2).assert_prints("outside the problem's folder");
+
+    std::fs::remove_file(dir.path("p/link")).unwrap();
+    symlink("inside", dir.path("p/link")).unwrap();
+    dir.ojudge("run p -- cat").assert_exit(0);
+}
+
+#[test]
+fn bad_usage_is_explained_in_text_and_in_json() {
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    dir.write("a.sh", SUM_SH);
+    dir.write("notes.txt", "hello");
+    for (arguments, cause) in [
         ("run p missing.cpp", "cannot open missing.cpp"),
         ("run p notes.txt", "--language"),
         ("run p a.sh --language cobol", "unknown language `cobol`"),
@@ -118,8 +150,27 @@ fn bad_usage_is_explained() {
         ("check p --input - --output -", "only one"),
         ("check p --input missing --output a.sh", "cannot read missing"),
     ] {
-        assert_eq!(desk.ojudge(line).exits(2).says(cause).stdout, "");
-        let document = desk.ojudge(&format!("--json {line}")).exits(2).json();
-        assert!(document["error"].as_str().unwrap().contains(cause), "{document}");
+        let output = dir.ojudge(arguments).assert_exit(2).assert_prints(cause);
+        assert_eq!(output.stdout, "");
+        let document = dir.ojudge(&format!("--json {arguments}")).assert_exit(2).json_error();
+        assert!(text(&document["error"]).contains(cause), "{document}");
+    }
+}
+
+#[test]
+fn common_mistakes_get_advice() {
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    dir.write(
+        "primes/problem.yaml",
+        format!("{SUM_PROBLEM}\nlanguages: {{py: {{time_factor: 3}}}}"),
+    );
+    for (arguments, advice) in [
+        ("run p python3 a.py", "put `--` before a command"),
+        ("run p -j0 -- true", "at least 1"),
+        ("verify", "no problem in this folder"),
+        ("show primse", "`primes`"),
+        ("verify primes", "problem.yaml:2:"),
+    ] {
+        dir.ojudge(arguments).assert_exit(2).assert_prints(advice);
     }
 }

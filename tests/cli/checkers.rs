@@ -2,34 +2,33 @@
 
 use crate::support::*;
 
-fn with_checker(protocol: &str, file: &str, source: &str) -> Desk {
+/// Returns a folder whose problem has the given checker, and one test that is worth 10 points.
+fn problem_with_checker(protocol: &str, file: &str, source: &str) -> TestDir {
     let tests = "groups: [{name: g, points: 10, scoring: sum}]\ntests: [{input: IN, output: ANSWER, group: g}]";
-    let desk =
-        Desk::with_problem(&format!("checker: {{program: {file}, protocol: {protocol}}}\n{tests}"));
-    desk.write(&format!("p/{file}"), source);
-    desk
+    let yaml = format!("checker: {{program: {file}, protocol: {protocol}}}\n{tests}");
+    let dir = TestDir::with_problem(&yaml);
+    dir.write(&format!("p/{file}"), source);
+    dir
 }
 
+/// Judges a program that prints `OUT`, once for each case. A case has the checker's shell script,
+/// and then the verdict, the score and a part of the message that must result.
 #[track_caller]
-fn assert_means(protocol: &str, cases: &[(&str, &str, Option<f64>, &str)]) {
+fn assert_checker_results(protocol: &str, cases: &[(&str, &str, Option<f64>, &str)]) {
     for &(script, verdict, score, message) in cases {
-        let ran = with_checker(protocol, "c.sh", &format!("#!/bin/sh\n{script}"))
-            .ojudge("run p --json -- echo OUT");
-        let report = ran.json();
-        assert_fails(&report, verdict, message);
-        assert_eq!(report["score"].as_f64(), score, "{script}");
-        ran.exits(
-            ["AC", "PA WA", "", "JE"]
-                .iter()
-                .position(|verdicts| verdicts.contains(verdict))
-                .unwrap() as i32,
-        );
+        let dir = problem_with_checker(protocol, "c.sh", &format!("#!/bin/sh\n{script}"));
+        let report = dir.ojudge("run p --json -- echo OUT").run_report();
+        assert_verdict_and_message(&report, verdict, message);
+        match score {
+            Some(score) => assert_eq!(number(&report["score"]), score, "{script}"),
+            None => assert_null(&report, "score"),
+        }
     }
 }
 
 #[test]
-fn testlib() {
-    assert_means(
+fn a_testlib_checker_answers_by_its_exit_code_and_stderr() {
+    assert_checker_results(
         "testlib",
         &[
             (r#"[ "$(cat "$@" | xargs)" = "IN OUT ANSWER" ]"#, "AC", Some(10.0), ""),
@@ -49,8 +48,8 @@ fn testlib() {
 }
 
 #[test]
-fn icpc() {
-    assert_means(
+fn an_icpc_checker_answers_by_its_exit_code_and_feedback_files() {
+    assert_checker_results(
         "icpc",
         &[
             (
@@ -70,8 +69,8 @@ fn icpc() {
 }
 
 #[test]
-fn cms() {
-    assert_means(
+fn a_cms_checker_answers_by_a_score_on_stdout() {
+    assert_checker_results(
         "cms",
         &[
             (r#"[ "$(cat "$@" | xargs)" = "IN ANSWER OUT" ] && echo 1.0"#, "AC", Some(10.0), ""),
@@ -85,43 +84,38 @@ fn cms() {
 }
 
 #[test]
-fn an_uncaught_exception_is_not_a_wrong_answer() {
+fn an_uncaught_exception_in_a_checker_is_a_judge_error() {
     needs!("python3");
-    assert_fails(
-        &with_checker("testlib", "c.py", "import sys; sys.stderr.write('checking... '); int('x')")
-            .judge_sh("echo 1"),
-        "JE",
-        "ValueError",
-    );
+    let checker = "import sys; sys.stderr.write('checking... '); int('x')";
+    let dir = problem_with_checker("testlib", "c.py", checker);
+    assert_verdict_and_message(&dir.judge_sh("echo 1"), "JE", "ValueError");
 }
 
 #[test]
 fn a_checker_that_hangs_is_a_judge_error() {
-    assert_fails(
-        &with_checker("testlib", "c.sh", "#!/bin/sh\nsleep 100").judge_sh("echo 1"),
-        "JE",
-        "wall limit",
-    );
+    let dir = problem_with_checker("testlib", "c.sh", "#!/bin/sh\nsleep 100");
+    assert_verdict_and_message(&dir.judge_sh("echo 1"), "JE", "wall limit");
 }
 
 #[test]
-fn a_checker_finds_its_headers_and_must_compile() {
+fn a_checker_compiles_once_all_its_headers_are_in_the_problems_folder() {
     needs!("gcc");
-    let desk = with_checker(
-        "testlib",
-        "tools/c.c",
-        "#include <near.h>\n#include \"../far.h\"\nint main() { return NEAR - FAR; }",
-    );
-    desk.write("p/tools/near.h", "#define NEAR 1")
-        .ojudge("run p -- true")
-        .exits(3)
-        .says("the checker")
-        .says("does not compile");
-    desk.write("p/far.h", "#define FAR 1").ojudge("run p -- true").exits(0);
-    desk.write("empty", "").ojudge("check p --input empty --output empty --answer empty").exits(0);
+    let checker = "#include <near.h>\n#include \"../far.h\"\nint main() { return NEAR - FAR; }";
+    let dir = problem_with_checker("testlib", "tools/c.c", checker);
+    dir.write("p/tools/near.h", "#define NEAR 1");
+    dir.ojudge("run p -- true")
+        .assert_exit(3)
+        .assert_prints("the checker")
+        .assert_prints("does not compile");
+
+    dir.write("p/far.h", "#define FAR 1");
+    dir.ojudge("run p -- true").assert_exit(0);
+    dir.write("empty", "");
+    dir.ojudge("check p --input empty --output empty --answer empty").assert_exit(0);
 }
 
 #[test]
 fn a_failed_run_never_reaches_the_checker() {
-    assert_verdict(&with_checker("icpc", "c.sh", "#!/bin/sh\nexit 42").judge_sh("exit 1"), "RTE");
+    let dir = problem_with_checker("icpc", "c.sh", "#!/bin/sh\nexit 42");
+    assert_verdict(&dir.judge_sh("exit 1"), "RTE");
 }

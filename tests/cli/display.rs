@@ -1,91 +1,121 @@
-//! A failure explains itself, within one screen.
+//! The report in a terminal explains a failure within one screen, and is safe to display.
 
 use crate::support::*;
 
-const SCREEN: usize = 24;
+const MAX_LINES: usize = 24;
+const SCREEN_WIDTH: usize = 160;
 
 #[track_caller]
-fn assert_fits(ran: &Ran) {
-    assert!(ran.stdout.lines().count() <= SCREEN, "{}", ran.stdout);
-    assert!(ran.stdout.lines().all(|line| line.chars().count() < 160), "{}", ran.stdout);
+fn assert_fits_one_screen(output: &CommandOutput) {
+    let report = &output.stdout;
+    assert!((1..=MAX_LINES).contains(&report.lines().count()), "{report}");
+    assert!(report.lines().all(|line| line.chars().count() < SCREEN_WIDTH), "{report}");
 }
 
 #[test]
 fn a_million_wrong_lines_take_one_screen_and_are_saved_whole() {
     let tests = "  - {input_file: lines, output_file: lines}\n".repeat(7);
-    let desk = Desk::with_problem(&format!("tests:\n{tests}"));
+    let dir = TestDir::with_problem(&format!("tests:\n{tests}"));
     let lines: String = (1..=1_000_000).map(|number| format!("{number}\n")).collect();
-    desk.write("p/lines", &lines).write("a.sh", "#!/bin/sh\nseq 100 >&2; tr 5 6");
-    let ran = desk.ojudge("run p a.sh").exits(1).says("line 5, token 1: expected `5`, got `6`");
-    assert_fits(&ran);
-    let saved = ran.stdout.lines().find_map(|line| line.split_once("saved in ")).unwrap().1;
+    dir.write("p/lines", &lines);
+    dir.write("a.sh", "#!/bin/sh\nseq 100 >&2; tr 5 6");
+    let output = dir
+        .ojudge("run p a.sh")
+        .assert_exit(1)
+        .assert_prints("line 5, token 1: expected `5`, got `6`");
+    assert_fits_one_screen(&output);
+    let (_, saved) = output.stdout.lines().find_map(|line| line.split_once("saved in ")).unwrap();
+    // On a failure, `assert_eq!` would print both million lines.
     assert!(std::fs::read_to_string(saved).unwrap() == lines.replace('5', "6"));
 }
 
 #[test]
 fn one_huge_line_takes_one_screen() {
-    let desk = Desk::with_problem("tests: [{input_file: line, output_file: line}]");
-    desk.write("p/line", "1 ".repeat(1_000_000) + "5");
-    assert_fits(&desk.ojudge("run p -- tr 5 6").exits(1).says("token 1000001"));
+    let dir = TestDir::with_problem("tests: [{input_file: line, output_file: line}]");
+    dir.write("p/line", "1 ".repeat(1_000_000) + "5");
+    let output = dir.ojudge("run p -- tr 5 6").assert_exit(1).assert_prints("token 1000001");
+    assert_fits_one_screen(&output);
 }
 
-#[test]
-fn passing_tests_do_not_bury_the_one_that_failed() {
+/// Returns a folder whose problem has 204 tests, in each of which the answer equals the input.
+fn problem_with_204_tests() -> TestDir {
     let tests: String =
         (1..=204).map(|number| format!("  - {{input: {number}, output: {number}}}\n")).collect();
-    let desk = Desk::with_problem(&format!("tests:\n{tests}"));
-    assert_fits(
-        &desk.ojudge("run p -- sed s/^117$/0/").exits(1).says("WA test 117").says("203 of 204"),
-    );
-    assert_eq!(desk.ojudge("run p -- cat").exits(0).stdout.lines().count(), 2);
-    assert_eq!(desk.ojudge("run p -v -- cat").exits(0).stdout.lines().count(), 206);
+    TestDir::with_problem(&format!("tests:\n{tests}"))
 }
 
 #[test]
-fn the_largest_board_fits() {
-    let desk = Desk::new();
-    let ran = desk.ojudge("run builtin:queens-coverage --test n16-k1 -- echo 46 1 1").exits(1);
-    assert_fits(
-        &ran.says("protect 46 cells, but 60 are possible").says("Q . . . . . . . . . . . . . . ."),
-    );
+fn one_failure_among_many_passing_tests_takes_one_screen() {
+    let output = problem_with_204_tests()
+        .ojudge("run p -- sed s/^117$/0/")
+        .assert_exit(1)
+        .assert_prints("WA test 117")
+        .assert_prints("203 of 204");
+    assert_fits_one_screen(&output);
+}
+
+#[test]
+fn passing_tests_get_a_line_each_only_with_the_verbose_flag() {
+    let dir = problem_with_204_tests();
+    assert_eq!(dir.ojudge("run p -- cat").assert_exit(0).stdout.lines().count(), 2);
+    assert_eq!(dir.ojudge("run p -v -- cat").assert_exit(0).stdout.lines().count(), 206);
+}
+
+#[test]
+fn the_largest_board_of_queens_takes_one_screen() {
+    let output = TestDir::new()
+        .ojudge("run builtin:queens-coverage --test n16-k1 -- echo 46 1 1")
+        .assert_exit(1)
+        .assert_prints("protect 46 cells, but 60 are possible")
+        .assert_prints("Q . . . . . . . . . . . . . . .");
+    assert_fits_one_screen(&output);
 }
 
 #[test]
 fn control_characters_and_invalid_utf8_are_escaped_everywhere() {
-    let desk = Desk::with_problem(r#"tests: [{name: "a\e[1m", input: "\e[2J", output: 5}]"#);
-    desk.write(
+    let dir = TestDir::with_problem(r#"tests: [{name: "a\e[1m", input: "\e[2J", output: 5}]"#);
+    dir.write(
         "a.sh",
         "#!/bin/sh\nprintf '5\\n\\0\\0\\377\\033[31m'; printf '\\033]0;title\\a' >&2",
     );
-    let ran: Ran = desk.command("run p a.sh").env("CLICOLOR_FORCE", "1").output().unwrap().into();
-    let ran = ran
-        .exits(1)
-        .says(r"`\0\0\xff\x1b[31m`")
-        .says(r"\x1b[2J")
-        .says(r"\x1b]0;title\x07")
-        .says(r"a\x1b[1m");
-    assert!(!ran.stdout.contains("\x1b[2J") && !ran.stdout.contains("\x1b]"));
-    assert_fails(&desk.ojudge("run p a.sh --json").json(), "WA", r"\0\0\xff");
+    capture(dir.ojudge_command("run p a.sh").env("CLICOLOR_FORCE", "1"))
+        .assert_exit(1)
+        .assert_prints(r"`\0\0\xff\x1b[31m`")
+        .assert_prints(r"\x1b[2J")
+        .assert_prints(r"\x1b]0;title\x07")
+        .assert_prints(r"a\x1b[1m")
+        .assert_stdout_lacks("\x1b[2J")
+        .assert_stdout_lacks("\x1b]");
+    assert_verdict_and_message(&dir.ojudge("run p a.sh --json").run_report(), "WA", r"\0\0\xff");
+}
+
+const RED: &str = "\x1b[31m";
+
+#[test]
+fn a_pipe_gets_no_colour() {
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    dir.ojudge("run p -- echo 4").assert_exit(1).assert_prints("WA").assert_stdout_lacks("\x1b");
+}
+
+/// Judges a wrong program on a terminal, with the given value of `NO_COLOR`. The program is slow
+/// enough for the progress bar to appear.
+fn judge_on_a_terminal(no_color: &str) -> CommandOutput {
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    let ojudge = format!("'{BINARY}' run p -- sh -c 'sleep 0.3; echo 4'");
+    // `script` provides the terminal, and with `-e` it passes on the command's exit code.
+    let mut script = dir.command("script");
+    script.args(["-eqc", &ojudge, "/dev/null"]).env("TERM", "xterm").env("NO_COLOR", no_color);
+    capture(&mut script).assert_exit(1)
 }
 
 #[test]
-fn colour_is_for_terminals_that_want_it() {
+fn a_terminal_gets_colour_and_a_progress_bar() {
     needs!("script");
-    let desk = Desk::with_problem(SUM);
-    assert!(!desk.ojudge("run p -- echo 4").stdout.contains('\x1b'));
-    let on_terminal = |no_color: &str| {
-        let mut script = desk.spawnable("script");
-        script.args([
-            "-qc",
-            &format!("'{BINARY}' run p -- sh -c 'sleep 0.3; echo 4'"),
-            "/dev/null",
-        ]);
-        String::from_utf8(
-            script.env("TERM", "xterm").env("NO_COLOR", no_color).output().unwrap().stdout,
-        )
-        .unwrap()
-    };
-    let coloured = on_terminal("");
-    assert!(coloured.contains("\x1b[31m") && coloured.contains("0/1"), "{coloured:?}");
-    assert!(!on_terminal("1").contains("\x1b[31m"));
+    judge_on_a_terminal("").assert_prints(RED).assert_prints("0/1");
+}
+
+#[test]
+fn no_color_turns_colour_off_on_a_terminal() {
+    needs!("script");
+    judge_on_a_terminal("1").assert_prints("WA").assert_stdout_lacks(RED);
 }

@@ -1,62 +1,91 @@
-//! The limits hold at both levels, for root and for an ordinary user, however a program strains them.
+//! The limits hold at both sandbox levels, for root and for an ordinary user, however a program
+//! strains them.
 
 use std::process::Stdio;
+use std::time::Duration;
 
-use crate::hosts::*;
+use rustix::process::{Pid, Signal, kill_process};
+
 use crate::support::*;
 
-/// Judges a C program at both levels as both users. As a control, it must pass with no sandbox
-/// under `loose` limits.
+const LOW_TIME_LIMIT: &str = "time: 100ms, wall: 20s, processes: 50";
+const LOW_MEMORY_LIMIT: &str = "time: 5s, memory: 32";
+const LOW_OUTPUT_LIMIT: &str = "time: 5s, output: 2MiB";
+
+/// Asserts the verdict of a C program that runs `body` and then prints the right answer, at both
+/// levels and as both users. As a control, the program must pass with no sandbox and ample limits.
 #[track_caller]
-fn assert_stopped(limits: &str, loose: &str, globals: &str, body: &str, verdict: &str) {
-    for seat in Seat::each(&format!("limits: {{{limits}}}\n{SUM}")) {
-        seat.write("a.c", c_program(globals, &format!("{body}\nputs(\"3\");")));
+fn assert_verdict_under(limits: &str, globals: &str, body: &str, verdict: &str) {
+    for user in TestUser::root_and_ordinary(&format!("limits: {{{limits}}}\n{SUM_PROBLEM}")) {
+        user.dir.write("a.c", c_program(globals, &format!("{body}\nputs(\"3\");")));
         for host in BOTH_LEVELS {
-            assert_verdict(&seat.on(host, "run p a.c --json").json(), verdict);
+            assert_verdict(&user.ojudge(host, "run p a.c --json").run_report(), verdict);
         }
-        seat.write("p/problem.yaml", format!("limits: {{{loose}}}\n{SUM}"));
-        seat.on(NO_SANDBOX, "run p a.c").exits(0);
+        user.dir.write("p/problem.yaml", format!("limits: {{time: 5s}}\n{SUM_PROBLEM}"));
+        user.ojudge(NO_SANDBOX, "run p a.c").assert_exit(0);
     }
 }
 
+/// A C function that returns once its thread has used the given milliseconds of CPU time.
+const SPIN: &str = "void *spin(void *ms) { struct timespec t; do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); while (t.tv_nsec < (long)ms * 1000000); return 0; }";
+
 #[test]
-fn time_counts_threads_and_children_that_nobody_waits_for() {
+fn the_time_of_all_threads_counts() {
     needs_both_levels!();
-    let (tight, loose) = ("time: 100ms, wall: 20s, processes: 50", "time: 5s");
-    let spin = "void *spin(void *ms) { struct timespec t; do clock_gettime(CLOCK_THREAD_CPUTIME_ID, &t); while (t.tv_nsec < (long)ms * 1000000); return 0; }";
-    let threads = "pthread_t t[3]; for (int i = 0; i < 3; i++) pthread_create(t + i, 0, spin, (void *)60); for (int i = 0; i < 3; i++) pthread_join(t[i], 0);";
-    assert_stopped(tight, loose, spin, threads, "TLE");
-    let unwaited = "signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 100; i++) { if (!fork()) _exit(!spin((void *)2)); wait(0); }";
-    assert_stopped(tight, loose, spin, unwaited, "TLE");
+    let body = "pthread_t t[3]; for (int i = 0; i < 3; i++) pthread_create(t + i, 0, spin, (void *)60); for (int i = 0; i < 3; i++) pthread_join(t[i], 0);";
+    assert_verdict_under(LOW_TIME_LIMIT, SPIN, body, "TLE");
 }
 
 #[test]
-fn memory_counts_however_it_is_held() {
+fn the_time_of_children_that_nobody_waits_for_counts() {
     needs_both_levels!();
-    let (tight, loose) = ("time: 5s, memory: 32", "time: 5s");
-    assert_stopped(tight, loose, "", &touch(100), "MLE");
-    let hidden = "for (int i = 0; i < 10; i++) { char *p = mmap(0, 10 << 20, 3, MAP_SHARED | MAP_ANONYMOUS, -1, 0); memset(p, 1, 10 << 20); madvise(p, 10 << 20, MADV_DONTNEED); }";
-    assert_stopped(tight, loose, "", hidden, "MLE");
+    let body = "signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 100; i++) { if (!fork()) _exit(!spin((void *)2)); wait(0); }";
+    assert_verdict_under(LOW_TIME_LIMIT, SPIN, body, "TLE");
+}
+
+#[test]
+fn heap_memory_counts() {
+    needs_both_levels!();
+    assert_verdict_under(LOW_MEMORY_LIMIT, "", &use_memory(100), "MLE");
+}
+
+#[test]
+fn shared_memory_counts_after_it_is_dropped_from_the_resident_set() {
+    needs_both_levels!();
+    let body = "for (int i = 0; i < 10; i++) { char *p = mmap(0, 10 << 20, 3, MAP_SHARED | MAP_ANONYMOUS, -1, 0); memset(p, 1, 10 << 20); madvise(p, 10 << 20, MADV_DONTNEED); }";
+    assert_verdict_under(LOW_MEMORY_LIMIT, "", body, "MLE");
+}
+
+#[test]
+fn memory_counts_after_the_main_thread_has_exited() {
+    needs_both_levels!();
     let worker = format!(
         "void *work(void *unused) {{ usleep(20000); {} puts(\"3\"); exit(0); }}",
-        touch(100)
+        use_memory(100)
     );
-    assert_stopped(
-        tight,
-        loose,
-        &worker,
-        "pthread_t t; pthread_create(&t, 0, work, 0); pthread_exit(0);",
-        "MLE",
-    );
-    assert_stopped(tight, loose, "", "if (ftruncate(memfd_create(\"m\", 0), 1)) return 1;", "RTE");
+    let body = "pthread_t t; pthread_create(&t, 0, work, 0); pthread_exit(0);";
+    assert_verdict_under(LOW_MEMORY_LIMIT, &worker, body, "MLE");
 }
 
 #[test]
-fn output_and_scratch_space_are_bounded() {
+fn memory_cannot_be_hidden_in_a_memfd() {
     needs_both_levels!();
-    let (tight, loose) = ("time: 5s, output: 2MiB", "time: 5s");
-    let block = "static char block[1 << 20];";
-    assert_stopped(tight, loose, "", "for (int i = 0; i < 4 << 20; i++) putchar(' ');", "OLE");
+    let body = "if (ftruncate(memfd_create(\"m\", 0), 1)) return 1;";
+    assert_verdict_under(LOW_MEMORY_LIMIT, "", body, "RTE");
+}
+
+#[test]
+fn blank_output_counts_towards_the_output_limit() {
+    needs_both_levels!();
+    let body = "for (int i = 0; i < 4 << 20; i++) putchar(' ');";
+    assert_verdict_under(LOW_OUTPUT_LIMIT, "", body, "OLE");
+}
+
+const ONE_MIB_BLOCK: &str = "static char block[1 << 20];";
+
+#[test]
+fn scratch_files_count_whether_they_are_one_or_many_or_have_no_name() {
+    needs_both_levels!();
     for open in [
         "open(\"one\", O_WRONLY | O_CREAT | O_APPEND, 0600)",
         "mkstemp(strdup(\"manyXXXXXX\"))",
@@ -65,48 +94,44 @@ fn output_and_scratch_space_are_bounded() {
         let body = format!(
             "for (int i = 0; i < 8; i++) write({open}, block, sizeof block); usleep(200000);"
         );
-        assert_stopped(tight, loose, block, &body, "OLE");
+        assert_verdict_under(LOW_OUTPUT_LIMIT, ONE_MIB_BLOCK, &body, "OLE");
     }
-    assert_stopped(
-        tight,
-        loose,
-        "",
-        "for (int i = 0; i < 2000; i++) close(mkstemp(strdup(\"emptyXXXXXX\")));",
-        "OLE",
-    );
-    assert_stopped(
-        tight,
-        loose,
-        block,
-        "write(creat(\"within\", 0600), block, sizeof block);",
-        "AC",
-    );
+}
+
+#[test]
+fn empty_scratch_files_count() {
+    needs_both_levels!();
+    let body = "for (int i = 0; i < 2000; i++) close(mkstemp(strdup(\"emptyXXXXXX\")));";
+    assert_verdict_under(LOW_OUTPUT_LIMIT, "", body, "OLE");
+}
+
+#[test]
+fn a_scratch_file_within_the_limit_is_allowed() {
+    needs_both_levels!();
+    let body = "write(creat(\"within\", 0600), block, sizeof block);";
+    assert_verdict_under(LOW_OUTPUT_LIMIT, ONE_MIB_BLOCK, body, "AC");
 }
 
 #[test]
 fn a_large_crash_leaves_no_core_and_the_next_test_runs() {
     needs_both_levels!();
-    let seat = Seat::own("tests: [{input: crash, output: 3}, {input: fine, output: 3}]");
-    seat.write(
-        "a.c",
-        c_program(
-            "",
-            &format!("if (getchar() == 'c') {{ {} raise(SIGSEGV); }} puts(\"3\");", touch(200)),
-        ),
-    );
+    let user = TestUser::current("tests: [{input: crash, output: 3}, {input: fine, output: 3}]");
+    // A core dump of this size would exceed the limit on scratch files.
+    let body =
+        format!("if (getchar() == 'c') {{ {} raise(SIGSEGV); }} puts(\"3\");", use_memory(200));
+    user.dir.write("a.c", c_program("", &body));
     for host in BOTH_LEVELS {
-        // A core of this size would pass the limit on scratch files.
         let script = format!(
             "ulimit -c unlimited; exec '{BINARY}' run p a.c --json -j1 --sandbox {}",
             host.level
         );
-        let report = Ran::from(seat.spawnable("sh").args(["-c", &script]).output().unwrap()).json();
-        assert_eq!(column(&report["tests"], "verdict"), "RTE AC");
+        assert_eq!(column(&user.shell(&script).run_report()["tests"], "verdict"), "RTE AC");
     }
 }
 
-/// Starts as many sleepers as it can, up to 300, and prints how many it got.
-fn starter(start: &str) -> String {
+/// Returns a C program that tries 300 times to start a sleeping thread or process, with the C
+/// expression `start`, and prints how often that succeeded.
+fn program_that_starts_sleepers(start: &str) -> String {
     let body = format!(
         "int got = 0; pthread_t t; for (int i = 0; i < 300; i++) got += {start}; printf(\"%d\\n\", got);"
     );
@@ -119,28 +144,26 @@ fn starter(start: &str) -> String {
 #[test]
 fn excess_threads_and_processes_fail_to_start() {
     needs_both_levels!();
-    for seat in Seat::each(SUM) {
-        seat.write("threads.c", starter("!pthread_create(&t, 0, rest, 0)"))
-            .write("children.c", starter("child()"));
-        seat.compile("children", &starter("child()"), &[]);
-        for (submission, processes, allowed) in [
+    let starts_threads = program_that_starts_sleepers("!pthread_create(&t, 0, rest, 0)");
+    let starts_children = program_that_starts_sleepers("child()");
+    for user in TestUser::root_and_ordinary(SUM_PROBLEM) {
+        user.dir.write("threads.c", &starts_threads);
+        user.dir.write("children.c", &starts_children);
+        user.dir.compile_c("children", &starts_children, &[]);
+        for (submission, process_limit, allowed) in [
             ("threads.c", "", 255),
             ("children.c", "", 0),
             ("children", "", 63),
             ("children.c", "processes: 32", 31),
             ("children", "processes: 1", 0),
         ] {
-            for (host, count) in
-                [(BOTH_LEVELS[0], allowed), (BOTH_LEVELS[1], allowed), (NO_SANDBOX, 300)]
-            {
+            for (host, count) in [(NAMESPACES, allowed), (LANDLOCK, allowed), (NO_SANDBOX, 300)] {
+                let limits = format!("limits: {{time: 10s, memory: 1GiB, {process_limit}}}");
                 let tests = format!(
                     "tests: [{{input: a, output: {count}}}, {{input: b, output: {count}}}]"
                 );
-                seat.write(
-                    "p/problem.yaml",
-                    format!("limits: {{time: 10s, memory: 1GiB, {processes}}}\n{tests}"),
-                );
-                seat.on(host, &format!("run p {submission} -j1")).exits(0);
+                user.dir.write("p/problem.yaml", format!("{limits}\n{tests}"));
+                user.ojudge(host, &format!("run p {submission} -j1")).assert_exit(0);
             }
         }
     }
@@ -149,100 +172,116 @@ fn excess_threads_and_processes_fail_to_start() {
 #[test]
 fn without_tracing_excess_processes_end_the_program() {
     needs_both_levels!();
-    let seat = Seat::own(&format!("limits: {{processes: 4}}\n{SUM}"));
-    seat.write("a.c", c_program("", "for (int i = 0; i < 10 && fork(); i++); sleep(30);"));
-    for host in &REDUCED[..2] {
-        assert_fails(&seat.on(*host, "run p a.c --json").json(), "RTE", "more than 4 processes");
+    let user = TestUser::current(&format!("limits: {{processes: 4}}\n{SUM_PROBLEM}"));
+    user.dir.write("a.c", c_program("", "for (int i = 0; i < 10 && fork(); i++); sleep(30);"));
+    for host in [NAMESPACES_WITHOUT_PTRACE, LANDLOCK_WITHOUT_PTRACE] {
+        let report = user.ojudge(host, "run p a.c --json").run_report();
+        assert_verdict_and_message(&report, "RTE", "more than 4 processes");
     }
 }
 
 #[test]
-fn wrappers_may_use_pipelines_and_signal_their_own_children() {
+fn a_command_may_use_pipelines_and_signal_its_own_children() {
     needs_both_levels!();
-    let seat = Seat::own("limits: {time: 20s}\ntests: [{input: x, output: 3}]");
+    let user = TestUser::current("limits: {time: 20s}\ntests: [{input: x, output: 3}]");
     let script = "set -e; for i in $(seq 100); do echo x | cat | cat >/dev/null; done\nsleep 30 & kill $!; timeout 0.05 sleep 30 || echo 3";
-    seat.write("a.sh", script);
+    user.dir.write("a.sh", script);
     for host in BOTH_LEVELS {
-        seat.on(host, "run p -- sh a.sh").exits(0);
+        user.ojudge(host, "run p -- sh a.sh").assert_exit(0);
     }
 }
 
-#[test]
-fn nothing_outlives_its_test_or_the_judge() {
-    needs_both_levels!();
-    for seat in Seat::each(
-        "limits: {time: 30s}\ntests: [{input: leave, output: 3}, {input: stay, output: 3}]",
-    ) {
-        for host in BOTH_LEVELS.into_iter().chain(REDUCED) {
-            let seconds = unique_sleep();
-            seat.write("a.sh", format!("read what; (setsid sleep {seconds} || sleep {seconds}) & sleep 0.1; [ $what = leave ] || wait; echo 3"));
-            seat.on(host, "run p --test 1 -- sh a.sh").exits(0);
-            assert_eq!(processes_marked(&seconds), 0, "{host:?}");
+const LEAVE_OR_STAY: &str =
+    "limits: {time: 30s}\ntests: [{input: leave, output: 3}, {input: stay, output: 3}]";
 
-            let mut judge = seat
-                .command_on(host, "run p --test 2 -- sh a.sh")
-                .stderr(Stdio::null())
-                .spawn()
-                .unwrap();
-            wait_until("the sleeper starts", || processes_marked(&seconds) > 0);
-            judge.kill().unwrap();
-            judge.wait().unwrap();
-            wait_until("all is gone", || processes_marked(&seconds) + seat.temporary_files() == 0);
+/// Returns a script for `LEAVE_OR_STAY` that starts a sleep in the background, in a session of its
+/// own if it can. It leaves that process behind in the first test, and waits for it in the second.
+fn script_with_a_background_sleep(seconds: &str) -> String {
+    format!(
+        "read what; (setsid sleep {seconds} || sleep {seconds}) & sleep 0.1; [ $what = leave ] || wait; echo 3"
+    )
+}
+
+#[test]
+fn no_process_outlives_its_test() {
+    needs_both_levels!();
+    for user in TestUser::root_and_ordinary(LEAVE_OR_STAY) {
+        for host in SANDBOXED_HOSTS {
+            let seconds = unique_sleep_time();
+            user.dir.write("a.sh", script_with_a_background_sleep(&seconds));
+            user.ojudge(host, "run p --test 1 -- sh a.sh").assert_exit(0);
+            assert_eq!(count_processes(&seconds), 0, "{host:?}");
         }
     }
 }
 
 #[test]
-fn memory_is_the_programs_own_whatever_came_before() {
+fn no_process_or_temporary_file_outlives_a_judge_that_is_killed() {
     needs_both_levels!();
-    // Reading this much YAML makes the judge large.
-    let filler = "  - {input: small, output: 3, sample: false}\n".repeat(60_000);
-    let small = "  - {input: small, output: 3, sample: true}\n".repeat(100);
-    let seat = Seat::own(&format!(
-        "tests:\n{small}  - {{input: big, output: 3, sample: true}}\n{small}{filler}"
-    ));
-    seat.write("a.c", c_program("", &format!("if (getchar() == 'b') {} puts(\"3\");", touch(200))));
-    for host in BOTH_LEVELS.into_iter().chain([NO_SANDBOX]) {
-        let report = seat.on(host, "run p a.c --samples --json -j1").exits(0).json();
-        let mut kib: Vec<u64> = report["tests"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|test| test["memory_kib"].as_u64().unwrap())
-            .collect();
-        assert!((200 * 1024..203 * 1024).contains(&kib.remove(100)));
-        assert!(
-            kib.iter().all(|&small| small < 5 * 1024) && kib[0].abs_diff(kib[199]) < 1024,
-            "{host:?}: {kib:?}"
-        );
+    for user in TestUser::root_and_ordinary(LEAVE_OR_STAY) {
+        for host in SANDBOXED_HOSTS {
+            let seconds = unique_sleep_time();
+            user.dir.write("a.sh", script_with_a_background_sleep(&seconds));
+            let mut command = user.ojudge_command(host, "run p --test 2 -- sh a.sh");
+            let mut judge = command.stderr(Stdio::null()).spawn().unwrap();
+            wait_until("the sleeper starts", || count_processes(&seconds) > 0);
+            judge.kill().unwrap();
+            judge.wait().unwrap();
+            wait_until("all is gone", || {
+                count_processes(&seconds) == 0 && user.dir.count_temporary_files() == 0
+            });
+        }
     }
 }
 
 #[test]
-fn a_slow_judge_is_not_the_programs_fault() {
-    use rustix::process::{Pid, Signal, kill_process};
+fn reported_memory_does_not_include_the_judges_or_an_earlier_tests() {
+    needs_both_levels!();
+    // These tests are not run, but reading so much YAML makes the judge large.
+    let filler = "  - {input: small, output: 3, sample: false}\n".repeat(60_000);
+    let small = "  - {input: small, output: 3, sample: true}\n".repeat(100);
+    let user = TestUser::current(&format!(
+        "tests:\n{small}  - {{input: big, output: 3, sample: true}}\n{small}{filler}"
+    ));
+    let body = format!("if (getchar() == 'b') {} puts(\"3\");", use_memory(200));
+    user.dir.write("a.c", c_program("", &body));
+    for host in [NAMESPACES, LANDLOCK, NO_SANDBOX] {
+        let report = user.ojudge(host, "run p a.c --samples --json -j1").assert_exit(0).json();
+        let mut mib: Vec<f64> = list(&report["tests"])
+            .iter()
+            .map(|test| number(&test["memory_kib"]) / 1024.0)
+            .collect();
+        let big_test_mib = mib.remove(100);
+        assert!((200.0..203.0).contains(&big_test_mib), "{host:?}: {big_test_mib}");
+        assert!(mib.iter().all(|&small_test_mib| small_test_mib < 5.0), "{host:?}: {mib:?}");
+        assert!((mib[0] - mib[199]).abs() < 1.0, "{host:?}: {mib:?}");
+    }
+}
 
-    let desk = Desk::with_problem(
+#[test]
+fn a_program_is_not_charged_for_the_time_that_the_judge_is_stopped() {
+    let dir = TestDir::with_problem(
         "limits: {time: 1s, wall: 2s}\ntests: [{input: x, output_file: answer}]",
     );
-    let seconds = unique_sleep().replacen("40.", "0.6", 1);
-    desk.write("p/answer", "y\n".repeat(2_000_000));
+    dir.write("p/answer", "y\n".repeat(2_000_000));
+    // This sleep is still unique, but lasts only about 0.6 s.
+    let seconds = unique_sleep_time().replacen("40.", "0.6", 1);
     let mut command =
-        desk.command(&format!("run p -- sh -c 'sleep {seconds}; yes | head -n 2000000'"));
+        dir.ojudge_command(&format!("run p -- sh -c 'sleep {seconds}; yes | head -n 2000000'"));
     let mut judge = command.stdout(Stdio::null()).spawn().unwrap();
-    wait_until("the program starts", || processes_marked(&seconds) > 0);
+    wait_until("the program starts", || count_processes(&seconds) > 0);
     kill_process(Pid::from_child(&judge), Signal::STOP).unwrap();
-    std::thread::sleep(std::time::Duration::from_millis(2500));
+    std::thread::sleep(Duration::from_millis(2500));
     kill_process(Pid::from_child(&judge), Signal::CONT).unwrap();
     assert!(judge.wait().unwrap().success());
 }
 
-/// `OJUDGE_SOAK=10000` makes this the long run.
+/// `OJUDGE_SOAK=10000` makes this a soak test with that many runs.
 #[test]
-fn mixed_runs_get_their_verdicts_and_leave_nothing() {
+fn many_mixed_runs_get_their_verdicts_and_leak_nothing() {
     needs_both_levels!();
-    let runs: usize = std::env::var("OJUDGE_SOAK").map_or(120, |runs| runs.parse().unwrap());
-    let kinds = [
+    let run_count: usize = std::env::var("OJUDGE_SOAK").map_or(120, |runs| runs.parse().unwrap());
+    let inputs_and_verdicts = [
         ("accept", "AC"),
         ("crash", "RTE"),
         ("hang", "TLE"),
@@ -252,10 +291,13 @@ fn mixed_runs_get_their_verdicts_and_leave_nothing() {
         ("memory", "MLE"),
         ("accept", "AC"),
     ];
-    let kinds = || kinds.iter().cycle().take(runs);
-    let tests: String =
-        kinds().map(|(kind, _)| format!("  - {{input: {kind}, output: 3}}\n")).collect();
-    let seat = Seat::own(&format!(
+    let mut tests = String::new();
+    let mut verdicts = Vec::new();
+    for (input, verdict) in inputs_and_verdicts.into_iter().cycle().take(run_count) {
+        tests += &format!("  - {{input: {input}, output: 3}}\n");
+        verdicts.push(verdict);
+    }
+    let user = TestUser::current(&format!(
         "limits: {{time: 100ms, wall: 10s, memory: 8, output: 64KiB, processes: 8}}\ntests:\n{tests}"
     ));
     let body = format!(
@@ -268,40 +310,68 @@ fn mixed_runs_get_their_verdicts_and_leave_nothing() {
            case 'f': for (int i = 0; i < 20; i++) if (!fork()) return setsid(), pause();
            }}
            puts("3");"#,
-        touch(12)
+        use_memory(12)
     );
-    seat.compile("program", &c_program("", &body), &["-static"]);
-    let (marker, mounts) =
-        (unique_sleep(), || std::fs::read_to_string("/proc/self/mountinfo").unwrap());
-    let before = mounts();
+    user.dir.compile_c("program", &c_program("", &body), &["-static"]);
+    let marker = unique_sleep_time();
+    let read_mounts = || std::fs::read_to_string("/proc/self/mountinfo").unwrap();
+    let mounts_before = read_mounts();
     for host in BOTH_LEVELS {
-        // So few descriptors that a leak of one a run would show.
+        // With so few descriptors, the judge would fail if it leaked one in each run.
         let script = format!(
             "ulimit -n 64; exec '{BINARY}' run p --json -j2 --sandbox {} -- ./program {marker}",
             host.level
         );
-        let report = Ran::from(seat.spawnable("sh").args(["-c", &script]).output().unwrap()).json();
-        let verdicts = column(&report["tests"], "verdict");
-        let wrong = verdicts.split(' ').zip(kinds()).position(|(got, (_, wanted))| got != *wanted);
-        assert_eq!(
-            (wrong.map(|index| &report["tests"][index]), verdicts.split(' ').count()),
-            (None, runs)
-        );
-        assert_eq!(
-            (processes_marked(&marker), seat.temporary_files(), mounts()),
-            (0, 0, before.clone())
-        );
+        let report = user.shell(&script).run_report();
+        let results = list(&report["tests"]);
+        assert_eq!(results.len(), run_count);
+        for (result, verdict) in results.iter().zip(&verdicts) {
+            assert_eq!(result["verdict"], *verdict, "{result}");
+        }
+        assert_eq!(count_processes(&marker), 0);
+        assert_eq!(user.dir.count_temporary_files(), 0);
+        assert_eq!(read_mounts(), mounts_before);
     }
 }
 
 #[test]
-fn static_data_that_no_machine_could_hold_is_out_of_memory() {
+fn static_data_that_no_machine_could_hold_exceeds_the_memory_limit() {
     needs!("gcc");
-    let desk = Desk::with_problem(SUM);
-    desk.compile(
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    dir.compile_c(
         "a",
         "char big[1L << 43]; int main() { for (volatile char *p = big;; p += 4096) *p = 1; }",
         &["-mcmodel=large", "-fno-pic", "-no-pie"],
     );
-    assert_verdict(&desk.ojudge("run p a --json").json(), "MLE");
+    assert_verdict(&dir.ojudge("run p a --json").run_report(), "MLE");
+}
+
+#[test]
+fn the_stack_may_use_the_memory_limit_and_no_more() {
+    needs!("gcc");
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    let dive = "int dive(int depth) { volatile char frame[1024]; frame[0] = 0; return depth ? dive(depth - 1) + frame[0] : 3; }";
+    assert_verdict(&dir.judge("a.c", &c_program(dive, "printf(\"%d\", dive(100000));")), "AC");
+    assert_verdict(&dir.judge("a.c", &c_program(dive, "printf(\"%d\", dive(-1));")), "MLE");
+}
+
+#[test]
+fn a_program_may_raise_its_own_stack_limit() {
+    needs!("gcc");
+    let body =
+        "if (setrlimit(RLIMIT_STACK, &(struct rlimit){1 << 30, 1 << 30})) return 1; puts(\"3\");";
+    assert_verdict(&TestDir::with_problem(SUM_PROBLEM).judge_c(body), "AC");
+}
+
+#[test]
+fn parallel_programs_do_not_share_a_limit_on_threads() {
+    needs_both_levels!();
+    let body = "pthread_t t[200]; for (int i = 0; i < 200; i++) if (pthread_create(t + i, 0, rest, 0)) return 1; usleep(200000); puts(\"3\");";
+    let tests = "{input: x, output: 3},".repeat(8);
+    for user in TestUser::root_and_ordinary(&format!("limits: {{time: 10s}}\ntests: [{tests}]")) {
+        user.dir.write("a.c", c_program("void *rest(void *unused) { pause(); }", body));
+        for host in BOTH_LEVELS {
+            user.ojudge(host, "run p a.c -j8").assert_exit(0);
+        }
+    }
 }

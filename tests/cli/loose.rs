@@ -1,87 +1,107 @@
-//! Folders that have nothing but tests.
+//! Loose tests: folders that have input and answer files, but no problem file.
 
 use crate::support::*;
 
-const HABITS: [[&str; 2]; 12] = [
-    ["N.in", "N.out"],
-    ["N.in", "N.ans"],
-    ["N.IN", "N.SOL"],
-    ["N", "N.a"],
-    ["inputN.txt", "outputN.txt"],
-    ["input/inputN.txt", "output/outputN.txt"],
-    ["in/N.txt", "out/N.txt"],
-    ["task.inN", "task.ouN"],
-    ["I.N", "O.N"],
-    ["testN", "testN.a"],
-    ["t.in.Na", "t.out.Na"],
-    ["input/N.in", "output/N.out"],
+/// The names that people give to an input and to its answer, with `#` for the test's number.
+const NAMING_SCHEMES: [[&str; 2]; 12] = [
+    ["#.in", "#.out"],
+    ["#.in", "#.ans"],
+    ["#.IN", "#.SOL"],
+    ["#", "#.a"],
+    ["input#.txt", "output#.txt"],
+    ["input/input#.txt", "output/output#.txt"],
+    ["in/#.txt", "out/#.txt"],
+    ["task.in#", "task.ou#"],
+    ["I.#", "O.#"],
+    ["test#", "test#.a"],
+    ["t.in.#a", "t.out.#a"],
+    ["input/#.in", "output/#.out"],
 ];
 
-fn name(pattern: &str, number: u32) -> String {
-    format!(
-        "t/{}",
-        pattern.replace(".IN", ".#").replace('N', &number.to_string()).replace(".#", ".IN")
-    )
+/// Returns the path in the folder `t` of the file that `pattern` names for a test.
+fn test_file(pattern: &str, number: u32) -> String {
+    format!("t/{}", pattern.replace('#', &number.to_string()))
+}
+
+/// Returns a folder that has the tests 1, 2 and 10 in `t`, along with a solution and some files
+/// that are not tests.
+fn loose_tests(input: &str, answer: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("t/sol.sh", SUM_SH);
+    dir.write_files("t", &["README.txt: x", "a.cpp: ", "a.out: ", ".1.in: ", "1.in~: "]);
+    for number in [10, 2, 1] {
+        dir.write(&test_file(input, number), format!("{number} 0\r\n"));
+        dir.write(&test_file(answer, number), number.to_string());
+    }
+    dir
 }
 
 #[test]
-fn every_habit_runs_in_natural_order_and_gets_its_missing_answers() {
-    for [input, answer] in HABITS {
-        let desk = Desk::new();
-        desk.write("t/sol.sh", SUM_SH)
-            .lay_out("t", &["README.txt: x", "a.cpp: ", "a.out: ", ".1.in: ", "1.in~: "]);
-        for number in [10, 2, 1] {
-            desk.write(&name(input, number), format!("{number} 0\r\n"));
-            desk.write(&name(answer, number), number.to_string());
-        }
-        let ran = desk.ojudge("run t --json -- echo 10").exits(1);
-        assert_eq!(
-            (&*column(&ran.json()["tests"], "verdict"), &*ran.stderr),
-            ("WA WA AC", ""),
-            "{input}"
-        );
-
-        desk.write(&name(input, 3), "3 4\n");
-        desk.ojudge("run t t/sol.sh").exits(2).says("has no answer");
-        desk.ojudge("run t t/sol.sh --reference t/sol.sh").exits(0);
-        desk.ojudge("generate t --check --reference t/sol.sh").exits(1);
-        desk.ojudge("generate t --reference t/sol.sh").exits(0).says("1 added");
-        assert_eq!([desk.read(&name(answer, 3)), desk.read(&name(answer, 2))], ["7\n", "2"]);
-        desk.ojudge("run t t/sol.sh").exits(0);
+fn tests_in_every_naming_scheme_run_in_natural_order() {
+    for [input, answer] in NAMING_SCHEMES {
+        let output = loose_tests(input, answer).ojudge("run t --json -- echo 10").assert_exit(1);
+        assert_eq!(column(&output.json()["tests"], "verdict"), "WA WA AC", "{input}");
+        assert_eq!(output.stderr, "", "{input}");
     }
 }
 
 #[test]
-fn with_no_answers_at_all_the_commonest_name_is_taken() {
-    for [input, answer] in [HABITS[0], HABITS[3], HABITS[4], HABITS[5], HABITS[6], HABITS[8]] {
-        let desk = Desk::new();
-        desk.write(&name(input, 1), "1 2\n").write("r.sh", SUM_SH);
-        desk.ojudge("generate t --reference r.sh").exits(0);
-        assert_eq!(desk.read(&name(answer, 1)), "3\n");
+fn a_missing_answer_is_written_in_the_naming_scheme_of_the_others() {
+    for [input, answer] in NAMING_SCHEMES {
+        let dir = loose_tests(input, answer);
+        dir.write(&test_file(input, 3), "3 4\n");
+        dir.ojudge("run t t/sol.sh").assert_exit(2).assert_prints("has no answer");
+        dir.ojudge("run t t/sol.sh --reference t/sol.sh").assert_exit(0);
+        dir.ojudge("generate t --check --reference t/sol.sh").assert_exit(1);
+        dir.ojudge("generate t --reference t/sol.sh").assert_exit(0).assert_prints("1 added");
+        assert_eq!(dir.read(&test_file(answer, 3)), "7\n");
+        assert_eq!(dir.read(&test_file(answer, 2)), "2");
+        dir.ojudge("run t t/sol.sh").assert_exit(0);
     }
 }
 
 #[test]
-fn ans_is_preferred_and_a_stray_answer_is_reported() {
-    let desk = Desk::new();
-    desk.lay_out("t", &["sample-1.in: ", "sample-1.ans: 3", "sample-1.out: stale", "2.out: 5"]);
-    desk.ojudge("run t --samples -- echo 3")
-        .exits(0)
-        .says("no input for 1 answer file, such as 2.out");
+fn the_first_answer_gets_the_most_common_name_for_its_input() {
+    for [input, answer] in [
+        ["#.in", "#.out"],
+        ["#", "#.a"],
+        ["input#.txt", "output#.txt"],
+        ["input/input#.txt", "output/output#.txt"],
+        ["in/#.txt", "out/#.txt"],
+        ["I.#", "O.#"],
+    ] {
+        let dir = TestDir::new();
+        dir.write(&test_file(input, 1), "1 2\n");
+        dir.write("r.sh", SUM_SH);
+        dir.ojudge("generate t --reference r.sh").assert_exit(0);
+        assert_eq!(dir.read(&test_file(answer, 1)), "3\n");
+    }
 }
 
 #[test]
-fn nothing_is_written_through_a_link() {
-    let desk = Desk::new();
-    desk.write("t/in/1.txt", "1 2\n").write("r.sh", SUM_SH).write("elsewhere/keep", "");
-    std::os::unix::fs::symlink("../elsewhere", desk.path("t/out")).unwrap();
-    desk.ojudge("generate t --reference r.sh").exits(2).says("leads outside");
-    assert_eq!(desk.snapshot("elsewhere").len(), 2);
+fn ans_is_preferred_to_out_and_an_answer_without_an_input_is_reported() {
+    let dir = TestDir::new();
+    dir.write_files("t", &["sample-1.in: ", "sample-1.ans: 3", "sample-1.out: stale", "2.out: 5"]);
+    dir.ojudge("run t --samples -- echo 3")
+        .assert_exit(0)
+        .assert_prints("no input for 1 answer file, such as 2.out");
+}
+
+#[test]
+fn no_answer_is_written_through_a_link_that_leaves_the_folder() {
+    let dir = TestDir::new();
+    dir.write("t/in/1.txt", "1 2\n");
+    dir.write("r.sh", SUM_SH);
+    dir.write("elsewhere/keep", "");
+    std::os::unix::fs::symlink("../elsewhere", dir.path("t/out")).unwrap();
+    let before = dir.snapshot("elsewhere");
+    dir.ojudge("generate t --reference r.sh").assert_exit(2).assert_prints("leads outside");
+    assert_eq!(dir.snapshot("elsewhere"), before);
 }
 
 #[test]
 fn regressions_carry_the_points_if_they_are_the_only_tests() {
-    let desk = Desk::new();
-    desk.lay_out("p/regressions", &["a.in: 1 2", "a.out: 3"]);
-    assert_eq!(desk.judge("a.sh", SUM_SH)["score"], 100);
+    let dir = TestDir::new();
+    dir.write_files("p/regressions", &["a.in: 1 2", "a.out: 3"]);
+    assert_eq!(dir.judge("a.sh", SUM_SH)["score"], 100);
 }

@@ -1,7 +1,13 @@
-//! The binary, driven as a user drives it.
+//! End-to-end tests, which run the `ojudge` binary as a user does.
+//!
+//! Each test works in a temporary folder of its own; see `support::TestDir`. The modules that are
+//! marked `confinable` need the sandbox, which only some platforms have.
 
+mod arguments;
 mod bad_input;
 mod blame;
+mod build_cache;
+mod builds;
 mod bundled;
 mod checkers;
 mod commands;
@@ -11,17 +17,14 @@ mod docs;
 mod generate;
 mod generators;
 mod grade;
-mod grade_intake;
-mod grade_programs;
-mod grade_resuming;
 #[cfg(confinable)]
 mod guards;
 #[cfg(confinable)]
 mod hosts;
 mod icpc;
-mod icpc_labels;
-mod icpc_scoring;
 mod interaction;
+#[cfg(confinable)]
+mod interference;
 #[cfg(confinable)]
 mod languages;
 #[cfg(confinable)]
@@ -30,13 +33,18 @@ mod loose;
 mod pages;
 mod polygon;
 mod problem_files;
+#[cfg(target_os = "linux")]
 mod processes;
-mod programs;
 mod reports;
+mod run_settings;
 mod scoring;
 mod setting_up;
+#[cfg(confinable)]
+mod source_folders;
 mod stress;
 mod support;
+#[cfg(confinable)]
+mod toolchains;
 mod verdicts;
 mod verify;
 mod zips;

@@ -1,14 +1,16 @@
-//! The pages in a real browser.
+//! The HTML reports in a real browser.
 
 use crate::support::*;
 
-const HOSTILE: &str = "<img src=x onerror=console.error(1)>\"'&amp;";
+/// A contestant's name that would run a script if a page did not escape it.
+const HOSTILE_NAME: &str = "<img src=x onerror=console.error(1)>\"'&amp;";
 
-/// Opens `page`, runs `script` at its end, and gives all that reached the console.
-fn console(desk: &Desk, page: &str, script: &str) -> Vec<String> {
-    let probed = page.replace(".html", ".probed.html");
-    desk.write(&probed, format!("{}<script>{script}</script>", desk.read(page)));
-    let mut browser = desk.spawnable("chromium");
+/// Opens `page` in Chromium with `script` added at its end, and returns every message that reached
+/// the console.
+fn console_messages(dir: &TestDir, page: &str, script: &str) -> Vec<String> {
+    let page_with_script = page.replace(".html", ".probed.html");
+    dir.write(&page_with_script, format!("{}<script>{script}</script>", dir.read(page)));
+    let mut browser = dir.command("chromium");
     browser.args([
         "--headless",
         "--disable-gpu",
@@ -25,32 +27,42 @@ fn console(desk: &Desk, page: &str, script: &str) -> Vec<String> {
         "--disable-quic",
         "--host-resolver-rules=MAP * ~NOTFOUND",
     ]);
-    browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    browser.arg(format!("--user-data-dir={}", desk.outside("browser").display()));
-    let ran = Ran::from(browser.arg(desk.path(&probed)).output().unwrap()).exits(0);
-    let messages = ran.stderr.lines().filter(|line| line.contains(":CONSOLE"));
+    // Chromium refuses to start as root with its own sandbox on.
+    if rustix::process::geteuid().is_root() {
+        browser.arg("--no-sandbox");
+    }
+    browser.arg(format!("--user-data-dir={}", dir.sibling_path("browser").display()));
+    let output = capture(browser.arg(dir.path(&page_with_script))).assert_exit(0);
+
+    // A message is logged as `[...:CONSOLE...] "MESSAGE", source: ...`.
+    let mut messages = Vec::new();
+    for line in output.stderr.lines().filter(|line| line.contains(":CONSOLE")) {
+        let (_, rest) = line.split_once("] \"").unwrap();
+        let (message, _) = rest.rsplit_once("\", source").unwrap();
+        messages.push(message.to_owned());
+    }
     messages
-        .map(|line| line.split_once("] \"").unwrap().1.rsplit_once("\", source").unwrap().0.into())
-        .collect()
 }
 
-fn class() -> Desk {
-    let desk = Desk::with_problem(
+/// Returns a folder with a graded class. One contestant has a hostile name, and a program that
+/// prints markup. The problem's own solution `a.sh` prints the same.
+fn graded_class() -> TestDir {
+    let dir = TestDir::with_problem(
         "tests: [{input: 1 2, output: 3, sample: true}, {input: 2 2, output: 4}]\nsolutions: [{file: a.sh}]",
     );
-    desk.write("in/Zoë.sh", SUM_SH).write("in/ann.sh", "echo 3").write("in/bob.txt", "");
-    for file in [format!("in/{HOSTILE}.sh"), "p/a.sh".into()] {
-        desk.write(
-            &file,
-            "echo '</pre></script><script>console.error(2)</script>' | tee /dev/stderr; exit 1",
-        );
-    }
-    desk.ojudge("grade p --submissions in --out out").exits(0);
-    desk
+    dir.write("in/Zoë.sh", SUM_SH);
+    dir.write("in/ann.sh", "echo 3");
+    dir.write("in/bob.txt", "");
+    let prints_markup =
+        "echo '</pre></script><script>console.error(2)</script>' | tee /dev/stderr; exit 1";
+    dir.write(&format!("in/{HOSTILE_NAME}.sh"), prints_markup);
+    dir.write("p/a.sh", prints_markup);
+    dir.ojudge("grade p --submissions in --out out").assert_exit(0);
+    dir
 }
 
 #[test]
-fn the_table_sorts_and_filters() {
+fn the_table_of_grades_can_be_sorted_and_filtered() {
     needs!("chromium");
     let script = r#"
         const $ = (selector) => document.querySelector(selector);
@@ -61,44 +73,42 @@ fn the_table_sorts_and_filters() {
         console.log($('#count').value);
         console.log($('#grades tbody th').textContent);
         console.log(decodeURIComponent($('#grades td a').getAttribute('href')));"#;
-    let desk = class();
-    let printed = console(&desk, "out/index.html", script);
+    let dir = graded_class();
+    let messages = console_messages(&dir, "out/index.html", script);
+    assert_eq!(messages.len(), 9, "{messages:?}");
     assert_eq!(
-        printed[..8],
+        messages[..8],
         [
-            "Zoë,ann,<img,bob",
-            "<img,bob,ann,Zoë",
-            "<img,ann,bob,Zoë",
-            "Zoë",
-            "<img,ann,bob,Zoë",
-            "bob",
+            "Zoë,ann,<img,bob", // Sorted by the total.
+            "<img,bob,ann,Zoë", // Sorted the other way.
+            "<img,ann,bob,Zoë", // Sorted by name.
+            "Zoë",              // Filtered by name.
+            "<img,ann,bob,Zoë", // Not filtered.
+            "bob",              // Filtered by verdict.
             "1 of 4 shown",
-            HOSTILE
+            HOSTILE_NAME
         ]
     );
-    assert!(
-        printed.len() == 9
-            && desk.path("out").join(printed[8].strip_suffix("#p1").unwrap()).exists(),
-        "{printed:?}"
-    );
+    let linked_page = messages[8].strip_suffix("#p1").unwrap();
+    assert!(dir.path("out").join(linked_page).is_file(), "{linked_page}");
 }
 
 #[test]
-fn no_page_runs_what_a_contestant_wrote_or_outgrows_a_phone() {
+fn no_page_runs_what_a_contestant_wrote_or_is_wider_than_a_phone() {
     needs!("chromium");
-    let desk = class();
-    desk.ojudge("run p p/a.sh --html run.html").exits(1);
-    desk.ojudge("verify p --html verify.html").exits(1);
-    let page = "_img src=x onerror=console.error(1)__'&amp;.html";
+    let dir = graded_class();
+    dir.ojudge("run p p/a.sh --html run.html").assert_exit(1);
+    dir.ojudge("verify p --html verify.html").assert_exit(1);
+    let hostile_page = "_img src=x onerror=console.error(1)__'&amp;.html";
     let script =
         "console.log(document.images.length, document.documentElement.scrollWidth <= innerWidth)";
     for page in [
-        "run.html".into(),
-        "verify.html".into(),
-        "out/index.html".into(),
-        format!("out/details/{page}"),
-        format!("out/feedback/{page}"),
+        "run.html",
+        "verify.html",
+        "out/index.html",
+        &format!("out/details/{hostile_page}"),
+        &format!("out/feedback/{hostile_page}"),
     ] {
-        assert_eq!(console(&desk, &page, script), ["0 true"], "{page}");
+        assert_eq!(console_messages(&dir, page, script), ["0 true"], "{page}");
     }
 }

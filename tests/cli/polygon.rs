@@ -1,8 +1,8 @@
-//! Polygon packages.
+//! Problem packages from Polygon.
 
 use crate::support::*;
 
-const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
+const PROBLEM_XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <problem short-name="sum">
   <names><name language="english" value="Sum"/></names>
   <judging input-file="" output-file="">
@@ -39,9 +39,13 @@ const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
   </assets>
 </problem>"#;
 
-fn package() -> Desk {
-    let desk = Desk::new();
-    desk.write("p/problem.xml", XML).write("p/solutions/main.sh", SUM_SH).lay_out("p", &[
+/// Returns a standard package, which has its generators but neither their inputs nor any answers.
+/// Test N asks for the sum of N and N. The checker gives 10 points to an output that says `half`.
+fn package() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("p/problem.xml", PROBLEM_XML);
+    dir.write("p/solutions/main.sh", SUM_SH);
+    dir.write_files("p", &[
         "tests/01: 1 1\r\n",
         "files/gen.sh: #!/bin/sh\necho $1 $2",
         "files/many.sh: #!/bin/sh\necho 4 4 > 4; echo 5 5 > 05",
@@ -49,61 +53,91 @@ fn package() -> Desk {
         "files/valid.sh: #!/bin/sh\n[ $2 = tests ] && [ $4 -le 2 ] && grep -qx '. .'",
         "solutions/wrong.sh: #!/bin/sh\necho 2",
     ]);
-    desk
+    dir
 }
 
 #[test]
-fn a_standard_package_is_completed_in_the_cache() {
-    let desk = package();
-    let before = desk.snapshot("p");
-    let report = desk.ojudge("verify p --json").exits(0).says("`pretests` is not used").json();
+fn missing_inputs_and_answers_are_made_in_the_cache() {
+    let dir = package();
+    let before = dir.snapshot("p");
+    let output = dir.ojudge("verify p --json").assert_exit(0);
+    let report = output.assert_prints("`pretests` is not used").json();
     assert_eq!(report["problems"][0]["time_limit_ms"], 500);
     assert_eq!(column(&report["problems"][0]["solutions"], "ok"), "true true null");
-    desk.ojudge("generate p").exits(0).says("in the cache");
-    desk.ojudge("show p/problem.xml").exits(0).says("p: Sum").says("500 ms, 64 MiB");
-    assert!(
-        desk.judge("a.sh", SUM_SH)["tests"][1]["reference_cpu_ms"].is_null(),
-        "answers are kept"
-    );
-    assert_eq!(desk.snapshot("p"), before);
-    desk.edit("p/solutions/main.sh", "a + b", "a * b");
-    assert_verdict(&desk.judge("a.sh", SUM_SH), "WA");
+    dir.ojudge("generate p").assert_exit(0).assert_prints("in the cache");
+
+    // A test has `reference_cpu_ms` only if the reference had to run for it.
+    let report = dir.judge("a.sh", SUM_SH);
+    let test = &report["tests"][1];
+    assert_eq!(test["verdict"], "AC");
+    assert!(test.get("reference_cpu_ms").is_none(), "the answer was not kept: {test}");
+    assert_eq!(dir.snapshot("p"), before);
 }
 
 #[test]
-fn groups_have_policies_and_dependencies() {
-    let desk = package();
+fn cached_answers_are_dropped_when_the_main_solution_changes() {
+    let dir = package();
+    dir.ojudge("generate p").assert_exit(0);
+    assert_verdict(&dir.judge("a.sh", SUM_SH), "AC");
+    dir.edit("p/solutions/main.sh", "a + b", "a * b");
+    assert_verdict(&dir.judge("a.sh", SUM_SH), "WA");
+}
+
+#[test]
+fn show_reads_the_title_and_the_limits_from_problem_xml() {
+    let dir = package();
+    let before = dir.snapshot("p");
+    dir.ojudge("show p/problem.xml")
+        .assert_exit(0)
+        .assert_prints("p: Sum")
+        .assert_prints("500 ms, 64 MiB");
+    assert_eq!(dir.snapshot("p"), before);
+}
+
+#[test]
+fn groups_are_scored_by_their_policies_and_dependencies() {
+    let dir = package();
     for (fault, score) in
         [("", 100), ("1) exit;;", 100), ("3) exit;;", 0), ("5) exit;;", 80), ("4) echo half;;", 60)]
     {
-        let report = desk.judge("a.sh", &sum_but(fault));
-        assert_eq!([&report["score"], &report["max_score"]], [score, 100], "{fault}");
+        let report = dir.judge("a.sh", &faulty_sum(fault));
+        assert_eq!(report["score"], score, "{fault}");
+        assert_eq!(report["max_score"], 100, "{fault}");
     }
-    assert_verdict(&desk.judge("a.sh", &sum_but("3) echo half;;")), "JE");
-    desk.edit("p/problem.xml", "<judging", "<judging treat-points-from-checker-as-percent='true'");
-    assert_eq!(desk.judge("a.sh", &sum_but("4) echo half;;"))["score"], 55);
+}
+
+#[test]
+fn more_points_from_the_checker_than_the_test_is_worth_is_a_judge_error() {
+    assert_verdict(&package().judge("a.sh", &faulty_sum("3) echo half;;")), "JE");
+}
+
+#[test]
+fn points_from_the_checker_may_be_a_percentage() {
+    let dir = package();
+    dir.edit("p/problem.xml", "<judging", "<judging treat-points-from-checker-as-percent='true'");
+    assert_eq!(dir.judge("a.sh", &faulty_sum("4) echo half;;"))["score"], 55);
 }
 
 #[test]
 fn the_checker_reads_what_the_interactor_wrote() {
-    let desk = package();
-    desk.edit(
+    let dir = package();
+    dir.edit(
         "p/problem.xml",
         "<validators>",
         "<interactor><source path='files/talk.sh'/></interactor><validators>",
     );
-    desk.write("p/files/talk.sh", "#!/bin/sh\ncat $1; read sum; echo got $sum > $2");
-    assert_verdict(&desk.judge("a.sh", SUM_SH), "AC");
-    assert_verdict(&desk.judge_sh("echo 2"), "WA");
+    dir.write("p/files/talk.sh", "#!/bin/sh\ncat $1; read sum; echo got $sum > $2");
+    assert_verdict(&dir.judge("a.sh", SUM_SH), "AC");
+    assert_verdict(&dir.judge_sh("echo 2"), "WA");
 }
 
 #[test]
-fn resources_reach_the_programs_that_need_them() {
+fn resources_are_built_with_the_programs_that_need_them() {
     needs!("g++");
-    let desk = package();
-    desk.edit("p/problem.xml", "files/check.sh\"", "check.cpp\" type=\"cpp.g++17\"");
-    desk.edit("p/problem.xml", "<executables>", "<resources><file path='files/lib.h'/><file path='files/grader.cpp' for-types='cpp.*'><assets><asset name='solution'/></assets></file></resources><executables>");
-    desk.lay_out(
+    let dir = package();
+    dir.edit("p/problem.xml", "files/check.sh\"", "check.cpp\" type=\"cpp.g++17\"");
+    dir.edit("p/problem.xml", "<executables>", "<resources><file path='files/lib.h'/><file path='files/grader.cpp' for-types='cpp.*'><assets><asset name='solution'/></assets></file></resources><executables>");
+    dir.write_files(
         "p",
         &[
             "files/lib.h: #define OK 0",
@@ -111,11 +145,11 @@ fn resources_reach_the_programs_that_need_them() {
             "files/grader.cpp: int f(); int main() { return f(); }",
         ],
     );
-    assert_verdict(&desk.judge("a.cpp", "int f() { return 0; }"), "AC");
+    assert_verdict(&dir.judge("a.cpp", "int f() { return 0; }"), "AC");
 }
 
 #[test]
-fn a_broken_package_points_at_the_line() {
+fn a_mistake_in_problem_xml_is_explained() {
     for (from, to, message) in [
         ("</judging>", "", "invalid XML"),
         (">500<", ">soon<", "problem.xml:7"),
@@ -126,8 +160,8 @@ fn a_broken_package_points_at_the_line() {
         ("<judging", "<judging run-count='2'", "need an interactor"),
         ("<names>", &"<a>".repeat(100_000), "nested"),
     ] {
-        let desk = package();
-        desk.edit("p/problem.xml", from, to);
-        desk.ojudge("run p -- true").exits(2).says(message);
+        let dir = package();
+        dir.edit("p/problem.xml", from, to);
+        dir.ojudge("run p -- true").assert_exit(2).assert_prints(message);
     }
 }

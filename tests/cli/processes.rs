@@ -1,5 +1,4 @@
-//! Nothing outlives its test.
-#![cfg(target_os = "linux")]
+//! A program's children are charged to it, and no process or file outlives its test.
 
 use std::process::{Child, Stdio};
 
@@ -8,91 +7,101 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::support::*;
 
 #[test]
-fn a_wrappers_children_die_with_it_even_in_a_session_of_their_own() {
-    let desk = Desk::with_problem(&format!("limits: {{time: 1s, wall: 300ms}}\n{SUM}"));
-    let seconds = unique_sleep();
-    assert_verdict(&desk.judge_sh(&format!("setsid sleep {seconds} & sleep {seconds}")), "TLE");
-    desk.ojudge(&format!("run p --time 9 -- sh -c '(sleep {seconds} &); echo 3'")).exits(0);
-    assert_eq!((processes_marked(&seconds), desk.temporary_files()), (0, 0));
+fn children_die_with_the_program_even_if_they_detach_from_it() {
+    let dir = TestDir::with_problem(&format!("limits: {{time: 1s, wall: 300ms}}\n{SUM_PROBLEM}"));
+    let seconds = unique_sleep_time();
+    assert_verdict(&dir.judge_sh(&format!("setsid sleep {seconds} & sleep {seconds}")), "TLE");
+    dir.ojudge(&format!("run p --time 9 -- sh -c '(sleep {seconds} &); echo 3'")).assert_exit(0);
+    assert_eq!(count_processes(&seconds), 0);
+    assert_eq!(dir.count_temporary_files(), 0);
+}
+
+/// Returns a folder whose problem allows 8 processes, 100 MiB and the given CPU time.
+fn problem_that_allows_children(time: &str) -> TestDir {
+    TestDir::with_problem(&format!(
+        "limits: {{time: {time}, wall: 30s, memory: 100, processes: 8}}\n{SUM_PROBLEM}"
+    ))
 }
 
 #[test]
-fn children_are_charged_to_the_program() {
+fn the_time_of_children_is_charged_to_the_program() {
     needs!("gcc");
-    let desk = Desk::with_problem(&format!(
-        "limits: {{time: 300ms, wall: 30s, memory: 100, processes: 8}}\n{SUM}"
-    ));
-    let spinners = "for (int i = 0; i < 3; i++) if (!fork()) { while (clock() < CLOCKS_PER_SEC / 5); return 0; } while (wait(0) > 0); puts(\"3\");";
-    assert_verdict(&desk.judge_c(spinners), "TLE");
-    desk.edit("p/problem.yaml", "300ms", "5s");
-    assert_verdict(&desk.judge_c(&format!("fork(); fork(); {} sleep(10);", touch(40))), "MLE");
-    let sharing = format!(
+    let body = "for (int i = 0; i < 3; i++) if (!fork()) { while (clock() < CLOCKS_PER_SEC / 5); return 0; } while (wait(0) > 0); puts(\"3\");";
+    assert_verdict(&problem_that_allows_children("300ms").judge_c(body), "TLE");
+}
+
+#[test]
+fn the_memory_of_children_is_charged_to_the_program() {
+    needs!("gcc");
+    let body = format!("fork(); fork(); {} sleep(10);", use_memory(40));
+    assert_verdict(&problem_that_allows_children("5s").judge_c(&body), "MLE");
+}
+
+#[test]
+fn memory_that_a_child_shares_with_its_parent_is_charged_once() {
+    needs!("gcc");
+    let body = format!(
         "{} if (!fork()) return usleep(100000); wait(0); if (!vfork()) _exit(usleep(100000)); puts(\"3\");",
-        touch(70)
+        use_memory(70)
     );
-    assert_verdict(&desk.judge_c(&sharing), "AC");
+    assert_verdict(&problem_that_allows_children("5s").judge_c(&body), "AC");
 }
 
 #[test]
 fn no_test_finds_the_files_of_another() {
-    let desk = Desk::with_problem("tests: [{input: a, output: ''}, {input: b, output: ''}]");
-    desk.ojudge("run p -j1 -- sh -c 'ls -A; mkdir -p deep/er; echo >left; mkdir -m 0 locked; :'")
-        .exits(0);
-    assert_eq!(desk.temporary_files(), 0);
+    let dir = TestDir::with_problem("tests: [{input: a, output: ''}, {input: b, output: ''}]");
+    dir.ojudge("run p -j1 -- sh -c 'ls -A; mkdir -p deep/er; echo >left; mkdir -m 0 locked; :'")
+        .assert_exit(0);
+    assert_eq!(dir.count_temporary_files(), 0);
 }
 
-fn four_sleepers(desk: &Desk, seconds: &str) -> Child {
-    desk.write(
-        "p/problem.yaml",
-        format!("limits: {{time: 30s}}\ntests: [{}]", "{input: a, output: b},".repeat(8)),
-    );
-    let mut command = desk.command(&format!("run p -j4 -- sh -c 'echo >file; sleep {seconds}; :'"));
+/// Starts a judge with four jobs, and returns once each is running a program that has written a
+/// file and sleeps for `seconds`.
+fn start_four_sleepers(dir: &TestDir, seconds: &str) -> Child {
+    let tests = "{input: a, output: b},".repeat(8);
+    dir.write("p/problem.yaml", format!("limits: {{time: 30s}}\ntests: [{tests}]"));
+    let mut command =
+        dir.ojudge_command(&format!("run p -j4 -- sh -c 'echo >file; sleep {seconds}; :'"));
     let judge = command.stderr(Stdio::null()).spawn().unwrap();
-    wait_until("four tests run", || processes_marked(seconds) == 4);
+    wait_until("four tests run", || count_processes(seconds) == 4);
     judge
 }
 
 #[test]
-fn an_interrupt_leaves_nothing_behind() {
+fn an_interrupted_judge_leaves_nothing_behind() {
     for signal in [Signal::INT, Signal::TERM] {
-        let (desk, seconds) = (Desk::new(), unique_sleep());
-        let mut judge = four_sleepers(&desk, &seconds);
+        let dir = TestDir::new();
+        let seconds = unique_sleep_time();
+        let mut judge = start_four_sleepers(&dir, &seconds);
         kill_process(Pid::from_child(&judge), signal).unwrap();
         assert_eq!(judge.wait().unwrap().code(), Some(130));
-        assert_eq!((processes_marked(&seconds), desk.temporary_files()), (0, 0));
+        assert_eq!(count_processes(&seconds), 0);
+        assert_eq!(dir.count_temporary_files(), 0);
     }
 }
 
 #[test]
-fn killing_the_judge_outright_leaves_nothing_behind() {
-    let (desk, seconds) = (Desk::new(), unique_sleep());
-    let mut judge = four_sleepers(&desk, &seconds);
+fn a_killed_judge_leaves_nothing_behind() {
+    let dir = TestDir::new();
+    let seconds = unique_sleep_time();
+    let mut judge = start_four_sleepers(&dir, &seconds);
     judge.kill().unwrap();
     judge.wait().unwrap();
-    wait_until("all is gone", || processes_marked(&seconds) + desk.temporary_files() == 0);
+    wait_until("all is gone", || {
+        count_processes(&seconds) == 0 && dir.count_temporary_files() == 0
+    });
 }
 
 #[test]
-fn the_default_is_one_job_for_each_core_that_may_be_used() {
+fn a_judge_that_may_use_only_one_core_runs_one_job() {
     needs!("taskset");
-    let desk = Desk::with_problem(
+    let dir = TestDir::with_problem(
         "limits: {time: 1s, wall: 20s}\ntests: [{input: a, output: b}, {input: a, output: b}]",
     );
-    // Only a run beside other jobs is let past the limit.
-    let mut pinned = desk.spawnable("taskset");
-    pinned.args([
-        "-c",
-        "0",
-        BINARY,
-        "run",
-        "p",
-        "--json",
-        "--fail-fast",
-        "--",
-        "sh",
-        "-c",
-        "while :; do :; done",
-    ]);
-    let report = Ran::from(pinned.output().unwrap()).json();
-    assert!(report["tests"][0]["cpu_ms"].as_f64() < Some(1200.0), "{report}");
+    let script =
+        format!("taskset -c 0 '{BINARY}' run p --json --fail-fast -- sh -c 'while :; do :; done'");
+    let report = dir.shell(&script).run_report();
+    assert_verdict(&report, "TLE");
+    // Beside other jobs, the program would be allowed to run on to 1.2 times the limit.
+    assert!(number(&report["tests"][0]["cpu_ms"]) < 1200.0, "{report}");
 }

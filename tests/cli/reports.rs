@@ -1,90 +1,125 @@
-//! What the pages and the JUnit reports show, and what they keep back.
+//! What the HTML and JUnit reports show, and what they keep secret.
 
 use crate::support::*;
 
-/// Prints markup, an escape, a NUL, invalid UTF-8 and a character that XML forbids.
-const NOISY: &str = r"read a b; for fd in 1 2; do printf '<img src=x>]]>\033[2J\0\377\357\277\276 out%s\n' $a >&$fd; done";
+/// A script that prints markup, an escape sequence, a NUL, invalid UTF-8 and a character that XML
+/// forbids, on both stdout and stderr.
+const NOISY_SH: &str = r"read a b; for fd in 1 2; do printf '<img src=x>]]>\033[2J\0\377\357\277\276 out%s\n' $a >&$fd; done";
 
-fn problem() -> Desk {
-    let desk = Desk::with_problem(
+/// Returns a folder whose problem has a sample and a secret test. Of its three solutions, the first
+/// fails its label, the second meets it, and the third is skipped for lack of a compiler.
+fn problem() -> TestDir {
+    let dir = TestDir::with_problem(
         "tests:\n- {name: open, input: 11 1, output: ans11, sample: true}\n- {name: name77, input: 77 1, output: ans77}\nsolutions: [{file: noisy.sh}, {file: noisy.sh, expect: WA}, {file: a.kt}]",
     );
-    desk.write("p/noisy.sh", NOISY).write("p/a.kt", "");
-    desk.write("config/ojudge/languages.yaml", "languages: {kotlin: {tools: [no-such-compiler]}}");
-    desk
+    dir.write("p/noisy.sh", NOISY_SH);
+    dir.write("p/a.kt", "");
+    dir.write_languages_yaml("languages: {kotlin: {tools: [no-such-compiler]}}");
+    dir
 }
 
+/// Asserts that a page has escaped what `NOISY_SH` printed, and loads nothing from the network.
 #[track_caller]
-fn assert_inert(page: &str) {
-    assert!(!page.contains("<img") && !page.contains(['\u{1b}', '\0']), "{page}");
-    assert!(!page.contains("http://") && !page.contains("https://"));
+fn assert_page_is_safe(page: &str) {
+    assert!(page.contains("<title>"), "this is not a page: {page}");
+    for forbidden in ["<img", "\u{1b}", "\0", "http://", "https://"] {
+        assert!(!page.contains(forbidden), "found {forbidden:?} in {page}");
+    }
 }
 
 #[test]
 fn feedback_shows_only_samples_and_only_its_own_contestant() {
-    let desk = problem();
-    desk.write("in/ann.sh", NOISY).write("in/bobby.sh", "echo secret-of-bob");
-    desk.ojudge("grade p --submissions in --out out").exits(0);
-    let (feedback, details) =
-        (desk.read("out/feedback/ann.html"), desk.read("out/details/ann.html"));
+    let dir = problem();
+    dir.write("in/ann.sh", NOISY_SH);
+    dir.write("in/bobby.sh", "echo secret-of-bob");
+    dir.ojudge("grade p --submissions in --out out").assert_exit(0);
+    let feedback = dir.read("out/feedback/ann.html");
+    let details = dir.read("out/details/ann.html");
     for shown in ["11 1", "ans11", "out11", "read a b"] {
         assert!(feedback.contains(shown), "{shown}");
     }
-    for hidden in ["77 1", "ans77", "out77", "name77"] {
-        assert!(!feedback.contains(hidden) && details.contains(hidden), "{hidden}");
+    for secret in ["77 1", "ans77", "out77", "name77"] {
+        assert!(details.contains(secret), "{secret}");
+        assert!(!feedback.contains(secret), "{secret}");
     }
-    assert!(!feedback.contains("bob") && !feedback.contains("href=\"../"));
-    [feedback, details, desk.read("out/index.html")].iter().for_each(|page| assert_inert(page));
+    assert!(!feedback.contains("bob"));
+    assert!(!feedback.contains("href=\"../"));
+    for page in [feedback, details, dir.read("out/index.html")] {
+        assert_page_is_safe(&page);
+    }
 }
 
 #[test]
 fn names_that_differ_only_in_case_or_in_unsafe_characters_get_their_own_pages() {
-    let desk = problem();
+    let dir = problem();
     for name in ["a?", "A*", "a_"] {
-        desk.write(&format!("in/{name}.sh"), "");
+        dir.write(&format!("in/{name}.sh"), "");
     }
-    let report = desk.ojudge("grade p --submissions in --out out --json").exits(0).json();
+    let report = dir.ojudge("grade p --submissions in --out out --json").assert_exit(0).json();
     assert_eq!(column(&report["contestants"], "page"), "A_.html a_~2.html a_~3.html");
 }
 
-/// The name of each case, with the kind of its failure.
-fn cases(xml: &str) -> Vec<String> {
+/// Parses a JUnit report, and returns `NAME STATUS` for each test case. The status is `ok`,
+/// `failure`, `error` or `skipped`.
+fn junit_cases(xml: &str) -> Vec<String> {
     let document = roxmltree::Document::parse(xml).unwrap();
-    let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
-    let status = |case: roxmltree::Node| {
-        case.first_element_child().map_or("ok", |child| child.tag_name().name()).to_owned()
-    };
-    cases.map(|case| format!("{} {}", case.attribute("name").unwrap(), status(case))).collect()
+    let mut cases = Vec::new();
+    for case in document.descendants().filter(|node| node.has_tag_name("testcase")) {
+        let status = case.first_element_child().map_or("ok", |child| child.tag_name().name());
+        cases.push(format!("{} {status}", case.attribute("name").unwrap()));
+    }
+    cases
 }
 
 #[test]
-fn run_writes_a_page_and_valid_xml_whatever_was_printed() {
-    let desk = problem();
-    desk.ojudge("run p p/noisy.sh --fail-fast --html r/a.html --junit r/a.xml").exits(1);
-    assert_eq!(cases(&desk.read("r/a.xml")), ["open failure", "name77 skipped"]);
-    assert_inert(&desk.read("r/a.html"));
-    assert!(desk.read("r/a.html").contains("ans11") && desk.read("r/a.xml").contains("ans11"));
-    desk.write("a.rs", "fn").ojudge("run p a.rs --junit a.xml").exits(1);
-    assert_eq!(cases(&desk.read("a.xml"))[0], "compilation failure");
-    desk.ojudge("run p a.rs --html ./a.rs").exits(2).says("would overwrite");
-    desk.ojudge("run p --samples --junit r -- echo ans11")
-        .exits(3)
-        .says("cannot write r")
-        .says("AC accepted");
+fn run_writes_a_safe_page_and_valid_xml_whatever_was_printed() {
+    let dir = problem();
+    dir.ojudge("run p p/noisy.sh --fail-fast --html r/a.html --junit r/a.xml").assert_exit(1);
+    let xml = dir.read("r/a.xml");
+    assert_eq!(junit_cases(&xml), ["open failure", "name77 skipped"]);
+    assert!(xml.contains("ans11"));
+    let page = dir.read("r/a.html");
+    assert_page_is_safe(&page);
+    assert!(page.contains("ans11"));
 }
 
 #[test]
-fn verify_writes_a_matrix_a_plot_and_a_case_for_each_solution() {
-    let desk = problem();
-    desk.write("q/problem.yaml", "").ojudge("verify p q --html a.html --junit a.xml").exits(2);
+fn a_compile_error_is_a_failed_junit_case() {
+    let dir = problem();
+    dir.write("a.rs", "fn");
+    dir.ojudge("run p a.rs --junit a.xml").assert_exit(1);
+    assert_eq!(junit_cases(&dir.read("a.xml"))[0], "compilation failure");
+}
+
+#[test]
+fn a_report_may_not_overwrite_the_submission() {
+    let dir = problem();
+    dir.write("a.rs", "fn");
+    dir.ojudge("run p a.rs --html ./a.rs").assert_exit(2).assert_prints("would overwrite");
+    assert_eq!(dir.read("a.rs"), "fn");
+}
+
+#[test]
+fn the_verdict_is_printed_even_if_the_report_cannot_be_written() {
+    let dir = problem();
+    dir.write("r/a.xml", "");
+    dir.ojudge("run p --samples --junit r -- echo ans11")
+        .assert_exit(3)
+        .assert_prints("cannot write r")
+        .assert_prints("AC accepted");
+}
+
+#[test]
+fn verify_writes_a_matrix_a_plot_and_a_junit_case_for_each_solution() {
+    let dir = problem();
+    dir.write("q/problem.yaml", "");
+    dir.ojudge("verify p q --html a.html --junit a.xml").assert_exit(2);
     assert_eq!(
-        cases(&desk.read("a.xml")),
+        junit_cases(&dir.read("a.xml")),
         ["problem ok", "noisy.sh failure", "noisy.sh ok", "a.kt skipped", "problem error"]
     );
-    let page = desk.read("a.html");
-    assert_inert(&page);
-    assert_eq!(
-        [page.matches("class=\"mark bad\"").count(), page.matches("<circle").count()],
-        [4, 4]
-    );
+    let page = dir.read("a.html");
+    assert_page_is_safe(&page);
+    assert_eq!(page.matches("class=\"mark bad\"").count(), 4);
+    assert_eq!(page.matches("<circle").count(), 4);
 }

@@ -2,162 +2,226 @@
 
 use crate::support::*;
 
-fn limited(limits: &str) -> Desk {
-    Desk::with_problem(&format!("limits: {{{limits}}}\n{SUM}"))
+fn problem_with_limits(limits: &str) -> TestDir {
+    TestDir::with_problem(&format!("limits: {{{limits}}}\n{SUM_PROBLEM}"))
 }
 
 #[test]
-fn right_and_wrong_answers_set_the_exit_code() {
-    let desk = Desk::with_problem(SUM);
-    desk.write("right.sh", SUM_SH).ojudge("run p right.sh").exits(0).says("AC accepted");
-    desk.ojudge("run p -- echo 4").exits(1).says("expected `3`, got `4`");
+fn a_right_answer_exits_with_0() {
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    dir.write("right.sh", SUM_SH);
+    dir.ojudge("run p right.sh").assert_exit(0).assert_prints("AC accepted");
 }
 
 #[test]
-fn the_report_has_every_promised_field() {
-    let report = Desk::with_problem(SUM).judge("a.sh", SUM_SH);
-    let keys = |object: &serde_json::Value| {
-        object.as_object().unwrap().keys().cloned().collect::<Vec<_>>().join(" ")
-    };
+fn a_wrong_answer_exits_with_1_and_shows_the_difference() {
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    dir.ojudge("run p -- echo 4").assert_exit(1).assert_prints("expected `3`, got `4`");
+}
+
+#[test]
+fn the_json_report_has_every_documented_field() {
+    let report = TestDir::with_problem(SUM_PROBLEM).judge("a.sh", SUM_SH);
     assert_eq!(
-        keys(&report),
+        field_names(&report).join(" "),
         "format problem submission language verdict score max_score time_limit_ms sandbox grader_fault compile_log groups tests saved_output"
     );
+    assert_eq!(report["score"], 100);
     let test = &report["tests"][0];
-    assert_eq!(keys(test), "name verdict score cpu_ms wall_ms memory_kib exit_code signal message");
-    assert_eq!([&report["score"], &test["score"], &test["exit_code"]], [100, 1, 0]);
+    assert_eq!(
+        field_names(test).join(" "),
+        "name verdict score cpu_ms wall_ms memory_kib exit_code signal message"
+    );
+    assert_eq!(test["score"], 1);
+    assert_eq!(test["exit_code"], 0);
 }
 
 #[test]
-fn spinning_and_sleeping_are_both_too_slow() {
-    assert_fails(
-        &limited("time: 100ms, wall: 30s").judge_sh("while :; do :; done"),
-        "TLE",
-        "the limit is 100 ms",
-    );
-    let sleeper = limited("time: 100ms, wall: 300ms").judge_sh("sleep 60");
-    assert_fails(&sleeper, "TLE", "wall limit of 300 ms, after");
-    assert!(sleeper["tests"][0]["cpu_ms"].as_f64() < Some(100.0));
+fn an_endless_loop_is_stopped_at_the_time_limit() {
+    let report = problem_with_limits("time: 100ms, wall: 30s").judge_sh("while :; do :; done");
+    assert_verdict_and_message(&report, "TLE", "the limit is 100 ms");
+}
+
+#[test]
+fn a_sleeping_program_is_stopped_at_the_wall_limit() {
+    let report = problem_with_limits("time: 100ms, wall: 300ms").judge_sh("sleep 60");
+    assert_verdict_and_message(&report, "TLE", "wall limit of 300 ms, after");
+    assert!(number(&report["tests"][0]["cpu_ms"]) < 100.0, "{report:#}");
 }
 
 #[test]
 fn the_wall_limit_follows_a_raised_time_limit() {
     for limits in ["time: 50ms", "time: 50ms, wall: 100ms"] {
-        limited(limits).ojudge("run p --time 15s -- sh -c 'sleep 1.3; echo 3'").exits(0);
+        let dir = problem_with_limits(limits);
+        dir.ojudge("run p --time 15s -- sh -c 'sleep 1.3; echo 3'").assert_exit(0);
     }
 }
 
 #[test]
-fn memory_is_what_was_touched() {
+fn too_much_heap_memory_exceeds_the_memory_limit() {
     needs!("gcc");
-    let desk = limited("memory: 64");
-    assert_fails(&desk.judge_c(&touch(200)), "MLE", "the limit is 64 MiB");
-    let untouched =
-        format!("static volatile char big[600 << 20]; big[argc] = 1; {} puts(\"3\");", touch(30));
-    assert_verdict(&desk.judge_c(&untouched), "AC");
-    let global = "static volatile char big[800 << 20]; for (long i = 0; i < sizeof big; i += 4096) big[i] = 1;";
-    assert_verdict(&desk.judge_c(global), "MLE");
+    let report = problem_with_limits("memory: 64").judge_c(&use_memory(200));
+    assert_verdict_and_message(&report, "MLE", "the limit is 64 MiB");
 }
 
 #[test]
-fn a_crash_names_its_signal_and_shows_the_end_of_stderr() {
+fn a_large_static_array_counts_only_as_far_as_it_is_used() {
     needs!("gcc");
-    let desk = limited("memory: 64");
-    let report = desk
-        .judge_c(r#"for (int i = 1; i <= 9000; i++) fprintf(stderr, "step %d\n", i); abort();"#);
-    assert_fails(&report, "RTE", "SIGABRT");
+    let dir = problem_with_limits("memory: 64");
+    let uses_one_byte = format!(
+        "static volatile char big[600 << 20]; big[argc] = 1; {} puts(\"3\");",
+        use_memory(30)
+    );
+    assert_verdict(&dir.judge_c(&uses_one_byte), "AC");
+    let uses_all = "static volatile char big[800 << 20]; for (long i = 0; i < sizeof big; i += 4096) big[i] = 1;";
+    assert_verdict(&dir.judge_c(uses_all), "MLE");
+}
+
+#[test]
+fn an_abort_names_its_signal_and_shows_only_the_end_of_stderr() {
+    needs!("gcc");
+    let dir = problem_with_limits("memory: 64");
+    let body = r#"for (int i = 1; i <= 9000; i++) fprintf(stderr, "step %d\n", i); abort();"#;
+    let report = dir.judge_c(body);
+    assert_verdict_and_message(&report, "RTE", "SIGABRT");
     assert_eq!(report["tests"][0]["signal"], 6);
-    assert!(!desk.ojudge("run p a.c").exits(1).says("step 9000").stdout.contains("step 1\n"));
-    assert_fails(&desk.judge_c("puts(\"3\"); return 137;"), "RTE", "exited with code 137");
-    assert_fails(&desk.judge_c("*(volatile int *)0 = 1;"), "RTE", "SIGSEGV");
+    dir.ojudge("run p a.c")
+        .assert_exit(1)
+        .assert_prints("step 9000")
+        .assert_stdout_lacks("step 1\n");
+}
+
+#[test]
+fn an_exit_code_above_128_is_not_taken_for_a_signal() {
+    needs!("gcc");
+    let report = problem_with_limits("memory: 64").judge_c("puts(\"3\"); return 137;");
+    assert_verdict_and_message(&report, "RTE", "exited with code 137");
+}
+
+#[test]
+fn a_segmentation_fault_is_a_runtime_error() {
+    needs!("gcc");
+    let report = problem_with_limits("memory: 64").judge_c("*(volatile int *)0 = 1;");
+    assert_verdict_and_message(&report, "RTE", "SIGSEGV");
 }
 
 #[test]
 fn endless_output_is_stopped() {
-    let desk = limited("output: 1MiB, time: 20s");
-    assert_fails(&desk.judge_sh("yes"), "OLE", "1 MiB");
-    assert_fails(&desk.judge_sh("echo 3; yes ''"), "OLE", "1 MiB");
-    let exact = limited("output: 2 bytes");
-    assert_verdict(&exact.judge_sh("echo 3"), "AC");
-    assert_verdict(&exact.judge_sh("echo '3 '"), "OLE");
+    let dir = problem_with_limits("output: 1MiB, time: 20s");
+    assert_verdict_and_message(&dir.judge_sh("yes"), "OLE", "1 MiB");
+    assert_verdict_and_message(&dir.judge_sh("echo 3; yes ''"), "OLE", "1 MiB");
 }
 
 #[test]
-fn a_compile_error_shows_the_compiler_and_skips_the_tests() {
-    let desk = Desk::with_problem(SUM);
-    let report = desk.judge("a.rs", "fn main() { misspelt(); }");
+fn the_output_limit_is_exact_to_the_byte() {
+    let dir = problem_with_limits("output: 2 bytes");
+    assert_verdict(&dir.judge_sh("echo 3"), "AC");
+    assert_verdict(&dir.judge_sh("echo '3 '"), "OLE");
+}
+
+#[test]
+fn a_compile_error_shows_the_compilers_message_and_skips_the_tests() {
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    let report = dir.judge("a.rs", "fn main() { misspelt(); }");
     assert_verdict(&report, "CE");
-    assert!(report["compile_log"].as_str().unwrap().contains("misspelt"));
-    assert_eq!((&report["score"], column(&report["tests"], "verdict")), (&0.into(), "SKIP".into()));
-    assert!(report["tests"][0]["cpu_ms"].is_null());
-    desk.ojudge("run p a.rs").exits(1).says("misspelt");
+    assert!(text(&report["compile_log"]).contains("misspelt"));
+    assert_eq!(report["score"], 0);
+    assert_eq!(column(&report["tests"], "verdict"), "SKIP");
+    assert_null(&report["tests"][0], "cpu_ms");
+    dir.ojudge("run p a.rs").assert_exit(1).assert_prints("misspelt");
 }
 
 #[test]
-fn a_failing_reference_is_a_judge_error_that_outranks_the_rest() {
-    let desk = Desk::with_problem("reference: builtin:all-queens\ntests: [{input: 1}, {input: 9}]");
-    let report = desk.ojudge("run p --json -- echo wrong").exits(3).json();
+fn a_failing_reference_is_a_judge_error_that_outranks_an_earlier_failure() {
+    let dir =
+        TestDir::with_problem("reference: builtin:all-queens\ntests: [{input: 1}, {input: 9}]");
+    let report = dir.ojudge("run p --json -- echo wrong").assert_exit(3).json();
     assert_eq!(column(&report["tests"], "verdict"), "WA JE");
     assert_verdict(&report, "JE");
-    assert!(report["score"].is_null());
+    assert_null(&report, "score");
+}
+
+/// Returns a folder with four tests and a solution `a.sh`. It gives a wrong answer to the second
+/// test after a delay, and crashes at once on the third.
+fn problem_with_a_slow_failure_before_a_fast_one() -> TestDir {
+    let dir = TestDir::with_problem(
+        "tests: [{input: ok, output: ok}, {input: late, output: ok}, {input: crash, output: ok}, {input: ok, output: ok}]",
+    );
+    dir.write(
+        "a.sh",
+        "#!/bin/sh\nread x; case $x in late) sleep 0.2;; crash) exit 1;; esac; echo $x",
+    );
+    dir
 }
 
 #[test]
 fn the_first_failure_in_declared_order_decides_at_any_number_of_jobs() {
-    let tests = "tests: [{input: ok, output: ok}, {input: late, output: ok}, {input: crash, output: ok}, {input: ok, output: ok}]";
-    let desk = Desk::with_problem(tests);
-    desk.write(
-        "a.sh",
-        "#!/bin/sh\nread x; case $x in late) sleep 0.2;; crash) exit 1;; esac; echo $x",
-    );
+    let dir = problem_with_a_slow_failure_before_a_fast_one();
     for jobs in [1, 4] {
-        let all = desk.ojudge(&format!("run p a.sh --json -j{jobs}")).json();
-        assert_eq!(
-            (column(&all["tests"], "verdict"), &all["score"]),
-            ("AC WA RTE AC".into(), &50.into())
-        );
-        assert_verdict(&all, "WA");
-        let fast = desk.ojudge(&format!("run p a.sh --json --fail-fast -j{jobs}")).json();
-        assert_eq!(column(&fast["tests"], "verdict"), "AC WA SKIP SKIP");
-        assert!(fast["score"].is_null());
+        let report = dir.ojudge(&format!("run p a.sh --json -j{jobs}")).run_report();
+        assert_eq!(column(&report["tests"], "verdict"), "AC WA RTE AC");
+        assert_eq!(report["score"], 50);
+        assert_verdict(&report, "WA");
     }
 }
 
 #[test]
-fn unread_input_large_output_and_stderr_do_no_harm() {
-    let desk = Desk::with_problem(
+fn fail_fast_skips_all_after_the_first_failure_at_any_number_of_jobs() {
+    let dir = problem_with_a_slow_failure_before_a_fast_one();
+    for jobs in [1, 4] {
+        let report = dir.ojudge(&format!("run p a.sh --json --fail-fast -j{jobs}")).run_report();
+        assert_eq!(column(&report["tests"], "verdict"), "AC WA SKIP SKIP");
+        assert_null(&report, "score");
+    }
+}
+
+/// Returns a folder with two tests of 10 MB. The first has the answer 3, and the second's answer
+/// equals its input.
+fn problem_with_large_inputs() -> TestDir {
+    let dir = TestDir::with_problem(
         "tests: [{input_file: big, output: 3}, {input_file: big, output_file: big}]",
     );
-    desk.write("p/big", "123456789\n".repeat(1_000_000));
-    desk.ojudge("run p --test 1 -- echo 3").exits(0);
-    desk.ojudge("run p --test 2 -- sh -c 'head -c 1000000 /dev/zero >&2; cat'").exits(0);
+    dir.write("p/big", "123456789\n".repeat(1_000_000));
+    dir
+}
+
+#[test]
+fn a_program_need_not_read_its_input() {
+    problem_with_large_inputs().ojudge("run p --test 1 -- echo 3").assert_exit(0);
+}
+
+#[test]
+fn much_output_on_stdout_and_stderr_does_not_block_a_program() {
+    problem_with_large_inputs()
+        .ojudge("run p --test 2 -- sh -c 'head -c 1000000 /dev/zero >&2; cat'")
+        .assert_exit(0);
 }
 
 #[test]
 fn an_empty_answer_accepts_only_an_empty_output() {
-    let desk = Desk::with_problem("checker: exact\ntests: [{input: '', output_file: empty}]");
-    desk.write("p/empty", "").ojudge("run p -- cat").exits(0);
-    desk.ojudge("run p -- echo 0").exits(1);
-    desk.ojudge("check p --input p/empty --output p/empty").exits(0);
+    let dir = TestDir::with_problem("checker: exact\ntests: [{input: '', output_file: empty}]");
+    dir.write("p/empty", "");
+    dir.ojudge("run p -- cat").assert_exit(0);
+    dir.ojudge("run p -- echo 0").assert_exit(1);
+    dir.ojudge("check p --input p/empty --output p/empty").assert_exit(0);
 }
 
 #[test]
 fn a_borderline_timeout_beside_other_jobs_runs_again_alone() {
     needs!("gcc");
-    let desk = Desk::with_problem(
+    let dir = TestDir::with_problem(
         "limits: {time: 1s, wall: 30s}\ntests: [{input: slow, output: 3}, {input: '', output: 3}]",
     );
-    // The mock is slow only the first time, which it can tell by a file that no sandbox would allow.
+    // The program is slow only the first time. It remembers that run in a file outside its scratch
+    // folder, which is why the sandbox is turned off.
     let body = format!(
         r#"if (getchar() == 's' && open({:?}, O_CREAT | O_EXCL, 0600) >= 0) while (clock() < CLOCKS_PER_SEC * 1.08);
            puts("3");"#,
-        desk.path("tried")
+        dir.path("tried")
     );
-    desk.write("a.c", c_program("", &body));
-    let report = desk.ojudge("run p a.c --json -j2 --sandbox none").exits(0).json();
+    dir.write("a.c", c_program("", &body));
+    let report = dir.ojudge("run p a.c --json -j2 --sandbox none").assert_exit(0).json();
     let test = &report["tests"][0];
-    assert!(
-        test["first_try_cpu_ms"].as_f64() > Some(1000.0) && test["cpu_ms"].as_f64() < Some(1000.0),
-        "{test}"
-    );
+    assert!(number(&test["first_try_cpu_ms"]) > 1000.0, "{test}");
+    assert!(number(&test["cpu_ms"]) < 1000.0, "{test}");
 }

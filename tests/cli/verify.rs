@@ -1,30 +1,37 @@
+//! `verify`: checking a problem's inputs, answers, programs, labels and time limit.
+
+use serde_json::json;
+
 use crate::support::*;
 
-fn sound_problem() -> Desk {
-    let desk = Desk::with_problem(
+/// Returns a folder whose problem has nothing wrong with it. It has one written and one stored
+/// answer, a right solution, and a solution that passes only the first test.
+fn sound_problem() -> TestDir {
+    let dir = TestDir::with_problem(
         "reference: r.sh\ntests: [{input: 1 2, output: 3}, {input: 3 4}]\nsolutions:\n  - {file: right.sh, expect: ac}\n  - {file: three.sh, expect: [TLE, WA], score: 50}\n",
     );
-    desk.write("p/r.sh", SUM_SH)
-        .write("p/right.sh", SUM_SH)
-        .write("p/three.sh", "#!/bin/sh\necho 3");
-    desk.ojudge("generate p").exits(0);
-    desk
+    dir.write("p/r.sh", SUM_SH);
+    dir.write("p/right.sh", SUM_SH);
+    dir.write("p/three.sh", "#!/bin/sh\necho 3");
+    dir.ojudge("generate p").assert_exit(0);
+    dir
 }
 
 #[test]
 fn a_sound_problem_verifies() {
-    let report = sound_problem().ojudge("verify p --json").exits(0).json();
+    let report = sound_problem().ojudge("verify p --json").assert_exit(0).json();
+    assert_eq!(report["ok"], true);
     let problem = &report["problems"][0];
-    assert_eq!([&report["ok"], &problem["ok"]], [true, true]);
+    assert_eq!(problem["ok"], true);
     assert_eq!(problem["time_limit_ms"], 2000);
     assert_eq!(
         problem["solutions"][1],
-        serde_json::json!({"file": "three.sh", "expect": ["TLE", "WA"], "verdict": "WA", "score": 50, "ok": true, "skipped": null})
+        json!({"file": "three.sh", "expect": ["TLE", "WA"], "verdict": "WA", "score": 50, "ok": true, "skipped": null})
     );
 }
 
 #[test]
-fn whatever_is_made_wrong_is_found() {
+fn a_mistake_in_any_file_of_a_problem_is_found() {
     for (file, from, to, finding) in [
         ("r.sh", "a + b", "a * b", "disagrees with the written answer"),
         ("r.sh", "echo", "exit", "the reference failed with RTE"),
@@ -33,76 +40,93 @@ fn whatever_is_made_wrong_is_found() {
         ("problem.yaml", "score: 50", "score: 40", "score 40"),
         ("right.sh", "a + b", "a - b", "expected `3`, got `-1`"),
     ] {
-        let desk = sound_problem();
-        desk.edit(&format!("p/{file}"), from, to);
-        desk.ojudge("verify p").exits(1).says(finding);
-        assert_eq!(desk.ojudge("verify p --json --fail-fast").exits(1).json()["ok"], false);
+        let dir = sound_problem();
+        dir.edit(&format!("p/{file}"), from, to);
+        dir.ojudge("verify p").assert_exit(1).assert_prints(finding);
+        assert_eq!(dir.ojudge("verify p --json --fail-fast").assert_exit(1).json()["ok"], false);
     }
 }
 
 #[test]
-fn a_reference_that_does_not_compile_is_a_finding() {
-    let desk = Desk::with_problem(&format!("reference: r.rs\n{SUM}"));
-    desk.write("p/r.rs", "fn main( {").ojudge("verify p").exits(1).says("does not compile");
-    desk.ojudge("run p --live -- cat").exits(3).says("does not compile");
+fn a_reference_that_does_not_compile_fails_verify_and_is_a_judge_error_in_run() {
+    let dir = TestDir::with_problem(&format!("reference: r.rs\n{SUM_PROBLEM}"));
+    dir.write("p/r.rs", "fn main( {");
+    dir.ojudge("verify p").assert_exit(1).assert_prints("does not compile");
+    dir.ojudge("run p --live -- cat").assert_exit(3).assert_prints("does not compile");
 }
 
 #[test]
 fn a_solution_with_no_toolchain_is_skipped() {
-    let mut desk = Desk::with_problem(&format!("{SUM}\nsolutions: [{{file: a.cpp, expect: AC}}]"));
-    desk.write("p/a.cpp", "");
-    desk.set("PATH", "/nowhere");
-    let solution = &desk.ojudge("verify p --json").exits(0).json()["problems"][0]["solutions"][0];
-    assert!(
-        solution["ok"].is_null() && solution["skipped"].as_str().unwrap().contains("g++"),
-        "{solution}"
-    );
+    let mut dir =
+        TestDir::with_problem(&format!("{SUM_PROBLEM}\nsolutions: [{{file: a.cpp, expect: AC}}]"));
+    dir.write("p/a.cpp", "");
+    dir.set_env("PATH", "/nowhere");
+    let report = dir.ojudge("verify p --json").assert_exit(0).json();
+    let solution = &report["problems"][0]["solutions"][0];
+    assert_null(solution, "ok");
+    assert!(text(&solution["skipped"]).contains("g++"), "{solution}");
 }
 
-#[test]
-fn one_broken_problem_does_not_stop_the_others_and_the_highest_code_wins() {
-    let desk = Desk::new();
-    desk.write("problems/a/problem.yaml", "tests: []");
-    desk.write(
+/// Returns a folder with three problems: `a` is invalid, `b` has a wrong answer, and `c` is sound.
+fn three_problems() -> TestDir {
+    let dir = TestDir::new();
+    dir.write("problems/a/problem.yaml", "tests: []");
+    dir.write(
         "problems/b/problem.yaml",
         "reference: builtin:all-queens\ntests: [{input: 1, output: 2}]",
     );
-    desk.write(
+    dir.write(
         "problems/c/problem.yaml",
         "reference: builtin:all-queens\ntests: [{input: 1, output: 1}]",
     );
-    assert_eq!(
-        column(&desk.ojudge("verify --json").exits(2).json()["problems"], "ok"),
-        "false false true"
-    );
-    desk.ojudge("verify b c").exits(1);
-    let inside: Ran =
-        desk.command("verify").current_dir(desk.path("problems/c")).output().unwrap().into();
-    inside.exits(0).says("c: ok");
+    dir
+}
+
+#[test]
+fn one_broken_problem_does_not_stop_the_others_and_the_highest_exit_code_wins() {
+    let dir = three_problems();
+    let report = dir.ojudge("verify --json").assert_exit(2).json();
+    assert_eq!(column(&report["problems"], "ok"), "false false true");
+    dir.ojudge("verify b c").assert_exit(1);
+}
+
+#[test]
+fn inside_a_problems_folder_only_that_problem_is_verified() {
+    let dir = three_problems();
+    capture(dir.ojudge_command("verify").current_dir(dir.path("problems/c")))
+        .assert_exit(0)
+        .assert_prints("c: ok");
 }
 
 #[test]
 fn a_label_that_the_chosen_tests_cannot_decide_is_skipped() {
-    let report = sound_problem().ojudge("verify p --json --test 2").exits(0).json();
+    let report = sound_problem().ojudge("verify p --json --test 2").assert_exit(0).json();
     assert_eq!(column(&report["problems"][0]["solutions"], "ok"), "true null");
 }
 
+const PROBLEM_WITH_INPUT_FORMAT: &str = "input_format: n:1..8\nreference: builtin:all-queens\ntests: [{input: 1}, {input: '5 '}, {input: 1}]";
+
 #[test]
-fn inputs_are_validated_and_gaps_in_the_tests_are_pointed_out() {
-    let desk = Desk::with_problem(
-        "input_format: n:1..8\nreference: builtin:all-queens\ntests: [{input: 1}, {input: '5 '}, {input: 1}]",
-    );
-    let ran = desk.ojudge("verify p").exits(0).says("test 2: line 1 has extra blanks");
-    ran.says("test 3 is a duplicate").says("bounds of input_format: n = 8");
-    desk.edit("p/problem.yaml", "n:1..8", "n:1..4");
-    desk.ojudge("verify p")
-        .exits(1)
-        .says("test 2: the input is invalid: line 1: n is 5, above the bound 4");
+fn extra_blanks_duplicates_and_untested_bounds_get_warnings() {
+    TestDir::with_problem(PROBLEM_WITH_INPUT_FORMAT)
+        .ojudge("verify p")
+        .assert_exit(0)
+        .assert_prints("test 2: line 1 has extra blanks")
+        .assert_prints("test 3 is a duplicate")
+        .assert_prints("bounds of input_format: n = 8");
 }
 
 #[test]
-fn validator_programs_speak_either_protocol() {
-    for (protocol, script, code, finding) in [
+fn an_input_outside_the_input_format_fails() {
+    TestDir::with_problem(&PROBLEM_WITH_INPUT_FORMAT.replace("n:1..8", "n:1..4"))
+        .ojudge("verify p")
+        .assert_exit(1)
+        .assert_prints("test 2: the input is invalid: line 1: n is 5, above the bound 4");
+}
+
+#[test]
+fn a_validator_program_may_use_either_protocol() {
+    for (protocol, script, exit_code, finding) in [
         ("testlib", "[ \"$*\" = '--group g' ]", 0, "p: ok"),
         (
             "testlib",
@@ -117,75 +141,85 @@ fn validator_programs_speak_either_protocol() {
         ("icpc", "kill -SEGV $$", 1, "the validator failed: killed by SIGSEGV"),
     ] {
         let tests = "groups: [{name: g}]\ntests: [{input: 1 2, output: 3, group: g}]";
-        let desk = Desk::with_problem(&format!(
+        let dir = TestDir::with_problem(&format!(
             "validator: {{program: v.sh, protocol: {protocol}}}\n{tests}"
         ));
-        desk.write("p/v.sh", format!("#!/bin/sh\n{script}"))
-            .ojudge("verify p")
-            .exits(code)
-            .says(finding);
+        dir.write("p/v.sh", format!("#!/bin/sh\n{script}"));
+        dir.ojudge("verify p").assert_exit(exit_code).assert_prints(finding);
     }
 }
 
+const PROBLEM_WITH_CHECKER: &str =
+    "checker: {program: c.sh, protocol: testlib}\ntests: [{input: x, output: 1 2}]";
+
 #[test]
-fn the_checker_is_probed_with_broken_output() {
-    let desk = Desk::with_problem(
-        "checker: {program: c.sh, protocol: testlib}\ntests: [{input: x, output: 1 2}]",
-    );
-    desk.write("p/c.sh", "#!/bin/sh\nread first rest <$2; [ \"$first\" = 1 ]");
-    let ran = desk
-        .ojudge("verify p")
-        .exits(0)
-        .says("accepts truncated output")
-        .says("accepts overlong output");
-    assert!(!ran.stdout.contains("empty") && !ran.stdout.contains("garbage"));
-    desk.write("p/c.sh", "#!/bin/sh\n[ -s $2 ] || kill -SEGV $$; cmp -s $2 $3");
-    desk.ojudge("verify p").exits(1).says("on empty output for test 1, the checker failed");
+fn a_checker_that_accepts_broken_output_gets_a_warning() {
+    let dir = TestDir::with_problem(PROBLEM_WITH_CHECKER);
+    dir.write("p/c.sh", "#!/bin/sh\nread first rest <$2; [ \"$first\" = 1 ]");
+    dir.ojudge("verify p")
+        .assert_exit(0)
+        .assert_prints("accepts truncated output")
+        .assert_prints("accepts overlong output")
+        .assert_stdout_lacks("empty")
+        .assert_stdout_lacks("garbage");
 }
 
 #[test]
-fn a_limit_close_to_a_solution_gets_a_suggestion() {
+fn a_checker_that_crashes_on_broken_output_fails() {
+    let dir = TestDir::with_problem(PROBLEM_WITH_CHECKER);
+    dir.write("p/c.sh", "#!/bin/sh\n[ -s $2 ] || kill -SEGV $$; cmp -s $2 $3");
+    dir.ojudge("verify p")
+        .assert_exit(1)
+        .assert_prints("on empty output for test 1, the checker failed");
+}
+
+#[test]
+fn a_time_limit_close_to_a_solutions_time_gets_a_suggestion() {
     needs!("gcc");
     let solutions = "solutions: [{file: 260.c, expect: AC}, {file: 600.c, expect: TLE}]";
-    let desk =
-        Desk::with_problem(&format!("limits: {{time: 400ms, wall: 30s}}\n{SUM}\n{solutions}"));
+    let dir = TestDir::with_problem(&format!(
+        "limits: {{time: 400ms, wall: 30s}}\n{SUM_PROBLEM}\n{solutions}"
+    ));
     for ms in [260, 600] {
-        desk.write(
-            &format!("p/{ms}.c"),
-            c_program("", &format!("while (clock() < {ms}000); puts(\"3\");")),
-        );
+        let body = format!("while (clock() < {ms}000); puts(\"3\");");
+        dir.write(&format!("p/{ms}.c"), c_program("", &body));
     }
-    desk.ojudge("verify p")
-        .exits(0)
-        .says("too close to 260.c")
-        .says("too close to 600.c")
-        .says("the suggested limit is");
-    assert!(
-        desk.ojudge("verify p --json").json()["problems"][0]["suggested_time_limit_ms"].is_number()
-    );
+    dir.ojudge("verify p")
+        .assert_exit(0)
+        .assert_prints("too close to 260.c")
+        .assert_prints("too close to 600.c")
+        .assert_prints("the suggested limit is");
+    let report = dir.ojudge("verify p --json").assert_exit(0).json();
+    assert!(number(&report["problems"][0]["suggested_time_limit_ms"]) > 0.0);
 }
 
 #[test]
-fn a_solution_that_meets_the_wall_limit_says_nothing_of_the_time_limit() {
+fn a_solution_that_is_stopped_at_the_wall_limit_leads_to_no_suggestion() {
     needs!("gcc");
     let solutions = "solutions: [{file: waits.c, expect: TLE}]";
-    let desk =
-        Desk::with_problem(&format!("limits: {{time: 100ms, wall: 2s}}\n{SUM}\n{solutions}"));
-    desk.write("p/waits.c", c_program("", "while (clock() < 130000); pause();"));
-    let report = desk.ojudge("verify p --json").exits(0).json();
-    assert!(report["problems"][0]["suggested_time_limit_ms"].is_null(), "{report:#}");
+    let dir = TestDir::with_problem(&format!(
+        "limits: {{time: 100ms, wall: 2s}}\n{SUM_PROBLEM}\n{solutions}"
+    ));
+    dir.write("p/waits.c", c_program("", "while (clock() < 130000); pause();"));
+    let report = dir.ojudge("verify p --json").assert_exit(0).json();
+    assert_eq!(report["problems"][0]["solutions"][0]["verdict"], "TLE");
+    assert_null(&report["problems"][0], "suggested_time_limit_ms");
 }
 
 #[test]
-fn a_partial_reference_and_a_zero_that_does_not_compile_are_findings() {
-    let desk = Desk::with_problem(
+fn a_reference_that_gets_only_partial_credit_fails() {
+    let dir = TestDir::with_problem(
         "checker: {program: c.sh, protocol: cms}\nreference: r.sh\ntests: [{input: 1 2}]",
     );
-    desk.write("p/c.sh", "#!/bin/sh\necho 0.5")
-        .write("p/r.sh", SUM_SH)
-        .ojudge("verify p")
-        .exits(1)
-        .says("reference's own output");
-    desk.write("p/problem.yaml", format!("{SUM}\nsolutions: [{{file: a.rs, score: 0}}]"));
-    desk.write("p/a.rs", "(").ojudge("verify p").exits(1).says("CE");
+    dir.write("p/c.sh", "#!/bin/sh\necho 0.5");
+    dir.write("p/r.sh", SUM_SH);
+    dir.ojudge("verify p").assert_exit(1).assert_prints("reference's own output");
+}
+
+#[test]
+fn a_compile_error_does_not_meet_the_label_of_zero_points() {
+    let dir =
+        TestDir::with_problem(&format!("{SUM_PROBLEM}\nsolutions: [{{file: a.rs, score: 0}}]"));
+    dir.write("p/a.rs", "(");
+    dir.ojudge("verify p").assert_exit(1).assert_prints("CE");
 }

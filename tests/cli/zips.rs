@@ -1,79 +1,105 @@
-//! Problems in zips.
+//! Problems that come as zips.
 
 use crate::support::*;
 
-#[test]
-fn every_format_opens_in_a_zip() {
-    let desk = Desk::new();
-    desk.zip("native.zip", &[&format!("problem.yaml: {SUM}")]);
-    desk.zip("loose.ZIP", &["data\\1.in: 1 2", "data\\1.out: 3", "__MACOSX/data/._1.in: x"]);
-    desk.zip(
-        "icpc.kpp",
-        &[
-            "sum/data/sample/1.in: 1 2",
-            "sum/data/sample/1.ans: 3",
-            "sum/data/secret -> sample",
-            "sum/.timelimit: 1",
-        ],
-    );
-    for (zip, id, tests) in [
-        ("native.zip", "native", "1"),
-        ("loose.ZIP", "loose", "data/1"),
-        ("icpc.kpp", "sum", "sample/1 secret/1"),
-    ] {
-        let report = desk.ojudge(&format!("run {zip} --json -- echo 3")).exits(0).json();
-        assert_eq!(
-            (report["problem"].as_str().unwrap(), &*column(&report["tests"], "name")),
-            (id, tests)
-        );
-    }
-    desk.ojudge("generate native.zip").exits(2).says("cannot be written");
+/// Asserts that a program which prints 3 passes the problem in `zip`, and that the problem has the
+/// given id and tests.
+#[track_caller]
+fn assert_zip_opens(zip: &str, entries: &[&str], id: &str, test_names: &str) {
+    let dir = TestDir::new();
+    dir.write_zip(zip, entries);
+    let report = dir.ojudge(&format!("run {zip} --json -- echo 3")).assert_exit(0).json();
+    assert_eq!(report["problem"], id);
+    assert_eq!(column(&report["tests"], "name"), test_names);
 }
 
 #[test]
-fn a_broken_problem_does_not_stop_the_others() {
-    let desk = Desk::new();
-    desk.zip("all/a.zip", &[&format!("problem.yaml: {SUM}")]).zip("all/photos.zip", &["a.jpg: x"]);
-    desk.write("all/b.zip", "not a zip").write("all/c/problem.xml", "<problem/>");
-    desk.lay_out("all/d", &["data/secret/1.in: ", "data/secret/1.ans: "]);
-    let report = desk.ojudge("verify all --json").exits(2).json();
+fn a_native_problem_opens_in_a_zip() {
+    assert_zip_opens("native.zip", &[&format!("problem.yaml: {SUM_PROBLEM}")], "native", "1");
+}
+
+#[test]
+fn loose_tests_open_in_a_zip_from_windows_or_macos() {
+    let entries = ["data\\1.in: 1 2", "data\\1.out: 3", "__MACOSX/data/._1.in: x"];
+    assert_zip_opens("loose.ZIP", &entries, "loose", "data/1");
+}
+
+#[test]
+fn an_icpc_package_opens_in_a_zip_with_links() {
+    let entries = [
+        "sum/data/sample/1.in: 1 2",
+        "sum/data/sample/1.ans: 3",
+        "sum/data/secret -> sample",
+        "sum/.timelimit: 1",
+    ];
+    assert_zip_opens("icpc.kpp", &entries, "sum", "sample/1 secret/1");
+}
+
+#[test]
+fn generate_refuses_a_zip() {
+    let dir = TestDir::new();
+    dir.write_zip("native.zip", &[format!("problem.yaml: {SUM_PROBLEM}")]);
+    dir.ojudge("generate native.zip").assert_exit(2).assert_prints("cannot be written");
+}
+
+#[test]
+fn a_broken_zip_or_package_does_not_stop_the_others() {
+    let dir = TestDir::new();
+    dir.write_zip("all/a.zip", &[format!("problem.yaml: {SUM_PROBLEM}")]);
+    dir.write_zip("all/photos.zip", &["a.jpg: x"]);
+    dir.write("all/b.zip", "not a zip");
+    dir.write("all/c/problem.xml", "<problem/>");
+    dir.write_files("all/d", &["data/secret/1.in: ", "data/secret/1.ans: "]);
+    let report = dir.ojudge("verify all --json").assert_exit(2).json();
     assert_eq!(column(&report["problems"], "problem"), "a b c d");
     assert_eq!(column(&report["problems"], "ok"), "true false false true");
 }
 
 #[test]
-fn nothing_in_a_zip_reaches_outside() {
-    let desk = Desk::new();
-    let (marker, folder) = (desk.path("marker"), desk.path(""));
-    desk.write("marker", "3");
+fn no_entry_of_a_zip_can_read_or_write_outside_it() {
+    let dir = TestDir::new();
+    dir.write("marker", "3");
+    let marker = dir.path("marker").display().to_string();
+    let folder = dir.path("").display().to_string();
     for entries in [
-        &[&*format!("{}{}: changed", "../".repeat(20), marker.display())][..],
-        &[&format!("{}: changed", marker.display())],
-        &[&format!("link -> {}", folder.display()), "link/marker: changed"],
-        &[&format!("problem.yaml -> {}", marker.display())],
-        &["1.in: 1 2", &format!("1.out -> {}", marker.display())],
+        vec![format!("{}{marker}: changed", "../".repeat(20))],
+        vec![format!("{marker}: changed")],
+        vec![format!("link -> {folder}"), "link/marker: changed".into()],
+        vec![format!("problem.yaml -> {marker}")],
+        vec!["1.in: 1 2".into(), format!("1.out -> {marker}")],
     ] {
-        desk.zip("p.zip", entries).ojudge("run p.zip -- echo 3").exits(2).says("p.zip: ");
-        assert_eq!(desk.read("marker"), "3");
+        dir.write_zip("p.zip", &entries);
+        dir.ojudge("run p.zip -- echo 3").assert_exit(2).assert_prints("p.zip: ");
+        assert_eq!(dir.read("marker"), "3");
     }
 }
 
+/// Runs on a zip with one file of 9,000 bytes, for which its central directory claims `size`.
+fn run_with_claimed_size(size: u32) -> UncheckedOutput {
+    let dir = TestDir::new();
+    dir.write_zip("p.zip", &[format!("1.in: {}", "1".repeat(9000))]);
+    let mut bytes = std::fs::read(dir.path("p.zip")).unwrap();
+    // The uncompressed size is 24 bytes into the file's header in the central directory.
+    let header = memchr::memmem::find(&bytes, b"PK\x01\x02").unwrap();
+    bytes[header + 24..header + 28].copy_from_slice(&size.to_le_bytes());
+    dir.write("p.zip", bytes);
+    dir.ojudge("run p.zip -- true")
+}
+
 #[test]
-fn a_zip_past_its_bounds_is_refused() {
-    let desk = Desk::new();
-    // The sizes that the table of contents states.
-    let restate = |size: u32| {
-        let mut bytes = std::fs::read(
-            desk.zip("p.zip", &[&format!("1.in: {}", "1".repeat(9000))]).path("p.zip"),
-        )
-        .unwrap();
-        let header = bytes.windows(4).position(|start| start == b"PK\x01\x02").unwrap();
-        bytes[header + 24..header + 28].copy_from_slice(&size.to_le_bytes());
-        desk.write("p.zip", bytes).ojudge("run p.zip -- true").exits(2)
-    };
-    restate(3 << 30).says("more than 2 GiB");
-    restate(10).says("cannot unpack `1.in`");
+fn a_zip_that_claims_a_huge_size_is_refused() {
+    run_with_claimed_size(3 << 30).assert_exit(2).assert_prints("more than 2 GiB");
+}
+
+#[test]
+fn a_file_that_is_larger_than_the_zip_claims_is_refused() {
+    run_with_claimed_size(10).assert_exit(2).assert_prints("cannot unpack `1.in`");
+}
+
+#[test]
+fn a_zip_with_too_many_entries_is_refused() {
+    let dir = TestDir::new();
     let entries: Vec<String> = (0..=100_000).map(|number| format!("{number} -> x")).collect();
-    desk.zip("p.zip", &entries.iter().map(String::as_str).collect::<Vec<_>>());
-    desk.ojudge("run p.zip -- true").exits(2).says("more than 100000 files");
+    dir.write_zip("p.zip", &entries);
+    dir.ojudge("run p.zip -- true").assert_exit(2).assert_prints("more than 100000 files");
 }
