@@ -11,6 +11,7 @@ mod builds;
 mod bundled;
 mod checkers;
 mod commands;
+mod compatibility;
 mod conformance;
 mod display;
 mod docs;
