@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use super::found::{FoundProblem, ProblemFormat, STANDARD_FILE_NAMES, has_standard_name};
 use super::{bundled, icpc, loose, polygon};
 use crate::model::{Context, Error, Event, EventSink, Result};
-use crate::storage::zip::{Capacity, Zip, is_zip};
+use crate::storage::zip::{Zip, ZipLimits, is_zip};
 use crate::storage::{Cache, is_junk_name};
 
 /// The folder in which ids are looked up, unless the user names another.
@@ -160,7 +160,7 @@ impl ProblemFinder<'_> {
     }
 
     fn unpack_problems(&self, zip: &Path) -> Result<Vec<FoundProblem>> {
-        let unpacked = Arc::new(Zip::open(zip, Capacity::USUAL)?.unpack(self.cache)?);
+        let unpacked = Arc::new(Zip::open(zip, ZipLimits::DEFAULT)?.extract_to_cache(self.cache)?);
         let root = unpacked.path();
         let FolderScan { mut problems, zips: inner_zips } =
             scan(WalkDir::new(root).follow_links(false));
@@ -269,7 +269,7 @@ fn scan(walk: WalkDir) -> FolderScan {
 /// Returns whether a zip that a search came across is meant as a problem, judging by the names in
 /// it. A zip that cannot be opened counts as one, so that its error is reported.
 fn zip_looks_like_problem(path: &Path) -> bool {
-    let Ok(zip) = Zip::open(path, Capacity::USUAL) else { return true };
+    let Ok(zip) = Zip::open(path, ZipLimits::DEFAULT) else { return true };
     zip.names().any(|name| {
         has_standard_name(name)
             || name.ends_with(polygon::PROBLEM_FILE)

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::download::{Download, Intake, Student};
+use super::download::{Download, DownloadRequest, Student, read_download};
 use crate::judge::Job;
 use crate::model::Result;
 use crate::problem::Problem;
@@ -54,7 +54,13 @@ impl Class<'_> {
         let mut excluded = self.problem_folders();
         excluded.extend(out.and_then(|out| out.canonicalize().ok()));
         let problems = &self.problem_names();
-        Intake { origin: self.submissions, problems, excluded, scratch, languages }.read_download()
+        read_download(&DownloadRequest {
+            submissions: self.submissions,
+            problems,
+            excluded,
+            scratch,
+            languages,
+        })
     }
 
     /// Returns the selection from a student's files for each problem.

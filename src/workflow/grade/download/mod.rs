@@ -1,20 +1,26 @@
 //! Works out who handed in which files, from the folder or the zip that the teacher downloaded.
 //! Which of a student's files make a program is decided later, by `submission::select`.
+//!
+//! There are three steps. `files.rs` lists every file and unpacks the zips. `layout.rs` finds the
+//! part of each file's path that names a student. `owners.rs` reads those names and groups the
+//! files by student.
 
 mod files;
 mod layout;
+mod level;
 mod owners;
 mod platforms;
+mod problem_names;
+mod request;
+mod roles;
+mod ungraded;
 
-use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
-
-use crate::language::Languages;
 use crate::model::{Data, Error, Result};
-use crate::submission::names::ProblemNames;
-use crate::submission::{FileOrigin, SubmittedFile};
-use files::{Content, Inventory};
+use crate::submission::SubmittedFile;
+use files::{FileContent, Inventory};
+use owners::{OwnedFile, Owner};
+pub use request::DownloadRequest;
+pub use ungraded::Ungraded;
 
 pub struct Download {
     pub students: Vec<Student>,
@@ -27,44 +33,24 @@ pub struct Student {
     pub files: Vec<SubmittedFile>,
 }
 
-/// A file that was handed in and is not graded.
-#[derive(Serialize, Deserialize)]
-pub struct Ungraded {
-    pub file: String,
-    pub contestant: Option<String>,
-    pub reason: String,
-}
-
-/// Where the submissions are, and what they are for.
-pub struct Intake<'a> {
-    /// A folder or a zip.
-    pub origin: &'a Path,
-    pub problems: &'a [ProblemNames],
-    /// Folders that may lie among the submissions, and are none.
-    pub excluded: Vec<PathBuf>,
-    /// An empty folder for what is unpacked.
-    pub scratch: &'a Path,
-    pub languages: &'a Languages,
-}
-
-impl Intake<'_> {
-    /// Returns the students, sorted by name. It is an error if there are none.
-    pub fn read_download(&self) -> Result<Download> {
-        let Inventory { files, is_zipped, mut ungraded } = self.inventory()?;
-        let owners = self.owners(self.place(files, is_zipped, &mut ungraded));
-        let mut students: Vec<Student> =
-            owners.into_iter().map(|owner| student_of(owner, &mut ungraded)).collect();
-        if students.is_empty() {
-            let help = match ungraded.first() {
-                Some(Ungraded { file, reason, .. }) => format!("{file}: {reason}"),
-                None => "expected files such as alice.cpp, or a folder for each contestant".into(),
-            };
-            let message = format!("there are no submissions in {}", self.origin.display());
-            return Err(Error::invalid(message).help(help));
-        }
-        students.sort_by(|a, b| by_name(&a.name, &b.name));
-        Ok(Download { students, ungraded })
+/// Returns the students, sorted by name. It is an error if there are none.
+pub fn read_download(request: &DownloadRequest) -> Result<Download> {
+    let Inventory { files, is_zipped, mut ungraded } = files::list_files(request)?;
+    let placed = layout::place_files(&files, is_zipped, request.problems, &mut ungraded);
+    let mut students = Vec::new();
+    for owner in owners::group_by_owner(placed, request.problems) {
+        students.push(student_of(owner, &mut ungraded));
     }
+    if students.is_empty() {
+        let help = match ungraded.first() {
+            Some(Ungraded { file, reason, .. }) => format!("{file}: {reason}"),
+            None => "expected files such as alice.cpp, or a folder for each contestant".into(),
+        };
+        let message = format!("there are no submissions in {}", request.submissions.display());
+        return Err(Error::invalid(message).help(help));
+    }
+    students.sort_by(|a, b| by_name(&a.name, &b.name));
+    Ok(Download { students, ungraded })
 }
 
 /// Orders names as a person would: without regard to letter case, and with `s9` before `s10`.
@@ -73,25 +59,21 @@ pub fn by_name(a: &str, b: &str) -> std::cmp::Ordering {
         .then(a.cmp(b))
 }
 
-fn student_of(owner: owners::Owner, ungraded: &mut Vec<Ungraded>) -> Student {
+/// Returns a student with the owner's usable files, and adds the unusable ones to `ungraded`.
+fn student_of(owner: Owner, ungraded: &mut Vec<Ungraded>) -> Student {
     let mut files = Vec::new();
-    for owned in owner.files {
-        match owned.file.content {
-            Content::EmptyFolder => {}
-            Content::Unusable(reason) => {
+    for OwnedFile { file, inner_path, origin } in owner.files {
+        match file.content {
+            FileContent::EmptyFolder => {}
+            FileContent::Unusable(reason) => {
                 let contestant = Some(owner.name.clone());
-                ungraded.push(Ungraded { file: owned.file.shown, contestant, reason });
+                ungraded.push(Ungraded { file: file.path.label, contestant, reason });
             }
-            Content::At(path) => files.push(SubmittedFile {
-                name: owned.inner.iter().collect(),
-                label: owned.file.shown,
+            FileContent::OnDisk(path) => files.push(SubmittedFile {
+                name: inner_path.iter().collect(),
+                label: file.path.label,
                 content: Data::File { path, text: false },
-                origin: FileOrigin {
-                    is_named_for_author: owned.is_named_for_owner,
-                    problem: owned.problem,
-                    upload: owned.upload,
-                    is_late: owned.is_late,
-                },
+                origin,
             }),
         }
     }
