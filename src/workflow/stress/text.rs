@@ -1,125 +1,121 @@
-//! Shrinks an input of unknown structure by its lines, tokens and numbers. Only a validator can
-//! tell which of the results are inputs at all.
+//! Shrinks an input whose format is unknown, by removing lines, tokens and bytes and by moving
+//! numbers towards zero. Many of the results are not valid inputs, and only a validator can tell
+//! which.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use crate::input_format::{remove_chunks, shrink_number};
 use crate::model::is_blank;
 
-type Lines = Vec<Vec<Vec<u8>>>;
-/// A token's line, and its place there.
-type Position = (usize, usize);
+/// An input as a list of lines. Each line is a list of tokens, and each token is a list of bytes.
+type TokenLines = Vec<Vec<Vec<u8>>>;
 
-/// How many of the numbers before a cut are tried as its count.
-const COUNTS_TRIED: usize = 4;
-
-fn number(token: &[u8]) -> Option<i128> {
-    str::from_utf8(token)
-        .ok()?
-        .parse()
-        .ok()
-        .filter(|number: &i128| number.unsigned_abs() < 1 << 120)
+/// Where a token is. Positions compare in the order of the text.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TokenPosition {
+    line: usize,
+    /// The index of the token within its line.
+    index: usize,
 }
 
-struct Shrinker<'a, E> {
-    best: Lines,
-    tried: HashSet<blake3::Hash>,
-    still_fails: &'a mut dyn FnMut(Vec<u8>) -> Result<bool, E>,
-}
+/// How many of the numbers before a removal are tried as the count of the removed items.
+const MAX_COUNTS_TRIED: usize = 4;
 
+/// Offers ever smaller versions of `input` to `still_fails`, until it accepts no more of them. The
+/// last version that it accepted is the result.
 pub fn shrink<E>(
     input: &[u8],
     still_fails: &mut dyn FnMut(Vec<u8>) -> Result<bool, E>,
 ) -> Result<(), E> {
-    let tokens = |line: &[u8]| {
-        line.split(|&byte| is_blank(byte))
-            .filter(|token| !token.is_empty())
-            .map(Vec::from)
-            .collect()
-    };
-    let best = input.split_inclusive(|&byte| byte == b'\n').map(tokens).collect();
-    let mut shrinker = Shrinker { best, tried: [blake3::hash(input)].into(), still_fails };
+    let best = input.split_inclusive(|&byte| byte == b'\n').map(split_tokens).collect();
+    let mut shrinker = TextShrinker { best, tried: [blake3::hash(input)].into(), still_fails };
     loop {
         let before = shrinker.best.clone();
-        shrinker.cut()?;
-        shrinker.lower()?;
+        shrinker.remove_items()?;
+        shrinker.shrink_numbers()?;
         if shrinker.best == before {
             return Ok(());
         }
     }
 }
 
-impl<E> Shrinker<'_, E> {
-    fn attempt(&mut self, change: impl FnOnce(&mut Lines)) -> Result<bool, E> {
+struct TextShrinker<'a, E> {
+    /// The smallest input so far on which the submission fails.
+    best: TokenLines,
+    /// The hashes of the inputs that have been tried, so that none is run twice.
+    tried: HashSet<blake3::Hash>,
+    still_fails: &'a mut dyn FnMut(Vec<u8>) -> Result<bool, E>,
+}
+
+impl<E> TextShrinker<'_, E> {
+    /// Applies `change` to a copy of the best input. If the submission still fails, the copy
+    /// becomes the best input. Returns whether it did.
+    fn try_change(&mut self, change: impl FnOnce(&mut TokenLines)) -> Result<bool, E> {
         let mut lines = self.best.clone();
         change(&mut lines);
-        let text: Vec<u8> =
-            lines.iter().flat_map(|line| line.join(&b' ').into_iter().chain([b'\n'])).collect();
-        let is_better = self.tried.insert(blake3::hash(&text)) && (self.still_fails)(text)?;
+        let text = join_lines(&lines);
+        let is_new = self.tried.insert(blake3::hash(&text));
+        let is_better = is_new && (self.still_fails)(text)?;
         if is_better {
             self.best = lines;
         }
         Ok(is_better)
     }
 
-    fn numbers(&self) -> Vec<(Position, i128)> {
-        let tokens = self.best.iter().enumerate().flat_map(|(line, tokens)| {
-            tokens.iter().enumerate().map(move |(at, token)| ((line, at), token))
-        });
-        tokens.filter_map(|(position, token)| Some((position, number(token)?))).collect()
+    /// Returns the integers in the best input, in the order of the text.
+    fn numbers(&self) -> Vec<(TokenPosition, i128)> {
+        let mut numbers = Vec::new();
+        for (line, tokens) in self.best.iter().enumerate() {
+            for (index, token) in tokens.iter().enumerate() {
+                if let Some(number) = parse_number(token) {
+                    numbers.push((TokenPosition { line, index }, number));
+                }
+            }
+        }
+        numbers
     }
 
-    /// Removes `removed` of `among` things at `start`. Some earlier number probably counts them,
-    /// so each likely one is also tried with that much taken off.
-    fn remove(
+    /// Tries the change `remove`, which removes `removed` out of `total` items at `start`. Returns
+    /// whether the removal was kept.
+    ///
+    /// Some earlier number probably counts those items. The removal is therefore tried first with
+    /// each likely count reduced to match, and only then on its own.
+    fn try_removal(
         &mut self,
-        start: Position,
+        start: TokenPosition,
         removed: usize,
-        among: usize,
-        cut: impl Fn(&mut Lines),
+        total: usize,
+        remove: impl Fn(&mut TokenLines),
     ) -> Result<bool, E> {
         let mut counts = self.numbers();
         counts.retain(|&(position, count)| position < start && count >= removed as i128);
-        counts.sort_by_key(|&(_, count)| count.abs_diff(among as i128).min(3));
-        for ((line, at), count) in counts.into_iter().take(COUNTS_TRIED) {
-            let recounted = |lines: &mut Lines| {
-                lines[line][at] = (count - removed as i128).to_string().into();
-                cut(lines);
+        // Numbers that are within 2 of `total` come first. The rest stay in the order of the text.
+        counts.sort_by_key(|&(_, count)| count.abs_diff(total as i128).min(3));
+        for (position, count) in counts.into_iter().take(MAX_COUNTS_TRIED) {
+            let remove_and_recount = |lines: &mut TokenLines| {
+                lines[position.line][position.index] = (count - removed as i128).to_string().into();
+                remove(lines);
             };
-            if self.attempt(recounted)? {
+            if self.try_change(remove_and_recount)? {
                 return Ok(true);
             }
         }
-        self.attempt(cut)
+        self.try_change(remove)
     }
 
-    fn cut(&mut self) -> Result<(), E> {
-        remove_chunks(self.best.len(), 1, |range| {
-            self.remove((range.start, 0), range.len(), self.best.len(), |lines| {
-                _ = lines.drain(range.clone())
-            })
-        })?;
+    /// Removes whole lines. Then it removes tokens from each line, and bytes from each of its
+    /// tokens that is not a number.
+    fn remove_items(&mut self) -> Result<(), E> {
+        remove_chunks(self.best.len(), 1, |range| self.try_removing_lines(range))?;
         for line in 0..self.best.len() {
-            remove_chunks(self.best[line].len(), 0, |range| {
-                let (start, length) = ((line, range.start), self.best[line].len());
-                // Lines of one length are often arrays that share a count.
-                let from_all = |lines: &mut Lines| {
-                    lines[line..]
-                        .iter_mut()
-                        .filter(|other| other.len() == length)
-                        .for_each(|other| _ = other.drain(range.clone()))
-                };
-                Ok(self.remove(start, range.len(), length, from_all)?
-                    || self.remove(start, range.len(), length, |lines| {
-                        _ = lines[line].drain(range.clone())
-                    })?)
-            })?;
-            for at in 0..self.best[line].len() {
-                if number(&self.best[line][at]).is_none() {
-                    remove_chunks(self.best[line][at].len(), 1, |range| {
-                        self.remove((line, at), range.len(), self.best[line][at].len(), |lines| {
-                            _ = lines[line][at].drain(range.clone())
-                        })
+            remove_chunks(self.best[line].len(), 0, |range| self.try_removing_tokens(line, range))?;
+            for index in 0..self.best[line].len() {
+                let token = &self.best[line][index];
+                if parse_number(token).is_none() {
+                    let position = TokenPosition { line, index };
+                    remove_chunks(token.len(), 1, |range| {
+                        self.try_removing_bytes(position, range)
                     })?;
                 }
             }
@@ -127,23 +123,90 @@ impl<E> Shrinker<'_, E> {
         Ok(())
     }
 
-    /// Each number together with those that equal it, and then alone.
-    fn lower(&mut self) -> Result<(), E> {
-        for ((line, at), _) in self.numbers() {
-            for together in [true, false] {
-                shrink_number(number(&self.best[line][at]).unwrap_or(0), 0, |offer| {
-                    let (old, new) = (self.best[line][at].clone(), Vec::from(offer.to_string()));
-                    self.attempt(|lines| {
-                        lines
-                            .iter_mut()
-                            .flatten()
-                            .filter(|token| together && **token == old)
-                            .for_each(|token| token.clone_from(&new));
-                        lines[line][at] = new;
-                    })
-                })?;
+    fn try_removing_lines(&mut self, range: Range<usize>) -> Result<bool, E> {
+        let start = TokenPosition { line: range.start, index: 0 };
+        self.try_removal(start, range.len(), self.best.len(), |lines| {
+            lines.drain(range.clone());
+        })
+    }
+
+    fn try_removing_tokens(&mut self, line: usize, range: Range<usize>) -> Result<bool, E> {
+        let start = TokenPosition { line, index: range.start };
+        let length = self.best[line].len();
+        // Lines of the same length are often arrays that share a count, so they shrink together.
+        let remove_from_all = |lines: &mut TokenLines| {
+            for tokens in &mut lines[line..] {
+                if tokens.len() == length {
+                    tokens.drain(range.clone());
+                }
             }
+        };
+        if self.try_removal(start, range.len(), length, remove_from_all)? {
+            return Ok(true);
+        }
+        self.try_removal(start, range.len(), length, |lines| {
+            lines[line].drain(range.clone());
+        })
+    }
+
+    fn try_removing_bytes(&mut self, token: TokenPosition, range: Range<usize>) -> Result<bool, E> {
+        let length = self.best[token.line][token.index].len();
+        self.try_removal(token, range.len(), length, |lines| {
+            lines[token.line][token.index].drain(range.clone());
+        })
+    }
+
+    /// Moves each number towards zero: first together with all the tokens that equal it, because
+    /// the failure may depend on their being equal, and then alone.
+    fn shrink_numbers(&mut self) -> Result<(), E> {
+        for (position, _) in self.numbers() {
+            shrink_number(self.number_at(position), 0, |value| {
+                self.try_replacing_all_equal(position, value)
+            })?;
+            shrink_number(self.number_at(position), 0, |value| {
+                self.try_replacing(position, value)
+            })?;
         }
         Ok(())
     }
+
+    fn number_at(&self, position: TokenPosition) -> i128 {
+        parse_number(&self.best[position.line][position.index]).unwrap_or(0)
+    }
+
+    fn try_replacing(&mut self, position: TokenPosition, value: i128) -> Result<bool, E> {
+        self.try_change(|lines| lines[position.line][position.index] = value.to_string().into())
+    }
+
+    fn try_replacing_all_equal(&mut self, position: TokenPosition, value: i128) -> Result<bool, E> {
+        let old = self.best[position.line][position.index].clone();
+        let new = Vec::from(value.to_string());
+        self.try_change(|lines| {
+            for token in lines.iter_mut().flatten() {
+                if *token == old {
+                    token.clone_from(&new);
+                }
+            }
+        })
+    }
+}
+
+fn split_tokens(line: &[u8]) -> Vec<Vec<u8>> {
+    line.split(|&byte| is_blank(byte)).filter(|token| !token.is_empty()).map(Vec::from).collect()
+}
+
+/// Returns the text of an input, with one space between tokens and a line feed after each line.
+fn join_lines(lines: &TokenLines) -> Vec<u8> {
+    let mut text = Vec::new();
+    for tokens in lines {
+        text.extend(tokens.join(&b' '));
+        text.push(b'\n');
+    }
+    text
+}
+
+/// Parses an integer that is small enough for the arithmetic of shrinking not to overflow.
+fn parse_number(token: &[u8]) -> Option<i128> {
+    let number: i128 = str::from_utf8(token).ok()?.parse().ok()?;
+    (number.unsigned_abs() < 1 << 120).then_some(number)
 }
