@@ -1,52 +1,61 @@
-//! The gradebook, for spreadsheets.
+//! Encodes the gradebook as CSV, for spreadsheets.
 
 use crate::model::units::rounded;
 use crate::model::{Context, Result, printable};
-use crate::workflow::grade::gradebook::Gradebook;
+use crate::workflow::grade::gradebook::{Gradebook, Row};
 
-/// Without it, Excel reads the file in the system's own code page.
-const BOM: &str = "\u{feff}";
+/// Without this mark at the start, Excel reads a file in the system's code page and not as UTF-8.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// A spreadsheet would run a cell that starts like a formula.
-fn text(name: &str) -> String {
-    let name = printable(name);
-    if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name }
-}
-
-fn number(score: Option<f64>) -> String {
-    score.map(|score| rounded(score, 4)).unwrap_or_default()
-}
-
+/// Returns the content of `grades.csv`.
 pub fn grades(book: &Gradebook) -> Result<String> {
-    let headings = book
-        .problems
-        .iter()
-        .flat_map(|column| [text(&column.problem), text(&format!("{} verdict", column.problem))]);
-    let mut rows = vec![
-        ["contestant".into()]
-            .into_iter()
-            .chain(headings)
-            .chain(["total".into()])
-            .collect::<Vec<_>>(),
-    ];
-    for row in &book.contestants {
-        let cells = row.results.iter().flat_map(|cell| [number(cell.score), cell.verdict.clone()]);
-        rows.push(
-            [text(&row.contestant)].into_iter().chain(cells).chain([number(row.total)]).collect(),
-        );
-    }
-    // Some spreadsheets split at a semicolon too, which would set free what follows it.
-    let has_semicolon = rows.iter().flatten().any(|cell| cell.contains(';'));
+    let mut records = vec![heading_record(book)];
+    records.extend(book.contestants.iter().map(student_record));
+    // Some spreadsheets also split cells at a semicolon. Without quotes, the text after it would
+    // become a cell of its own, which could start like a formula.
+    let has_semicolon = records.iter().flatten().any(|cell| cell.contains(';'));
     let quoting =
         if has_semicolon { csv::QuoteStyle::NonNumeric } else { csv::QuoteStyle::Necessary };
-    let mut bytes = Vec::from(BOM);
+    let mut bytes = Vec::from(BYTE_ORDER_MARK);
     let mut writer = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .quote_style(quoting)
         .from_writer(&mut bytes);
-    rows.iter()
-        .try_for_each(|row| writer.write_record(row))
-        .or_system_error(|| "cannot encode the gradebook")?;
+    for record in &records {
+        writer.write_record(record).or_system_error(|| "cannot encode the gradebook")?;
+    }
+    // Dropping the writer flushes it into `bytes`.
     drop(writer);
     Ok(String::from_utf8_lossy(&bytes).into())
+}
+
+fn heading_record(book: &Gradebook) -> Vec<String> {
+    let mut record = vec!["contestant".into()];
+    for column in &book.problems {
+        record.push(text_cell(&column.problem));
+        record.push(text_cell(&format!("{} verdict", column.problem)));
+    }
+    record.push("total".into());
+    record
+}
+
+fn student_record(row: &Row) -> Vec<String> {
+    let mut record = vec![text_cell(&row.contestant)];
+    for cell in &row.results {
+        record.push(score_cell(cell.score));
+        record.push(cell.verdict.clone());
+    }
+    record.push(score_cell(row.total));
+    record
+}
+
+/// Returns `text` in a form that is safe to open. A spreadsheet would run a cell that starts like a
+/// formula, so such a cell gets an apostrophe in front.
+fn text_cell(text: &str) -> String {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
+fn score_cell(score: Option<f64>) -> String {
+    score.map(|score| rounded(score, 4)).unwrap_or_default()
 }

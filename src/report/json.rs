@@ -1,4 +1,8 @@
-//! The documents that `--json` prints. A field that has been released is never removed or retyped.
+//! Builds the documents that `--json` prints. A field that has been released is never removed, and
+//! never changes its type.
+//!
+//! Each command has a function that returns the body of its document. `document` turns such a body
+//! into the text that is printed.
 
 use std::path::Path;
 use std::time::Duration;
@@ -8,45 +12,34 @@ use serde_json::{Value, json};
 use super::PerProblem;
 use crate::model::units::{KIB, without_float_noise};
 use crate::model::{
-    CheckResult, Context, Data, GroupResult, Limits, Result, SubmissionResult, TestResult, Verdict,
+    CheckResult, Context, Data, GroupResult, Result, SubmissionResult, TestResult, Verdict,
 };
 use crate::problem::{FoundProblem, Problem};
 use crate::workflow::doctor::Diagnosis;
 use crate::workflow::generate::{Change, Generated};
-use crate::workflow::grade::{Graded, MatchedProgram, Preview, StudentMatches};
+use crate::workflow::grade::{Graded, Preview, StudentMatches};
 use crate::workflow::stress::Stressed;
 use crate::workflow::verify::{SolutionOutcome, Verified, VerifiedSolution};
 
-const FORMAT: u32 = 1;
+const FORMAT_VERSION: u32 = 1;
 
-/// `body` with the format version at its head.
+/// Returns the object `body` as one line of text, with the format version as its first field.
 pub fn document(body: Value) -> String {
-    let mut document = json!({"format": FORMAT});
-    if let (Some(document), Value::Object(body)) = (document.as_object_mut(), body) {
-        document.extend(body);
+    let mut document = json!({"format": FORMAT_VERSION});
+    if let Some(fields) = document.as_object_mut()
+        && let Value::Object(body) = body
+    {
+        fields.extend(body);
     }
     format!("{document}\n")
 }
 
-/// A whole number prints as one: `100`, not `100.0`.
-fn number(value: f64) -> Value {
-    let value = without_float_noise(value);
-    if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
-}
-
-fn milliseconds(duration: Duration) -> Value {
-    number(duration.as_micros() as f64 / 1000.0)
-}
-
-fn text(data: &Data) -> Result<String> {
-    Ok(String::from_utf8_lossy(&data.head(u64::MAX).or_system_error(|| "cannot read a file")?)
-        .into())
-}
-
+/// Returns the body for a command that could not do its work.
 pub fn error(message: &str) -> Value {
     json!({"error": message})
 }
 
+/// Returns the body for `run`. `saved_output` is a file with the deciding test's whole output.
 pub fn submission(result: &SubmissionResult, saved_output: Option<&Path>) -> Value {
     json!({
         "problem": result.problem,
@@ -59,18 +52,22 @@ pub fn submission(result: &SubmissionResult, saved_output: Option<&Path>) -> Val
         "sandbox": result.sandbox,
         "grader_fault": result.grader_fault,
         "compile_log": result.compilation.log,
-        "groups": groups(result),
-        "tests": result.tests.iter().map(test).collect::<Value>(),
+        "groups": result.groups.iter().map(group_result).collect::<Value>(),
+        "tests": result.tests.iter().map(test_result).collect::<Value>(),
         "saved_output": saved_output.map(Path::to_string_lossy),
     })
 }
 
-fn groups(result: &SubmissionResult) -> Value {
-    let group = |group: &GroupResult| json!({"name": group.name, "verdict": group.verdict, "score": number(group.score), "max_score": group.max_score.map(number)});
-    result.groups.iter().map(group).collect()
+fn group_result(group: &GroupResult) -> Value {
+    json!({
+        "name": group.name,
+        "verdict": group.verdict,
+        "score": number(group.score),
+        "max_score": group.max_score.map(number),
+    })
 }
 
-fn test(result: &TestResult) -> Value {
+fn test_result(result: &TestResult) -> Value {
     let usage = result.usage;
     let mut test = json!({
         "name": result.name,
@@ -83,50 +80,69 @@ fn test(result: &TestResult) -> Value {
         "signal": usage.and_then(|usage| usage.signal),
         "message": result.message,
     });
-    for (key, usage) in
-        [("reference_cpu_ms", result.reference_usage), ("first_try_cpu_ms", result.first_try_usage)]
-    {
-        if let Some(usage) = usage {
-            test[key] = milliseconds(usage.cpu);
-        }
+    if let Some(usage) = result.reference_usage {
+        test["reference_cpu_ms"] = milliseconds(usage.cpu);
+    }
+    if let Some(usage) = result.first_try_usage {
+        test["first_try_cpu_ms"] = milliseconds(usage.cpu);
     }
     test
 }
 
+/// Returns the body for `check`.
 pub fn checked(checked: &CheckResult) -> Value {
     json!({"verdict": checked.verdict, "score": number(checked.score), "message": checked.message})
 }
 
+/// Returns the body for `solve`.
 pub fn solved(answer: &Data) -> Result<Value> {
-    Ok(json!({"output": text(answer)?}))
+    Ok(json!({"output": read_text(answer)?}))
 }
 
-fn all_problems(problems: Vec<Value>) -> Value {
-    json!({"ok": problems.iter().all(|problem| problem["ok"] == true), "problems": problems})
-}
-
+/// Returns the body for `generate`. With `only_check`, a problem is only ok if nothing would
+/// change.
 pub fn generated(problems: &[PerProblem<Generated>], only_check: bool) -> Value {
-    let one = |problem: &PerProblem<Generated>| {
-        let changes = problem.outcome.as_ref().map_or(&[][..], |generated| &generated.changes);
-        let (mut added, mut replaced, mut kept) = (Vec::new(), Vec::new(), 0);
-        let mut errors: Vec<String> =
-            problem.outcome.as_ref().err().iter().map(ToString::to_string).collect();
-        for (name, change) in changes {
-            match change {
-                Change::Kept => kept += 1,
-                Change::Added => added.push(name),
-                Change::Replaced(_) => replaced.push(name),
-                Change::Failed(cause) => errors.push(format!("test {name}: {cause}")),
+    all_problems(problems.iter().map(|problem| generated_problem(problem, only_check)).collect())
+}
+
+fn generated_problem(problem: &PerProblem<Generated>, only_check: bool) -> Value {
+    let mut kept = 0;
+    let mut added = Vec::new();
+    let mut replaced = Vec::new();
+    let mut errors = Vec::new();
+    match &problem.outcome {
+        Ok(generated) => {
+            for (name, change) in &generated.changes {
+                match change {
+                    Change::Kept => kept += 1usize,
+                    Change::Added => added.push(name),
+                    Change::Replaced(_) => replaced.push(name),
+                    Change::Failed(cause) => errors.push(format!("test {name}: {cause}")),
+                }
             }
         }
-        let ok = errors.is_empty() && (!only_check || kept == changes.len());
-        json!({"problem": problem.id, "ok": ok, "kept": kept, "added": added, "replaced": replaced, "errors": errors})
-    };
-    all_problems(problems.iter().map(one).collect())
+        Err(error) => errors.push(error.to_string()),
+    }
+    let is_up_to_date = added.is_empty() && replaced.is_empty();
+    json!({
+        "problem": problem.id,
+        "ok": errors.is_empty() && (!only_check || is_up_to_date),
+        "kept": kept,
+        "added": added,
+        "replaced": replaced,
+        "errors": errors,
+    })
 }
 
+/// Returns the body for `verify`.
 pub fn verified(problems: &[PerProblem<Verified>], sandbox: &str) -> Value {
-    let one = |problem: &PerProblem<Verified>| match &problem.outcome {
+    let mut body = all_problems(problems.iter().map(verified_problem).collect());
+    body["sandbox"] = sandbox.into();
+    body
+}
+
+fn verified_problem(problem: &PerProblem<Verified>) -> Value {
+    match &problem.outcome {
         Ok(verified) => json!({
             "problem": problem.id,
             "ok": verified.is_ok(),
@@ -135,7 +151,7 @@ pub fn verified(problems: &[PerProblem<Verified>], sandbox: &str) -> Value {
             "suggested_time_limit_ms": verified.suggested_time_limit.map(milliseconds),
             "errors": verified.errors,
             "warnings": verified.warnings,
-            "solutions": verified.solutions.iter().map(labelled).collect::<Value>(),
+            "solutions": verified.solutions.iter().map(verified_solution).collect::<Value>(),
         }),
         Err(error) => json!({
             "problem": problem.id,
@@ -147,152 +163,211 @@ pub fn verified(problems: &[PerProblem<Verified>], sandbox: &str) -> Value {
             "warnings": [],
             "solutions": [],
         }),
-    };
-    let mut document = all_problems(problems.iter().map(one).collect());
-    document["sandbox"] = sandbox.into();
-    document
+    }
 }
 
-fn labelled(labelled: &VerifiedSolution) -> Value {
-    let (result, ok, skipped) = match &labelled.outcome {
-        SolutionOutcome::Skipped(reason) => (None, None, Some(reason)),
-        SolutionOutcome::Judged { result, mismatch } => {
-            (Some(result), Some(mismatch.is_none()), None)
-        }
+fn verified_solution(verified: &VerifiedSolution) -> Value {
+    let result = verified.result();
+    let skip_reason = match &verified.outcome {
+        SolutionOutcome::Skipped(reason) => Some(reason),
+        SolutionOutcome::Judged { .. } => None,
     };
     json!({
-        "file": labelled.solution.file,
-        "expect": labelled.solution.expected(),
+        "file": verified.solution.file,
+        "expect": verified.solution.expected(),
         "verdict": result.map(|result| result.verdict),
         "score": result.and_then(|result| result.score).map(number),
-        "ok": ok,
-        "skipped": skipped,
+        "ok": result.map(|_| !verified.breaks_label()),
+        "skipped": skip_reason,
     })
 }
 
-fn summary(id: &str, problem: Option<&Problem>) -> Value {
-    let limits: Option<Limits> = problem.map(|problem| problem.limits);
-    json!({
-        "problem": id,
-        "title": problem.map(|problem| &problem.title),
-        "time_limit_ms": problem.filter(|problem| problem.time_limit_rule.is_none()).map(|problem| milliseconds(problem.limits.time)),
-        "memory_limit_kib": limits.map(|limits| limits.memory / KIB),
-    })
+/// Returns a body that lists the problems, and that is ok if each of them is.
+fn all_problems(problems: Vec<Value>) -> Value {
+    json!({"ok": problems.iter().all(|problem| problem["ok"] == true), "problems": problems})
 }
 
+/// Returns the body for `list`.
 pub fn listing(problems: &[(FoundProblem, Result<Problem>)]) -> Value {
-    let one = |(located, loaded): &(FoundProblem, Result<Problem>)| {
-        let mut entry = summary(&located.id, loaded.as_ref().ok());
-        entry["path"] = json!(located.origin.as_deref().map(Path::to_string_lossy));
-        entry["tests"] = json!(loaded.as_ref().ok().map(|problem| problem.tests.len()));
-        entry["error"] = json!(loaded.as_ref().err().map(ToString::to_string));
-        entry
-    };
-    json!({"problems": problems.iter().map(one).collect::<Value>()})
+    let mut entries = Vec::new();
+    for (found, loaded) in problems {
+        let problem = loaded.as_ref().ok();
+        let mut entry = problem_summary(&found.id, problem);
+        entry["path"] = json!(found.origin.as_deref().map(Path::to_string_lossy));
+        entry["tests"] = json!(problem.map(|problem| problem.tests.len()));
+        entry["error"] = json!(error_message(loaded));
+        entries.push(entry);
+    }
+    json!({"problems": entries})
 }
 
+/// Returns the body for `show`. Only samples have their input and output in it.
 pub fn problem(problem: &Problem) -> Result<Value> {
     let mut tests = Vec::new();
     for test in &problem.tests {
         let mut entry = json!({"name": test.name, "sample": test.sample});
         if test.sample {
-            entry["input"] = test.input.as_ref().map(text).transpose()?.into();
-            entry["output"] = test.answer.data().map(text).transpose()?.into();
+            entry["input"] = text_or_null(test.input.as_ref())?;
+            entry["output"] = text_or_null(test.answer.data())?;
         }
         tests.push(entry);
     }
-    let mut document = summary(&problem.id, Some(problem));
-    document["statement"] = problem.statement.as_ref().map(text).transpose()?.into();
-    document["checker"] = problem.checker.describe(&problem.test_settings).into();
-    document["tests"] = tests.into();
-    Ok(document)
+    let mut body = problem_summary(&problem.id, Some(problem));
+    body["statement"] = text_or_null(problem.statement.as_ref())?;
+    body["checker"] = problem.checker.describe(&problem.test_settings).into();
+    body["tests"] = tests.into();
+    Ok(body)
 }
 
+/// Returns the fields that `list` and `show` share. `problem` is `None` if it does not load.
+fn problem_summary(id: &str, problem: Option<&Problem>) -> Value {
+    // A time limit that is derived from the solutions is not known until they have run.
+    let with_fixed_time_limit = problem.filter(|problem| problem.time_limit_rule.is_none());
+    json!({
+        "problem": id,
+        "title": problem.map(|problem| &problem.title),
+        "time_limit_ms": with_fixed_time_limit.map(|problem| milliseconds(problem.limits.time)),
+        "memory_limit_kib": problem.map(|problem| problem.limits.memory / KIB),
+    })
+}
+
+/// Returns the body for `doctor`.
 pub fn diagnosis(diagnosis: &Diagnosis) -> Value {
-    let levels = diagnosis.levels.iter().map(|(level, outcome)| {
-        let found = outcome.as_ref().ok();
-        json!({
+    let mut levels = Vec::new();
+    for (level, outcome) in &diagnosis.levels {
+        let protections = outcome.as_ref().ok();
+        levels.push(json!({
             "level": level.name(),
             "ok": outcome.is_ok(),
-            "landlock_abi": found.and_then(|found| found.landlock_abi),
-            "traced": found.map(|found| found.traced),
-            "error": outcome.as_ref().err().map(ToString::to_string),
-        })
-    });
-    let languages = diagnosis.languages.iter().map(|(id, outcome)| {
-        json!({
+            "landlock_abi": protections.and_then(|protections| protections.landlock_abi),
+            "traced": protections.map(|protections| protections.traced),
+            "error": error_message(outcome),
+        }));
+    }
+    let mut languages = Vec::new();
+    for (id, outcome) in &diagnosis.languages {
+        languages.push(json!({
             "language": id,
             "ok": outcome.is_ok(),
             "tool": outcome.as_ref().ok().map(|tool| tool.to_string_lossy()),
-            "error": outcome.as_ref().err().map(ToString::to_string),
-        })
-    });
+            "error": error_message(outcome),
+        }));
+    }
     json!({
         "ok": diagnosis.is_ok(),
         "sandbox": diagnosis.chosen.map(|level| level.name()),
-        "levels": levels.collect::<Value>(),
-        "languages": languages.collect::<Value>(),
+        "levels": levels,
+        "languages": languages,
         "cache": diagnosis.cache.as_ref().ok().map(|path| path.to_string_lossy()),
     })
 }
 
-pub fn stressed(stressed: &Stressed, saved: Option<&Path>, sandbox: &str) -> Result<Value> {
-    let found = stressed.finding.as_ref().map(|finding| &finding.smallest);
-    let output = found.and_then(|found| found.result.failure.as_ref()?.output.as_ref());
+/// Returns the body for `stress`. `saved_input` is a file that holds the failing input.
+pub fn stressed(stressed: &Stressed, saved_input: Option<&Path>, sandbox: &str) -> Result<Value> {
+    let smallest = stressed.finding.as_ref().map(|finding| &finding.smallest);
+    let failure = smallest.and_then(|smallest| smallest.result.failure.as_ref());
+    let (verdict, message) = if let Some(smallest) = smallest {
+        (Some(smallest.result.verdict), Some(&smallest.result.message))
+    } else if let Some(log) = &stressed.compile_log {
+        (Some(Verdict::CompileError), Some(log))
+    } else {
+        (None, None)
+    };
     Ok(json!({
-        "found": found.is_some(),
+        "found": smallest.is_some(),
         "runs": stressed.runs,
         "seed": stressed.seed,
-        "verdict": found.map(|found| found.result.verdict).or(stressed.compile_log.as_ref().map(|_| Verdict::CompileError)),
-        "input": found.map(|found| text(&found.input)).transpose()?,
-        "output": output.map(text).transpose()?,
-        "answer": found.and_then(|found| found.answer.as_ref()).map(text).transpose()?,
-        "message": found.map(|found| &found.result.message).or(stressed.compile_log.as_ref()),
+        "verdict": verdict,
+        "input": text_or_null(smallest.map(|smallest| &smallest.input))?,
+        "output": text_or_null(failure.and_then(|failure| failure.output.as_ref()))?,
+        "answer": text_or_null(smallest.and_then(|smallest| smallest.answer.as_ref()))?,
+        "message": message,
         "caveat": stressed.finding.as_ref().and_then(|finding| finding.caveat),
-        "saved_input": saved.map(Path::to_string_lossy),
+        "saved_input": saved_input.map(Path::to_string_lossy),
         "sandbox": sandbox,
     }))
 }
 
+/// Returns the body for `completions`.
 pub fn script(text: &[u8]) -> Value {
     json!({"script": String::from_utf8_lossy(text)})
 }
 
+/// Returns the body for `init`.
 pub fn initialised(folder: &Path, files: &[&str]) -> Value {
     json!({"folder": folder.to_string_lossy(), "files": files})
 }
 
-/// Makes every number in `value` print as `number` has it.
-fn tidied(value: Value) -> Value {
+/// Returns the content of `results.json`.
+pub fn gradebook(graded: &Graded) -> Value {
+    normalise_numbers(json!(graded.book))
+}
+
+/// Returns the body for `grade`: the gradebook, and what this run did and changed.
+pub fn graded(graded: &Graded) -> Value {
+    let mut body = gradebook(graded);
+    body["changes"] = normalise_numbers(json!(graded.changes));
+    body["judged"] = graded.judged.into();
+    body["unchanged"] = graded.reused.into();
+    body["tests_run"] = graded.tests_run.into();
+    body
+}
+
+/// Returns the body for `grade --dry-run`. `problems` are the ids of the problems.
+pub fn preview(preview: &Preview, problems: &[String]) -> Value {
+    let students = preview.students.iter().map(|student| student_matches(student, problems));
+    json!({"contestants": students.collect::<Value>(), "ungraded": preview.ungraded})
+}
+
+fn student_matches(student: &StudentMatches, problems: &[String]) -> Value {
+    let mut results = Vec::new();
+    for (problem, program) in problems.iter().zip(&student.programs) {
+        let program = program.as_ref();
+        results.push(json!({
+            "problem": problem,
+            "file": program.map(|program| &program.file),
+            "with": program.map(|program| &program.companions),
+            "choice": program.map(|program| &program.choice),
+        }));
+    }
+    json!({"contestant": student.name, "results": results})
+}
+
+/// Returns a number without floating-point noise. A whole number prints as `100`, not as `100.0`.
+fn number(value: f64) -> Value {
+    let value = without_float_noise(value);
+    if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
+}
+
+/// Passes every number in `value`, at any depth, through `number`.
+fn normalise_numbers(value: Value) -> Value {
     match value {
-        Value::Number(found) => found.as_f64().map_or(Value::Null, number),
-        Value::Array(items) => items.into_iter().map(tidied).collect(),
+        Value::Number(original) => original.as_f64().map_or(Value::Null, number),
+        Value::Array(items) => items.into_iter().map(normalise_numbers).collect(),
         Value::Object(fields) => {
-            fields.into_iter().map(|(key, value)| (key, tidied(value))).collect()
+            fields.into_iter().map(|(key, value)| (key, normalise_numbers(value))).collect()
         }
         other => other,
     }
 }
 
-/// What `results.json` has.
-pub fn gradebook(graded: &Graded) -> Value {
-    tidied(json!(graded.book))
+fn milliseconds(duration: Duration) -> Value {
+    number(duration.as_micros() as f64 / 1000.0)
 }
 
-pub fn graded(graded: &Graded) -> Value {
-    let mut document = gradebook(graded);
-    document["changes"] = tidied(json!(graded.changes));
-    document["judged"] = graded.judged.into();
-    document["unchanged"] = graded.reused.into();
-    document["tests_run"] = graded.tests_run.into();
-    document
+/// Reads all of `data` as text. JSON cannot hold invalid UTF-8, so that is replaced.
+fn read_text(data: &Data) -> Result<String> {
+    let bytes = data.head(u64::MAX).or_system_error(|| "cannot read a file")?;
+    Ok(String::from_utf8_lossy(&bytes).into())
 }
 
-pub fn preview(preview: &Preview, problems: &[String]) -> Value {
-    let entry = |(problem, pick): (&String, &Option<MatchedProgram>)| {
-        let pick = pick.as_ref();
-        json!({"problem": problem, "file": pick.map(|pick| &pick.file), "with": pick.map(|pick| &pick.companions), "choice": pick.map(|pick| &pick.choice)})
-    };
-    let row = |contestant: &StudentMatches| json!({"contestant": contestant.name, "results": problems.iter().zip(&contestant.programs).map(entry).collect::<Value>()});
-    json!({"contestants": preview.students.iter().map(row).collect::<Value>(), "ungraded": preview.ungraded})
+fn text_or_null(data: Option<&Data>) -> Result<Value> {
+    match data {
+        Some(data) => Ok(read_text(data)?.into()),
+        None => Ok(Value::Null),
+    }
+}
+
+fn error_message<T>(outcome: &Result<T>) -> Option<String> {
+    outcome.as_ref().err().map(ToString::to_string)
 }

@@ -1,26 +1,18 @@
-//! Results become bytes. Nothing here prints.
+//! Turns results into reports: text for the terminal, JSON, JUnit XML, CSV and HTML. Each report is
+//! returned to the caller, and nothing here prints.
 
 pub mod csv;
 pub mod html;
 pub mod json;
 pub mod junit;
+mod scores;
 pub mod terminal;
 
 use crate::model::Result;
-use crate::model::units::rounded;
 
-/// `30/100`
-fn score(score: f64, most: Option<f64>) -> String {
-    most.iter().fold(rounded(score, 2), |score, most| format!("{score}/{}", rounded(*most, 2)))
-}
-
-/// `30`, or nothing.
-fn points(score: Option<f64>) -> String {
-    score.map(|score| rounded(score, 2)).unwrap_or_default()
-}
-
-/// One of several problems, and what came of working on it.
+/// The outcome of a command for one of several problems.
 pub struct PerProblem<T> {
+    /// The id of the problem.
     pub id: String,
     pub outcome: Result<T>,
 }

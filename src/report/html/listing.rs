@@ -1,56 +1,74 @@
-//! A program's source files, ready to show.
+//! Reads a program's source files, so that a page can show them.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Data, Source, decode_text, printable, printable_lines};
+use walkdir::{DirEntry, WalkDir};
+
+use crate::model::{Data, Source, decode_text, printable_lines, printable_path};
 use crate::storage::is_junk_name;
-use std::io::Read;
 
-const MOST_FILES: usize = 20;
-const LONGEST_FILE: u64 = 100_000;
+/// How many of a program's files are shown.
+const MAX_LISTED_FILES: usize = 20;
+/// How much of each file is shown.
+const MAX_LISTED_BYTES: u64 = 100_000;
 
-pub struct Listing {
+/// The printable text of one source file.
+pub struct SourceListing {
     pub name: String,
     pub lines: Vec<String>,
+    /// Whether the text reached the size limit, so that the rest of the file is left out.
     pub is_cut: bool,
 }
 
-/// Returns a listing of each file that is text, given the name and the content of each.
-pub fn listings(files: impl IntoIterator<Item = (PathBuf, Data)>) -> Vec<Listing> {
-    let read = |(name, content): (PathBuf, Data)| {
+impl SourceListing {
+    /// Returns `None` if the file cannot be read, or is not text.
+    fn read(name: &Path, content: &Data) -> Option<Self> {
+        let text = content.open().and_then(decode_text).ok()?;
         let mut bytes = Vec::new();
-        decode_text(content.open().ok()?).ok()?.take(LONGEST_FILE).read_to_end(&mut bytes).ok()?;
+        text.take(MAX_LISTED_BYTES).read_to_end(&mut bytes).ok()?;
         if bytes.contains(&0) {
             return None;
         }
-        Some(Listing {
-            name: printable(name.as_os_str().as_encoded_bytes()),
+        Some(Self {
+            name: printable_path(name),
             lines: printable_lines(&bytes).lines().map(Into::into).collect(),
-            is_cut: bytes.len() as u64 == LONGEST_FILE,
+            is_cut: bytes.len() as u64 == MAX_LISTED_BYTES,
         })
-    };
-    files.into_iter().filter_map(read).take(MOST_FILES).collect()
+    }
 }
 
-pub fn listings_of(source: &Source) -> Vec<Listing> {
+/// Returns a listing of each file that is text, given the name and the content of each.
+pub fn list_files(files: impl IntoIterator<Item = (PathBuf, Data)>) -> Vec<SourceListing> {
+    files
+        .into_iter()
+        .filter_map(|(name, content)| SourceListing::read(&name, &content))
+        .take(MAX_LISTED_FILES)
+        .collect()
+}
+
+/// Returns the listings of the file or the folder that `source` names. Other sources have none.
+pub fn list_source(source: &Source) -> Vec<SourceListing> {
     let Source::Files(program) = source else { return Vec::new() };
     let base = if program.path.is_dir() {
         &program.path
     } else {
         program.path.parent().unwrap_or(Path::new(""))
     };
-    let walk = walkdir::WalkDir::new(&program.path).sort_by_file_name().into_iter();
-    let entries = walk.filter_entry(|entry| {
-        entry.depth() == 0 || !is_junk_name(&entry.file_name().to_string_lossy())
-    });
-    let files = entries.flatten().filter(|entry| {
-        entry.file_type().is_file() || entry.depth() == 0 && entry.path().is_file()
-    });
-    let named = files.filter_map(|entry| {
-        Some((
-            entry.path().strip_prefix(base).ok()?.into(),
-            Data::File { path: entry.into_path(), text: false },
-        ))
-    });
-    listings(named)
+    let entries =
+        WalkDir::new(&program.path).sort_by_file_name().into_iter().filter_entry(|entry| {
+            entry.depth() == 0 || !is_junk_name(&entry.file_name().to_string_lossy())
+        });
+    list_files(entries.flatten().filter_map(|entry| name_and_content(entry, base)))
+}
+
+/// Returns a file's path relative to `base`, and its content. It returns `None` for anything that
+/// is not a file. A link is only followed if it is the path that the user named.
+fn name_and_content(entry: DirEntry, base: &Path) -> Option<(PathBuf, Data)> {
+    let is_file = entry.file_type().is_file() || (entry.depth() == 0 && entry.path().is_file());
+    if !is_file {
+        return None;
+    }
+    let name = entry.path().strip_prefix(base).ok()?.to_owned();
+    Some((name, Data::File { path: entry.into_path(), text: false }))
 }

@@ -1,164 +1,187 @@
-//! One judged submission, as a part of any page.
+//! The part of a page that shows one judged submission. The pages of `run`, `verify` and `grade`
+//! all include it.
 
 use askama::Template;
 
-use super::listing::{Listing, listings_of};
-use super::{Badge, percent, render};
+use super::badge::Badge;
+use super::bar_percent;
+use super::listing::SourceListing;
 use crate::model::units::{show_duration, show_size};
 use crate::model::{
-    DiffSide, Excerpt, FailureDetails, Result, Source, SubmissionResult, TestResult, Verdict,
+    DiffRow, DiffSide, FailureDetails, GroupResult, Limits, SubmissionResult, TestResult, Verdict,
     printable,
 };
-use crate::report::score;
+use crate::report::scores::show_score;
 
-/// Beyond these, a failed test has only its row.
-const MOST_EXPLAINED: usize = 20;
+/// How many failed tests are explained. Any others only have their row in the table of tests.
+const MAX_EXPLAINED_FAILURES: usize = 20;
 
 #[derive(Template)]
 #[template(path = "submission.html")]
-pub(super) struct Submission {
+pub struct SubmissionView {
     summary: String,
     time_limit: String,
     memory_limit: String,
     compile_log: String,
     is_compiled: bool,
-    groups: Vec<(String, Badge, String)>,
-    tests: Vec<Row>,
-    failures: Vec<Failure>,
-    files: Vec<Listing>,
+    groups: Vec<GroupView>,
+    tests: Vec<TestView>,
+    failures: Vec<FailureView>,
+    files: Vec<SourceListing>,
 }
 
-impl askama::filters::HtmlSafe for Submission {}
+// The view's own template has escaped its fields, so a page must not escape it again.
+impl askama::filters::HtmlSafe for SubmissionView {}
 
-struct Row {
-    name: String,
-    verdict: Badge,
-    /// Each as text, and in percent of its limit.
-    usage: Option<[(String, u32); 2]>,
-    message: String,
-}
-
-struct Failure {
-    name: String,
-    verdict: Badge,
-    message: String,
-    /// Each with its heading.
-    texts: Vec<(&'static str, String)>,
-    /// The side, the line's number and its text.
-    diff: Vec<(&'static str, u64, String)>,
-}
-
-impl Failure {
-    fn new(test: &TestResult, failure: &FailureDetails) -> Self {
-        let cut = |excerpt: &Excerpt| (!excerpt.complete).then(|| "…".to_owned());
-        let input: Vec<String> =
-            failure.input.lines.iter().cloned().chain(cut(&failure.input)).collect();
-        let stderr = failure
-            .stderr
-            .lines
-            .first()
-            .and(cut(&failure.stderr))
-            .into_iter()
-            .chain(failure.stderr.lines.clone());
-        let texts = [
-            ("Input", input),
-            ("Details", failure.notes.clone()),
-            (
-                "The end of the conversation, from a replay",
-                failure.transcript.clone().unwrap_or_default(),
-            ),
-            ("Standard error", stderr.collect()),
-        ];
-        let side = |side| match side {
-            DiffSide::Both => "",
-            DiffSide::Answer => "expected",
-            DiffSide::Output => "got",
-        };
-        Self {
-            name: printable(&test.name),
-            verdict: test.verdict.into(),
-            message: printable(&test.message),
-            texts: texts
-                .into_iter()
-                .filter(|(_, lines)| !lines.is_empty())
-                .map(|(heading, lines)| (heading, lines.join("\n")))
-                .collect(),
-            diff: failure
-                .diff
-                .iter()
-                .map(|row| (side(row.side), row.line, row.text.clone()))
-                .collect(),
-        }
-    }
-}
-
-impl Submission {
-    pub(super) fn new(result: &SubmissionResult, files: Vec<Listing>) -> Self {
-        let limits = result.limits;
-        let row = |test: &TestResult| Row {
-            name: printable(&test.name),
-            verdict: test.verdict.into(),
-            usage: test.usage.map(|usage| {
-                [
-                    (
-                        show_duration(usage.cpu),
-                        percent(usage.cpu.as_secs_f64(), limits.time.as_secs_f64()),
-                    ),
-                    (show_size(usage.memory), percent(usage.memory as f64, limits.memory as f64)),
-                ]
-            }),
-            message: printable(&test.message),
-        };
-        let failures =
-            result.tests.iter().filter_map(|test| Some(Failure::new(test, test.failure.as_ref()?)));
-        let passed = result.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
+impl SubmissionView {
+    pub fn new(result: &SubmissionResult, files: Vec<SourceListing>) -> Self {
         let is_compiled = result.verdict != Verdict::CompileError;
-        let passed =
-            is_compiled.then(|| format!("{passed} of {} tests passed", result.tests.len()));
-        let facts =
-            [Some(printable(&result.submission)), result.compilation.language.clone(), passed];
+        let mut facts = vec![printable(&result.submission)];
+        if let Some(language) = &result.compilation.language {
+            facts.push(language.clone());
+        }
+        if is_compiled {
+            let passed =
+                result.tests.iter().filter(|test| test.verdict == Verdict::Accepted).count();
+            facts.push(format!("{passed} of {} tests passed", result.tests.len()));
+        }
+        let failures = result.tests.iter().filter_map(FailureView::new);
         Self {
-            summary: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
-            time_limit: show_duration(limits.time),
-            memory_limit: show_size(limits.memory),
+            summary: facts.join(" · "),
+            time_limit: show_duration(result.limits.time),
+            memory_limit: show_size(result.limits.memory),
             compile_log: result.compilation.log.clone(),
             is_compiled,
-            groups: result
-                .groups
-                .iter()
-                .map(|group| {
-                    (
-                        printable(&group.name),
-                        group.verdict.into(),
-                        score(group.score, group.max_score),
-                    )
-                })
-                .collect(),
-            tests: result.tests.iter().map(row).collect(),
-            failures: failures.take(MOST_EXPLAINED).collect(),
+            groups: result.groups.iter().map(GroupView::new).collect(),
+            tests: result.tests.iter().map(|test| TestView::new(test, &result.limits)).collect(),
+            failures: failures.take(MAX_EXPLAINED_FAILURES).collect(),
             files,
         }
     }
 }
 
-#[derive(Template)]
-#[template(path = "run.html")]
-struct Run {
-    title: String,
+/// A row in the table of groups.
+struct GroupView {
+    name: String,
     verdict: Badge,
     score: String,
-    fault: Option<String>,
-    sandbox: String,
-    submission: Submission,
 }
 
-pub fn run(result: &SubmissionResult, source: &Source) -> Result<String> {
-    render(Run {
-        title: printable(&result.problem),
-        verdict: result.verdict.into(),
-        score: result.score.map(|points| score(points, result.max_score)).unwrap_or_default(),
-        fault: result.grader_fault.as_ref().map(printable),
-        sandbox: result.sandbox.clone(),
-        submission: Submission::new(result, listings_of(source)),
-    })
+impl GroupView {
+    fn new(group: &GroupResult) -> Self {
+        Self {
+            name: printable(&group.name),
+            verdict: group.verdict.into(),
+            score: show_score(group.score, group.max_score),
+        }
+    }
+}
+
+/// A row in the table of tests.
+struct TestView {
+    name: String,
+    verdict: Badge,
+    /// The CPU time and the memory, or `None` if the test did not run.
+    usage: Option<[UsageBar; 2]>,
+    message: String,
+}
+
+/// An amount of time or memory, with a bar that shows how much of the limit it is.
+struct UsageBar {
+    amount: String,
+    percent: u32,
+}
+
+impl TestView {
+    fn new(test: &TestResult, limits: &Limits) -> Self {
+        let usage = test.usage.map(|usage| {
+            let time = UsageBar {
+                amount: show_duration(usage.cpu),
+                percent: bar_percent(usage.cpu.as_secs_f64(), limits.time.as_secs_f64()),
+            };
+            let memory = UsageBar {
+                amount: show_size(usage.memory),
+                percent: bar_percent(usage.memory as f64, limits.memory as f64),
+            };
+            [time, memory]
+        });
+        Self {
+            name: printable(&test.name),
+            verdict: test.verdict.into(),
+            usage,
+            message: printable(&test.message),
+        }
+    }
+}
+
+/// The explanation of one failed test.
+struct FailureView {
+    name: String,
+    verdict: Badge,
+    message: String,
+    texts: Vec<HeadedText>,
+    diff: Vec<DiffRowView>,
+}
+
+impl FailureView {
+    /// Returns `None` if the test has no details of a failure.
+    fn new(test: &TestResult) -> Option<Self> {
+        let failure = test.failure.as_ref()?;
+        Some(Self {
+            name: printable(&test.name),
+            verdict: test.verdict.into(),
+            message: printable(&test.message),
+            texts: failure_texts(failure),
+            diff: failure.diff.iter().map(DiffRowView::new).collect(),
+        })
+    }
+}
+
+struct HeadedText {
+    heading: &'static str,
+    text: String,
+}
+
+/// Returns the input, the notes, the transcript and stderr, without those that are empty.
+fn failure_texts(failure: &FailureDetails) -> Vec<HeadedText> {
+    // The excerpt of the input is its start, and that of stderr is its end.
+    let mut input = failure.input.lines.clone();
+    if !failure.input.complete {
+        input.push("…".into());
+    }
+    let mut stderr = failure.stderr.lines.clone();
+    if !failure.stderr.complete && !stderr.is_empty() {
+        stderr.insert(0, "…".into());
+    }
+    let transcript = failure.transcript.clone().unwrap_or_default();
+    let mut texts = Vec::new();
+    for (heading, lines) in [
+        ("Input", &input),
+        ("Details", &failure.notes),
+        ("The end of the conversation, from a replay", &transcript),
+        ("Standard error", &stderr),
+    ] {
+        if !lines.is_empty() {
+            texts.push(HeadedText { heading, text: lines.join("\n") });
+        }
+    }
+    texts
+}
+
+struct DiffRowView {
+    /// The label of the row, which is also its class in `style.css`.
+    side: &'static str,
+    line: u64,
+    text: String,
+}
+
+impl DiffRowView {
+    fn new(row: &DiffRow) -> Self {
+        let side = match row.side {
+            DiffSide::Both => "",
+            DiffSide::Answer => "expected",
+            DiffSide::Output => "got",
+        };
+        Self { side, line: row.line, text: row.text.clone() }
+    }
 }

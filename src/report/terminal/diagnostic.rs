@@ -1,11 +1,15 @@
-//! Errors, warnings and notes.
+//! Shows errors, warnings and notes as a compiler does, with the line of the file that they are
+//! about.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::model::{Diagnostic, Error, Location, printable, printable_lines, truncated};
+use crate::model::{
+    Diagnostic, Error, Location, printable, printable_lines, printable_path, truncated,
+};
 
-/// Characters of the source line that are shown on either side of the fault.
-const REACH: usize = 70;
+/// At most this many characters are shown of the marked text, and of the text on each side of it.
+const MAX_PIECE_WIDTH: usize = 70;
+const MAX_MESSAGE_CHARACTERS: usize = 4000;
 
 pub fn error(error: &Error) -> String {
     let without_details = Diagnostic::new(error.to_string());
@@ -20,27 +24,43 @@ pub fn note(message: &str) -> String {
     render(Level::NOTE, &Diagnostic::new(message))
 }
 
-/// The printable text before, at and after the fault.
-fn source_line(location: &Location) -> [String; 3] {
-    let (text, span) = (&location.line_text, &location.span);
-    let reversed = |text: &str| text.chars().rev().collect::<String>();
-    let before = reversed(&truncated(&reversed(&text[..span.start]), REACH));
-    [before, truncated(&text[span.clone()], REACH), truncated(&text[span.end..], REACH)]
-        .map(printable)
-}
-
 fn render(level: Level, diagnostic: &Diagnostic) -> String {
-    let message = printable_lines(truncated(&diagnostic.message, 4000).as_bytes());
+    let message =
+        printable_lines(truncated(&diagnostic.message, MAX_MESSAGE_CHARACTERS).as_bytes());
     let mut group = Group::with_title(level.primary_title(message.trim_end()));
     if let Some(location) = &diagnostic.location {
-        let [before, fault, after] = source_line(location);
-        let mark = AnnotationKind::Primary.span(before.len()..before.len() + fault.len());
-        let path = printable(location.file.as_os_str().as_encoded_bytes());
-        let snippet = Snippet::source([before, fault, after].concat()).line_start(location.line);
-        group = group.element(snippet.path(path).annotation(mark));
+        let MarkedLine { before, marked, after } = MarkedLine::new(location);
+        let mark = AnnotationKind::Primary.span(before.len()..before.len() + marked.len());
+        let snippet = Snippet::source([before, marked, after].concat()).line_start(location.line);
+        group = group.element(snippet.path(printable_path(&location.file)).annotation(mark));
     }
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(printable(help)));
     }
     Renderer::styled().render(&[group]) + "\n"
+}
+
+/// A line of a file, split around the text that a diagnostic points at. Each piece is printable.
+struct MarkedLine {
+    before: String,
+    marked: String,
+    after: String,
+}
+
+impl MarkedLine {
+    fn new(location: &Location) -> Self {
+        let text = &location.line_text;
+        let span = &location.span;
+        Self {
+            before: printable(truncated_at_start(&text[..span.start], MAX_PIECE_WIDTH)),
+            marked: printable(truncated(&text[span.clone()], MAX_PIECE_WIDTH)),
+            after: printable(truncated(&text[span.end..], MAX_PIECE_WIDTH)),
+        }
+    }
+}
+
+/// Like `truncated`, but keeps the end of the text.
+fn truncated_at_start(text: &str, width: usize) -> String {
+    let reversed: String = text.chars().rev().collect();
+    truncated(&reversed, width).chars().rev().collect()
 }

@@ -1,63 +1,93 @@
-//! The report of `doctor`.
+//! The report of `doctor`, which says what works on this machine.
 
-use super::{BOLD, DIM, GREEN, Page, RED, paint, table};
+use std::path::PathBuf;
+
+use super::style::{BOLD, DIM, GREEN, RED, paint};
+use super::table;
+use super::text::ReportText;
 use crate::model::{Error, Result, printable, printable_lines};
 use crate::sandbox::{Level, Protections};
 use crate::workflow::doctor::Diagnosis;
 
-fn describe(level: Level, protections: &Protections) -> String {
+pub fn diagnosis(diagnosis: &Diagnosis) -> String {
+    let mut report = ReportText::default();
+
+    let mut level_rows = Vec::new();
+    for (level, outcome) in &diagnosis.levels {
+        let description = outcome.as_ref().map(|protections| describe_level(*level, protections));
+        level_rows.extend(outcome_rows(level.name(), description));
+    }
+    add_section(&mut report, "Sandbox levels", &level_rows);
+
+    if let Some(level) = diagnosis.chosen {
+        let mut language_rows = Vec::new();
+        for (id, tool) in &diagnosis.languages {
+            language_rows.extend(path_rows(id, tool));
+        }
+        let title = format!("Languages, at the level `{}`", level.name());
+        add_section(&mut report, &title, &language_rows);
+    } else {
+        let title = "No sandbox works, so no language was tried. Add `--sandbox none` to try them without one.";
+        add_section(&mut report, title, &[]);
+    }
+
+    add_section(&mut report, "Storage", &path_rows("cache", &diagnosis.cache));
+    report.into_string()
+}
+
+fn add_section(report: &mut ReportText, title: &str, rows: &[Vec<String>]) {
+    report.line(paint(BOLD, title));
+    report.lines("  ", table::align("", rows));
+}
+
+/// Returns a list of the protections that a working sandbox level has.
+fn describe_level(level: Level, protections: &Protections) -> String {
     if level == Level::None {
         return "limits only, for code that you trust".into();
     }
-    let namespaces = (level == Level::Namespaces).then(|| "namespaces".to_owned());
-    let landlock = protections.landlock_abi.map(|abi| format!("Landlock ABI {abi}"));
-    let tracing = match protections.traced {
-        true => "seccomp, tracing",
-        false => {
-            "seccomp; no tracing, so excess threads and processes end the program, and refusals go unexplained"
-        }
-    };
-    namespaces.into_iter().chain(landlock).chain([tracing.into()]).collect::<Vec<_>>().join(", ")
-}
-
-fn rows(name: &str, outcome: Result<String, &Error>) -> Vec<Vec<String>> {
-    let (status, text, help) = match outcome {
-        Ok(text) => (paint(GREEN, "works"), text, None),
-        Err(Error::Invalid(cause) | Error::Fault(cause) | Error::System(cause)) => {
-            (paint(RED, "fails"), cause.message.clone(), cause.help.as_ref())
-        }
-        Err(error) => (paint(RED, "fails"), error.to_string(), None),
-    };
-    let text = printable_lines(text.as_bytes());
-    let lines = text.lines().map(String::from).chain(help.map(|help| paint(DIM, printable(help))));
-    let heads =
-        std::iter::once([printable(name), status]).chain(std::iter::repeat_with(Default::default));
-    heads.zip(lines).map(|([name, status], line)| vec![name, status, line]).collect()
-}
-
-pub fn diagnosis(diagnosis: &Diagnosis) -> String {
-    let mut page = Page::default();
-    let mut section = |title: &str, rows: Vec<Vec<String>>| {
-        page.line(paint(BOLD, title));
-        page.lines("  ", table::align("", &rows));
-    };
-    let level = |(level, outcome): &(Level, Result<Protections>)| {
-        rows(level.name(), outcome.as_ref().map(|found| describe(*level, found)))
-    };
-    section("Sandbox levels", diagnosis.levels.iter().flat_map(level).collect());
-    let path = |name: &str, outcome: &Result<std::path::PathBuf>| {
-        rows(name, outcome.as_ref().map(|path| path.display().to_string()))
-    };
-    match diagnosis.chosen {
-        Some(level) => section(
-            &format!("Languages, at the level `{}`", level.name()),
-            diagnosis.languages.iter().flat_map(|(id, outcome)| path(id, outcome)).collect(),
-        ),
-        None => section(
-            "No sandbox works, so no language was tried. Add `--sandbox none` to try them without one.",
-            Vec::new(),
-        ),
+    let mut parts: Vec<String> = Vec::new();
+    if level == Level::Namespaces {
+        parts.push("namespaces".into());
     }
-    section("Storage", path("cache", &diagnosis.cache));
-    page.0
+    if let Some(abi) = protections.landlock_abi {
+        parts.push(format!("Landlock ABI {abi}"));
+    }
+    let tracing = if protections.traced {
+        "seccomp, tracing"
+    } else {
+        "seccomp; no tracing, so excess threads and processes end the program, and refusals go unexplained"
+    };
+    parts.push(tracing.into());
+    parts.join(", ")
+}
+
+/// Like `outcome_rows`, for something that is described by its path if it works.
+fn path_rows(name: &str, outcome: &Result<PathBuf>) -> Vec<Vec<String>> {
+    outcome_rows(name, outcome.as_ref().map(|path| path.display().to_string()))
+}
+
+/// Returns the table rows for one thing that was tried: a row for each line of its description, or
+/// of its error and the advice. Only the first row has the name and the status.
+fn outcome_rows(name: &str, outcome: Result<String, &Error>) -> Vec<Vec<String>> {
+    let status = if outcome.is_ok() { paint(GREEN, "works") } else { paint(RED, "fails") };
+    let (text, help) = match outcome {
+        Ok(description) => (description, None),
+        Err(error) => match error.diagnostic() {
+            Some(diagnostic) => (diagnostic.message.clone(), diagnostic.help.as_ref()),
+            None => (error.to_string(), None),
+        },
+    };
+    let mut lines: Vec<String> = printable_lines(text.as_bytes()).lines().map(Into::into).collect();
+    if let Some(help) = help {
+        lines.push(paint(DIM, printable(help)));
+    }
+    let mut rows = Vec::new();
+    for line in lines {
+        if rows.is_empty() {
+            rows.push(vec![printable(name), status.clone(), line]);
+        } else {
+            rows.push(vec![String::new(), String::new(), line]);
+        }
+    }
+    rows
 }

@@ -1,148 +1,167 @@
-//! The reports of `grade`.
+//! The reports of `grade` and of `grade --dry-run`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{BOLD, DIM, Page, RED, YELLOW, paint, points, score, table, verdict};
-use crate::model::{count_of, printable, printable_lines, truncated};
-use crate::workflow::grade::gradebook::{Cell, GradeChange, Gradebook, MISSING};
+use super::style::{BOLD, DIM, RED, YELLOW, paint, show_verdict};
+use super::table;
+use super::text::{ReportText, with_hanging_indent};
+use crate::model::{count_of, printable, printable_path, truncated};
+use crate::report::scores::{show_points, show_score};
+use crate::workflow::grade::gradebook::{GradeChange, Gradebook, MISSING};
 use crate::workflow::grade::{Graded, MatchedProgram, Preview, Ungraded};
 
-/// The pages and `results.json` have the rest.
-const MOST_LINES: usize = 30;
+/// A list is cut after this many lines, and a longer table of grades is left out. The HTML pages
+/// and `results.json` have everything.
+const MAX_LIST_LINES: usize = 30;
 
-fn section(page: &mut Page, heading: String, lines: Vec<String>, most: usize) {
-    if !lines.is_empty() {
-        page.line(heading);
-        page.some_lines("  ", lines, most);
-    }
-}
-
-fn ungraded(page: &mut Page, files: &[Ungraded], most: usize) {
-    let line = |file: &Ungraded| printable(format!("{}: {}", file.file, file.reason));
-    let heading = paint(YELLOW, format!("{} not graded:", count_of(files.len(), "file")));
-    section(page, heading, files.iter().map(line).collect(), most);
-}
-
+/// Returns the report of `grade --dry-run`, which has a line for each student and problem.
+/// `problems` are the ids of the problems.
 pub fn preview(preview: &Preview, problems: &[String]) -> String {
     let mut rows = Vec::new();
-    for contestant in &preview.students {
-        for (problem, pick) in problems.iter().zip(&contestant.programs) {
-            let files = |pick: &MatchedProgram| match &pick.companions[..] {
-                [] => printable(&pick.file),
-                names => {
-                    printable(format!("{} with {}", pick.file, truncated(&names.join(", "), 60)))
-                }
+    for student in &preview.students {
+        for (problem, program) in problems.iter().zip(&student.programs) {
+            let (files, notes) = match program {
+                Some(program) => (program_files(program), program_notes(program)),
+                None => (paint(YELLOW, MISSING), String::new()),
             };
-            let notes = pick
-                .iter()
-                .flat_map(|pick| [pick.is_late.then_some("late"), pick.choice.as_deref()]);
-            let notes = printable(notes.flatten().collect::<Vec<_>>().join("; "));
-            let file = pick.as_ref().map_or_else(|| paint(YELLOW, MISSING), files);
             rows.push(vec![
-                paint(BOLD, printable(&contestant.name)),
+                paint(BOLD, printable(&student.name)),
                 printable(problem),
-                file,
-                if notes.is_empty() { notes } else { paint(YELLOW, notes) },
+                files,
+                notes,
             ]);
         }
     }
-    let mut page = Page::default();
-    page.lines("", table::align("", &rows));
-    ungraded(&mut page, &preview.ungraded, preview.ungraded.len());
-    page.line(paint(
-        DIM,
-        format!("{}; nothing was run", count_of(preview.students.len(), "contestant")),
-    ));
-    page.0
+    let mut report = ReportText::default();
+    report.lines("", table::align("", &rows));
+    add_ungraded(&mut report, &preview.ungraded, preview.ungraded.len());
+    let students = count_of(preview.students.len(), "contestant");
+    report.line(paint(DIM, format!("{students}; nothing was run")));
+    report.into_string()
 }
 
-fn grades(book: &Gradebook) -> Vec<String> {
-    let headings = book
-        .problems
-        .iter()
-        .flat_map(|column| [paint(DIM, printable(&column.problem)), String::new()]);
-    let mut rows = vec![
-        [String::new()]
-            .into_iter()
-            .chain(headings)
-            .chain([paint(DIM, "total")])
-            .collect::<Vec<_>>(),
-    ];
-    for row in &book.contestants {
-        let cell = |cell: &Cell| {
-            [points(cell.score), cell.verdict().map_or_else(|| paint(DIM, MISSING), verdict)]
-        };
-        let name = truncated(&printable(&row.contestant), 32);
-        rows.push(
-            [name]
-                .into_iter()
-                .chain(row.results.iter().flat_map(cell))
-                .chain([points(row.total)])
-                .collect(),
-        );
+fn program_files(program: &MatchedProgram) -> String {
+    if program.companions.is_empty() {
+        return printable(&program.file);
+    }
+    let companions = truncated(&program.companions.join(", "), 60);
+    printable(format!("{} with {companions}", program.file))
+}
+
+/// Returns a text that says whether the program is late, and why it was chosen over others.
+fn program_notes(program: &MatchedProgram) -> String {
+    let mut notes = Vec::new();
+    if program.is_late {
+        notes.push("late");
+    }
+    if let Some(choice) = &program.choice {
+        notes.push(choice);
+    }
+    let notes = printable(notes.join("; "));
+    if notes.is_empty() { notes } else { paint(YELLOW, notes) }
+}
+
+/// Returns the report of `grade`. `out` is the results folder.
+pub fn graded(graded: &Graded, out: &Path) -> String {
+    let book = &graded.book;
+    let mut report = ReportText::default();
+    if book.contestants.len() <= MAX_LIST_LINES {
+        report.lines("", grades_table(book));
+    }
+
+    let heading = paint(BOLD, format!("{} changed:", count_of(graded.changes.len(), "grade")));
+    let changes = graded.changes.iter().map(change_line).collect();
+    add_list(&mut report, heading, changes, graded.changes.len());
+
+    add_ungraded(&mut report, &book.ungraded, MAX_LIST_LINES);
+
+    let heading = paint(RED, "judge errors, whose scores are left empty:");
+    add_list(&mut report, heading, judge_error_lines(book), MAX_LIST_LINES);
+
+    report.line(summary_line(graded));
+    report.line(format!("wrote grades.csv, index.html and feedback/ in {}", printable_path(out)));
+    report.into_string()
+}
+
+/// Returns a table with a row for each student, and a score and a verdict for each problem.
+fn grades_table(book: &Gradebook) -> Vec<String> {
+    let mut headings = vec![String::new()];
+    for column in &book.problems {
+        headings.push(paint(DIM, printable(&column.problem)));
+        headings.push(String::new());
+    }
+    headings.push(paint(DIM, "total"));
+
+    let mut rows = vec![headings];
+    for student in &book.contestants {
+        let mut row = vec![truncated(&printable(&student.contestant), 32)];
+        for cell in &student.results {
+            row.push(show_points(cell.score));
+            row.push(match cell.verdict() {
+                Some(verdict) => show_verdict(verdict),
+                None => paint(DIM, MISSING),
+            });
+        }
+        row.push(show_points(student.total));
+        rows.push(row);
     }
     table::align(&format!("<{}>", "><".repeat(book.problems.len())), &rows)
 }
 
-/// One line for each cause, however many it struck.
-fn faults(book: &Gradebook) -> Vec<String> {
-    let mut struck: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
-    for (row, cell) in book.cells() {
-        cell.error.iter().for_each(|error| {
-            struck.entry((&cell.problem, error)).or_default().push(&row.contestant)
-        });
-    }
-    let line = |((problem, error), names): ((&str, &str), Vec<&str>)| {
-        let who = if let [only] = names[..] {
-            printable(only)
-        } else {
-            count_of(names.len(), "contestant")
-        };
-        format!(
-            "{who}, {}: {}",
-            printable(problem),
-            printable_lines(error.as_bytes()).trim_end().replace('\n', "\n    ")
-        )
-    };
-    struck.into_iter().map(line).collect()
+fn change_line(change: &GradeChange) -> String {
+    let old = show_grade(&change.old_verdict, change.old_score);
+    let new = show_grade(&change.verdict, change.score);
+    printable(format!("{}, {}: {old} -> {new}", change.contestant, change.problem))
 }
 
-pub fn graded(graded: &Graded, out: &Path) -> String {
-    let (book, mut page) = (&graded.book, Page::default());
-    if book.contestants.len() <= MOST_LINES {
-        page.lines("", grades(book));
-    }
-    let change = |change: &GradeChange| {
-        let grade =
-            |verdict: &str, score| format!("{verdict} {}", points(score)).trim_end().to_owned();
-        let (old, new) =
-            (grade(&change.old_verdict, change.old_score), grade(&change.verdict, change.score));
-        printable(format!("{}, {}: {old} -> {new}", change.contestant, change.problem))
-    };
-    let heading = paint(BOLD, format!("{} changed:", count_of(graded.changes.len(), "grade")));
-    section(&mut page, heading, graded.changes.iter().map(change).collect(), graded.changes.len());
-    ungraded(&mut page, &book.ungraded, MOST_LINES);
-    section(
-        &mut page,
-        paint(RED, "judge errors, whose scores are left empty:"),
-        faults(book),
-        MOST_LINES,
-    );
+fn show_grade(verdict: &str, score: Option<f64>) -> String {
+    format!("{verdict} {}", show_points(score)).trim_end().to_owned()
+}
 
-    let mean = book.mean_total();
-    page.line(format!(
-        "{}{}; {} judged, {} unchanged, {} missing {}",
-        count_of(book.contestants.len(), "contestant"),
-        mean.map(|mean| format!(", mean {}", score(mean, book.max_total()))).unwrap_or_default(),
-        count_of(graded.judged, "submission"),
-        graded.reused,
-        book.cells().filter(|(_, cell)| cell.verdict == MISSING).count(),
-        paint(DIM, format!("(sandbox: {})", book.sandbox)),
-    ));
-    page.line(format!(
-        "wrote grades.csv, index.html and feedback/ in {}",
-        printable(out.as_os_str().as_encoded_bytes())
-    ));
-    page.0
+/// Returns one item for each distinct judge error on a problem, however many students it affects.
+fn judge_error_lines(book: &Gradebook) -> Vec<String> {
+    let mut affected: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
+    for (row, cell) in book.cells() {
+        if let Some(error) = &cell.error {
+            affected.entry((&cell.problem, error)).or_default().push(&row.contestant);
+        }
+    }
+    let mut lines = Vec::new();
+    for ((problem, error), students) in affected {
+        let who = match students[..] {
+            [only] => printable(only),
+            _ => count_of(students.len(), "contestant"),
+        };
+        lines.push(format!("{who}, {}: {}", printable(problem), with_hanging_indent(error)));
+    }
+    lines
+}
+
+fn summary_line(graded: &Graded) -> String {
+    let book = &graded.book;
+    let students = count_of(book.contestants.len(), "contestant");
+    let mean = match book.mean_total() {
+        Some(mean) => format!(", mean {}", show_score(mean, book.max_total())),
+        None => String::new(),
+    };
+    let judged = count_of(graded.judged, "submission");
+    let unchanged = graded.reused;
+    let missing = book.cells().filter(|(_, cell)| cell.verdict == MISSING).count();
+    let sandbox = paint(DIM, format!("(sandbox: {})", book.sandbox));
+    format!("{students}{mean}; {judged} judged, {unchanged} unchanged, {missing} missing {sandbox}")
+}
+
+fn add_ungraded(report: &mut ReportText, files: &[Ungraded], max_lines: usize) {
+    let heading = paint(YELLOW, format!("{} not graded:", count_of(files.len(), "file")));
+    let lines = files.iter().map(|file| printable(format!("{}: {}", file.file, file.reason)));
+    add_list(report, heading, lines.collect(), max_lines);
+}
+
+/// Adds a heading with an indented list under it, unless the list is empty.
+fn add_list(report: &mut ReportText, heading: String, lines: Vec<String>, max_lines: usize) {
+    if !lines.is_empty() {
+        report.line(heading);
+        report.first_lines("  ", lines, max_lines);
+    }
 }

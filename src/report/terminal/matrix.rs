@@ -1,50 +1,61 @@
-//! A solution's row in the matrix of `verify`: a cell for each group, or else a mark for each test.
+//! The columns of the table of `verify` that show where each solution fails. There is a column for
+//! each group. A problem without groups has a single column, with a one-character mark for each
+//! test.
 
-use super::{DIM, paint, verdict, verdict_style};
+use super::style::{DIM, paint, show_verdict, verdict_style};
 use crate::model::units::rounded;
-use crate::model::{GroupResult, SubmissionResult, Verdict, printable, truncated};
+use crate::model::{GroupResult, SubmissionResult, TestResult, Verdict, printable, truncated};
 
-/// With more tests than this, a mark stands for several, and shows the first that fails.
-const MOST_MARKS: usize = 40;
+/// If there are more tests than this, each mark stands for several tests.
+const MAX_MARKS: usize = 40;
 
-fn tests_per_mark(result: &SubmissionResult) -> usize {
-    result.tests.len().div_ceil(MOST_MARKS).max(1)
+/// Returns the headings of the columns, given the result of any one solution.
+pub fn headings(result: &SubmissionResult) -> Vec<String> {
+    let groups = leaf_groups(result);
+    if !groups.is_empty() {
+        return groups.into_iter().map(group_heading).collect();
+    }
+    match tests_per_mark(result) {
+        1 => vec![paint(DIM, "tests")],
+        several => vec![paint(DIM, format!("tests, {several} to a mark"))],
+    }
 }
 
-fn columns(result: &SubmissionResult) -> Vec<&GroupResult> {
+/// Returns one solution's cell in each column.
+pub fn cells(result: &SubmissionResult) -> Vec<String> {
+    let groups = leaf_groups(result);
+    if !groups.is_empty() {
+        return groups.into_iter().map(group_cell).collect();
+    }
+    let marks: String = result.tests.chunks(tests_per_mark(result)).map(mark_for_tests).collect();
+    vec![marks]
+}
+
+fn leaf_groups(result: &SubmissionResult) -> Vec<&GroupResult> {
     result.groups.iter().filter(|group| !group.has_subgroups).collect()
 }
 
-pub fn headings(result: &SubmissionResult) -> Vec<String> {
-    let last_part =
-        |name: &str| truncated(&printable(name.strip_prefix("secret/").unwrap_or(name)), 12);
-    let headings = match (&columns(result)[..], tests_per_mark(result)) {
-        ([], 1) => vec!["tests".into()],
-        ([], several) => vec![format!("tests, {several} to a mark")],
-        (groups, _) => groups.iter().map(|group| last_part(&group.name)).collect(),
-    };
-    headings.into_iter().map(|heading| paint(DIM, heading)).collect()
+fn group_heading(group: &GroupResult) -> String {
+    let name = group.name.strip_prefix("secret/").unwrap_or(&group.name);
+    paint(DIM, truncated(&printable(name), 12))
 }
 
-pub fn cells(result: &SubmissionResult) -> Vec<String> {
-    if !columns(result).is_empty() {
-        return columns(result)
-            .iter()
-            .map(|group| format!("{} {}", verdict(group.verdict), rounded(group.score, 2)))
-            .collect();
-    }
-    let marks = result.tests.chunks(tests_per_mark(result)).map(|tests| {
-        let shown = tests
-            .iter()
-            .map(|test| test.verdict)
-            .find(|&verdict| verdict != Verdict::Accepted)
-            .unwrap_or(Verdict::Accepted);
-        let mark = match shown {
-            Verdict::Accepted => ".",
-            Verdict::Skipped => "-",
-            failure => &failure.code()[..1],
-        };
-        paint(verdict_style(shown), mark)
-    });
-    vec![marks.collect()]
+fn group_cell(group: &GroupResult) -> String {
+    format!("{} {}", show_verdict(group.verdict), rounded(group.score, 2))
+}
+
+fn tests_per_mark(result: &SubmissionResult) -> usize {
+    result.tests.len().div_ceil(MAX_MARKS).max(1)
+}
+
+/// Returns the mark of the first of `tests` that is not accepted, or a dot if they all are.
+fn mark_for_tests(tests: &[TestResult]) -> String {
+    let first_not_accepted = tests.iter().find(|test| test.verdict != Verdict::Accepted);
+    let verdict = first_not_accepted.map_or(Verdict::Accepted, |test| test.verdict);
+    let mark = match verdict {
+        Verdict::Accepted => ".",
+        Verdict::Skipped => "-",
+        failure => &failure.code()[..1],
+    };
+    paint(verdict_style(verdict), mark)
 }

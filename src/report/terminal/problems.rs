@@ -1,79 +1,100 @@
-//! The reports of `list` and `show`.
+//! The reports of `list`, `show` and `init`.
 
 use std::path::Path;
 
-use super::{BOLD, DIM, Page, RED, limits, paint, table};
+use super::style::{BOLD, DIM, RED, paint, show_limits};
+use super::table;
+use super::text::ReportText;
 use crate::check::head_excerpt;
 use crate::model::units::{rounded, show_size};
-use crate::model::{Context, Data, Result, count_of, printable, printable_lines};
-use crate::problem::{FoundProblem, Problem};
+use crate::model::{Context, Data, Result, count_of, printable, printable_lines, printable_path};
+use crate::problem::{FoundProblem, Group, Problem};
 
-const SAMPLE_LINES: usize = 30;
+const MAX_SAMPLE_LINES: usize = 30;
 
-fn own_limits(problem: &Problem) -> String {
+/// Returns the report of `list`, which has a line for each problem.
+pub fn listing(problems: &[(FoundProblem, Result<Problem>)]) -> String {
+    let mut rows = Vec::new();
+    for (found, loaded) in problems {
+        let id = paint(BOLD, printable(&found.id));
+        let Ok(problem) = loaded else {
+            rows.push(vec![id, paint(RED, "invalid")]);
+            continue;
+        };
+        let title = printable(problem.title.as_deref().unwrap_or_default());
+        let tests = count_of(problem.tests.len(), "test");
+        let origin = paint(DIM, if found.origin.is_none() { "bundled" } else { "" });
+        rows.push(vec![id, title, tests, problem_limits(problem), origin]);
+    }
+    let mut report = ReportText::default();
+    report.lines("", table::align("<<>", &rows));
+    report.into_string()
+}
+
+/// Returns the report of `show`: a problem's settings, its statement and its samples.
+pub fn problem(problem: &Problem) -> Result<String> {
+    let mut report = ReportText::default();
+    let heading = match &problem.title {
+        Some(title) => format!("{}: {title}", problem.id),
+        None => problem.id.clone(),
+    };
+    report.line(paint(BOLD, printable(heading)));
+
+    let tests = count_of(problem.tests.len(), "test");
+    let checking = if problem.interactor.is_some() {
+        "interactive".into()
+    } else {
+        format!("checker: {}", problem.checker.describe(&problem.test_settings))
+    };
+    report.line(format!("{}; {tests}; {checking}", problem_limits(problem)));
+    if !problem.groups.is_empty() {
+        let groups: Vec<String> = problem.groups.iter().map(group_with_points).collect();
+        report.line(format!("groups: {}", groups.join(", ")));
+    }
+
+    if let Some(statement) = &problem.statement {
+        let statement = statement.head(u64::MAX).or_invalid(|| "cannot read the statement")?;
+        report.line("");
+        report.lines("", printable_lines(&statement).lines());
+    }
+    for test in problem.tests.iter().filter(|test| test.sample) {
+        let Some(input) = &test.input else { continue };
+        report.line("");
+        report.line(paint(BOLD, format!("Sample {}", printable(&test.name))));
+        add_sample_file(&mut report, "input", input)?;
+        if let Some(answer) = test.answer.data() {
+            add_sample_file(&mut report, "output", answer)?;
+        }
+    }
+    Ok(report.into_string())
+}
+
+/// Returns the report of `init`.
+pub fn initialised(folder: &Path, files: &[&str]) -> String {
+    let folder = printable_path(folder);
+    format!("wrote {} in {folder}\nnext: ojudge verify {folder}\n", files.join(", "))
+}
+
+/// Returns a problem's limits. A derived time limit is not known until the solutions have run.
+fn problem_limits(problem: &Problem) -> String {
     match problem.time_limit_rule {
         Some(_) => format!("time to be derived, {}", show_size(problem.limits.memory)),
-        None => limits(&problem.limits),
+        None => show_limits(&problem.limits),
     }
 }
 
-pub fn listing(problems: &[(FoundProblem, Result<Problem>)]) -> String {
-    let row = |(located, loaded): &(FoundProblem, Result<Problem>)| {
-        let id = paint(BOLD, printable(&located.id));
-        let Ok(problem) = loaded else { return vec![id, paint(RED, "invalid")] };
-        let title = printable(problem.title.as_deref().unwrap_or_default());
-        let origin = paint(DIM, if located.origin.is_none() { "bundled" } else { "" });
-        vec![id, title, count_of(problem.tests.len(), "test"), own_limits(problem), origin]
-    };
-    let mut page = Page::default();
-    page.lines("", table::align("<<>", &problems.iter().map(row).collect::<Vec<_>>()));
-    page.0
+fn group_with_points(group: &Group) -> String {
+    let points = group.points.map_or("unbounded".into(), |points| rounded(points, 2));
+    format!("{} ({points})", printable(&group.name))
 }
 
-pub fn problem(problem: &Problem) -> Result<String> {
-    let mut page = Page::default();
-    let title = problem.title.iter().map(|title| format!(": {title}")).collect::<String>();
-    page.line(paint(BOLD, printable(format!("{}{title}", problem.id))));
-    let tests = count_of(problem.tests.len(), "test");
-    let judged = problem.interactor.as_ref().map_or_else(
-        || format!("checker: {}", problem.checker.describe(&problem.test_settings)),
-        |_| "interactive".into(),
-    );
-    page.line(format!("{}; {tests}; {judged}", own_limits(problem)));
-    let groups: Vec<String> = problem
-        .groups
-        .iter()
-        .map(|group| {
-            let points = group.points.map_or("unbounded".into(), |points| rounded(points, 2));
-            format!("{} ({points})", printable(&group.name))
-        })
-        .collect();
-    page.lines("groups: ", (!groups.is_empty()).then(|| groups.join(", ")));
-    if let Some(statement) = &problem.statement {
-        page.line("");
-        page.lines(
-            "",
-            printable_lines(&statement.head(u64::MAX).or_invalid(|| "cannot read the statement")?)
-                .lines(),
-        );
+fn add_sample_file(report: &mut ReportText, label: &str, data: &Data) -> Result<()> {
+    let excerpt = head_excerpt(data, MAX_SAMPLE_LINES).or_invalid(|| "cannot read a sample")?;
+    let mut lines = excerpt.lines;
+    if !excerpt.complete {
+        lines.push("…".into());
     }
-    for test in problem.tests.iter().filter(|test| test.sample && test.input.is_some()) {
-        page.line("");
-        page.line(paint(BOLD, format!("Sample {}", printable(&test.name))));
-        test.input.as_ref().map(|input| sample(&mut page, "input", input)).transpose()?;
-        test.answer.data().map(|answer| sample(&mut page, "output", answer)).transpose()?;
-    }
-    Ok(page.0)
-}
-
-fn sample(page: &mut Page, label: &str, data: &Data) -> Result<()> {
-    let excerpt = head_excerpt(data, SAMPLE_LINES).or_invalid(|| "cannot read a sample")?;
-    page.line(paint(DIM, format!("  {label}")));
-    page.lines("    ", excerpt.lines.into_iter().chain((!excerpt.complete).then(|| "…".into())));
+    report.line(paint(DIM, format!("  {label}")));
+    report.lines("    ", lines);
     Ok(())
-}
-
-pub fn initialised(folder: &Path, files: &[&str]) -> String {
-    let folder = printable(folder.as_os_str().as_encoded_bytes());
-    format!("wrote {} in {folder}\nnext: ojudge verify {folder}\n", files.join(", "))
 }

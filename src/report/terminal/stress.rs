@@ -2,65 +2,66 @@
 
 use std::path::Path;
 
-use super::{DIM, GREEN, Page, failure, paint, verdict};
+use super::failure::explain_with_title;
+use super::style::{DIM, GREEN, paint, show_verdict};
+use super::text::ReportText;
 use crate::check::head_excerpt;
 use crate::model::units::show_size;
-use crate::model::{Context, Result, Verdict, count_of, printable};
+use crate::model::{Context, Result, Verdict, count_of, printable_path};
 use crate::workflow::stress::{Finding, Stressed};
 
-/// The input is what the user came for, so more of it is shown than of a test's.
-const INPUT_LINES: usize = 12;
+/// The failing input is the main result of `stress`, so more of it is shown than of a test's input.
+const MAX_INPUT_LINES: usize = 12;
 
-/// `saved` is a file that holds the input.
-pub fn stressed(stressed: &Stressed, saved: Option<&Path>, sandbox: &str) -> Result<String> {
-    let mut page = Page::default();
-    let setting = paint(DIM, format!("(seed {}; sandbox: {sandbox})", stressed.seed));
-    match &stressed.finding {
-        None if stressed.compile_log.is_some() => {
-            page.lines("", stressed.compile_log.iter().flat_map(|log| log.lines()));
-            page.line(format!(
-                "{} {}",
-                verdict(Verdict::CompileError),
-                Verdict::CompileError.meaning()
-            ));
-        }
-        None => page.line(format!(
-            "{} in {}, on inputs of up to {} {setting}",
+/// Returns the report of `stress`. `saved_input` is a file that holds the failing input.
+pub fn stressed(stressed: &Stressed, saved_input: Option<&Path>, sandbox: &str) -> Result<String> {
+    let mut report = ReportText::default();
+    let settings = paint(DIM, format!("(seed {}; sandbox: {sandbox})", stressed.seed));
+    if let Some(finding) = &stressed.finding {
+        let shrunk = shrinking_note(finding);
+        report.line(format!("a failure was found in run {}{shrunk} {settings}", stressed.runs));
+        explain_finding(&mut report, finding)?;
+    } else if let Some(log) = &stressed.compile_log {
+        let verdict = Verdict::CompileError;
+        report.lines("", log.lines());
+        report.line(format!("{} {}", show_verdict(verdict), verdict.meaning()));
+    } else {
+        report.line(format!(
+            "{} in {}, on inputs of up to {} {settings}",
             paint(GREEN.bold(), "no failure"),
             count_of(stressed.runs, "run"),
             show_size(stressed.largest)
-        )),
-        Some(Finding { smallest, first_size, caveat }) => {
-            let (size, mut result) = (smallest.input.size(), smallest.result.clone());
-            let shrunk = if size < *first_size {
-                format!(", and shrunk from {} to {}", show_size(*first_size), show_size(size))
-            } else {
-                String::new()
-            };
-            page.line(format!("a failure was found in run {}{shrunk} {setting}", stressed.runs));
-            if let Some(failure) = &mut result.failure {
-                failure.input = head_excerpt(&smallest.input, INPUT_LINES)
-                    .or_system_error(|| "cannot read the input")?;
-            }
-            failure::explain_as(&mut page, "on this input", &result);
-            page.lines("", caveat);
-        }
-    }
-    if stressed.skipped > 0 {
-        page.line(format!(
-            "passed over {}; on one, {}",
-            count_of(stressed.skipped, "input"),
-            stressed.skip_reason
         ));
     }
-    page.lines(
-        "",
-        saved.map(|path| {
-            paint(
-                DIM,
-                format!("the input is saved in {}", printable(path.as_os_str().as_encoded_bytes())),
-            )
-        }),
-    );
-    Ok(page.0)
+    if stressed.skipped > 0 {
+        let inputs = count_of(stressed.skipped, "input");
+        report.line(format!("passed over {inputs}; on one, {}", stressed.skip_reason));
+    }
+    if let Some(path) = saved_input {
+        report.line(paint(DIM, format!("the input is saved in {}", printable_path(path))));
+    }
+    Ok(report.into_string())
+}
+
+/// Returns a clause that says how far the input was shrunk. It is empty if the input was not.
+fn shrinking_note(finding: &Finding) -> String {
+    let size = finding.smallest.input.size();
+    if size < finding.first_size {
+        format!(", and shrunk from {} to {}", show_size(finding.first_size), show_size(size))
+    } else {
+        String::new()
+    }
+}
+
+fn explain_finding(report: &mut ReportText, finding: &Finding) -> Result<()> {
+    let mut result = finding.smallest.result.clone();
+    if let Some(failure) = &mut result.failure {
+        failure.input = head_excerpt(&finding.smallest.input, MAX_INPUT_LINES)
+            .or_system_error(|| "cannot read the input")?;
+    }
+    explain_with_title(report, "on this input", &result);
+    if let Some(caveat) = finding.caveat {
+        report.line(caveat);
+    }
+    Ok(())
 }

@@ -2,138 +2,159 @@
 
 use std::path::Path;
 
-use super::{BOLD, DIM, Page, failure, limits, paint, score, table, verdict};
+use super::failure::explain_test;
+use super::style::{BOLD, DIM, paint, show_limits, show_verdict};
+use super::table;
+use super::text::ReportText;
 use crate::model::units::{show_duration, show_size};
 use crate::model::{
-    GroupResult, SubmissionResult, TestResult, Verdict, count_of, printable, truncated,
+    SubmissionResult, TestResult, Verdict, count_of, printable, printable_path, truncated,
 };
 use crate::program::COMPILATION_STOPPED;
+use crate::report::scores::show_score;
 
-/// Up to this many tests are listed when all of them pass.
-const FEW_TESTS: usize = 12;
-const OTHER_FAILURES: usize = 3;
-const COMPILER_LINES: usize = 18;
+/// If no test fails, a brief report lists the tests, provided that there are at most this many.
+const MAX_PASSED_TESTS_LISTED: usize = 12;
+/// How many failed tests a brief report lists after the one that it explains.
+const MAX_OTHER_FAILURES: usize = 3;
+/// How many lines of a compile error a brief report shows.
+const MAX_COMPILER_LINES: usize = 18;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verbosity {
-    /// One screen.
+    /// The report fits on one screen.
     Brief,
-    /// A line for every test, and all that the compiler said.
+    /// The report has a line for every test that ran, and all of the compiler's messages.
     Full,
 }
 
+/// Returns the report of `run`. `saved_output` is a file with the deciding test's whole output.
 pub fn submission(
     result: &SubmissionResult,
     saved_output: Option<&Path>,
-    detail: Verbosity,
+    verbosity: Verbosity,
 ) -> String {
-    let mut page = Page::default();
-    let language = result
-        .compilation
-        .language
-        .iter()
-        .map(|language| format!("{language}; "))
-        .collect::<String>();
-    let setting = format!("({language}{}; sandbox: {})", limits(&result.limits), result.sandbox);
-    let (submission, problem) =
-        (paint(BOLD, printable(&result.submission)), printable(&result.problem));
-    page.line(format!("{submission} on {problem} {}", paint(DIM, setting)));
+    let mut report = ReportText::default();
+    report.line(heading_line(result));
 
-    let log: Vec<String> = result.compilation.log.lines().map(Into::into).collect();
-    match (detail, result.verdict) {
-        (Verbosity::Full, _) => page.lines("", log),
-        (_, Verdict::CompileError) => {
-            // The last line may name the limit that stopped the compiler.
-            let stopped = log
-                .last()
-                .filter(|line| {
-                    log.len() > COMPILER_LINES + 1 && line.starts_with(COMPILATION_STOPPED)
-                })
-                .cloned();
-            page.some_lines(
-                "",
-                log.iter().map(|line| truncated(line, 200)).collect(),
-                COMPILER_LINES,
-            );
-            page.lines("", stopped);
-        }
-        _ => {}
+    if verbosity == Verbosity::Full {
+        report.lines("", result.compilation.log.lines());
+    } else if result.verdict == Verdict::CompileError {
+        add_shortened_compile_log(&mut report, &result.compilation.log);
     }
-    let deciding = result.deciding_test();
-    let ran = || result.tests.iter().filter(|test| test.verdict != Verdict::Skipped);
-    if detail == Verbosity::Full || deciding.is_none() && result.tests.len() <= FEW_TESTS {
-        page.lines("", rows(ran(), usize::MAX));
+
+    let deciding_test = result.deciding_test();
+    let has_few_tests = result.tests.len() <= MAX_PASSED_TESTS_LISTED;
+    if verbosity == Verbosity::Full || (deciding_test.is_none() && has_few_tests) {
+        let ran = result.tests.iter().filter(|test| test.verdict != Verdict::Skipped);
+        report.lines("", tests_table(ran, usize::MAX));
     }
-    if let Some(test) = deciding {
-        failure::explain(&mut page, test);
+    if let Some(deciding_test) = deciding_test {
+        explain_test(&mut report, deciding_test);
         if let Some(path) = saved_output {
-            page.line(paint(
-                DIM,
-                format!(
-                    "  the whole output is saved in {}",
-                    printable(path.as_os_str().as_encoded_bytes())
-                ),
-            ));
+            let path = printable_path(path);
+            report.line(paint(DIM, format!("  the whole output is saved in {path}")));
         }
-        if detail == Verbosity::Brief {
-            let others =
-                ran().filter(|other| other.verdict.is_failure() && !std::ptr::eq(*other, test));
-            page.some_lines("", rows(others, 48), OTHER_FAILURES);
+        if verbosity == Verbosity::Brief {
+            let failures = result.tests.iter().filter(|test| test.verdict.is_failure());
+            let others = failures.filter(|test| !std::ptr::eq(*test, deciding_test));
+            report.first_lines("", tests_table(others, 48), MAX_OTHER_FAILURES);
         }
     }
-    let group = |group: &GroupResult| {
-        let points = score(group.score, group.max_score);
-        vec![verdict(group.verdict), format!("group {}", printable(&group.name)), points]
-    };
-    // Where tests were left out, the points of a group that did not run are not lost.
-    let has_points =
-        |group: &&GroupResult| result.score.is_some() || group.verdict != Verdict::Skipped;
-    let groups =
-        result.groups.iter().filter(|_| result.verdict != Verdict::CompileError).filter(has_points);
-    page.lines("", table::align("<<>", &groups.map(group).collect::<Vec<_>>()));
-    page.lines("", result.grader_fault.as_deref().map(printable));
-    page.line(summary(result));
-    page.0
+
+    if result.verdict != Verdict::CompileError {
+        report.lines("", groups_table(result));
+    }
+    if let Some(fault) = &result.grader_fault {
+        report.line(printable(fault));
+    }
+    report.line(summary_line(result));
+    report.into_string()
 }
 
-fn rows<'a>(tests: impl Iterator<Item = &'a TestResult>, message_width: usize) -> Vec<String> {
-    let row = |test: &TestResult| {
+fn heading_line(result: &SubmissionResult) -> String {
+    let submission = paint(BOLD, printable(&result.submission));
+    let problem = printable(&result.problem);
+    let language = match &result.compilation.language {
+        Some(language) => format!("{language}; "),
+        None => String::new(),
+    };
+    let limits = show_limits(&result.limits);
+    let settings = format!("({language}{limits}; sandbox: {})", result.sandbox);
+    format!("{submission} on {problem} {}", paint(DIM, settings))
+}
+
+fn add_shortened_compile_log(report: &mut ReportText, log: &str) {
+    let lines: Vec<String> = log.lines().map(|line| truncated(line, 200)).collect();
+    let is_cut = lines.len() > MAX_COMPILER_LINES + 1;
+    report.first_lines("", lines, MAX_COMPILER_LINES);
+    // The last line may name the limit that stopped the compiler, and that must not be cut off.
+    if is_cut
+        && let Some(last) = log.lines().last()
+        && last.starts_with(COMPILATION_STOPPED)
+    {
+        report.line(last);
+    }
+}
+
+/// Returns a line for each test. A test's message is cut to `message_width` characters.
+fn tests_table<'a>(
+    tests: impl Iterator<Item = &'a TestResult>,
+    message_width: usize,
+) -> Vec<String> {
+    let mut rows = Vec::new();
+    for test in tests {
         let reference =
             test.reference_usage.map(|usage| format!("reference {}", show_duration(usage.cpu)));
         let first_try =
             test.first_try_usage.map(|usage| format!("first try {}", show_duration(usage.cpu)));
-        vec![
-            verdict(test.verdict),
+        rows.push(vec![
+            show_verdict(test.verdict),
             truncated(&printable(&test.name), 40),
             test.usage.map(|usage| show_duration(usage.cpu)).unwrap_or_default(),
             test.usage.map(|usage| show_size(usage.memory)).unwrap_or_default(),
             paint(DIM, reference.unwrap_or_default()),
             paint(DIM, first_try.unwrap_or_default()),
             truncated(&test.message, message_width),
-        ]
-    };
-    table::align("<<>>", &tests.map(row).collect::<Vec<_>>())
+        ]);
+    }
+    table::align("<<>>", &rows)
 }
 
-fn summary(result: &SubmissionResult) -> String {
-    let mut parts = Vec::new();
-    let count = |wanted: Verdict| result.tests.iter().filter(|test| test.verdict == wanted).count();
-    if result.verdict != Verdict::CompileError {
-        parts.push(format!(
-            "{} of {} passed",
-            count(Verdict::Accepted),
-            count_of(result.tests.len(), "test")
-        ));
-        parts.extend(
-            Some(count(Verdict::Skipped))
-                .filter(|&skipped| skipped > 0)
-                .map(|skipped| format!("{skipped} skipped")),
-        );
+fn groups_table(result: &SubmissionResult) -> Vec<String> {
+    let mut rows = Vec::new();
+    for group in &result.groups {
+        // There is no score if only some tests were chosen. A group that did not run has then not
+        // lost its points, so it is not shown with a score of zero.
+        if result.score.is_none() && group.verdict == Verdict::Skipped {
+            continue;
+        }
+        rows.push(vec![
+            show_verdict(group.verdict),
+            format!("group {}", printable(&group.name)),
+            show_score(group.score, group.max_score),
+        ]);
     }
-    parts.extend(result.score.map(|points| format!("score {}", score(points, result.max_score))));
+    table::align("<<>", &rows)
+}
+
+fn summary_line(result: &SubmissionResult) -> String {
+    let count = |verdict| result.tests.iter().filter(|test| test.verdict == verdict).count();
+    let mut parts = Vec::new();
+    if result.verdict != Verdict::CompileError {
+        let passed = count(Verdict::Accepted);
+        parts.push(format!("{passed} of {} passed", count_of(result.tests.len(), "test")));
+        let skipped = count(Verdict::Skipped);
+        if skipped > 0 {
+            parts.push(format!("{skipped} skipped"));
+        }
+    }
+    if let Some(score) = result.score {
+        parts.push(format!("score {}", show_score(score, result.max_score)));
+    }
     if let Some((cpu, memory)) = result.peak_usage() {
         parts.push(format!("at most {} and {}", show_duration(cpu), show_size(memory)));
     }
     let details = if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) };
-    format!("{} {}{details}", verdict(result.verdict), result.verdict.meaning())
+    format!("{} {}{details}", show_verdict(result.verdict), result.verdict.meaning())
 }
