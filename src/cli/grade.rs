@@ -7,10 +7,10 @@ use super::app::App;
 use super::arguments::Grade;
 use super::exit::Exit;
 use super::overrides::apply_for_judging;
-use crate::model::{Error, Result, Viewer};
+use crate::model::{Context, Error, Result, Viewer};
 use crate::report::html::{self, DETAILS, FEEDBACK};
 use crate::report::{csv, json, terminal};
-use crate::storage::{remove_unfinished_files, write_atomically, write_report};
+use crate::storage::{create_file, remove_unfinished_files, write_atomically, write_report};
 use crate::workflow::grade::{
     self, Class, ClassProblem, Graded, INDEX, SPREADSHEET, StudentReport, gradebook,
 };
@@ -35,8 +35,10 @@ pub fn grade(app: &App, arguments: &Grade) -> Result<Exit> {
         return Ok(loading_exit);
     };
     let graded = app.with_job(|job| {
-        let graded =
-            grade::grade(job, &class, out, arguments.rejudge, &|report| write_pages(report, out))?;
+        let graded = grade::grade(job, &class, out, arguments.rejudge, &|report, drafts| {
+            draft_pages(report, drafts, out)
+        })?;
+        publish_pages(&graded, out)?;
         write_summaries(&graded, out)?;
         Ok(graded)
     })?;
@@ -68,10 +70,36 @@ fn load_problems(app: &App, arguments: &Grade) -> Result<Vec<ClassProblem>> {
     Ok(problems)
 }
 
-fn write_pages(report: &StudentReport, out: &Path) -> Result<()> {
+/// Writes those of a student's pages that have changed into the folder `drafts`. They only replace
+/// the pages in `out` once the whole class is graded, so an interrupted run leaves no page that
+/// disagrees with the gradebook.
+fn draft_pages(report: &StudentReport, drafts: &Path, out: &Path) -> Result<()> {
     for (folder, viewer) in PAGE_FOLDERS {
+        let name = Path::new(folder).join(&report.row.page);
         let page = html::contestant(&report.for_viewer(viewer), viewer)?;
-        write_report(&out.join(folder).join(&report.row.page), &page)?;
+        if !fs::read(out.join(&name)).is_ok_and(|current| current == page.as_bytes()) {
+            create_file(&drafts.join(&name), &page.into_bytes().into())
+                .or_system_error(|| format!("cannot write {}", out.join(&name).display()))?;
+        }
+    }
+    Ok(())
+}
+
+/// Copies the drafts into `out`, and removes the pages of students who have left the class.
+fn publish_pages(graded: &Graded, out: &Path) -> Result<()> {
+    for (folder, _) in PAGE_FOLDERS {
+        for row in &graded.book.contestants {
+            let draft = graded.page_drafts.join(folder).join(&row.page);
+            if draft.exists() {
+                let page =
+                    fs::read_to_string(&draft).or_system_error(|| "cannot read a page back")?;
+                write_report(&out.join(folder).join(&row.page), &page)?;
+            }
+        }
+        for page in &graded.stale_pages {
+            _ = fs::remove_file(out.join(folder).join(page));
+        }
+        remove_unfinished_files(&out.join(folder));
     }
     Ok(())
 }
@@ -79,13 +107,6 @@ fn write_pages(report: &StudentReport, out: &Path) -> Result<()> {
 /// `results.json` is written last. If this run is cut short before that, the next one compares with
 /// the old gradebook and lists the same changes again.
 fn write_summaries(graded: &Graded, out: &Path) -> Result<()> {
-    for (folder, _) in PAGE_FOLDERS {
-        let folder = out.join(folder);
-        for page in &graded.stale_pages {
-            _ = fs::remove_file(folder.join(page));
-        }
-        remove_unfinished_files(&folder);
-    }
     remove_unfinished_files(out);
     write_atomically(&out.join(SPREADSHEET), &csv::grades(&graded.book)?.into_bytes().into())?;
     write_report(&out.join(INDEX), &html::index(&graded.book)?)?;

@@ -27,12 +27,19 @@ pub struct Graded {
     /// How many submissions had their whole result in the store.
     pub reused: usize,
     pub tests_run: usize,
+    /// The temporary folder that the `PageWriter` was given. It exists as long as this value does.
+    pub page_drafts: PathBuf,
     /// It keeps other runs out of the results folder until the summaries have been written too.
     _store: ResultStore,
 }
 
-/// Writes the pages of one student. It is called from several threads.
-pub type PageWriter<'a> = &'a (dyn Fn(&StudentReport) -> Result<()> + Sync);
+/// Writes the pages of one student into a temporary folder. It is called from several threads, as
+/// each student is finished, so that the results of a whole class are never in memory at once.
+pub type PageWriter<'a> = &'a (dyn Fn(&StudentReport, &Path) -> Result<()> + Sync);
+
+fn page_drafts(store: &ResultStore) -> PathBuf {
+    store.scratch_folder().join("pages")
+}
 
 /// Grades `class`, with the results folder `out`. With `rejudge`, stored results are discarded first.
 pub fn grade(
@@ -81,7 +88,14 @@ pub fn grade(
     }
 
     let mut columns = columns(class, &judges);
-    let run = GradingRun { job, class, judges: &judges, columns: &columns, write_pages };
+    let run = GradingRun {
+        job,
+        class,
+        judges: &judges,
+        columns: &columns,
+        write_pages,
+        page_drafts: page_drafts(&store),
+    };
     let pages = page_names(download.students.iter().map(|student| student.name.as_str()));
     let students: Vec<(&Student, String)> = download.students.iter().zip(pages).collect();
     let grade_one =
@@ -162,6 +176,7 @@ fn summarise(
         judged: 0,
         reused: 0,
         tests_run: 0,
+        page_drafts: page_drafts(&store),
         _store: store,
     };
     for work in work {
@@ -193,6 +208,7 @@ struct GradingRun<'a> {
     judges: &'a [Result<CachedJudge<'a>>],
     columns: &'a [Column],
     write_pages: PageWriter<'a>,
+    page_drafts: PathBuf,
 }
 
 /// What is kept of a student once their pages have been written.
@@ -249,7 +265,7 @@ impl GradingRun<'_> {
         let max_total = self.columns.iter().map(|column| column.max_score).sum();
         let report =
             StudentReport { row: Row::new(&student.name, page, cells), max_total, problems };
-        let pages_written = (self.write_pages)(&report);
+        let pages_written = (self.write_pages)(&report, &self.page_drafts);
         Ok(StudentOutcome { row: report.row, matches, test_verdicts, work, pages_written })
     }
 

@@ -62,7 +62,8 @@ impl ResultStore {
         Ok(store)
     }
 
-    /// Returns a folder for unpacked zips. It starts empty, and is removed when the store is closed.
+    /// Returns a folder for temporary files, such as unpacked zips. It starts empty, and is removed
+    /// when the store is closed.
     pub fn scratch_folder(&self) -> PathBuf {
         self.folder.join("ojudge-work")
     }
