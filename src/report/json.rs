@@ -371,3 +371,18 @@ fn text_or_null(data: Option<&Data>) -> Result<Value> {
 fn error_message<T>(outcome: &Result<T>) -> Option<String> {
     outcome.as_ref().err().map(ToString::to_string)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Usage;
+
+    #[test]
+    fn only_a_repeated_run_has_the_time_of_its_first_try() {
+        let mut result = TestResult::new("1", false, &CheckResult::accepted());
+        assert_eq!(test_result(&result).get("first_try_cpu_ms"), None);
+        result.first_try_usage =
+            Some(Usage { cpu: Duration::from_millis(1080), ..Usage::default() });
+        assert_eq!(test_result(&result)["first_try_cpu_ms"].as_f64(), Some(1080.0));
+    }
+}

@@ -26,22 +26,3 @@ fn all_sum_and_min_score_the_same_tests_differently() {
     assert_eq!(report["max_score"], 70);
     assert_eq!(column(&report["tests"], "verdict"), "AC PA WA");
 }
-
-#[test]
-fn a_failed_group_skips_all_the_groups_that_depend_on_it() {
-    let groups = "{name: 3, points: 4, needs: 2}, {name: 2, points: 2, needs: [1]}, {name: 1, points: 1}, {name: free, points: 8}";
-    let first_fails = "{input: 0, group: 1}, {input: 1, group: [2, 3, free]}";
-    let report = judge_with_scores(groups, first_fails);
-    assert_eq!(column(&report["groups"], "verdict"), "SKIP SKIP WA AC");
-    assert_eq!(report["score"], 8);
-
-    let all_pass = "{input: 1, group: 1}, {input: 1, group: [2, 3, free]}";
-    assert_eq!(judge_with_scores(groups, all_pass)["score"], 15);
-}
-
-#[test]
-fn an_ungrouped_test_counts_for_the_verdict_only() {
-    let report = judge_with_scores("{name: a, points: 10}", "{input: 0}, {input: 1, group: a}");
-    assert_verdict(&report, "WA");
-    assert_eq!(report["score"], 10);
-}

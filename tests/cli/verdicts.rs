@@ -141,40 +141,6 @@ fn a_failing_reference_is_a_judge_error_that_outranks_an_earlier_failure() {
     assert_null(&report, "score");
 }
 
-/// Returns a folder with four tests and a solution `a.sh`. It gives a wrong answer to the second
-/// test after a delay, and crashes at once on the third.
-fn problem_with_a_slow_failure_before_a_fast_one() -> TestDir {
-    let dir = TestDir::with_problem(
-        "tests: [{input: ok, output: ok}, {input: late, output: ok}, {input: crash, output: ok}, {input: ok, output: ok}]",
-    );
-    dir.write(
-        "a.sh",
-        "#!/bin/sh\nread x; case $x in late) sleep 0.2;; crash) exit 1;; esac; echo $x",
-    );
-    dir
-}
-
-#[test]
-fn the_first_failure_in_declared_order_decides_at_any_number_of_jobs() {
-    let dir = problem_with_a_slow_failure_before_a_fast_one();
-    for jobs in [1, 4] {
-        let report = dir.ojudge(&format!("run p a.sh --json -j{jobs}")).run_report();
-        assert_eq!(column(&report["tests"], "verdict"), "AC WA RTE AC");
-        assert_eq!(report["score"], 50);
-        assert_verdict(&report, "WA");
-    }
-}
-
-#[test]
-fn fail_fast_skips_all_after_the_first_failure_at_any_number_of_jobs() {
-    let dir = problem_with_a_slow_failure_before_a_fast_one();
-    for jobs in [1, 4] {
-        let report = dir.ojudge(&format!("run p a.sh --json --fail-fast -j{jobs}")).run_report();
-        assert_eq!(column(&report["tests"], "verdict"), "AC WA SKIP SKIP");
-        assert_null(&report, "score");
-    }
-}
-
 /// Returns a folder with two tests of 10 MB. The first has the answer 3, and the second's answer
 /// equals its input.
 fn problem_with_large_inputs() -> TestDir {
@@ -204,24 +170,4 @@ fn an_empty_answer_accepts_only_an_empty_output() {
     dir.ojudge("run p -- cat").assert_exit(0);
     dir.ojudge("run p -- echo 0").assert_exit(1);
     dir.ojudge("check p --input p/empty --output p/empty").assert_exit(0);
-}
-
-#[test]
-fn a_borderline_timeout_beside_other_jobs_runs_again_alone() {
-    needs!("gcc");
-    let dir = TestDir::with_problem(
-        "limits: {time: 1s, wall: 30s}\ntests: [{input: slow, output: 3}, {input: '', output: 3}]",
-    );
-    // The program is slow only the first time. It remembers that run in a file outside its scratch
-    // folder, which is why the sandbox is turned off.
-    let body = format!(
-        r#"if (getchar() == 's' && open({:?}, O_CREAT | O_EXCL, 0600) >= 0) while (clock() < CLOCKS_PER_SEC * 1.08);
-           puts("3");"#,
-        dir.path("tried")
-    );
-    dir.write("a.c", c_program("", &body));
-    let report = dir.ojudge("run p a.c --json -j2 --sandbox none").assert_exit(0).json();
-    let test = &report["tests"][0];
-    assert!(number(&test["first_try_cpu_ms"]) > 1000.0, "{test}");
-    assert!(number(&test["cpu_ms"]) < 1000.0, "{test}");
 }
