@@ -42,7 +42,8 @@ impl BenchDir {
     }
 
     fn ojudge_command(&self, arguments: &str) -> Command {
-        let mut command = self.command(env!("CARGO_BIN_EXE_ojudge"));
+        let binary = std::env::var_os("OJUDGE_BINARY");
+        let mut command = self.command(binary.unwrap_or(env!("CARGO_BIN_EXE_ojudge").into()));
         command.args(shlex::split(arguments).unwrap());
         command
     }

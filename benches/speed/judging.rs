@@ -38,7 +38,7 @@ pub fn tiny_tests(dir: &BenchDir) {
         let title = format!("1,000 tiny tests, {program}");
         compare(
             &format!("{title}, against a bare loop"),
-            "at most 1.5x",
+            "at most 1.25x",
             9,
             || judge(1),
             || dir.bare_loop(program, "in", 1000),
@@ -62,7 +62,7 @@ pub fn large_outputs(dir: &BenchDir) {
         dir.shell("./printer <p/in >p/answer");
         compare(
             &format!("5 outputs of 50 MB, {per_line} to a line, against cmp"),
-            "at most 1.5x",
+            "at most 1.15x",
             7,
             || dir.ojudge(arguments),
             || dir.shell("for test in 1 2 3 4 5; do ./printer <p/in | cmp - p/answer; done"),

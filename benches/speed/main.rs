@@ -1,7 +1,7 @@
 //! Times the whole `ojudge` process, with the sandbox on, in turns with a baseline.
 //!
 //! `cargo bench -- WORD` runs only the benchmarks whose names contain the word. `OJUDGE_SANDBOX`
-//! chooses the sandbox level.
+//! chooses the sandbox level, and `OJUDGE_BINARY` names another build to measure.
 
 mod accuracy;
 mod bench_dir;
@@ -9,6 +9,7 @@ mod grading;
 mod interaction;
 mod judging;
 mod programs;
+mod runtimes;
 mod stress;
 mod timing;
 
@@ -22,6 +23,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("large", judging::large_outputs),
     ("single", judging::single_test),
     ("compile", judging::compilation),
+    ("java", runtimes::java),
+    ("python", runtimes::python),
     ("stress", stress::inputs_per_second),
     ("interactive", interaction::round_trips),
     ("grade", grading::against_a_shell_loop),
