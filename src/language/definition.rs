@@ -108,7 +108,7 @@ language_keys! {
     hello: String,
 }
 
-/// Work that is done once and then speeds up every compilation, such as precompiling a header.
+/// Work that is done once and then speeds up every compilation or run, such as precompiling a header.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Precompilation {
@@ -119,6 +119,12 @@ pub struct Precompilation {
     pub at_use: u32,
     pub files: BTreeMap<String, String>,
     pub command: Vec<String>,
+    /// The words for `{prepared_options}` in `compile`, once the work has succeeded.
+    #[serde(default)]
+    pub compile_options: Vec<String>,
+    /// The words for `{prepared_options}` in `run`, once the work has succeeded.
+    #[serde(default)]
+    pub run_options: Vec<String>,
 }
 
 impl Language {

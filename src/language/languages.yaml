@@ -61,7 +61,26 @@ languages:
     # A file named like a standard module would hide that module from itself.
     single_file: solution.py
     main_marker: __main__
-    compile: &python_compile ["{tool}", -I, -S, -m, py_compile, "{sources}"]
+    # This does what `-m py_compile` does, in a third of the time. It also compiles the start-up file.
+    compile: &python_compile
+      - "{tool}"
+      - -I
+      - -S
+      - -c
+      - |
+        import sys
+        from importlib.machinery import SourceFileLoader
+        try:
+            for name in sys.argv[1:]:
+                SourceFileLoader("source", name).get_code("source")
+        except Exception as error:
+            sys.excepthook(type(error), error.with_traceback(None), None)
+            sys.exit(1)
+        try:
+            SourceFileLoader("source", ".startup/sitecustomize.py").get_code("source")
+        except FileNotFoundError:
+            pass
+      - "{sources}"
     run: &python_run ["{tool}", -B, "{build}/{main}"]
     environment: &python_environment
       PYTHONPATH: "{build}/.startup"
@@ -121,11 +140,56 @@ languages:
     reads: [conf, release, /etc/java*, /etc/crypto-policies]
     class_files: true
     code_pages: true
+    # Without `-XDstringConcat=inline`, the first `+` on strings costs a program about 30 ms.
     compile:
       ["{bin}/javac", -J-XX:+UseSerialGC, -J-XX:TieredStopAtLevel=1, -J-XX:-UsePerfData, -J-Xss64m, -J-Xmx1g,
-       -encoding, UTF-8, -proc:none, -d, classes, "{sources}"]
+       -J-Xms256m, "{prepared_options}", -encoding, UTF-8, -proc:none, -XDstringConcat=inline, -d, classes, "{sources}"]
+    prepare:
+      # The JVM starts sooner from an archive of the classes that it will need. One archive is made for
+      # javac and one for programs, from the classes that they load for this example.
+      at_use: 3
+      files:
+        Warm.java: |
+          import java.io.*;
+          import java.math.*;
+          import java.util.*;
+          import java.util.stream.*;
+
+          public class Warm {
+              public static void main(String[] arguments) throws IOException {
+                  Scanner scanner = new Scanner(new ByteArrayInputStream("1 2 3.5 word\n4 5\n".getBytes()));
+                  int a = scanner.nextInt();
+                  long b = scanner.nextLong();
+                  double c = scanner.nextDouble();
+                  String word = scanner.next() + scanner.nextLine();
+                  StringTokenizer tokens = new StringTokenizer(new BufferedReader(new StringReader("1 2")).readLine());
+                  new StreamTokenizer(new InputStreamReader(System.in)).nextToken();
+                  List<Integer> list = Arrays.stream("2 1".split("\\s+")).map(Integer::parseInt).collect(Collectors.toList());
+                  list.sort(Comparator.comparingInt(value -> -value));
+                  int[] array = list.stream().mapToInt(value -> value).sorted().toArray();
+                  new TreeMap<>(Map.of(a, b)).forEach((key, value) -> new PriorityQueue<>(new TreeSet<>(list)).add(key));
+                  PrintWriter out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out)));
+                  out.printf("%d %s %.3f%n", a, new BigDecimal(BigInteger.valueOf(b).pow(99)), c);
+                  out.println(a + " " + b + " " + word + tokens.nextToken() + Arrays.toString(array) + new LinkedList<>(list));
+                  out.close();
+              }
+          }
+      command:
+        - /bin/sh
+        - -ec
+        - |
+          mkdir archives
+          "$0/javac" -J-XX:-UsePerfData -J-XX:DumpLoadedClassList=javac.list -XDstringConcat=inline Warm.java
+          "$0/java" -XX:-UsePerfData -XX:DumpLoadedClassList=run.list Warm
+          for name in javac run; do
+            cat "$0/../lib/classlist" $name.list | sed '/Warm/d; s/ id: [0-9]*$//' >classes.list
+            "$0/java" -XX:-UsePerfData -Xshare:dump -XX:SharedClassListFile=classes.list -XX:SharedArchiveFile=archives/$name.jsa
+          done
+        - "{bin}"
+      compile_options: [-J-Xlog:disable, "-J-XX:SharedArchiveFile={prepared}/archives/javac.jsa"]
+      run_options: ["-XX:SharedArchiveFile={prepared}/archives/run.jsa"]
     keep: [classes/**]
-    run: ["{tool}", "{options}", -cp, "{build}/classes", "{class}"]
+    run: ["{tool}", "{options}", "{prepared_options}", -cp, "{build}/classes", "{class}"]
     options: &jvm_options
       [-XX:+UseSerialGC, "-Xms{first_heap_mib}m", "-Xmx{heap_mib}m", "-Xmn{heap_mib/8}m", -XX:MinHeapFreeRatio=5,
        "-Xss{stack_kib}k", -XX:ActiveProcessorCount=1, -XX:-UsePerfData, -XX:+ExitOnOutOfMemoryError,

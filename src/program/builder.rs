@@ -149,7 +149,7 @@ impl Builder {
         let content = Data::Memory(script.content.clone());
         let entry = self.cache.store_file(CacheArea::Builds, &key, &name, &content)?;
         let program = executable(&entry.path().join(&*name), &script.name, &self.toolchains)?;
-        Ok(Program { _cache_entry: Some(entry.into()), ..program })
+        Ok(Program { _cache_entries: vec![entry.into()], ..program })
     }
 
     /// Tries each of `SourceSet::attempts`. If all fail, the log is that of the first.

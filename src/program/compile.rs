@@ -10,7 +10,7 @@ use super::compiler::Compiler;
 use super::compiler_run::{CompilerRun, text_files};
 use super::context::BuildContext;
 use super::jvm;
-use super::precompile::Precompiler;
+use super::precompile::{Precompiler, find_precompiled};
 use super::runnable::{Build, Program, RunCommand};
 use crate::model::{Activity, Context, Digest, Error, Event, Result};
 use crate::storage::{Cache, CacheArea, CacheEntry};
@@ -44,7 +44,9 @@ impl BuildCache {
         context: BuildContext,
     ) -> Result<Build> {
         match self.find_or_compile(compiler, tree, context)? {
-            CompileOutcome::Compiled(entry) => load_build(entry, compiler, tree, context),
+            CompileOutcome::Compiled(entry) => {
+                load_build(entry, compiler, tree, &self.cache, context)
+            }
             CompileOutcome::Failed { log, passed_a_limit } => {
                 if !passed_a_limit {
                     self.require_working_compiler(compiler, context)?;
@@ -115,10 +117,12 @@ impl BuildCache {
     }
 }
 
+/// Returns the build that is stored in `entry`.
 fn load_build(
     entry: CacheEntry,
     compiler: &Compiler,
     tree: &SourceTree,
+    cache: &Cache,
     context: BuildContext,
 ) -> Result<Build> {
     let language = &compiler.language;
@@ -133,12 +137,22 @@ fn load_build(
         };
         placeholders.set("class", class);
     }
+    let run_options = language.prepare.as_ref().map_or(&[][..], |work| &work.run_options);
+    let precompiled =
+        if run_options.is_empty() { None } else { find_precompiled(compiler, cache)? };
+    placeholders.set_prepared(precompiled.as_ref().map(CacheEntry::path), run_options);
+    let mut files = vec![folder];
+    let mut cache_entries = vec![Arc::new(entry)];
+    if let Some(precompiled) = precompiled {
+        files.push(precompiled.path().into());
+        cache_entries.push(precompiled.into());
+    }
     let program = Program {
         command: RunCommand::OfLanguage { language: language.clone().into(), placeholders },
         toolchains: compiler.toolchains.clone(),
-        files: vec![folder],
+        files,
         hidden: context.hidden.to_vec(),
-        _cache_entry: Some(entry.into()),
+        _cache_entries: cache_entries,
     };
     Ok(Build::succeeded(program, log))
 }

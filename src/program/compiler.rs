@@ -61,8 +61,8 @@ impl Compiler {
         hidden: &[PathBuf],
     ) -> LaunchSpec {
         let mut placeholders = self.placeholders(tree);
-        // Compilers ignore a search folder that does not exist.
-        placeholders.set("prepared", precompiled.unwrap_or("not-prepared".as_ref()));
+        let work = self.language.prepare.as_ref();
+        placeholders.set_prepared(precompiled, work.map_or(&[], |work| &work.compile_options));
         let mut extras = Vec::new();
         for (program, words) in &self.language.extras {
             if self.toolchains[0].bin().join(program).exists() {

@@ -106,7 +106,10 @@ impl CompilerRun {
                 if entry.file_type().is_file() && globs.is_match(name) {
                     let content = Data::File { path: entry.path().into(), text: false };
                     create_file(&target.join(name), &content)?;
-                    fs::set_permissions(target.join(name), Permissions::from_mode(0o555))?;
+                    let copy = fs::File::open(target.join(name))?;
+                    // Python only uses compiled bytecode while its source has the same time.
+                    copy.set_modified(entry.metadata()?.modified()?)?;
+                    copy.set_permissions(Permissions::from_mode(0o555))?;
                 }
             }
             Ok(())

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::path::Path;
 
 use crate::model::units::{GIB, KIB, MIB};
 
@@ -40,6 +41,15 @@ impl Placeholders {
         for (name, size) in sizes {
             self.set(name, size.to_string());
         }
+    }
+
+    /// Sets `{prepared}` to the folder with the results of precompilation, and `{prepared_options}`
+    /// to `options`. Without such a folder, there are no options.
+    pub fn set_prepared(&mut self, folder: Option<&Path>, options: &[String]) {
+        // Compilers ignore a search folder that does not exist.
+        self.set("prepared", folder.unwrap_or("not-prepared".as_ref()));
+        let options = if folder.is_some() { self.fill_command(options) } else { Vec::new() };
+        self.set_words("prepared_options", options);
     }
 
     pub fn fill_command(&self, words: &[String]) -> Vec<OsString> {

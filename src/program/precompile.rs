@@ -1,6 +1,6 @@
 //! Work that a language does once for many compilations, such as precompiling a header.
 //!
-//! It uses only the language's own files, and compilations get the result read-only. So no
+//! It uses only the language's own files, and compilers and programs get the result read-only. So no
 //! submission can leave anything there for another.
 
 use std::path::Path;
@@ -12,11 +12,13 @@ use super::compiler::Compiler;
 use super::compiler_run::{CompilerRun, text_files};
 use super::context::BuildContext;
 use crate::language::Precompilation;
-use crate::model::{Activity, Event, Result};
-use crate::storage::{Cache, CacheArea, CacheEntry};
+use crate::model::{Activity, Context, Event, Result};
+use crate::storage::{Cache, CacheArea, CacheEntry, create_file};
 use crate::submission::{SourceTree, directives, included_name};
 
 const CPU_LIMIT: Duration = Duration::from_secs(120);
+/// An empty file that is in the cache entry if the work has succeeded.
+const SUCCESS_MARKER: &str = "succeeded";
 
 #[derive(Default)]
 pub struct Precompiler {
@@ -38,9 +40,9 @@ impl Precompiler {
         else {
             return Ok(None);
         };
-        let key = format!("prepared-{}", compiler.digest());
+        let key = cache_key(compiler);
         if let Some(entry) = cache.find(CacheArea::Builds, &key)? {
-            return Ok(Some(entry));
+            return Ok(Some(entry).filter(has_results));
         }
         if !context.expects_many_builds && !count_use(&key, work.at_use, cache)? {
             return Ok(None);
@@ -63,11 +65,26 @@ impl Precompiler {
             // slow attempt is not repeated for every build.
             if run.succeeded {
                 run.copy_results(&["*/**".into()], folder)?;
+                create_file(&folder.join(SUCCESS_MARKER), &"".into())
+                    .or_system_error(|| "cannot write to the cache")?;
             }
             Ok(())
         };
-        cache.store(CacheArea::Builds, &key, fill).map(Some)
+        Ok(Some(cache.store(CacheArea::Builds, &key, fill)?).filter(has_results))
     }
+}
+
+/// Returns the folder of precompiled files, if the work has been done and has succeeded.
+pub fn find_precompiled(compiler: &Compiler, cache: &Cache) -> Result<Option<CacheEntry>> {
+    Ok(cache.find(CacheArea::Builds, &cache_key(compiler))?.filter(has_results))
+}
+
+fn cache_key(compiler: &Compiler) -> String {
+    format!("prepared-{}", compiler.digest())
+}
+
+fn has_results(entry: &CacheEntry) -> bool {
+    entry.path().join(SUCCESS_MARKER).exists()
 }
 
 /// Counts one more compilation that could have used the precompiled files, and returns whether

@@ -42,8 +42,8 @@ pub struct Program {
     /// The program's own files and folders, which it may read.
     pub(super) files: Vec<PathBuf>,
     pub(super) hidden: Vec<PathBuf>,
-    /// If the files are in the cache, this keeps them from being evicted.
-    pub(super) _cache_entry: Option<Arc<CacheEntry>>,
+    /// If the files are in the cache, these keep them from being evicted.
+    pub(super) _cache_entries: Vec<Arc<CacheEntry>>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,7 +63,7 @@ impl Program {
         files: Vec<PathBuf>,
     ) -> Self {
         let command = RunCommand::Fixed(words);
-        Self { command, toolchains, files, hidden: Vec::new(), _cache_entry: None }
+        Self { command, toolchains, files, hidden: Vec::new(), _cache_entries: Vec::new() }
     }
 
     /// Returns the id of the language that the program was built from.
