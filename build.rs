@@ -1,5 +1,5 @@
-//! Embeds the folders `problems/` and `src/templates/` in the binary, and sets `cfg(confinable)` on
-//! the targets where the sandbox can confine a program.
+//! Prepares `problems/`, `src/templates/` and the built-in languages for embedding in the binary, and
+//! sets `cfg(confinable)` on the targets where the sandbox can confine a program.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -20,6 +20,15 @@ fn main() -> Result<(), Box<dyn Error>> {
     let problems_digest = embed_folder("problems")?.to_hex();
     println!("cargo::rustc-env=PROBLEMS_DIGEST={}", &problems_digest[..16]);
     embed_folder("src/templates")?;
+    convert_languages()
+}
+
+/// Writes the built-in languages as JSON into cargo's output folder.
+fn convert_languages() -> Result<(), Box<dyn Error>> {
+    let source = "src/language/languages.yaml";
+    println!("cargo::rerun-if-changed={source}");
+    let languages: serde_json::Value = serde_yaml::from_str(&fs::read_to_string(source)?)?;
+    fs::write(Path::new(&env::var("OUT_DIR")?).join("languages.json"), languages.to_string())?;
     Ok(())
 }
 

@@ -23,6 +23,7 @@ const DIAGONAL_COUNT: usize = 2 * MAX_BOARD_SIZE;
 type DiagonalCounts = [u8; DIAGONAL_COUNT];
 
 /// Yields the index of each row or column in the set, lowest first.
+#[inline]
 pub fn members(mut set: LineSet) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         if set == 0 {
@@ -36,6 +37,7 @@ pub fn members(mut set: LineSet) -> impl Iterator<Item = usize> {
 }
 
 /// Returns a mask whose byte is 255 for each column in the set, and 0 for the other columns.
+#[inline]
 pub fn column_mask(columns: LineSet) -> ColumnBytes {
     let mut mask = [0; MAX_BOARD_SIZE];
     for column in members(columns) {
@@ -58,6 +60,7 @@ fn rising_diagonal((row, column): BoardCell) -> usize {
 ///
 /// This avoids sorting. A count adds 1 to the sum for each level from 1 up to its value, so each
 /// level adds the number of counts that reach it, but no more than `how_many`.
+#[inline]
 fn sum_of_largest(counts: &DiagonalCounts, how_many: usize) -> usize {
     let mut sum = 0;
     for level in 1..=MAX_BOARD_SIZE as u8 {
@@ -82,6 +85,7 @@ pub struct FreeColumns {
 }
 
 impl FreeColumns {
+    #[inline]
     pub fn new(set: LineSet) -> Self {
         let mut padded = [0; 3 * MAX_BOARD_SIZE];
         for column in members(set) {
@@ -113,6 +117,7 @@ pub struct Grid {
 
 impl Grid {
     /// Returns a grid in which no cell is protected.
+    #[inline]
     pub fn new(free_rows: LineSet, free_columns: &FreeColumns) -> Self {
         let mut falling = [0; DIAGONAL_COUNT];
         let mut rising = [0; DIAGONAL_COUNT];
@@ -126,6 +131,7 @@ impl Grid {
 
     /// Returns an upper bound on the cells that `queens` more queens can protect. It supposes that
     /// they get the fullest diagonals of both directions.
+    #[inline]
     pub fn diagonal_upper_bound(&self, queens: usize) -> usize {
         sum_of_largest(&self.falling, queens) + sum_of_largest(&self.rising, queens)
     }
@@ -147,6 +153,7 @@ impl Grid {
     ///
     /// Each newly protected cell is also taken off the count of the other diagonal through it. That
     /// diagonal may be protected already and must stay at 0, so the subtractions saturate.
+    #[inline]
     pub fn with_queen(mut self, cell: BoardCell) -> Self {
         const LAST: usize = MAX_BOARD_SIZE - 1;
 

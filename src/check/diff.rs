@@ -3,7 +3,8 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag};
+use similar::algorithms::{Capture, Compact, Replace, myers};
+use similar::{DiffOp, DiffTag};
 
 use super::excerpt::{MAX_LINE_WIDTH, read_lines_at, with_leading_ellipsis};
 use super::side::DifferenceSide;
@@ -77,13 +78,7 @@ fn change_rows(
         text: answer_lines[index].clone(),
     };
 
-    let deadline = Some(Instant::now() + DIFF_TIMEOUT);
-    let operations = similar::capture_diff_slices_deadline(
-        Algorithm::Myers,
-        &answer_lines,
-        &output_lines,
-        deadline,
-    );
+    let operations = diff_operations(&answer_lines, &output_lines);
     let mut rows = Vec::new();
     for operation in operations {
         let (tag, answer_range, output_range) = operation.as_tag_tuple();
@@ -126,4 +121,14 @@ fn show_line(line: &[u8], options: DiffOptions) -> String {
     let trimmed = text.trim_end_matches(' ');
     let trailing_spaces = "␣".repeat(text.len() - trimmed.len());
     truncated(&format!("{trimmed}{trailing_spaces}"), MAX_LINE_WIDTH)
+}
+
+/// Returns the edits that turn `old` into `new`. This names the algorithm directly, because the
+/// shorter functions of `similar` compile all its algorithms into the binary.
+fn diff_operations(old: &[String], new: &[String]) -> Vec<DiffOp> {
+    let deadline = Some(Instant::now() + DIFF_TIMEOUT);
+    let mut collector = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) =
+        myers::diff_deadline(&mut collector, old, 0..old.len(), new, 0..new.len(), deadline);
+    collector.into_inner().into_inner().into_ops()
 }

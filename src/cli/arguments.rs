@@ -75,7 +75,9 @@ impl SandboxChoice {
     }
 }
 
+// With `defer`, only the flags of the command that is used are set up, which makes starting faster.
 #[derive(Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Judge a source file or folder, an executable or a command
     Run(Run),

@@ -12,7 +12,8 @@ use crate::storage::user_folder;
 use crate::yaml::Document;
 
 const FORMAT: u32 = 1;
-const BUILT_IN: &str = include_str!("languages.yaml");
+/// `build.rs` converts `languages.yaml` to JSON, which takes a tenth of the time to parse.
+const BUILT_IN: &str = include_str!(concat!(env!("OUT_DIR"), "/languages.json"));
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "the keys `format` and `languages`")]
@@ -28,12 +29,12 @@ pub struct Languages(Vec<Language>);
 impl Languages {
     /// Returns the built-in languages alone.
     pub fn built_in() -> Result<Self> {
-        Self::from_yaml(BUILT_IN)
+        Self::from_json(BUILT_IN)
     }
 
-    /// Returns only the languages that `text` defines.
-    pub fn from_yaml(text: &str) -> Result<Self> {
-        let file = serde_yaml::from_str(text).map_err(|error| Error::fault(error.to_string()))?;
+    /// Returns only the languages that `text` defines. It has the keys of `languages.yaml`.
+    pub fn from_json(text: &str) -> Result<Self> {
+        let file = serde_json::from_str(text).map_err(|error| Error::fault(error.to_string()))?;
         let mut languages = Self(Vec::new());
         languages.merge(file);
         Ok(languages)

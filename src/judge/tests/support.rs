@@ -18,13 +18,11 @@ pub use crate::sandbox::fake::{FakeOutput, FakeRun};
 use crate::storage::Cache;
 
 /// A language that needs no compiler and is given a heap size. Its tool only has to exist.
-const LANGUAGES: &str = r#"
-languages:
-  fake:
-    extensions: [fake]
-    tools: [sh]
-    run: ["{tool}", "heap={heap_mib}", "{build}/{main}"]
-"#;
+const LANGUAGES: &str = r#"{"languages": {"fake": {
+    "extensions": ["fake"],
+    "tools": ["sh"],
+    "run": ["{tool}", "heap={heap_mib}", "{build}/{main}"]
+}}}"#;
 
 /// An engine on the fake sandbox, with a temporary folder for its cache and its problems.
 pub struct TestEngine {
@@ -43,7 +41,7 @@ impl TestEngine {
             sandbox: Box::new(FakeSandbox::new(behaviour)),
             cache: Cache::in_folder(&folder.path().join("cache")).into(),
             slots: Some(slots),
-            languages: Some(Languages::from_yaml(LANGUAGES).unwrap()),
+            languages: Some(Languages::from_json(LANGUAGES).unwrap()),
         });
         Self { engine, folder }
     }
