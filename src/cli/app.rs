@@ -1,9 +1,9 @@
 //! What every command uses: the common flags, the console, the cache and the engine.
 
-use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::arguments::{Common, Overrides, Reports};
@@ -23,20 +23,20 @@ pub struct App {
     /// It passes events to the console.
     pub events: EventSink,
     cache: Arc<Cache>,
-    early_helper: Cell<Option<HelperProcess>>,
+    early_helper: Mutex<Option<HelperProcess>>,
 }
 
 impl App {
     pub fn new(common: Common, console: Arc<Console>) -> Self {
         let listener = console.clone();
         let events = Arc::new(move |event| listener.observe(event));
-        Self { common, console, events, cache: Arc::default(), early_helper: Cell::new(None) }
+        Self { common, console, events, cache: Arc::default(), early_helper: Mutex::default() }
     }
 
     /// Starts the sandbox's first helper process, so that it loads while the problem is being read.
     /// If that fails, the sandbox tries again later and reports the error then.
     pub fn start_helper_early(&self) {
-        self.early_helper.set(HelperProcess::start().ok());
+        *self.early_helper.lock() = HelperProcess::start().ok();
     }
 
     /// Creates the engine, and calls `work` with a job that Ctrl-C cancels. Before this there is
@@ -49,7 +49,7 @@ impl App {
         let engine = Engine::new(EngineSettings {
             sandbox: Box::new(HelperSandbox::new(
                 self.common.sandbox.level(),
-                self.early_helper.take(),
+                self.early_helper.lock().take(),
             )),
             cache: self.cache.clone(),
             slots: self.common.jobs,

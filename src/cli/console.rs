@@ -33,10 +33,16 @@ impl Console {
     /// Prints text for people. Under `--json` it prints nothing.
     pub fn text(&self, text: &str) -> Result<()> {
         self.progress.lock().clear();
+        self.text_above_progress(text)
+    }
+
+    /// Like `text`, but the progress bar stays, because the work is not finished.
+    pub fn text_above_progress(&self, text: &str) -> Result<()> {
         if self.json {
             return Ok(());
         }
-        ignore_broken_pipe(anstream::stdout().write_all(text.as_bytes()))
+        let print = || anstream::stdout().write_all(text.as_bytes());
+        ignore_broken_pipe(self.progress.lock().suspend(print))
     }
 
     pub fn document(&self, body: Value) -> Result<()> {
@@ -51,6 +57,11 @@ impl Console {
 
     pub fn error(&self, error: &Error) {
         self.progress.lock().clear();
+        self.error_above_progress(error);
+    }
+
+    /// Like `error`, but the progress bar stays, because the work is not finished.
+    pub fn error_above_progress(&self, error: &Error) {
         self.print_to_stderr(&terminal::error(error));
     }
 

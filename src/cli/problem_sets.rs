@@ -1,14 +1,17 @@
 //! The commands `generate` and `verify`, which work on any number of problems.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
+
+use parking_lot::Mutex;
 
 use super::app::App;
 use super::arguments::{Generate, Overrides, Verify};
 use super::exit::Exit;
 use super::overrides;
 use crate::judge::Job;
-use crate::model::{Error, Result};
-use crate::problem::Problem;
+use crate::model::{Result, Stage};
+use crate::problem::{FoundProblem, Problem};
 use crate::report::{PerProblem, html, json, junit, terminal};
 use crate::workflow::generate::{Change, Generated};
 use crate::workflow::{generate, verify};
@@ -57,32 +60,61 @@ pub fn verify(app: &App, arguments: &Verify) -> Result<Exit> {
     Ok(reports_exit.max(exit_of_all(&problems, |verified| Exit::rejected_if(!verified.is_ok()))))
 }
 
-/// Calls `work` on each problem in turn, and prints what `describe` says of its outcome. A broken
-/// problem does not stop the others. Returns the outcomes and the name of the sandbox level.
-fn for_each_problem<T>(
+/// Calls `work` on each problem, and prints what `describe` says of the outcomes. Returns the outcomes
+/// and the name of the sandbox level.
+fn for_each_problem<T: Send>(
     app: &App,
     names: &[PathBuf],
     flags: &Overrides,
-    work: impl Fn(&Job, Problem) -> Result<T>,
-    describe: impl Fn(&str, &T) -> String,
+    work: impl Fn(&Job, Problem) -> Result<T> + Sync,
+    describe: impl Fn(&str, &T) -> String + Sync,
 ) -> Result<(Vec<PerProblem<T>>, &'static str)> {
     let found = app.finder().find_all(names)?;
+    let load_and_work =
+        |job: &Job, problem: &FoundProblem| work(job, overrides::apply(flags, problem.load()?)?);
     app.with_job(|job| {
         let sandbox = job.sandbox_level()?.name();
-        let mut problems = Vec::new();
-        for problem in &found {
-            let outcome =
-                problem.load().and_then(|loaded| work(job, overrides::apply(flags, loaded)?));
-            match &outcome {
-                Ok(done) => app.console.text(&describe(&problem.id, done))?,
-                Err(Error::Cancelled) => return Err(Error::Cancelled),
-                Err(error) if found.len() == 1 => return Err(error.clone()),
-                Err(error) => app.console.error(&error.clone().about(&problem.id)),
-            }
-            problems.push(PerProblem { id: problem.id.clone(), outcome });
-        }
-        Ok((problems, sandbox))
+        let [only] = &found[..] else {
+            return Ok((side_by_side(app, job, &found, load_and_work, describe)?, sandbox));
+        };
+        let done = load_and_work(job, only)?;
+        app.console.text(&describe(&only.id, &done))?;
+        Ok((vec![PerProblem { id: only.id.clone(), outcome: Ok(done) }], sandbox))
     })
+}
+
+/// Works on several problems at once, so that no core is idle at the end of each. The outcomes are
+/// printed in order, each as soon as those before it are known. A broken problem does not stop the
+/// others.
+fn side_by_side<T: Send>(
+    app: &App,
+    job: &Job,
+    found: &[FoundProblem],
+    work: impl Fn(&Job, &FoundProblem) -> Result<T> + Sync,
+    describe: impl Fn(&str, &T) -> String + Sync,
+) -> Result<Vec<PerProblem<T>>> {
+    let quiet_job = job.without_progress();
+    let printed = Mutex::new(Vec::new());
+    let waiting = Mutex::new(HashMap::new());
+    let work_and_print = |(): &mut (), &index: &usize| {
+        let outcome = work(&quiet_job, &found[index]);
+        job.cancellation().check()?;
+        let mut printed = printed.lock();
+        let mut waiting = waiting.lock();
+        waiting.insert(index, outcome);
+        while let Some(outcome) = waiting.remove(&printed.len()) {
+            let id = found[printed.len()].id.clone();
+            match &outcome {
+                Ok(done) => app.console.text_above_progress(&describe(&id, done))?,
+                Err(error) => app.console.error_above_progress(&error.clone().about(&id)),
+            }
+            printed.push(PerProblem { id, outcome });
+        }
+        Ok(())
+    };
+    let indexes: Vec<usize> = (0..found.len()).collect();
+    job.run_stage(Stage::WorkingOnProblems, &indexes, || (), work_and_print)?;
+    Ok(printed.into_inner())
 }
 
 fn exit_of_all<T>(problems: &[PerProblem<T>], exit_of: impl Fn(&T) -> Exit) -> Exit {

@@ -35,7 +35,7 @@ impl Progress {
     }
 
     /// Hides the bar while `print` runs.
-    pub fn suspend(&self, print: impl FnOnce()) {
+    pub fn suspend<T>(&self, print: impl FnOnce() -> T) -> T {
         match &self.bar {
             Some(bar) => bar.suspend(print),
             None => print(),
@@ -86,6 +86,7 @@ fn describe_stage(stage: &Stage) -> String {
         Stage::RunningReference { problem } => format!("solving {problem}"),
         Stage::DerivingTimeLimit { problem } => format!("deriving the time limit of {problem}"),
         Stage::JudgingSolutions { problem } => format!("judging the solutions of {problem}"),
+        Stage::WorkingOnProblems => "working on the problems".into(),
         Stage::Grading => "grading".into(),
         Stage::TryingLanguages => "trying the languages".into(),
     }

@@ -35,6 +35,18 @@ impl Job {
         Self { events: Arc::new(|_| {}), ..self.clone() }
     }
 
+    /// Returns the same job with only its notes and warnings, for work that runs beside other work
+    /// whose progress is shown.
+    pub fn without_progress(&self) -> Self {
+        let listener = self.events.clone();
+        let events = Arc::new(move |event| {
+            if matches!(event, Event::Note { .. } | Event::Warning { .. }) {
+                listener(event);
+            }
+        });
+        Self { events, ..self.clone() }
+    }
+
     pub fn emit(&self, event: Event) {
         (self.events)(event);
     }

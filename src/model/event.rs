@@ -66,11 +66,23 @@ pub enum Activity {
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Stage {
-    GeneratingInputs { problem: String },
-    ValidatingInputs { problem: String },
-    RunningReference { problem: String },
-    DerivingTimeLimit { problem: String },
-    JudgingSolutions { problem: String },
+    GeneratingInputs {
+        problem: String,
+    },
+    ValidatingInputs {
+        problem: String,
+    },
+    RunningReference {
+        problem: String,
+    },
+    DerivingTimeLimit {
+        problem: String,
+    },
+    JudgingSolutions {
+        problem: String,
+    },
+    /// Each step is one of several problems that are generated or verified side by side.
+    WorkingOnProblems,
     Grading,
     TryingLanguages,
 }
