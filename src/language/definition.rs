@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::model::BuildRules;
-use crate::yaml::Parsed;
+use crate::yaml::{OneOrMany, Parsed};
 
 /// How many processes an executable, a script or a command may have. It may be a wrapper that
 /// starts the real program.
@@ -112,8 +112,9 @@ language_keys! {
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct Precompilation {
-    /// If this is set, only sources that include this header use the result.
-    pub header: Option<String>,
+    /// If this is set, the work is done separately for each of these headers, and only sources that
+    /// include one of them first use its result.
+    pub header: Option<OneOrMany<String>>,
     /// The work is put off until this many compilations could have used it.
     #[serde(default)]
     pub at_use: u32,
@@ -125,6 +126,18 @@ pub struct Precompilation {
     /// The words for `{prepared_options}` in `run`, once the work has succeeded.
     #[serde(default)]
     pub run_options: Vec<String>,
+}
+
+impl Precompilation {
+    /// Returns the work for one header, whose name replaces `{header}` in the files and the command.
+    pub fn for_header(&self, header: &str) -> Self {
+        let fill = |text: &String| text.replace("{header}", header);
+        Self {
+            files: self.files.iter().map(|(name, text)| (fill(name), fill(text))).collect(),
+            command: self.command.iter().map(fill).collect(),
+            ..self.clone()
+        }
+    }
 }
 
 impl Language {

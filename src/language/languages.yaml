@@ -23,12 +23,12 @@ languages:
     extras: {ld.gold: [-fuse-ld=gold], g++: [--param=ggc-min-heapsize=262144]}
     versions: [-std=gnu++20, -std=gnu++17, -std=gnu++11, -std=gnu++23]
     prepare:
-      # The header takes about as long as five compilations.
-      header: bits/stdc++.h
+      # Precompiling a header takes about as long as five compilations that use it.
+      header: [bits/stdc++.h, iostream]
       at_use: 4
       # A second include of the header looks for it beside the precompiled one.
-      files: {all.h: "#include <bits/stdc++.h>\n", bits/stdc++.h: "#include_next <bits/stdc++.h>\n"}
-      command: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pthread, -x, c++-header, all.h, -o, bits/stdc++.h.gch]
+      files: {.all.h: "#include <{header}>\n", "{header}": "#include_next <{header}>\n"}
+      command: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pthread, -x, c++-header, .all.h, -o, "{header}.gch"]
     keep: [program]
     run: ["{build}/program"]
     out_of_memory:

@@ -11,14 +11,13 @@ use parking_lot::Mutex;
 use super::compiler::Compiler;
 use super::compiler_run::{CompilerRun, text_files};
 use super::context::BuildContext;
-use crate::language::Precompilation;
-use crate::model::{Activity, Context, Event, Result};
+use crate::model::{Activity, Context, Digest, Event, Result};
 use crate::storage::{Cache, CacheArea, CacheEntry, create_file};
 use crate::submission::{SourceTree, directives, included_name};
 
 const CPU_LIMIT: Duration = Duration::from_secs(120);
 /// An empty file that is in the cache entry if the work has succeeded.
-const SUCCESS_MARKER: &str = "succeeded";
+const SUCCESS_MARKER: &str = ".succeeded";
 
 #[derive(Default)]
 pub struct Precompiler {
@@ -36,11 +35,15 @@ impl Precompiler {
         cache: &Cache,
         context: BuildContext,
     ) -> Result<Option<CacheEntry>> {
-        let Some(work) = compiler.language.prepare.as_ref().filter(|work| can_use(work, tree))
-        else {
-            return Ok(None);
-        };
-        let key = cache_key(compiler);
+        let Some(work) = &compiler.language.prepare else { return Ok(None) };
+        let mut header = None;
+        if let Some(headers) = &work.header {
+            let Some(usable) = headers.0.iter().find(|header| can_use(header, tree)) else {
+                return Ok(None);
+            };
+            header = Some(usable.as_str());
+        }
+        let key = cache_key(compiler, header);
         if let Some(entry) = cache.find(CacheArea::Builds, &key)? {
             return Ok(Some(entry).filter(has_results));
         }
@@ -50,21 +53,22 @@ impl Precompiler {
         let _guard = match self.busy.try_lock() {
             Some(guard) => guard,
             // Compiling without the header is quicker than waiting for it.
-            None if work.header.is_some() => return Ok(None),
+            None if header.is_some() => return Ok(None),
             None => self.busy.lock(),
         };
         let fill = |folder: &Path| {
-            let what = match &work.header {
+            let what = match header {
                 Some(header) => format!("<{header}>"),
                 None => compiler.language.name.clone(),
             };
             (context.events)(Event::ActivityStarted { activity: Activity::Precompiling { what } });
+            let work = work.for_header(header.unwrap_or_default());
             let launch = compiler.launch(&work.command, tree, None, context.hidden);
             let run = CompilerRun::run(&launch, &text_files(&work.files), CPU_LIMIT, context)?;
             // After a failure the entry stays empty. Compilers work without its files, and the
             // slow attempt is not repeated for every build.
             if run.succeeded {
-                run.copy_results(&["*/**".into()], folder)?;
+                run.copy_results(&["**".into()], folder)?;
                 create_file(&folder.join(SUCCESS_MARKER), &"".into())
                     .or_system_error(|| "cannot write to the cache")?;
             }
@@ -74,13 +78,13 @@ impl Precompiler {
     }
 }
 
-/// Returns the folder of precompiled files, if the work has been done and has succeeded.
+/// For work that is not tied to a header, returns its folder if it has been done and has succeeded.
 pub fn find_precompiled(compiler: &Compiler, cache: &Cache) -> Result<Option<CacheEntry>> {
-    Ok(cache.find(CacheArea::Builds, &cache_key(compiler))?.filter(has_results))
+    Ok(cache.find(CacheArea::Builds, &cache_key(compiler, None))?.filter(has_results))
 }
 
-fn cache_key(compiler: &Compiler) -> String {
-    format!("prepared-{}", compiler.digest())
+fn cache_key(compiler: &Compiler, header: Option<&str>) -> String {
+    format!("prepared-{}", Digest::of_key(&(compiler.digest(), header)))
 }
 
 fn has_results(entry: &CacheEntry) -> bool {
@@ -101,14 +105,13 @@ fn count_use(key: &str, threshold: u32, cache: &Cache) -> Result<bool> {
     Ok(true)
 }
 
-/// A precompiled header is only used if every source includes it before any `#pragma`. A pragma
-/// such as `GCC optimize` changes the code that is generated for the header.
-fn can_use(work: &Precompilation, tree: &SourceTree) -> bool {
-    let Some(header) = &work.header else { return true };
+/// A precompiled header is only used if it is the first header that every source includes, because
+/// the compiler would ignore it otherwise. No `#pragma` may come before it either, as a pragma such as
+/// `GCC optimize` changes the code that is generated for the header.
+fn can_use(header: &str, tree: &SourceTree) -> bool {
     tree.compiled.iter().all(|name| {
         let source = String::from_utf8_lossy(&tree.files[name]);
-        directives(&source)
-            .take_while(|directive| !directive.starts_with("pragma"))
-            .any(|directive| included_name(directive) == Some(header))
+        let mut before_pragma = directives(&source).take_while(|line| !line.starts_with("pragma"));
+        before_pragma.find_map(included_name) == Some(header)
     })
 }

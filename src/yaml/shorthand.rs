@@ -41,7 +41,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for ScalarOrMapVisitor<T> {
 }
 
 /// A list that may be written as just its item, if it has only one.
-#[derive(Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct OneOrMany<T>(pub Vec<T>);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {

@@ -49,6 +49,31 @@ fn the_cpp_header_is_precompiled_at_its_fourth_use_and_changes_no_result() {
 }
 
 #[test]
+fn a_precompiled_iostream_declares_no_more_than_the_header_does() {
+    needs!("g++");
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    let program = "#include <iostream>\n#include <iostream>\nint main() { std::cout << 3; }";
+    for use_number in 1..=4 {
+        assert_verdict(&dir.judge("a.cpp", &format!("{program} // {use_number}")), "AC");
+    }
+    assert_eq!(dir.count_cached_files("iostream.gch"), 1);
+    assert_verdict(&dir.judge("a.cpp", &format!("{program} std::map<int, int> map;")), "CE");
+}
+
+#[test]
+fn java_programs_start_from_an_archive_after_the_third_build() {
+    needs!("javac");
+    let dir = TestDir::with_problem("tests: [{input: '', output: true}]");
+    let source = r#"public class Main { public static void main(String[] arguments) {
+        String flags = java.lang.management.ManagementFactory.getRuntimeMXBean().getInputArguments().toString();
+        System.out.println(flags.contains("run.jsa") && System.getProperty("java.vm.info").contains("sharing"));
+    } }"#;
+    for (use_number, verdict) in ["WA", "WA", "AC"].into_iter().enumerate() {
+        assert_verdict(&dir.judge("a.java", &format!("{source} // {use_number}")), verdict);
+    }
+}
+
+#[test]
 fn several_judges_can_fill_one_cache_at_once() {
     needs!("gcc");
     let dir = TestDir::new();

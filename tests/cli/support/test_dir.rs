@@ -157,8 +157,12 @@ impl TestDir {
 
     /// Returns how many precompiled copies of `<bits/stdc++.h>` are in the cache.
     pub fn count_precompiled_headers(&self) -> usize {
+        self.count_cached_files("stdc++.h.gch")
+    }
+
+    pub fn count_cached_files(&self, name: &str) -> usize {
         let cached = WalkDir::new(self.sibling_path("cache")).into_iter().flatten();
-        cached.filter(|entry| entry.file_name() == "stdc++.h.gch").count()
+        cached.filter(|entry| entry.file_name() == name).count()
     }
 
     /// Sets an environment variable for all later commands.
