@@ -65,6 +65,8 @@ fn compare_fresh_source(
         dir.ojudge(&format!("run p {file} -j1"));
     };
     // What a language prepares once for all its builds is not part of the measurement.
-    judge_a_new_version();
+    for _ in 0..2 {
+        judge_a_new_version();
+    }
     compare(title, target, 11, judge_a_new_version, || dir.shell(baseline));
 }
