@@ -1,10 +1,12 @@
 //! A request to stop one job.
 
-use std::io::{self, Write};
+use std::io::{self, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustix::event::{PollFd, PollFlags, poll};
 
 use super::{Context, Error, Result};
 
@@ -27,11 +29,11 @@ impl Cancellation {
     }
 
     /// Sets the flag. The job's running programs are killed, and it returns `Error::Cancelled`.
-    #[cfg_attr(not(test), expect(dead_code, reason = "the command line cancels by signals"))]
+    #[cfg(any(test, feature = "server"))]
     pub fn cancel(&self) {
         if !self.is_cancelled.swap(true, Ordering::SeqCst) {
             // The socket is empty and both of its ends are open, so this write cannot fail.
-            _ = (&*self.wake_tx).write(&[0]);
+            _ = rustix::io::write(&*self.wake_tx, &[0]);
         }
     }
 
@@ -40,6 +42,26 @@ impl Cancellation {
         signal_hook::flag::register(signal, self.is_cancelled.clone())?;
         signal_hook::low_level::pipe::register(signal, self.wake_tx.try_clone()?)?;
         Ok(())
+    }
+
+    /// Arranges for the process to exit at once if it receives `signal` when the flag is already
+    /// set. This must be called before `cancel_on_signal`, as the actions run in that order.
+    pub fn exit_on_repeated_signal(&self, signal: i32, exit_code: i32) -> io::Result<()> {
+        let is_cancelled = self.is_cancelled.clone();
+        signal_hook::flag::register_conditional_shutdown(signal, exit_code, is_cancelled)?;
+        Ok(())
+    }
+
+    /// Blocks until the flag is set.
+    pub fn wait(&self) {
+        while self.check().is_ok() {
+            _ = poll(&mut [PollFd::new(self, PollFlags::IN)], None);
+        }
+    }
+
+    /// Returns a reader of `source` that fails with `Error::Cancelled` once the flag is set.
+    pub fn cancellable(&self, source: impl Read) -> impl Read {
+        CancellableReader { source, cancellation: self }
     }
 
     /// Returns `Error::Cancelled` if the flag is set.
@@ -51,5 +73,17 @@ impl Cancellation {
 impl AsFd for Cancellation {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.wake_rx.as_fd()
+    }
+}
+
+struct CancellableReader<'a, R> {
+    source: R,
+    cancellation: &'a Cancellation,
+}
+
+impl<R: Read> Read for CancellableReader<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.cancellation.check().map_err(io::Error::other)?;
+        self.source.read(buffer)
     }
 }

@@ -1,34 +1,53 @@
 //! The types that every other module uses: limits, verdicts, results, events and errors.
 
 mod cancellation;
-mod check_result;
 mod data;
 mod digest;
 mod error;
 mod event;
+mod feedback;
+mod judgement;
 mod limits;
 mod location;
 mod printable;
+mod program_spec;
 mod redact;
 mod result;
-mod source;
+mod scoring;
 mod text;
 pub mod units;
+#[cfg(feature = "server")]
+mod user_name;
+pub mod utf8;
 mod verdict;
+mod written_time;
 
 pub use cancellation::Cancellation;
-pub use check_result::{CheckResult, DiffRow, DiffSide};
 pub use data::{Data, Spool};
 pub use digest::Digest;
 pub use error::{Context, Diagnostic, Error, Result};
 pub use event::{Activity, Event, EventSink, Stage};
+pub use feedback::Feedback;
+pub use judgement::{DiffRow, DiffSide, Judgement};
 pub use limits::Limits;
 pub use location::{Location, Span};
-pub use printable::{count_of, printable, printable_lines, printable_path, truncated};
-pub use redact::{JUDGE_ERROR_NOTICE, Viewer, redact};
-pub use result::{
-    Compilation, Excerpt, FailureDetails, GroupResult, SubmissionResult, TestResult, Usage,
+pub use printable::{
+    count_of, printable, printable_lines, printable_name, printable_path, truncated,
 };
-pub use source::{BuildRules, Constants, ProgramPath, Source};
+pub use program_spec::{
+    BuildRules, Constants, ProblemFolders, ProgramPath, ProgramSpec, has_source_extension,
+    source_link,
+};
+pub use redact::{JUDGE_ERROR_NOTICE, Viewer, redact};
+#[cfg(feature = "server")]
+pub use redact::{keep_only_samples, redact_test, round_hidden_usage};
+pub use result::{
+    Compilation, Excerpt, FailureDetails, GroupResult, RunData, SampleSecrets, SubmissionResult,
+    TestResult, Usage,
+};
+pub use scoring::{GroupRules, ScoringRules};
 pub use text::{decode_text, is_blank};
+#[cfg(feature = "server")]
+pub use user_name::{UserName, name_key};
 pub use verdict::Verdict;
+pub use written_time::WrittenTime;

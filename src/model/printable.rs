@@ -24,6 +24,20 @@ pub fn printable(bytes: impl AsRef<[u8]>) -> String {
     text
 }
 
+/// Like `printable`, for text that holds the names of people. Spaces of other widths, and the marks
+/// that join letters or give a direction, are part of how names are written, and so they stay.
+pub fn printable_name(text: impl AsRef<str>) -> String {
+    let is_spelling = |character| {
+        matches!(character, '\u{a0}' | '\u{61c}' | '\u{1680}' | '\u{2000}'..='\u{200a}'
+            | '\u{200c}'..='\u{200f}' | '\u{202f}' | '\u{205f}' | '\u{3000}')
+    };
+    let show = |piece: &str| match piece.strip_suffix(is_spelling) {
+        Some(before) => printable(before) + &piece[before.len()..],
+        None => printable(piece),
+    };
+    text.as_ref().split_inclusive(is_spelling).map(show).collect()
+}
+
 /// Like `printable`, for a path.
 pub fn printable_path(path: impl AsRef<Path>) -> String {
     printable(path.as_ref().as_os_str().as_encoded_bytes())
@@ -70,6 +84,15 @@ mod tests {
         assert_eq!(
             printable("é漢 \u{a0}\u{9b}\u{202e}\u{feff}"),
             r"é漢 \u{a0}\u{9b}\u{202e}\u{feff}"
+        );
+    }
+
+    #[test]
+    fn a_name_keeps_its_spaces_and_joiners_but_no_controls_or_overrides() {
+        assert_eq!(printable_name("a\u{3000}b\u{200c}\u{a0}"), "a\u{3000}b\u{200c}\u{a0}");
+        assert_eq!(
+            printable_name("\u{202e}\u{2066}\u{2028}\u{85}\x1b"),
+            r"\u{202e}\u{2066}\u{2028}\u{85}\x1b"
         );
     }
 

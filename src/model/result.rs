@@ -3,11 +3,14 @@
 //! `SubmissionResult` is the one result type. The terminal report, the JSON documents, the HTML
 //! pages and the store of `grade` are all views of it.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{CheckResult, Data, DiffRow, Digest, Limits, Verdict};
+use super::{Data, DiffRow, Digest, Feedback, Judgement, Limits, ScoringRules, Verdict};
+
+const MAX_HIDDEN_FAILURE_DETAILS: usize = 10;
 
 /// What one run of a program used, and how it ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,8 +27,28 @@ pub struct Usage {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Excerpt {
     pub lines: Vec<String>,
-    /// Whether `lines` is the whole text.
+    /// Whether `lines` has all the lines of the text. A long line is cut, and ends in an ellipsis.
     pub complete: bool,
+    /// Much more of the text, for a page to show on request. It is `None` if nothing was cut.
+    pub expanded: Option<String>,
+}
+
+impl Excerpt {
+    /// Returns whether any line, or any part of one, is left out.
+    pub fn is_cut(&self) -> bool {
+        !self.complete || self.lines.iter().any(|line| line.ends_with('…'))
+    }
+}
+
+/// All that one run read and wrote, which can be huge.
+#[derive(Clone, Debug)]
+pub struct RunData {
+    pub input: Data,
+    /// The file that the input came from, if any. It may have been temporary.
+    pub input_path: Option<PathBuf>,
+    pub output: Data,
+    /// The middle of a very long stderr is left out.
+    pub stderr: Data,
 }
 
 /// What a report shows to explain a failed test.
@@ -40,10 +63,20 @@ pub struct FailureDetails {
     pub stderr: Excerpt,
     /// In an interactive test, the last lines that the two programs exchanged.
     pub transcript: Option<Vec<String>>,
-    /// The whole output, which can be huge. Only the test that decides the submission's verdict
-    /// keeps it, and it is not serialised.
+    /// Only the test that decides the submission's verdict keeps this, and it is not serialised.
     #[serde(skip)]
-    pub output: Option<Data>,
+    pub data: Option<RunData>,
+}
+
+/// What contestants may not see of a test even if it is a sample, and what they see in its place.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct SampleSecrets {
+    /// Whether all that the checker wrote is secret, except its `team_message`.
+    pub hides_checker_output: bool,
+    /// If the input is secret, the text that stands for it, which may be empty.
+    pub shown_input: Option<Excerpt>,
+    /// An example of the conversation between the judge and a solution.
+    pub interaction: Option<Excerpt>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -53,13 +86,36 @@ pub struct TestResult {
     pub is_sample: bool,
     pub verdict: Verdict,
     /// The fraction of the test's points that was earned, from 0 to 1.
-    pub score: f64,
+    pub fraction: f64,
     /// The points that the checker gave, if it gives points and not a fraction.
     pub points: Option<f64>,
     /// One line that explains the verdict. It may be empty.
     pub message: String,
     /// Everything that a checker program wrote about this test.
     pub checker_output: String,
+    /// What a checker program wrote for the contestant to read, if it keeps that apart.
+    pub team_message: Option<String>,
+    #[serde(default)]
+    pub secrets: SampleSecrets,
+    /// What a contestant sees if the test failed and is not a sample.
+    #[serde(default)]
+    pub feedback: Feedback,
+    /// The setter's advice, if the test has any and the submission failed it.
+    #[serde(default)]
+    pub hint: Option<String>,
+    /// After a runtime error, the kind of crash. It is one of a fixed list of texts.
+    #[serde(default)]
+    pub crash_kind: Option<String>,
+    /// The digest of the output, if the test failed or has a lenient checker. An output that is very
+    /// long or went to an interactor has none.
+    #[serde(default)]
+    pub output_digest: Option<Digest>,
+    /// The output itself, if it is short and the checker is lenient.
+    #[serde(default)]
+    pub short_output: Option<String>,
+    /// Whether the program printed a right output, and then exited with an error.
+    #[serde(default)]
+    pub failed_after_right_output: bool,
     /// It is `None` if the submission did not run on this test.
     pub usage: Option<Usage>,
     /// If the test was run again with the machine to itself, the usage of the first run.
@@ -71,15 +127,23 @@ pub struct TestResult {
 
 impl TestResult {
     /// Returns a result with the given verdict, score and messages, and no measurements.
-    pub fn new(name: &str, is_sample: bool, decision: &CheckResult) -> Self {
+    pub fn new(name: &str, is_sample: bool, decision: &Judgement) -> Self {
         Self {
             name: name.to_owned(),
             is_sample,
             verdict: decision.verdict,
-            score: decision.score,
+            fraction: decision.fraction,
             points: decision.points,
             message: decision.message.clone(),
             checker_output: decision.checker_output.clone(),
+            team_message: decision.team_message.clone(),
+            secrets: SampleSecrets::default(),
+            feedback: Feedback::default(),
+            hint: None,
+            crash_kind: None,
+            output_digest: None,
+            short_output: None,
+            failed_after_right_output: false,
             usage: None,
             first_try_usage: None,
             reference_usage: None,
@@ -87,9 +151,16 @@ impl TestResult {
         }
     }
 
+    /// Returns whether a contestant sees the input and the details of a failure. The message of a
+    /// judge error comes from the jury's programs, so it is hidden even on a sample.
+    pub fn is_shown_in_full(&self) -> bool {
+        let has_full_feedback = self.feedback == Feedback::Full && self.verdict.is_failure();
+        (self.is_sample || has_full_feedback) && self.verdict != Verdict::JudgeError
+    }
+
     /// Returns the result of a test that was not run.
     pub fn skipped(name: &str, is_sample: bool) -> Self {
-        Self::new(name, is_sample, &CheckResult::new(Verdict::Skipped, ""))
+        Self::new(name, is_sample, &Judgement::new(Verdict::Skipped, ""))
     }
 }
 
@@ -143,6 +214,8 @@ pub struct SubmissionResult {
     pub limits: Limits,
     /// The name of the sandbox level.
     pub sandbox: String,
+    #[serde(default)]
+    pub scoring: ScoringRules,
     pub groups: Vec<GroupResult>,
     pub tests: Vec<TestResult>,
 }
@@ -163,6 +236,41 @@ impl SubmissionResult {
     /// then this is the first failed test.
     pub fn deciding_test(&self) -> Option<&TestResult> {
         self.deciding_index().map(|index| &self.tests[index])
+    }
+
+    /// Returns what went wrong, if the verdict is a judge error.
+    pub fn cause_of_judge_error(&self) -> Option<String> {
+        if self.grader_fault.is_some() || self.verdict != Verdict::JudgeError {
+            return self.grader_fault.clone();
+        }
+        let test = self.deciding_test()?;
+        Some(format!("test {}: {}", test.name, test.message))
+    }
+
+    /// Scales the score and those of the groups, so that the maximum becomes `points`.
+    pub fn scale_to(&mut self, points: f64) {
+        let Some(old_maximum) = self.max_score.filter(|maximum| *maximum > 0.0) else { return };
+        let scale = |score: f64| score * points / old_maximum;
+        self.score = self.score.map(scale);
+        self.max_score = Some(points);
+        for group in &mut self.groups {
+            group.score = scale(group.score);
+            group.max_score = group.max_score.map(scale);
+        }
+    }
+
+    /// Makes the result smaller for storing. It keeps the details of every failed test that a
+    /// contestant sees in full, of the first few others, and of the deciding test.
+    pub fn drop_most_hidden_details(&mut self) {
+        let deciding = self.deciding_index();
+        let hidden_failures = self.tests.iter_mut().enumerate().filter(|(_, test)| {
+            test.failure.is_some() && !test.is_sample && test.feedback != Feedback::Full
+        });
+        for (index, test) in hidden_failures.skip(MAX_HIDDEN_FAILURE_DETAILS) {
+            if Some(index) != deciding {
+                test.failure = None;
+            }
+        }
     }
 
     /// Returns the index of `deciding_test`.

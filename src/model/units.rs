@@ -16,17 +16,24 @@ fn number_and_unit(text: &str) -> Option<(f64, String)> {
     Some((value, text[number.len()..].to_lowercase()))
 }
 
+/// Converts `value` from a unit of time, whose name is in lower case. No unit means seconds.
+pub fn in_seconds(value: f64, unit: &str) -> Option<f64> {
+    Some(match unit {
+        "" | "s" | "sec" | "secs" | "second" | "seconds" => value,
+        "ms" | "msec" | "millisecond" | "milliseconds" => value / 1000.0,
+        "m" | "min" | "mins" | "minute" | "minutes" => value * 60.0,
+        "h" | "hr" | "hrs" | "hour" | "hours" => value * 3600.0,
+        "d" | "day" | "days" => value * 86_400.0,
+        "w" | "week" | "weeks" => value * 7.0 * 86_400.0,
+        _ => return None,
+    })
+}
+
 /// Reads `1.5`, `1.5s`, `1500ms` or `2min`.
 pub fn parse_duration(text: &str) -> Result<Duration, String> {
     let unreadable = || format!("`{text}` is not a duration; write it like `2s`, `1.5` or `500ms`");
     let (value, unit) = number_and_unit(text).ok_or_else(unreadable)?;
-    let seconds = match unit.as_str() {
-        "" | "s" | "sec" | "secs" | "second" | "seconds" => value,
-        "ms" | "msec" | "millisecond" | "milliseconds" => value / 1000.0,
-        "m" | "min" | "minute" | "minutes" => value * 60.0,
-        "h" | "hour" | "hours" => value * 3600.0,
-        _ => return Err(unreadable()),
-    };
+    let seconds = in_seconds(value, &unit).ok_or_else(unreadable)?;
     if !(0.001..=LONGEST_SECONDS).contains(&seconds) {
         return Err(format!("`{text}` is out of range; a duration is from 1 ms to 24 hours"));
     }

@@ -38,6 +38,12 @@ impl Verdict {
         Self::NAMES[self as usize].1
     }
 
+    /// Returns the code of every verdict.
+    #[cfg(feature = "server")]
+    pub fn codes() -> impl Iterator<Item = &'static str> {
+        Self::NAMES.into_iter().map(|(_, code, _)| code)
+    }
+
     pub fn meaning(self) -> &'static str {
         Self::NAMES[self as usize].2
     }

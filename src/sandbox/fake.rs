@@ -13,9 +13,10 @@ use tempfile::TempDir;
 use super::folder::ScratchFolder;
 use super::helper_process::PipedRun;
 use super::interface::{OutputReader, Sandbox, Session};
-use super::level::Level;
-use super::measurements::{Limit, Measurements, Termination};
-use super::request::{LaunchSpec, RunRequest};
+use super::level::SandboxLevel;
+use super::machine_limits::MachineLimit;
+use super::measurements::{Measurements, StopReason, Termination};
+use super::request::{LaunchSpec, RunLimits, RunRequest};
 use crate::model::{Cancellation, Data, Error, Result};
 
 /// One run that the judge has asked for.
@@ -30,7 +31,7 @@ pub struct FakeRun<'a> {
 }
 
 impl FakeRun<'_> {
-    /// Returns the last word of the command. For `Source::Builtin(id)`, that is `id`.
+    /// Returns the last word of the command. For `ProgramSpec::Builtin(id)`, that is `id`.
     pub fn program(&self) -> &str {
         self.launch.command.last().and_then(|word| word.to_str()).unwrap_or_default()
     }
@@ -63,33 +64,40 @@ impl FakeOutput {
     }
 
     pub fn exiting(mut self, code: i32) -> Self {
-        self.measured.ending = Termination::Exited(code);
+        self.measured.termination = Termination::Exited(code);
         self
     }
 }
 
 type Behaviour = dyn Fn(&FakeRun) -> Result<FakeOutput> + Send + Sync;
 
-pub struct FakeSandbox(Arc<Behaviour>);
+pub struct FakeSandbox {
+    behaviour: Arc<Behaviour>,
+    pub machine_limits: Vec<MachineLimit>,
+}
 
 impl FakeSandbox {
     pub fn new(behaviour: impl Fn(&FakeRun) -> Result<FakeOutput> + Send + Sync + 'static) -> Self {
-        Self(Arc::new(behaviour))
+        Self { behaviour: Arc::new(behaviour), machine_limits: Vec::new() }
     }
 }
 
 impl Sandbox for FakeSandbox {
-    fn level(&self, _: &Cancellation) -> Result<Level> {
-        Ok(Level::None)
+    fn level(&self, _: &Cancellation) -> Result<SandboxLevel> {
+        Ok(SandboxLevel::None)
     }
 
     fn isolates(&self) -> bool {
         false
     }
 
+    fn suspect_limits(&self, _: &RunLimits) -> Vec<MachineLimit> {
+        self.machine_limits.clone()
+    }
+
     fn open(&self, launch: &LaunchSpec, cancellation: &Cancellation) -> Result<Box<dyn Session>> {
         Ok(Box::new(FakeSession {
-            behaviour: self.0.clone(),
+            behaviour: self.behaviour.clone(),
             launch: launch.clone(),
             cancellation: cancellation.clone(),
             folder: None,
@@ -124,12 +132,12 @@ impl Session for FakeSession {
             cancellation: &self.cancellation,
         })?;
         // The real sandbox samples the CPU time, so it stops a program just after the limit.
-        let stopped_at = request.bounds.cpu + Duration::from_millis(1);
+        let stopped_at = request.limits.cpu + Duration::from_millis(1);
         if measured.cpu > stopped_at {
             measured.cpu = stopped_at;
             measured.wall = stopped_at;
-            measured.stopped_by = Some(Limit::Cpu);
-            measured.ending = Termination::Signalled(libc::SIGKILL);
+            measured.stopped_by = Some(StopReason::Cpu);
+            measured.termination = Termination::Signalled(libc::SIGKILL);
         }
         read_output(&mut stdout.as_bytes())?;
         Ok((measured, stdout.as_str().into()))

@@ -13,8 +13,8 @@ use rustix::io::retry_on_intr;
 use serde::Serialize;
 
 use super::channel::Channel;
-use super::measurements::{Limit, Measurements};
-use super::protocol::{Order, Reply};
+use super::measurements::{Measurements, StopReason};
+use super::messages::{Order, Reply};
 use crate::model::{Cancellation, Context, Error, Result};
 
 /// The hidden subcommand that makes this binary act as a helper.
@@ -107,6 +107,7 @@ impl Connection {
     pub fn receive_measurements(&self) -> Result<Measurements> {
         match self.receive()? {
             (Reply::Finished(measurements), _) => Ok(measurements),
+            (Reply::PipeClosed, _) => self.receive_measurements(),
             _ => Err(unexpected_reply()),
         }
     }
@@ -128,12 +129,29 @@ impl PipedRun<'_> {
 
     /// Kills the program, because its result is no longer needed.
     pub fn stop(&self) -> Result<()> {
-        self.0.send(&Order::Stop(Limit::NotNeeded), &[])
+        self.0.send(&Order::Stop(StopReason::AlreadyDecided), &[])
     }
 
     /// Like `stop`, but only once the program is doing nothing except wait for input.
     pub fn stop_when_idle(&self) -> Result<()> {
         self.0.send(&Order::StopWhenIdle, &[])
+    }
+
+    /// Asks to be told when the program has closed `pipe` and is waiting for input. From then on,
+    /// this run's file descriptor also becomes readable when that happens.
+    pub fn report_when_closed(&self, pipe: BorrowedFd) -> Result<()> {
+        let inode = rustix::fs::fstat(pipe).or_system_error(|| "cannot examine a pipe")?.st_ino;
+        self.0.send(&Order::WatchPipe(inode), &[])
+    }
+
+    /// Returns the measurements when the program ends, or `None` if it first does what
+    /// `report_when_closed` asked about.
+    pub fn wait_for_end_or_close(&self) -> Result<Option<Measurements>> {
+        match self.0.receive()? {
+            (Reply::Finished(measurements), _) => Ok(Some(measurements)),
+            (Reply::PipeClosed, _) => Ok(None),
+            _ => Err(unexpected_reply()),
+        }
     }
 
     /// Waits for the program to end.

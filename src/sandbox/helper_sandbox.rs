@@ -7,15 +7,16 @@ use parking_lot::Mutex;
 use super::helper_process::HelperProcess;
 use super::helper_session::HelperSession;
 use super::interface::{Sandbox, Session};
-use super::level::{Level, Protections};
-use super::request::LaunchSpec;
+use super::level::{Protections, SandboxLevel};
+use super::machine_limits::{MachineLimit, suspect_limits};
+use super::request::{LaunchSpec, RunLimits};
 use crate::model::{Cancellation, Error, Result};
 
 pub struct HelperSandbox {
     /// The levels to try, in order.
-    candidates: Vec<Level>,
+    candidates: Vec<SandboxLevel>,
     /// The first level that worked. A failure is not remembered, so the next session tries again.
-    chosen: OnceLock<Level>,
+    chosen: OnceLock<SandboxLevel>,
     /// It is held during a trial, so that all sessions get the same level.
     trial_lock: Mutex<()>,
     /// A helper that was started early, for the first session to use.
@@ -23,11 +24,11 @@ pub struct HelperSandbox {
 }
 
 impl HelperSandbox {
-    /// Without a `level`, the sandbox uses the strongest one that works, but never `Level::None`.
-    pub fn new(level: Option<Level>, early_helper: Option<HelperProcess>) -> Self {
+    /// Without a `level`, the sandbox uses the strongest one that works, but never `SandboxLevel::None`.
+    pub fn new(level: Option<SandboxLevel>, early_helper: Option<HelperProcess>) -> Self {
         let candidates = match level {
             Some(level) => vec![level],
-            None => Level::SANDBOXED.into(),
+            None => SandboxLevel::SANDBOXED.into(),
         };
         Self {
             candidates,
@@ -38,14 +39,14 @@ impl HelperSandbox {
     }
 
     /// Sets up `level` without running a program, to find out whether it works here.
-    pub fn try_level(level: Level, cancellation: &Cancellation) -> Result<Protections> {
+    pub fn try_level(level: SandboxLevel, cancellation: &Cancellation) -> Result<Protections> {
         let helper = HelperProcess::start()?;
         Ok(HelperSession::open(helper, level, &LaunchSpec::default(), cancellation)?.protections)
     }
 
     fn open_at(
         &self,
-        level: Level,
+        level: SandboxLevel,
         launch: &LaunchSpec,
         cancellation: &Cancellation,
     ) -> Result<HelperSession> {
@@ -62,7 +63,7 @@ impl HelperSandbox {
         &self,
         launch: &LaunchSpec,
         cancellation: &Cancellation,
-    ) -> Result<(Level, HelperSession)> {
+    ) -> Result<(SandboxLevel, HelperSession)> {
         let trial = self.trial_lock.lock();
         if let Some(&level) = self.chosen.get() {
             drop(trial);
@@ -73,7 +74,7 @@ impl HelperSandbox {
             match self.open_at(level, launch, cancellation) {
                 Ok(session) => return Ok((*self.chosen.get_or_init(|| level), session)),
                 Err(Error::Cancelled) => return Err(Error::Cancelled),
-                Err(error) if level == Level::None => return Err(error),
+                Err(error) if level == SandboxLevel::None => return Err(error),
                 Err(error) => causes.push(format!("{}: {error}", level.name())),
             }
         }
@@ -83,7 +84,7 @@ impl HelperSandbox {
 }
 
 impl Sandbox for HelperSandbox {
-    fn level(&self, cancellation: &Cancellation) -> Result<Level> {
+    fn level(&self, cancellation: &Cancellation) -> Result<SandboxLevel> {
         if let Some(&level) = self.chosen.get() {
             return Ok(level);
         }
@@ -92,7 +93,11 @@ impl Sandbox for HelperSandbox {
     }
 
     fn isolates(&self) -> bool {
-        self.candidates != [Level::None]
+        self.candidates != [SandboxLevel::None]
+    }
+
+    fn suspect_limits(&self, limits: &RunLimits) -> Vec<MachineLimit> {
+        suspect_limits(limits.scratch, self.chosen.get() != Some(&SandboxLevel::Namespaces))
     }
 
     fn open(&self, launch: &LaunchSpec, cancellation: &Cancellation) -> Result<Box<dyn Session>> {

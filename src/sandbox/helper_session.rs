@@ -6,9 +6,9 @@ use std::os::fd::{AsFd, BorrowedFd};
 use super::folder::ScratchFolder;
 use super::helper_process::{Connection, HelperProcess, PipedRun, unexpected_reply};
 use super::interface::{OutputReader, Session};
-use super::level::{Level, Protections};
-use super::measurements::{Limit, Measurements};
-use super::protocol::{Order, Reply, Setup};
+use super::level::{Protections, SandboxLevel};
+use super::measurements::{Measurements, StopReason};
+use super::messages::{Order, Reply, Setup};
 use super::request::{LaunchSpec, RunRequest};
 use super::stdin;
 use crate::model::{Cancellation, Context, Data, Result, Spool};
@@ -25,7 +25,7 @@ impl HelperSession {
     /// Tells `helper` to set up the sandbox for a program, and waits until it has.
     pub fn open(
         helper: HelperProcess,
-        level: Level,
+        level: SandboxLevel,
         launch: &LaunchSpec,
         cancellation: &Cancellation,
     ) -> Result<Self> {
@@ -61,7 +61,7 @@ impl Session for HelperSession {
         // We keep the writing end open, so the output never ends before the helper's reply comes.
         let (pipe, writing_end) = io::pipe().or_system_error(|| "cannot create a pipe")?;
         rustix::io::ioctl_fionbio(&pipe, true).or_system_error(|| "cannot create a pipe")?;
-        let limit = request.bounds.output;
+        let limit = request.limits.output;
         self.connection.send(&Order::Run(request), &[stdin.as_fd(), writing_end.as_fd()])?;
         let mut stdout = ProgramStdout {
             connection: &self.connection,
@@ -89,7 +89,7 @@ impl Session for HelperSession {
 }
 
 /// The stdout of a running program. Reading ends when the program has ended, or when the output
-/// passes its limit.
+/// exceeds its limit.
 struct ProgramStdout<'a> {
     connection: &'a Connection,
     pipe: PipeReader,
@@ -117,12 +117,12 @@ impl ProgramStdout<'_> {
             None => self.connection.receive_measurements()?,
         };
         if self.length > self.limit {
-            measurements.overflowed = Some(Limit::Output);
+            measurements.overflowed = Some(StopReason::Output);
         }
         Ok((measurements, self.copy.finish()))
     }
 
-    /// Counts and copies `bytes`, and stops the program if they pass the limit. Returns how many
+    /// Counts and copies `bytes`, and stops the program if they exceed the limit. Returns how many
     /// of them are within the limit.
     fn record(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let before = self.length;
@@ -134,7 +134,9 @@ impl ProgramStdout<'_> {
             _ = rustix::pipe::fcntl_setpipe_size(&self.pipe, 1 << 20);
         }
         if self.length > self.limit {
-            self.connection.send(&Order::Stop(Limit::Output), &[]).map_err(io::Error::other)?;
+            self.connection
+                .send(&Order::Stop(StopReason::Output), &[])
+                .map_err(io::Error::other)?;
         }
         let within_limit = (self.length.min(self.limit) - before) as usize;
         self.copy.write_all(&bytes[..within_limit])?;

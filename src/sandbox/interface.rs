@@ -5,18 +5,22 @@ use std::os::fd::BorrowedFd;
 
 use super::folder::ScratchFolder;
 use super::helper_process::PipedRun;
-use super::level::Level;
+use super::level::SandboxLevel;
+use super::machine_limits::MachineLimit;
 use super::measurements::Measurements;
-use super::request::{LaunchSpec, RunRequest};
+use super::request::{LaunchSpec, RunLimits, RunRequest};
 use crate::model::{Cancellation, Data, Result};
 
 pub trait Sandbox: Send + Sync {
     /// Returns the level in use. The first call may have to try the levels to find one that works.
-    fn level(&self, cancellation: &Cancellation) -> Result<Level>;
+    fn level(&self, cancellation: &Cancellation) -> Result<SandboxLevel>;
 
-    /// Returns whether the level is other than `Level::None`. This needs no trial, because the
+    /// Returns whether the level is other than `SandboxLevel::None`. This needs no trial, because the
     /// sandbox never falls back to that level by itself.
     fn isolates(&self) -> bool;
+
+    /// Returns the machine's own limits that a program could reach while it keeps to `limits`.
+    fn suspect_limits(&self, limits: &RunLimits) -> Vec<MachineLimit>;
 
     /// Sets up the sandbox for one program. Setting `cancellation` stops any run in the session.
     fn open(&self, launch: &LaunchSpec, cancellation: &Cancellation) -> Result<Box<dyn Session>>;

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Level {
+pub enum SandboxLevel {
     Namespaces,
     Landlock,
     /// Limits are enforced, but nothing is isolated.
     None,
 }
 
-impl Level {
+impl SandboxLevel {
     /// The levels that isolate a program, with the strongest first.
     pub const SANDBOXED: [Self; 2] = [Self::Namespaces, Self::Landlock];
 

@@ -7,9 +7,9 @@
 //!
 //! - The **judge** is the main process. It opens one session for each program on each thread.
 //! - Each session has a **helper**, which is this binary executed again. The helper sets up the
-//!   sandbox, starts each run, watches the limits, keeps both ends of stderr, and kills whatever
-//!   is left. A child inherits its parent's figure for peak memory, so programs are started from
-//!   the small helper and not from the judge.
+//!   sandbox, starts each run, watches the limits, keeps the start and the end of stderr, and kills
+//!   whatever is left. A child inherits its parent's figure for peak memory, so programs are
+//!   started from the small helper and not from the judge.
 //! - The **program** reads a sealed copy of its input, and writes to a pipe that the judge reads.
 //!
 //! The judge and a helper talk over one socket. When that socket closes, for whatever reason, the
@@ -27,8 +27,9 @@ mod helper_session;
 mod interface;
 mod level;
 mod machine;
+mod machine_limits;
 mod measurements;
-mod protocol;
+mod messages;
 mod request;
 mod stdin;
 
@@ -36,7 +37,8 @@ pub use folder::ScratchFolder;
 pub use helper_process::{HELPER_COMMAND, HelperProcess, PipedRun};
 pub use helper_sandbox::HelperSandbox;
 pub use interface::{Sandbox, Session};
-pub use level::{Level, Protections};
+pub use level::{Protections, SandboxLevel};
 pub use machine::{max_stack_size, total_memory};
-pub use measurements::{CapturedStream, Denial, Limit, Measurements, Termination};
-pub use request::{LaunchSpec, RunLimits, RunRequest};
+pub use machine_limits::{LimitKind, MachineLimit, raise_soft_limits};
+pub use measurements::{CapturedStream, Denial, Measurements, StopReason, Termination};
+pub use request::{CRASH_REPORT_FILE, LaunchSpec, RunLimits, RunRequest};

@@ -5,6 +5,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::machine_limits::MachineLimit;
+
+/// The file in the scratch folder in which a jury program's runtime reports an uncaught exception.
+pub const CRASH_REPORT_FILE: &str = ".ojudge-crash";
+
 /// How to start a program. It is the same for every run in a session.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct LaunchSpec {
@@ -16,19 +21,22 @@ pub struct LaunchSpec {
     /// libraries.
     pub readable: Vec<OsString>,
     /// Folders that the program may not read, even if they are inside a readable folder.
-    pub hidden: Vec<OsString>,
+    pub unreadable: Vec<OsString>,
     /// How many processes may be alive at once, including the first.
     pub processes: u32,
     /// Whether the program is a compiler. A compiler is sampled less often. And where the sandbox
     /// cannot allow a change of a file's mode or times, the call does nothing and reports success.
     pub is_compiler: bool,
+    /// Whether the program is the problem's own. It then gets a private `/tmp` if the level can
+    /// provide one, and its `CRASH_REPORT_FILE` is read after each run.
+    pub is_jury: bool,
 }
 
 impl LaunchSpec {
     /// Returns how many threads the program may have, in all of its processes together.
     #[cfg(confinable)]
     pub(super) fn threads(&self) -> u32 {
-        self.processes.saturating_mul(2).max(256)
+        self.processes.saturating_mul(2).max(super::machine_limits::USUAL_MAX_THREADS)
     }
 }
 
@@ -37,17 +45,33 @@ impl LaunchSpec {
 pub struct RunRequest {
     /// Arguments to append to the command of the `LaunchSpec`.
     pub arguments: Vec<OsString>,
-    pub bounds: RunLimits,
+    pub limits: RunLimits,
     /// Whether stderr goes to the same pipe as stdout.
     pub merge_stderr: bool,
+    /// A limit on the stack in bytes. Without one, the stack may use the whole memory limit.
+    pub stack_limit: Option<u64>,
     /// Whether the judge is the reader of stdout. If so, time that the program spends blocked on a
     /// full pipe is the judge's fault, and does not count towards the wall limit.
     pub judge_reads: bool,
+    /// The machine's limits to watch for. If there are any, the program is stopped at each of its
+    /// system calls, which makes it slower.
+    pub watched_limits: Vec<MachineLimit>,
+    /// Whether a contestant decides what is in the executable. If the kernel refuses that content,
+    /// the run then has an `exec_error`, and is no failure of the sandbox.
+    pub may_be_malformed: bool,
 }
 
 impl RunRequest {
-    pub fn new(bounds: RunLimits) -> Self {
-        Self { arguments: Vec::new(), bounds, merge_stderr: false, judge_reads: true }
+    pub fn new(limits: RunLimits) -> Self {
+        Self {
+            arguments: Vec::new(),
+            limits,
+            merge_stderr: false,
+            stack_limit: None,
+            judge_reads: true,
+            watched_limits: Vec::new(),
+            may_be_malformed: false,
+        }
     }
 }
 
@@ -55,6 +79,7 @@ impl RunRequest {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct RunLimits {
     pub cpu: Duration,
+    /// Time that other work on the machine keeps the program from running does not count.
     pub wall: Duration,
     pub memory: u64,
     pub output: u64,

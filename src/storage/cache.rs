@@ -4,6 +4,9 @@
 //! Each entry is a folder. It is filled under a temporary name and then renamed, so it is either
 //! complete or absent. Whoever uses an entry holds a shared lock on it, and eviction skips any
 //! entry that it cannot lock exclusively.
+//!
+//! An entry is checked against its manifest whenever it is looked up. One that has been damaged is
+//! removed, so that it is made again.
 
 use std::fs::{self, DirBuilder, File};
 use std::io;
@@ -16,7 +19,7 @@ use std::time::{Duration, SystemTime};
 use rustix::fs::{Access, access};
 use tempfile::TempDir;
 
-use super::{create_file, user_folder};
+use super::{create_file, manifest, user_folder};
 use crate::model::units::{GIB, MIB};
 use crate::model::{Context, Data, Error, Result};
 
@@ -69,6 +72,12 @@ impl CacheEntry {
     pub fn path(&self) -> &Path {
         &self.path
     }
+
+    /// Returns whether the files are still as they were stored.
+    pub fn is_intact(&self) -> Result<bool> {
+        let key = self.path.file_name().unwrap_or_default().to_string_lossy();
+        manifest::is_intact(&self.path, &key).or_system_error(|| "cannot read the cache")
+    }
 }
 
 /// Hard links to files of the cache, which stay readable even if their entries are evicted.
@@ -120,20 +129,34 @@ impl Cache {
         Ok(self.root.get_or_init(|| root))
     }
 
-    /// Returns the entry for `key`, if there is one.
+    /// Returns the entry for `key`, if there is one that is not damaged.
     pub fn find(&self, area: CacheArea, key: &str) -> Result<Option<CacheEntry>> {
         let path = self.root()?.join(area.folder_name()).join(key);
-        let Ok(lock) = File::open(&path) else { return Ok(None) };
+        let lock = match File::open(&path) {
+            Ok(lock) => lock,
+            Err(error) => {
+                // Something that cannot be opened would keep the entry from being stored again.
+                if error.kind() == io::ErrorKind::PermissionDenied || path.is_symlink() {
+                    remove_damaged(&path, inode(path.symlink_metadata()));
+                }
+                return Ok(None);
+            }
+        };
         // On a file system without locks the cache still works, but may evict entries in use.
         _ = lock.lock_shared();
         // The entry may have been evicted while we waited for the lock.
-        let inode = |file: io::Result<fs::Metadata>| file.ok().map(|file| file.ino());
-        if inode(lock.metadata()) != inode(path.metadata()) {
+        let opened = inode(lock.metadata());
+        if opened != inode(path.metadata()) {
+            return Ok(None);
+        }
+        let entry = CacheEntry { path, _lock: lock };
+        if !entry.is_intact()? {
+            remove_damaged(&entry.path, opened);
             return Ok(None);
         }
         // Eviction goes by the time of modification, so this marks the entry as recently used.
-        _ = lock.set_modified(SystemTime::now());
-        Ok(Some(CacheEntry { path, _lock: lock }))
+        _ = entry._lock.set_modified(SystemTime::now());
+        Ok(Some(entry))
     }
 
     /// Returns the entry for `key`. If there is none, `fill` is called to write it into an empty
@@ -149,6 +172,7 @@ impl Cache {
         }
         let unfinished = self.temporary_folder(area)?;
         fill(unfinished.path())?;
+        manifest::write(unfinished.path(), key).or_system_error(|| "cannot write to the cache")?;
         let size = tree_size(unfinished.path());
         // The rename fails if another process has just stored the same entry, which we then use.
         let renamed = fs::rename(&unfinished, unfinished.path().with_file_name(key));
@@ -172,6 +196,22 @@ impl Cache {
         self.store(area, key, |folder| {
             create_file(&folder.join(name), content).or_system_error(|| "cannot write to the cache")
         })
+    }
+
+    /// Returns the folders of the entries whose keys start with `prefix`. They are neither locked nor
+    /// checked.
+    #[cfg(feature = "server")]
+    pub fn paths_of_entries(&self, area: CacheArea, prefix: &str) -> Result<Vec<PathBuf>> {
+        let listing = fs::read_dir(self.root()?.join(area.folder_name())).into_iter().flatten();
+        let has_prefix =
+            |entry: &fs::DirEntry| entry.file_name().to_string_lossy().starts_with(prefix);
+        Ok(listing.flatten().filter(has_prefix).map(|entry| entry.path()).collect())
+    }
+
+    /// Removes the entry for `key`, unless it is in use.
+    pub fn remove(&self, area: CacheArea, key: &str) {
+        let Ok(folder) = self.root().map(|root| root.join(area.folder_name())) else { return };
+        _ = remove_unless_locked(&folder.join(key), &folder);
     }
 
     /// Returns an empty set of pinned files.
@@ -276,6 +316,31 @@ fn remove_unless_locked(entry: &Path, area_folder: &Path) -> io::Result<()> {
     fs::rename(entry, trash.path().join("evicted"))
 }
 
+fn inode(file: io::Result<fs::Metadata>) -> Option<u64> {
+    file.ok().map(|file| file.ino())
+}
+
+/// Removes an entry even if it is in use, unless it no longer has the inode `damaged`. Another
+/// process may have found the same damage, and have stored the entry again already.
+fn remove_damaged(entry: &Path, damaged: Option<u64>) {
+    let remove = || -> io::Result<()> {
+        let area_folder = entry.parent().unwrap_or(entry);
+        let area_lock = File::open(area_folder)?;
+        _ = area_lock.lock();
+        if !entry.is_symlink() && inode(entry.metadata()) != damaged {
+            return Ok(());
+        }
+        if entry.is_symlink() || !entry.is_dir() {
+            return fs::remove_file(entry);
+        }
+        // The entry takes the place of this empty folder, and is removed with it.
+        let trash = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).tempdir_in(area_folder)?;
+        fs::rename(entry, trash.path())
+    };
+    // If this fails, so does storing the entry again, and that is reported.
+    _ = remove();
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -300,6 +365,43 @@ mod tests {
         store_with_age(&cache, "new", 100);
         evict(&root.path().join("problems"), 150_000);
         assert_eq!(["held", "old", "new"].map(|key| has(&cache, key)), [true, false, true]);
+    }
+
+    #[test]
+    fn a_damaged_entry_is_stored_again_even_while_it_is_held() {
+        let root = tempfile::tempdir().unwrap();
+        let cache = Cache::in_folder(root.path());
+        let damages: [fn(&Path) -> io::Result<()>; 6] = [
+            |entry| fs::write(entry.join("file"), [7; 99_999]),
+            |entry| fs::remove_file(entry.join("file")),
+            |entry| fs::write(entry.join(".manifest"), ""),
+            |entry| fs::remove_dir_all(entry).and_then(|()| fs::write(entry, "")),
+            |entry| {
+                fs::remove_dir_all(entry).and_then(|()| std::os::unix::fs::symlink("gone", entry))
+            },
+            |entry| {
+                fs::remove_dir_all(entry)
+                    .and_then(|()| fs::rename(entry.with_file_name("other"), entry))
+            },
+        ];
+        cache.store_file(CacheArea::Problems, "other", "file", &"other".into()).unwrap();
+        for damage in damages {
+            let held = store_with_age(&cache, "key", 0);
+            damage(held.path()).unwrap();
+            assert!(!held.is_intact().unwrap());
+            let entry = store_with_age(&cache, "key", 0);
+            assert_eq!(fs::read(entry.path().join("file")).unwrap(), [7; 100_000]);
+        }
+    }
+
+    #[test]
+    fn a_new_stamp_on_the_same_content_is_no_damage() {
+        let root = tempfile::tempdir().unwrap();
+        let cache = Cache::in_folder(root.path());
+        let file = store_with_age(&cache, "key", 0).path().join("file");
+        fs::copy(&file, root.path().join("copy")).unwrap();
+        fs::rename(root.path().join("copy"), file).unwrap();
+        assert!(has(&cache, "key"));
     }
 
     #[test]

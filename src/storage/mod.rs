@@ -1,12 +1,18 @@
-//! Files that ojudge writes and reads back: atomic writes, the cache, and zip archives.
+//! Files that ojudge writes and reads back: atomic writes, the cache, and archives.
 
+mod archive;
 mod cache;
+mod manifest;
+mod tar;
 mod write;
 pub mod zip;
 
 use std::path::PathBuf;
 
+pub use archive::{archive_stem, decode_name, unpack_archive};
 pub use cache::{Cache, CacheArea, CacheEntry, PinnedFiles};
+#[cfg(feature = "server")]
+pub use write::UNFINISHED_PREFIX;
 pub use write::{create_file, remove_unfinished_files, write_atomically, write_new, write_report};
 
 /// Returns ojudge's folder under the one that the XDG environment variable `variable` names. If

@@ -6,6 +6,7 @@ use std::io::{self, BufReader, Read};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
 
+use encoding_rs::Encoding;
 use zip::ZipArchive;
 
 use super::{Cache, CacheArea, CacheEntry};
@@ -16,8 +17,10 @@ use crate::model::{Context, Data, Error, Result};
 const MAX_NAME_BYTES: usize = 255;
 /// No more than this is read of a symbolic link's target.
 const MAX_LINK_BYTES: u64 = 4096;
+/// The bit of an entry's flags which says that its name is UTF-8.
+const UTF8_FLAG: u16 = 1 << 11;
 
-/// The most that a zip may hold when it is unpacked.
+/// The most that a zip or a tar may hold when it is unpacked.
 #[derive(Clone, Copy)]
 pub struct ZipLimits<'a> {
     pub max_files: usize,
@@ -32,7 +35,7 @@ impl ZipLimits<'_> {
         Self { max_files: 100_000, max_bytes: 2 * GIB, skips_folder: &|_| false };
 
     /// Given the parts of an entry's path, returns the index of the first folder that is skipped.
-    fn first_skipped_folder(&self, parts: &[String]) -> Option<usize> {
+    pub(super) fn first_skipped_folder(&self, parts: &[String]) -> Option<usize> {
         let (_file_name, folders) = parts.split_last()?;
         folders.iter().position(|name| name != "." && name != ".." && (self.skips_folder)(name))
     }
@@ -52,26 +55,51 @@ pub struct Zip {
     /// The path at which each entry is unpacked, in the archive's order. The path of a folder ends
     /// in `/`. An entry inside a skipped folder has the path of that folder.
     names: Vec<String>,
+    /// Whether a name is neither UTF-8 nor in the encoding that was given.
+    pub(super) has_undecoded_names: bool,
 }
 
 impl Zip {
     /// Opens a zip and reads only its table of contents, so that a zip that is too large is refused
     /// before anything is unpacked.
     pub fn open(path: &Path, limits: ZipLimits) -> Result<Self> {
+        Self::open_with_encoding(path, limits, None)
+    }
+
+    /// Like `open`, with the encoding of the names if they are not UTF-8.
+    pub(super) fn open_with_encoding(
+        path: &Path,
+        limits: ZipLimits,
+        encoding: Option<&'static Encoding>,
+    ) -> Result<Self> {
         let cannot_read = || format!("cannot read {} as a zip", path.display());
         let file = BufReader::new(File::open(path).or_invalid(cannot_read)?);
         let mut archive = ZipArchive::new(file).or_invalid(cannot_read)?;
+        // Many tools write UTF-8 without saying so. A short name in another encoding can be valid
+        // UTF-8 by chance, so one name that is not decides for all that do not say.
+        let mut is_utf8 = true;
+        for index in 0..archive.len() {
+            let entry = archive.by_index_raw(index).or_invalid(cannot_read)?;
+            is_utf8 &= str::from_utf8(entry.name_raw()).is_ok();
+        }
+        let mut has_undecoded_names = false;
         let mut names = Vec::new();
         let mut file_count = 0;
         let mut total_bytes = 0u64;
         for index in 0..archive.len() {
             let entry = archive.by_index_raw(index).or_invalid(cannot_read)?;
-            // Many tools write UTF-8 without saying so, and some on Windows write backslashes.
-            let name = match str::from_utf8(entry.name_raw()) {
-                Ok(name) => name.into(),
-                Err(_) => entry.name().or_invalid(cannot_read)?,
+            let raw = entry.name_raw();
+            let says_utf8 = entry.flags().as_u16() & UTF8_FLAG != 0;
+            let decoded = match encoding.filter(|_| !is_utf8 && !says_utf8) {
+                Some(encoding) => encoding.decode_without_bom_handling_and_without_replacement(raw),
+                None => str::from_utf8(raw).ok().map(Into::into),
             };
-            let parts: Vec<String> = name.split(['/', '\\']).map(shorten_name).collect();
+            has_undecoded_names |= decoded.is_none();
+            let parts = match decoded {
+                Some(name) => split_path(&name, true),
+                // This reads it as code page 437, which has a different character for each byte.
+                None => split_path(&entry.name().or_invalid(cannot_read)?, false),
+            };
             if let Some(skipped) = limits.first_skipped_folder(&parts) {
                 names.push(parts[..=skipped].join("/") + "/");
                 continue;
@@ -86,7 +114,7 @@ impl Zip {
         if total_bytes > limits.max_bytes {
             return Err(over_limit(path, &show_size(limits.max_bytes)));
         }
-        Ok(Self { path: path.into(), archive, names })
+        Ok(Self { path: path.into(), archive, names, has_undecoded_names })
     }
 
     /// Returns the path of each entry within the zip.
@@ -131,16 +159,11 @@ impl Zip {
     pub fn extract(&mut self, folder: &Path) -> Result<()> {
         let mut links = Vec::new();
         for (index, name) in self.names.iter().enumerate() {
-            let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-            if !Path::new(name).components().all(stays_inside) {
-                return Err(Error::invalid(format!("`{name}` leads outside the zip")));
-            }
-            let path = folder.join(name);
+            let path = make_room_for(folder, Path::new(name))?;
             if name.ends_with('/') {
                 classify_write_error(fs::create_dir_all(&path), name)?;
                 continue;
             }
-            classify_write_error(fs::create_dir_all(path.parent().unwrap_or(folder)), name)?;
             let mut entry = self.archive.by_index(index).or_invalid(|| cannot_unpack(name))?;
             if entry.is_symlink() {
                 let mut target = String::new();
@@ -151,9 +174,7 @@ impl Zip {
                 links.push((target, name));
             } else {
                 let size = entry.size();
-                // The owner can always read and write. Of the zip's permissions, only the owner's
-                // permission to execute is kept.
-                let mode = (entry.unix_mode().unwrap_or(0) & 0o100) | 0o600;
+                let mode = entry.unix_mode().unwrap_or(0);
                 classify_write_error(write_file(&mut entry, size, &path, mode), name)?;
             }
         }
@@ -165,7 +186,35 @@ impl Zip {
     }
 }
 
-fn over_limit(zip: &Path, limit: &str) -> Error {
+/// Splits an entry's path. Some tools on Windows write backslashes. But in Big5, GBK and Shift JIS
+/// that byte can also be the second of a character, so in a name that could not be decoded it only
+/// counts after ASCII.
+fn split_path(name: &str, is_decoded: bool) -> Vec<String> {
+    let mut parts = vec![String::new()];
+    let mut previous = '/';
+    for character in name.chars() {
+        if character == '/' || (character == '\\' && (is_decoded || previous.is_ascii())) {
+            parts.push(String::new());
+        } else if let Some(part) = parts.last_mut() {
+            part.push(character);
+        }
+        previous = character;
+    }
+    parts.iter().map(|part| shorten_name(part)).collect()
+}
+
+/// Returns where in `folder` the entry `name` is unpacked, and creates the folders above that.
+pub(super) fn make_room_for(folder: &Path, name: &Path) -> Result<PathBuf> {
+    let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    if !name.components().all(stays_inside) {
+        return Err(Error::invalid(format!("`{}` leads outside the zip", name.display())));
+    }
+    let parent = folder.join(name.parent().unwrap_or(name));
+    classify_write_error(fs::create_dir_all(parent), &name.to_string_lossy())?;
+    Ok(folder.join(name))
+}
+
+pub(super) fn over_limit(zip: &Path, limit: &str) -> Error {
     Error::invalid(format!("{} holds more than {limit}", zip.display()))
         .help("if you trust it, unpack it and name the folder")
 }
@@ -188,17 +237,24 @@ fn shorten_name(name: &str) -> String {
 
 /// Writes an entry to a file. The limits were checked against the sizes that the zip declares, so
 /// an entry that is larger than its `declared_size` is an error.
-fn write_file(entry: &mut impl Read, declared_size: u64, path: &Path, mode: u32) -> io::Result<()> {
+pub(super) fn write_file(
+    entry: &mut impl Read,
+    declared_size: u64,
+    path: &Path,
+    mode: u32,
+) -> io::Result<()> {
     let mut file = File::create(path)?;
     if io::copy(&mut entry.take(declared_size + 1), &mut file)? > declared_size {
         return Err(io::Error::other("it is larger than the zip says"));
     }
-    file.set_permissions(Permissions::from_mode(mode))
+    // The owner can always read and write. Of the archive's permissions, only the owner's
+    // permission to execute is kept.
+    file.set_permissions(Permissions::from_mode((mode & 0o100) | 0o600))
 }
 
 /// Converts an error from writing the entry `name`. A full or failing disk, or a lack of file
 /// descriptors, is a system error. Anything else means that the zip is invalid.
-fn classify_write_error(result: io::Result<()>, name: &str) -> Result<()> {
+pub(super) fn classify_write_error(result: io::Result<()>, name: &str) -> Result<()> {
     let code = result.as_ref().err().and_then(io::Error::raw_os_error);
     match code {
         Some(libc::ENOSPC | libc::EDQUOT | libc::EIO | libc::EFBIG | libc::EMFILE) => {

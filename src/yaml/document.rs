@@ -51,7 +51,12 @@ impl Document {
 
     /// Returns the top level of the document, to be read key by key. It must be a map, or be empty.
     pub fn fields(&self) -> Result<Field<'_>> {
-        Field::top_level(&self.file, &self.root).require_map()
+        self.top_level().require_map()
+    }
+
+    /// Returns the top level of the document, whatever kind of value it is.
+    pub fn top_level(&self) -> Field<'_> {
+        Field::top_level(&self.file, &self.root)
     }
 
     /// Returns the line and the column of `node`.

@@ -95,6 +95,30 @@ impl<'a> Field<'a> {
         Ok(words)
     }
 
+    /// Returns a field for each item of this list. A single value is a list of one, and an absent
+    /// value has no items.
+    #[cfg(feature = "server")]
+    pub fn items(self) -> Result<Vec<Self>> {
+        let Some(node) = self.value else { return Ok(Vec::new()) };
+        if node.is_map() {
+            return Err(self.invalid("expected a list"));
+        }
+        if node.text().is_some() {
+            return Ok(vec![self]);
+        }
+        let item_field = |item: &'a Node| match unless_null(item) {
+            None => Err(Self { value: Some(item), ..self }.invalid("an item has no value")),
+            value => Ok(Self { value, ..self }),
+        };
+        node.items().iter().map(item_field).collect()
+    }
+
+    /// Returns where the value is, for an error that is found later.
+    #[cfg(feature = "server")]
+    pub fn span(self) -> crate::model::Span {
+        self.file.span(self.value.unwrap_or(self.root).span.clone())
+    }
+
     /// Returns an error that names this key and points at its value.
     pub fn invalid(self, cause: impl Display) -> Error {
         let node = self.value.unwrap_or(self.root);

@@ -21,7 +21,8 @@ pub struct YamlFile {
 
 impl YamlFile {
     pub fn new(path: &Path, text: String) -> Self {
-        Self { path: path.into(), text: text.into() }
+        // The parser skips a byte order mark without counting it, which would shift every offset.
+        Self { path: path.into(), text: text.trim_start_matches('\u{feff}').into() }
     }
 
     pub fn location(&self, bytes: Range<usize>) -> Location {

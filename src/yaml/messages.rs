@@ -59,24 +59,64 @@ fn opens_literal_block(line: &str) -> bool {
 pub fn from_serde_error(file: &YamlFile, error: &serde_yaml::Error) -> Error {
     let error_text = error.to_string();
     let (key_path, message) = split_serde_message(&error_text);
-    let explained = if message.starts_with("unknown field") {
-        unknown_key_error(message)
-    } else if message.starts_with("missing field") {
-        let key = backticked_words(message).next().unwrap_or_default();
-        Error::invalid(format!("the key `{key}` is missing"))
-    } else {
-        let message = message
-            .replace("invalid type: ", "found ")
-            .replace("sequence", "list")
-            .replace("unit value", "nothing");
-        Error::invalid(if key_path.is_empty() { message } else { format!("{key_path}: {message}") })
-    };
-
     // serde_yaml only says where the key or the value starts, so its end is estimated.
     let start = error.location().map_or(0, |location| location.index());
     let rest = file.text.get(start..).unwrap_or_default();
     let length = rest.find([':', ',', '}', ']', '\n']).unwrap_or(rest.len());
+
+    let explained = if message.starts_with("unknown field") {
+        let has_no_value = !rest[length..].starts_with(':');
+        if has_no_value && file.text[..start].trim_end().ends_with(',') {
+            unknown_key_error(message).help(
+                "a comma ends a value here; put text in quotes, and write a number with a point",
+            )
+        } else {
+            unknown_key_error(message)
+        }
+    } else if message.starts_with("missing field") {
+        let key = backticked_words(message).next().unwrap_or_default();
+        Error::invalid(format!("the key `{key}` is missing"))
+    } else {
+        let error = wrong_type_error(message, &rest[..length]).unwrap_or(Error::invalid(message));
+        if key_path.is_empty() { error } else { error.about(key_path) }
+    };
     explained.at(file.location(start..start + length))
+}
+
+/// Rewords serde's "invalid type" and "invalid value" messages, which name Rust's types. `typed` is
+/// the value as it was written. It returns `None` for any other message.
+fn wrong_type_error(message: &str, typed: &str) -> Option<Error> {
+    let rest = message.strip_prefix("invalid type: ").or(message.strip_prefix("invalid value: "))?;
+    let (found, expected) = rest.rsplit_once(", expected ")?;
+    // serde adds the name of a type to an integer that needs more than 64 bits.
+    let found = found.strip_suffix(" as u128").or(found.strip_suffix(" as i128")).unwrap_or(found);
+    let unquoted = typed.trim_end().trim_matches(['"', '\'']);
+    let (expected, fits_without_quotes) = match expected {
+        "u8" | "u16" | "u32" | "u64" | "usize" => match found.strip_prefix("integer ") {
+            Some(number) if !number.contains('-') => {
+                return Some(Error::invalid(format!("the number {number} is too large")));
+            }
+            _ => ("a whole number from 0 up", unquoted.parse::<u64>().is_ok()),
+        },
+        "i32" | "i64" => ("a whole number", unquoted.parse::<i64>().is_ok()),
+        "f32" | "f64" => ("a number", unquoted.parse::<f64>().is_ok()),
+        "a boolean" => ("true or false", unquoted.parse::<bool>().is_ok()),
+        "a string" | "path string" => ("text", false),
+        "a sequence" => ("a list", false),
+        _ if expected.starts_with("struct ") => ("keys and their values", false),
+        _ => (expected, false),
+    };
+    let found = match (found, found.strip_prefix("floating point ")) {
+        (_, Some(number)) => &format!("the number {number}"),
+        ("sequence", _) => "a list",
+        ("map", _) => "a map",
+        ("unit value", _) => "nothing",
+        ("enum", _) => "a value with a `!` tag",
+        _ => found,
+    };
+    let error = Error::invalid(format!("found {found}, expected {expected}"));
+    let is_quoted = typed.starts_with(['"', '\'']);
+    Some(if is_quoted && fits_without_quotes { error.help("remove the quotes") } else { error })
 }
 
 /// Splits serde_yaml's `path.to[0].key: message at line 1 column 2` into the path and the message.

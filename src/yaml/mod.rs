@@ -6,6 +6,7 @@
 //! formats skip the second pass, and are read from the outline through `Field`.
 
 mod document;
+mod events;
 mod field;
 mod file;
 mod messages;
@@ -22,4 +23,7 @@ pub use file::MAX_FILE_SIZE;
 pub use node::Node;
 pub use scalar::{Parsed, Scalar, text_even_if_null};
 pub use schema::AnyText;
-pub use shorthand::{OneOrMany, ScalarOrMap};
+pub use shorthand::{ListOrMap, OneOrMany, ScalarOrMap};
+
+#[cfg(test)]
+mod tests;

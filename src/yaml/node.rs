@@ -78,7 +78,7 @@ impl Node {
     }
 
     /// Returns the text of a scalar. A number or a boolean keeps the spelling that was typed.
-    pub(super) fn text(&self) -> Option<&str> {
+    pub fn text(&self) -> Option<&str> {
         match &self.content {
             NodeContent::Plain { text, .. } | NodeContent::Quoted(text) => Some(text),
             _ => None,

@@ -4,14 +4,15 @@
 //! expanded. Without that limit, a few lines of nested aliases could make the second pass use up
 //! all memory.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use libyaml_safer::{Event, EventData, Parser, ScalarStyle};
+use libyaml_safer::{Event, EventData, ScalarStyle};
 
+use super::events::EventReader;
 use super::file::{MAX_FILE_SIZE, TOO_LARGE_HELP, YamlFile};
-use super::messages;
 use super::node::{Node, NodeContent};
 use crate::model::Result;
 use crate::model::units::show_size;
@@ -29,23 +30,22 @@ pub enum DuplicateKeys {
 
 /// Returns the root of the file's only document.
 pub fn build(file: &YamlFile, duplicate_keys: DuplicateKeys) -> Result<Node> {
-    let mut parser = Parser::new();
-    parser.set_input(file.text.as_bytes());
     let mut builder = OutlineBuilder {
         file,
-        parser,
+        events: EventReader::new(file),
         duplicate_keys,
         total_size: ExpandedSize::default(),
         anchors: HashMap::new(),
+        last_aliases: OnceCell::new(),
     };
     let mut root = None;
     loop {
-        let event = builder.next_event()?;
+        let event = builder.events.next_event()?;
         match event.data {
             EventData::StreamEnd => return Ok(root.unwrap_or_default()),
             EventData::DocumentStart { .. } if root.is_some() => {
                 return Err(file
-                    .invalid(span_of(&event), "the file has a second YAML document")
+                    .invalid(builder.events.span_of(&event), "the file has a second YAML document")
                     .help("remove this `---`, or indent it if it is part of a test"));
             }
             EventData::StreamStart { .. }
@@ -56,8 +56,11 @@ pub fn build(file: &YamlFile, duplicate_keys: DuplicateKeys) -> Result<Node> {
     }
 }
 
-fn span_of(event: &Event) -> Range<usize> {
-    event.start_mark.index as usize..event.end_mark.index as usize
+/// Returns the offset of the last `*name` in `text`, for each name.
+fn last_aliases(text: &str) -> HashMap<&str, usize> {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    let name_after = |star: usize| text[star + 1..].split(|c| !is_in_name(c)).next().unwrap_or("");
+    text.match_indices('*').map(|(star, _)| (name_after(star), star)).collect()
 }
 
 /// The size that some YAML would have if each alias were replaced by a copy of its target.
@@ -78,19 +81,17 @@ struct AnchoredNode {
 
 struct OutlineBuilder<'a> {
     file: &'a YamlFile,
-    parser: Parser<&'a [u8]>,
+    events: EventReader<'a>,
     duplicate_keys: DuplicateKeys,
     /// The size of everything that has been read so far.
     total_size: ExpandedSize,
     anchors: HashMap<String, AnchoredNode>,
+    /// The result of `last_aliases`, which few files need.
+    last_aliases: OnceCell<HashMap<&'a str, usize>>,
 }
 
 impl OutlineBuilder<'_> {
-    fn next_event(&mut self) -> Result<Event> {
-        self.parser.parse().map_err(|error| messages::from_syntax_error(self.file, &error))
-    }
-
-    /// Adds to the total size. If that passes a limit, it returns an error that points at `span`.
+    /// Adds to the total size. If that exceeds a limit, it returns an error that points at `span`.
     fn add_size(&mut self, added: ExpandedSize, span: &Range<usize>) -> Result<()> {
         self.total_size.bytes += added.bytes;
         self.total_size.values += added.values;
@@ -105,7 +106,7 @@ impl OutlineBuilder<'_> {
 
     /// Reads the value that starts with `event`, including everything that is nested in it.
     fn read_node(&mut self, event: Event, depth: usize) -> Result<Node> {
-        let span = span_of(&event);
+        let span = self.events.span_of(&event);
         if depth > MAX_DEPTH {
             let message = format!("values are nested more than {MAX_DEPTH} deep");
             return Err(self.file.invalid(span, message));
@@ -150,7 +151,10 @@ impl OutlineBuilder<'_> {
     /// later alias refers to.
     fn has_stray_markup(&self, tag: Option<&str>, anchor: Option<&str>, end: usize) -> bool {
         let is_custom = |tag: &str| !tag.starts_with("tag:yaml.org");
-        let is_unused = |anchor: &str| !self.file.text[end..].contains(&format!("*{anchor}"));
+        let is_unused = |anchor: &str| {
+            let last_aliases = self.last_aliases.get_or_init(|| last_aliases(&self.file.text));
+            last_aliases.get(anchor).is_none_or(|&offset| offset < end)
+        };
         tag.is_some_and(is_custom) || anchor.is_some_and(is_unused)
     }
 
@@ -175,7 +179,7 @@ impl OutlineBuilder<'_> {
     fn read_list(&mut self, depth: usize) -> Result<NodeContent> {
         let mut items = Vec::new();
         loop {
-            let event = self.next_event()?;
+            let event = self.events.next_event()?;
             if matches!(event.data, EventData::SequenceEnd) {
                 return Ok(NodeContent::List(items));
             }
@@ -187,8 +191,8 @@ impl OutlineBuilder<'_> {
         let mut entries = Vec::new();
         let mut seen_keys = HashSet::new();
         loop {
-            let key_event = self.next_event()?;
-            let key_span = span_of(&key_event);
+            let key_event = self.events.next_event()?;
+            let key_span = self.events.span_of(&key_event);
             let key = match &key_event.data {
                 EventData::MappingEnd => return Ok(NodeContent::Map(entries)),
                 EventData::Scalar { value, .. } => value.clone(),
@@ -202,7 +206,7 @@ impl OutlineBuilder<'_> {
             }
             // The key's node is not kept, but it counts towards the limits and may have an anchor.
             self.read_node(key_event, depth + 1)?;
-            let value_event = self.next_event()?;
+            let value_event = self.events.next_event()?;
             entries.push((key, self.read_node(value_event, depth + 1)?));
         }
     }

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::scalar::{Parsed, Scalar};
-use super::shorthand::{OneOrMany, ScalarOrMap};
+use super::shorthand::{ListOrMap, OneOrMany, ScalarOrMap};
 
 /// Implements the methods of `JsonSchema` that make a schema inline.
 macro_rules! inline_schema_methods {
@@ -69,5 +69,15 @@ impl<T: JsonSchema> JsonSchema for OneOrMany<T> {
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let item = generator.subschema_for::<T>();
         json_schema!({"anyOf": [item, {"type": "array", "items": item}]})
+    }
+}
+
+impl JsonSchema for ListOrMap {
+    inline_schema_methods!();
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let text = json_schema!({"type": "string"});
+        let list = json_schema!({"type": "array", "items": text});
+        json_schema!({"anyOf": [text, list, {"type": "object", "additionalProperties": text}]})
     }
 }

@@ -3,6 +3,7 @@
 //! These use hand-written visitors. An `untagged` enum would lose the line number of an error, and
 //! the spelling of text that looks like a number.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -71,5 +72,41 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrManyVisitor<T> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
         Vec::deserialize(SeqAccessDeserializer::new(list))
+    }
+}
+
+/// Texts that are written either as a list, or as a map that gives each of them a name. A list of
+/// one text may be written as just that text.
+#[derive(Clone, Debug)]
+pub enum ListOrMap {
+    List(Vec<String>),
+    Map(BTreeMap<String, String>),
+}
+
+impl<'de> Deserialize<'de> for ListOrMap {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ListOrMapVisitor)
+    }
+}
+
+struct ListOrMapVisitor;
+
+impl<'de> Visitor<'de> for ListOrMapVisitor {
+    type Value = ListOrMap;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a list of files, or a map from names to files")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(ListOrMap::List(vec![text.to_owned()]))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(list)).map(ListOrMap::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        BTreeMap::deserialize(MapAccessDeserializer::new(map)).map(ListOrMap::Map)
     }
 }

@@ -45,10 +45,17 @@ pub fn describe_change(node: &Node, file_text: &str) -> Option<&'static str> {
         return Some("YAML joins the lines of unquoted text into one");
     }
 
+    // Nothing is lost around a value in the middle of a `[...]` or a `{...}`. Returning early keeps
+    // a file of one long line from being searched once for each of its values.
+    let starts_its_line = is_at_start_of_line(&file_text[..node.span.start]);
+    let after = file_text[node.span.end..].trim_start_matches(' ');
+    if !starts_its_line && after.starts_with([',', ']', '}']) {
+        return None;
+    }
+
     let mut lines_before = file_text[..node.span.start].rsplit('\n');
     let start_of_line = lines_before.next().unwrap_or_default();
     let line_above = lines_before.next().unwrap_or_default();
-    let starts_its_line = start_of_line.trim().is_empty();
 
     // If the text follows a key or a dash, any further rows are indented more than that line. If
     // the text starts its own line, they can be at the same depth.
@@ -60,6 +67,11 @@ pub fn describe_change(node: &Node, file_text: &str) -> Option<&'static str> {
         return Some("YAML drops unquoted lines that start with `#`");
     }
     None
+}
+
+/// Returns whether `before` has only whitespace on its last line.
+fn is_at_start_of_line(before: &str) -> bool {
+    before.chars().rev().take_while(|&character| character != '\n').all(char::is_whitespace)
 }
 
 /// Returns whether `after`, which is the text after a value, starts with comments that were

@@ -24,9 +24,11 @@ mod rlimit;
 mod run_stats;
 mod scratch;
 mod spawn;
+mod starvation;
 #[cfg(confinable)]
 mod tmpfs;
 mod wait;
+mod wall_clock;
 
 use std::fs::File;
 use std::io;
@@ -37,13 +39,15 @@ use std::time::{Duration, Instant};
 use rustix::process::Pid;
 
 use super::channel::Channel;
-use super::protocol::{Order, Reply, Setup};
-use super::{LaunchSpec, Level, Protections, RunRequest};
+use super::measurements::Measurements;
+use super::messages::{Order, Reply, Setup};
+use super::{LaunchSpec, Protections, RunRequest, SandboxLevel};
 use context::IoContext;
 use monitor::RunMonitor;
 use process_tree::ProcessTree;
 use scratch::Scratch;
 use spawn::StandardStreams;
+use starvation::StarvationMeter;
 
 /// How many times the helper tries to execute a file that is still open for writing.
 const MAX_SPAWN_ATTEMPTS: u32 = 200;
@@ -85,8 +89,14 @@ impl SessionServer {
         // Once the helper has left the terminal's session, Ctrl-C reaches only the judge, which
         // then shuts everything down in order.
         rustix::process::setsid().or_cannot("leave the terminal's session")?;
+        // With transparent huge pages, touching one byte can make 2 MiB resident, so a program's
+        // memory would depend on the machine's settings. Programs inherit this setting.
+        #[cfg(target_os = "linux")]
+        if !setup.launch.is_compiler {
+            _ = rustix::thread::disable_transparent_huge_pages(true);
+        }
         let tree = ProcessTree::new()?;
-        if setup.level != Level::None {
+        if setup.level != SandboxLevel::None {
             return Self::confined(setup, tree);
         }
         Ok(Self {
@@ -133,7 +143,7 @@ impl SessionServer {
                     self.tree.kill_and_reap();
                 }
                 // The run that the judge wanted to stop has already ended.
-                Order::Stop(_) | Order::StopWhenIdle => {}
+                Order::Stop(_) | Order::StopWhenIdle | Order::WatchPipe(_) => {}
             }
         }
         Ok(())
@@ -149,7 +159,7 @@ impl SessionServer {
         let [stdin, stdout] = descriptors.try_into().map_err(|_| {
             io::Error::other("the program's streams did not arrive; too many files may be open")
         })?;
-        self.scratch.begin_run(request.bounds.scratch)?;
+        self.scratch.begin_run(request.limits.scratch)?;
         let (stderr_reader, stderr_writer) = io::pipe().or_cannot("create a pipe")?;
         let stderr = if request.merge_stderr { stdout.try_clone()? } else { stderr_writer.into() };
         let streams = StandardStreams { stdin, stdout, stderr };
@@ -159,7 +169,11 @@ impl SessionServer {
             // An error with an `errno` means that the program could not be executed. Any other
             // error is a failure of the helper.
             Err(error) => match error.raw_os_error() {
-                Some(errno) => return Ok(Reply::NotStarted(errno)),
+                Some(errno) => {
+                    let refused = Measurements::of_malformed_executable(errno)
+                        .filter(|_| request.may_be_malformed);
+                    return Ok(refused.map_or(Reply::NotStarted(errno), Reply::Finished));
+                }
                 None => return Err(error),
             },
         };
@@ -176,18 +190,25 @@ impl SessionServer {
             None
         };
 
-        self.tree.begin_run(program, &request.bounds);
+        self.tree.begin_run(program, request);
         let monitor = RunMonitor {
             tree: &mut self.tree,
             scratch: &self.scratch,
             channel,
-            limits: &request.bounds,
+            limits: &request.limits,
             sampling_interval: monitor::sampling_interval(&self.launch),
-            started,
+            clock: wall_clock::WallClock::since(started),
             stdout,
             idle_samples: None,
+            watched_pipe: None,
+            starvation: StarvationMeter::start(),
         };
-        monitor.measure(stderr_reader).map(Reply::Finished)
+        let mut measurements = monitor.measure(stderr_reader)?;
+        if self.launch.is_jury {
+            measurements.crash_report = self.scratch.read_crash_report()?;
+            measurements.left_files_in_tmp = self.scratch.has_files_in_tmp();
+        }
+        Ok(Reply::Finished(measurements))
     }
 
     /// Starts the program, and returns its process id and the time at which it was started.

@@ -4,13 +4,20 @@ use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::time::{Duration, Instant};
 
+use rustix::process::Resource;
+
 use super::poll::{is_pipe_full, wait_until_readable};
 use super::proc;
 use super::process_tree::ProcessTree;
 use super::scratch::Scratch;
+use super::starvation::StarvationMeter;
+use super::wall_clock::WallClock;
 use crate::sandbox::channel::Channel;
-use crate::sandbox::protocol::Order;
-use crate::sandbox::{CapturedStream, LaunchSpec, Limit, Measurements, RunLimits, Termination};
+use crate::sandbox::messages::{Order, Reply};
+use crate::sandbox::{
+    CapturedStream, LaunchSpec, LimitKind, MachineLimit, Measurements, RunLimits, StopReason,
+    Termination,
+};
 
 /// How many samples in a row must find a program waiting for input before it counts as idle. A
 /// single sample could fall in the instant when one thread hands work over to another.
@@ -18,6 +25,8 @@ const MIN_IDLE_SAMPLES: u32 = 3;
 /// How many times stderr is read after the run. There has to be a limit, because without a sandbox
 /// a process may have escaped and may keep writing to the pipe.
 const MAX_FINAL_STDERR_READS: u32 = 256;
+/// However busy the machine is, a run is stopped after this many times its wall limit.
+const MAX_WALL_FACTOR: u32 = 4;
 
 /// Returns the time between two samples. A compiler is sampled less often, because its limits are
 /// loose and its many processes make each sample expensive.
@@ -31,14 +40,16 @@ pub struct RunMonitor<'a> {
     pub channel: &'a Channel,
     pub limits: &'a RunLimits,
     pub sampling_interval: Duration,
-    /// The moment from which wall time is measured. It is moved forward while the program has to
-    /// wait for the judge to read its output, so that this time is not counted.
-    pub started: Instant,
+    /// It skips the time in which the program has to wait for the judge to read its output.
+    pub clock: WallClock,
     /// The writing end of the program's stdout, if the judge reads that pipe.
     pub stdout: Option<OwnedFd>,
     /// How many samples in a row have found the program waiting for input. This is `None` until
     /// the judge asks for the program to be stopped when it is idle.
     pub idle_samples: Option<u32>,
+    /// The inode number of a pipe whose closing the judge has asked to be told of.
+    pub watched_pipe: Option<u64>,
+    pub starvation: StarvationMeter,
 }
 
 impl RunMonitor<'_> {
@@ -47,16 +58,12 @@ impl RunMonitor<'_> {
         rustix::io::ioctl_fionbio(&stderr, true)?;
         let mut stderr = StderrCapture { pipe: Some(stderr), captured: CapturedStream::default() };
         let mut stopped_by = self.wait_for_exit_or_limit(&mut stderr)?;
-        let wall = self.started.elapsed();
+        let wall = self.clock.read(self.tree.stats.cpu());
 
         // If the program ran out of wall time, find out what it was waiting for before killing it.
-        let mut run_queue_wait = Duration::ZERO;
         let mut awaited_input = false;
-        if stopped_by == Some(Limit::Wall) {
+        if stopped_by == Some(StopReason::Wall) {
             let processes = self.tree.sample(self.limits.memory);
-            for &pid in &processes {
-                run_queue_wait = run_queue_wait.max(proc::run_queue_wait(pid));
-            }
             awaited_input = !processes.is_empty() && proc::is_waiting_for_input(&processes);
         }
 
@@ -76,11 +83,13 @@ impl RunMonitor<'_> {
             return Err(io::Error::other("lost track of the program"));
         };
         if termination == Termination::Signalled(libc::SIGXCPU) && stats.cpu() > self.limits.cpu {
-            stopped_by = Some(Limit::Cpu);
+            stopped_by = Some(StopReason::Cpu);
         }
+        let hit_limit = stats.hit_limit.or_else(|| self.enforced_cpu_limit(stopped_by));
         // A program that was killed from outside while it was within its limits is not to blame,
         // so the run has no valid result.
         if stats.was_killed_from_outside
+            && hit_limit.is_none()
             && stats.cpu() <= self.limits.cpu
             && stats.peak_memory <= self.limits.memory
         {
@@ -91,22 +100,43 @@ impl RunMonitor<'_> {
         let exceeded_scratch = termination == Termination::Signalled(libc::SIGXFSZ)
             || self.scratch.used_bytes(&[]) > self.limits.scratch;
         Ok(Measurements {
-            ending: termination,
+            termination,
             stopped_by,
-            overflowed: exceeded_scratch.then_some(Limit::Scratch),
-            refusal: stats.denial,
+            overflowed: exceeded_scratch.then_some(StopReason::Scratch),
+            denial: stats.denial,
             cpu: stats.cpu(),
             wall,
-            run_queue_wait,
+            starved: self.starvation.total().min(wall),
+            hit_limit,
+            is_traced: self.tree.is_traced(),
             awaited_input,
             memory: stats.peak_memory,
             stderr: stderr.captured,
+            ..Measurements::default()
         })
     }
 
+    /// Returns the machine's limit on CPU time, if the kernel seems to have killed a process for it
+    /// before the run had reached its own limit.
+    fn enforced_cpu_limit(&self, stopped_by: Option<StopReason>) -> Option<MachineLimit> {
+        let stats = &self.tree.stats;
+        let is_killed = stats.was_killed_from_outside
+            || (stopped_by.is_none()
+                && stats.termination == Some(Termination::Signalled(libc::SIGKILL)));
+        if !is_killed || stats.cpu() > self.limits.cpu {
+            return None;
+        }
+        // The kernel enforces the limit too early when the machine is busy.
+        let limit = MachineLimit::hard(LimitKind::Cpu, Resource::Cpu);
+        (stats.cpu() * 2 >= Duration::from_secs(limit.value)).then_some(limit)
+    }
+
     /// Returns `None` when the main process has ended, or else the reason why it must be stopped.
-    fn wait_for_exit_or_limit(&mut self, stderr: &mut StderrCapture) -> io::Result<Option<Limit>> {
-        let mut next_sample = self.started + self.sampling_interval;
+    fn wait_for_exit_or_limit(
+        &mut self,
+        stderr: &mut StderrCapture,
+    ) -> io::Result<Option<StopReason>> {
+        let mut next_sample = Instant::now() + self.sampling_interval;
         loop {
             let descriptors = [
                 Some(self.tree.as_fd()),
@@ -126,12 +156,13 @@ impl RunMonitor<'_> {
                 match self.channel.receive()? {
                     Some((Order::Stop(limit), _)) => return Ok(Some(limit)),
                     Some((Order::StopWhenIdle, _)) => self.idle_samples = Some(0),
+                    Some((Order::WatchPipe(inode), _)) => self.watched_pipe = Some(inode),
                     _ => return Err(io::Error::other("the judge left during a run")),
                 }
             }
             if Instant::now() >= next_sample {
                 if self.stdout.as_ref().is_some_and(is_pipe_full) {
-                    self.started += self.sampling_interval;
+                    self.clock.skip();
                 }
                 if let Some(limit) = self.sample_and_check_limits() {
                     return Ok(Some(limit));
@@ -142,7 +173,7 @@ impl RunMonitor<'_> {
     }
 
     /// Takes one sample, and returns the reason to stop the program, if there is one.
-    fn sample_and_check_limits(&mut self) -> Option<Limit> {
+    fn sample_and_check_limits(&mut self) -> Option<StopReason> {
         let processes = self.tree.sample(self.limits.memory);
         if let Some(idle_samples) = &mut self.idle_samples {
             if proc::is_waiting_for_input(&processes) {
@@ -151,18 +182,30 @@ impl RunMonitor<'_> {
                 *idle_samples = 0;
             }
         }
+        if self.watched_pipe.is_some_and(|inode| proc::has_closed_and_waits(&processes, inode)) {
+            self.watched_pipe = None;
+            // If the judge has left, the next read of the channel finds that out.
+            _ = self.channel.send(&Reply::PipeClosed, &[]);
+        }
         let scratch_bytes = self.scratch.used_bytes(&processes);
         let stats = &self.tree.stats;
+        // What an interactor loses after the submission has ended cannot have delayed the submission.
+        if self.idle_samples.is_none() {
+            self.starvation.update(&processes, stats.cpu());
+        }
+        let wall = self.clock.read(stats.cpu());
+        let is_out_of_time = wall.saturating_sub(self.starvation.total()) > self.limits.wall
+            || wall > self.limits.wall.saturating_mul(MAX_WALL_FACTOR);
         if stats.peak_memory > self.limits.memory {
-            Some(Limit::Memory)
+            Some(StopReason::Memory)
         } else if stats.cpu() > self.limits.cpu {
-            Some(Limit::Cpu)
+            Some(StopReason::Cpu)
         } else if scratch_bytes > self.limits.scratch {
-            Some(Limit::Scratch)
+            Some(StopReason::Scratch)
         } else if self.idle_samples.is_some_and(|count| count >= MIN_IDLE_SAMPLES) {
-            Some(Limit::NotNeeded)
-        } else if self.started.elapsed() > self.limits.wall {
-            Some(Limit::Wall)
+            Some(StopReason::AlreadyDecided)
+        } else if is_out_of_time {
+            Some(StopReason::Wall)
         } else {
             None
         }

@@ -17,17 +17,25 @@ const STAT_STATE: usize = 3;
 const STAT_PARENT: usize = 4;
 const STAT_FLAGS: usize = 9;
 const STAT_CHILDREN_USER_TIME: usize = 16;
+const STAT_PRIORITY: usize = 18;
 const STAT_VIRTUAL_SIZE: usize = 23;
+const STAT_POLICY: usize = 41;
 
 // These are lines of `/proc/PID/status`.
 const STATE_RUNNING: &str = "State:\tR";
 const STATE_UNINTERRUPTIBLE: &str = "State:\tD";
 
-/// Returns the text of a small file in `/proc`. Such a file gives all its content in one read.
+/// Returns the text of a file in `/proc`. A read that does not fill the buffer has reached the end,
+/// so most files take only one. `status` is longer for a user who is in many groups.
 fn read_proc_file(path: String) -> Option<String> {
+    let mut file = File::open(path).ok()?;
     let mut buffer = [0; 4096];
-    let length = File::open(path).ok()?.read(&mut buffer).ok()?;
-    Some(String::from_utf8_lossy(&buffer[..length]).into_owned())
+    let length = file.read(&mut buffer).ok()?;
+    let mut bytes = buffer[..length].to_vec();
+    if length == buffer.len() {
+        file.read_to_end(&mut bytes).ok()?;
+    }
+    Some(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// Finds the line of `text` that starts with `key`, and returns the number that follows the key.
@@ -99,6 +107,12 @@ pub fn hard_cpu_limit(pid: Pid) -> Option<u64> {
     soft_and_hard.split_whitespace().nth(1)?.parse().ok()
 }
 
+/// Returns the soft limit that `/proc/PID/limits` lists under `name`, unless it is unlimited.
+#[cfg(confinable)]
+pub fn soft_limit(pid: Pid, name: &str) -> Option<u64> {
+    number_after(&read_proc_file(format!("/proc/{pid}/limits"))?, name)
+}
+
 /// Returns the CPU time of all the threads of a process, without that of its children.
 #[cfg(target_os = "linux")]
 pub fn cpu_time(pid: Pid) -> Option<Duration> {
@@ -127,13 +141,16 @@ pub fn reaped_children_cpu_time(pid: Pid) -> Duration {
     Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second())
 }
 
-/// Returns the longest time that any thread of a process has spent waiting for a core.
-pub fn run_queue_wait(pid: Pid) -> Duration {
-    let nanoseconds_waited = |thread: Pid| -> Option<u64> {
-        let statistics = read_proc_file(format!("/proc/{pid}/task/{thread}/schedstat"))?;
-        statistics.split(' ').nth(1)?.parse().ok()
-    };
-    Duration::from_nanos(threads(pid).filter_map(nanoseconds_waited).max().unwrap_or(0))
+/// Returns how long a thread has run, and how long it has waited for a core.
+pub fn scheduler_times(thread: Pid) -> Option<(Duration, Duration)> {
+    let statistics = read_proc_file(format!("/proc/{thread}/schedstat"))?;
+    let mut times = statistics.split(' ').map(|field| field.parse().map(Duration::from_nanos));
+    Some((times.next()?.ok()?, times.next()?.ok()?))
+}
+
+/// Returns the priority and the scheduling policy of a thread.
+pub fn priority(thread: Pid) -> Option<(u64, u64)> {
+    Some((stat_field(thread, STAT_PRIORITY)?, stat_field(thread, STAT_POLICY)?))
 }
 
 /// Returns the number and the arguments of the system call in which a thread is blocked or stopped.
@@ -156,6 +173,19 @@ pub fn is_waiting_for_input(processes: &[Pid]) -> bool {
         return false;
     }
     all_threads.is_empty() || all_threads.iter().any(|&thread| is_blocked_on_input(thread))
+}
+
+/// Returns whether `processes` are waiting for input, and none of them has the pipe `inode` open.
+pub fn has_closed_and_waits(processes: &[Pid], inode: u64) -> bool {
+    let pipe = format!("pipe:[{inode}]");
+    let open_files = |pid: &Pid| {
+        let descriptors = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
+        descriptors.filter_map(|descriptor| fs::read_link(descriptor.path()).ok())
+    };
+    // A process that has died has no pipe open either. It has no files at all, so that is tested last.
+    !processes.iter().flat_map(open_files).any(|file| file.as_os_str() == pipe.as_str())
+        && is_waiting_for_input(processes)
+        && processes.iter().flat_map(open_files).next().is_some()
 }
 
 /// Returns whether a thread that is not running is in a call that may be waiting for stdin.
@@ -206,7 +236,19 @@ pub fn shares_parent_memory(pid: Pid) -> bool {
 /// Returns the peak resident memory of a process since it last called `exec`, in bytes.
 pub fn peak_memory(pid: Pid) -> Option<u64> {
     let status = read_proc_file(format!("/proc/{pid}/status"))?;
-    Some(number_after(&status, "VmHWM:")? * KIB)
+    Some((number_after(&status, "VmHWM:")? * KIB).max(resident_or_swapped(&status)?))
+}
+
+/// Returns the size that `/proc/PID/status` lists under `key`, in bytes.
+#[cfg(confinable)]
+pub fn status_size(pid: Pid, key: &str) -> Option<u64> {
+    Some(number_after(&read_proc_file(format!("/proc/{pid}/status"))?, key)? * KIB)
+}
+
+/// Returns the bytes that a process uses, from its `status`. Pages that the machine has moved to
+/// swap count too, or a program would pass on a machine that is short of memory.
+fn resident_or_swapped(status: &str) -> Option<u64> {
+    Some((number_after(status, "VmRSS:")? + number_after(status, "VmSwap:").unwrap_or(0)) * KIB)
 }
 
 /// An amount of resident memory, in bytes.
@@ -233,7 +275,7 @@ impl ProcessMemory {
 
     fn read_from_thread(thread: Pid) -> Option<Self> {
         let status = read_proc_file(format!("/proc/{thread}/status"))?;
-        let resident = number_after(&status, "VmRSS:")? * KIB;
+        let resident = resident_or_swapped(&status)?;
         let page_tables = number_after(&status, "VmPTE:").unwrap_or(0) * KIB;
         let shared = number_after(&status, "RssShmem:").unwrap_or(0) * KIB;
         // The kernel does not count page tables as resident memory, but a program can build huge
@@ -247,9 +289,18 @@ impl ProcessMemory {
     pub fn proportional_size(&self) -> ResidentSize {
         let path = format!("/proc/{}/smaps_rollup", self.thread);
         let rollup = read_proc_file(path).unwrap_or_default();
-        ResidentSize {
-            total: number_after(&rollup, "Pss:").unwrap_or(0) * KIB,
-            shared: number_after(&rollup, "Pss_Shmem:").unwrap_or(0) * KIB,
-        }
+        let size = |key: &str| number_after(&rollup, key).unwrap_or(0) * KIB;
+        ResidentSize { total: size("Pss:") + size("SwapPss:"), shared: size("Pss_Shmem:") }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pages_in_swap_count_as_memory() {
+        let status = "VmHWM:\t 900 kB\nVmRSS:\t 700 kB\nVmSwap:\t 500 kB\n";
+        assert_eq!(resident_or_swapped(status), Some(1200 * KIB));
     }
 }

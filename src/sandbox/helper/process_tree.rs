@@ -21,7 +21,7 @@ use super::proc;
 use super::run_stats::RunStats;
 use super::wait::{self, NoChildren, WaitReport};
 use crate::model::units::KIB;
-use crate::sandbox::{Denial, RunLimits};
+use crate::sandbox::{Denial, RunRequest};
 
 /// How many events are handled before the caller gets control back. Without this limit, a program
 /// could cause so many events that the helper never checks its limits.
@@ -113,13 +113,20 @@ impl ProcessTree {
 
     /// Forgets the previous run, and starts to track `main_process`.
     #[cfg_attr(not(confinable), expect(unused_variables))]
-    pub fn begin_run(&mut self, main_process: Pid, limits: &RunLimits) {
+    pub fn begin_run(&mut self, main_process: Pid, request: &RunRequest) {
         self.main_process = Some(main_process);
         self.stats = RunStats::default();
         #[cfg(confinable)]
         if let Some(tracer) = &mut self.tracer {
-            tracer.begin_run(main_process, super::rlimit::cpu_backstop(limits).values.maximum);
+            tracer.begin_run(main_process, request);
         }
+    }
+
+    pub fn is_traced(&self) -> bool {
+        #[cfg(confinable)]
+        return self.tracer.is_some();
+        #[cfg(not(confinable))]
+        false
     }
 
     /// Handles the children that have stopped or ended while the program runs.
@@ -293,6 +300,7 @@ fn handle_tracee_event(
     let is_last_task = tracer.has_single_task();
     tracer.handle_stop(pid, report.status, is_killing);
     stats.denial = tracer.last_denial;
+    stats.hit_limit = tracer.hit_limit;
     stats.record_memory(tracer.mapped_shared_memory);
     let (Some(exit_status), Some(exact_peak)) = (exit_status, exact_peak) else { return None };
 

@@ -8,7 +8,7 @@ use std::io;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::model::units::MIB;
-use crate::sandbox::RunLimits;
+use crate::sandbox::{RunLimits, RunRequest};
 
 /// The soft and the hard limit on one resource.
 #[derive(Clone, Copy)]
@@ -41,10 +41,12 @@ pub fn cpu_backstop(limits: &RunLimits) -> ResourceLimit {
 
 /// Returns the limits that a program gets at every sandbox level. There is no limit on address
 /// space, because language runtimes reserve far more of it than they use.
-pub fn common_limits(limits: &RunLimits) -> [ResourceLimit; 3] {
+pub fn common_limits(request: &RunRequest) -> [ResourceLimit; 3] {
+    let limits = &request.limits;
     // The stack may grow a little beyond the memory limit, so that runaway recursion exceeds the
     // memory limit before it overflows the stack.
-    let mut stack = ResourceLimit::at_most(Resource::Stack, limits.memory + 4 * MIB);
+    let stack_size = request.stack_limit.unwrap_or(limits.memory + 4 * MIB);
+    let mut stack = ResourceLimit::at_most(Resource::Stack, stack_size);
     // Contest programs often raise their own stack limit, so the hard limit is not lowered. That
     // is safe, because the helper watches resident memory anyway.
     stack.values.maximum = getrlimit(Resource::Stack).maximum;

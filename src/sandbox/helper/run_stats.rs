@@ -6,7 +6,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use super::proc::{self, ProcessMemory, ResidentSize};
-use crate::sandbox::{Denial, Termination};
+use crate::sandbox::{Denial, MachineLimit, Termination};
 
 /// What is known so far about the current run.
 #[derive(Default)]
@@ -20,6 +20,8 @@ pub struct RunStats {
     pub peak_memory: u64,
     /// The last thing that the sandbox did not let the program do.
     pub denial: Option<Denial>,
+    /// The first of the machine's limits that the tracer has seen enforced.
+    pub hit_limit: Option<MachineLimit>,
     /// Whether a process got a SIGKILL that neither the helper nor the program sent. This can only
     /// be detected with a tracer.
     pub was_killed_from_outside: bool,
@@ -45,7 +47,7 @@ impl RunStats {
     /// Returns the CPU time of the run. Each way of counting can miss some time, so the highest
     /// count is the best.
     pub fn cpu(&self) -> Duration {
-        let from_clocks = self.cpu_of_reused_ids + self.cpu_by_process.values().sum();
+        let from_clocks = self.cpu_of_reused_ids + self.cpu_by_process.values().sum::<Duration>();
         from_clocks.max(self.reaped_cpu).max(self.sampled_cpu)
     }
 

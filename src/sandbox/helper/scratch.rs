@@ -4,8 +4,8 @@
 //! Most programs never touch the folder, so it is only replaced when it has changed.
 
 use std::collections::HashMap;
-use std::fs::{self, Permissions};
-use std::io;
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
@@ -14,10 +14,12 @@ use rustix::process::Pid;
 use super::context::IoContext;
 #[cfg(confinable)]
 use super::tmpfs::Tmpfs;
+use crate::sandbox::CRASH_REPORT_FILE;
 
 /// Every file counts as at least this many bytes, so that a program cannot create any number of
 /// empty files.
 const MIN_FILE_SIZE: u64 = 4096;
+const PRIVATE_TMP: &str = "/tmp";
 
 /// Where the files of the scratch folder are stored.
 enum ScratchStorage {
@@ -38,6 +40,8 @@ pub struct Scratch {
     is_preloaded: bool,
     /// The size of the files that the judge put there, which do not count against the limit.
     preloaded_bytes: u64,
+    /// If the program has a private `/tmp`, how much of that was in use before the first run.
+    initial_tmp_usage: Option<(u64, u64)>,
 }
 
 /// The metadata that shows whether a folder has been modified.
@@ -69,8 +73,11 @@ impl Scratch {
     }
 
     #[cfg(confinable)]
-    pub fn on_tmpfs(tmpfs: Tmpfs) -> io::Result<Self> {
-        Self::new(Tmpfs::PATH.into(), ScratchStorage::Tmpfs(tmpfs))
+    pub fn on_tmpfs(tmpfs: Tmpfs, has_private_tmp: bool) -> io::Result<Self> {
+        let mut scratch = Self::new(Tmpfs::PATH.into(), ScratchStorage::Tmpfs(tmpfs))?;
+        scratch.initial_tmp_usage =
+            has_private_tmp.then(|| file_system_usage(PRIVATE_TMP.as_ref()));
+        Ok(scratch)
     }
 
     fn new(path: PathBuf, storage: ScratchStorage) -> io::Result<Self> {
@@ -81,11 +88,34 @@ impl Scratch {
             generation: 0,
             is_preloaded: false,
             preloaded_bytes: 0,
+            initial_tmp_usage: None,
         })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Returns the folders in which the program may write.
+    #[cfg(confinable)]
+    pub fn writable_folders(&self) -> Vec<&Path> {
+        let tmp = self.initial_tmp_usage.map(|_| Path::new(PRIVATE_TMP));
+        [self.path()].into_iter().chain(tmp).collect()
+    }
+
+    pub fn has_files_in_tmp(&self) -> bool {
+        self.initial_tmp_usage
+            .is_some_and(|initial| file_system_usage(PRIVATE_TMP.as_ref()) != initial)
+    }
+
+    /// Returns the start of the program's `CRASH_REPORT_FILE`, if it has left one.
+    pub fn read_crash_report(&self) -> io::Result<String> {
+        let path = self.path.join(CRASH_REPORT_FILE);
+        let mut report = Vec::new();
+        if path.symlink_metadata().is_ok_and(|found| found.is_file()) {
+            File::open(path)?.take(1024).read_to_end(&mut report)?;
+        }
+        Ok(String::from_utf8_lossy(&report).into_owned())
     }
 
     /// Returns a number that changes whenever the folder is replaced.
@@ -141,7 +171,9 @@ impl Scratch {
             #[cfg(confinable)]
             ScratchStorage::Tmpfs(_) => size_of_file_system(&self.path),
         };
-        used.saturating_sub(self.preloaded_bytes)
+        let in_tmp =
+            self.initial_tmp_usage.map_or(0, |_| file_system_usage(PRIVATE_TMP.as_ref()).0);
+        used.saturating_sub(self.preloaded_bytes).saturating_add(in_tmp)
     }
 
     /// Returns whether the folder is as it was when it was new. Timestamps may be too coarse to
@@ -180,10 +212,14 @@ impl Drop for Scratch {
 /// Returns how many bytes are in use on the file system that is mounted at `mount_point`.
 #[cfg(confinable)]
 fn size_of_file_system(mount_point: &Path) -> u64 {
-    let Ok(usage) = rustix::fs::statvfs(mount_point) else { return 0 };
-    let used_blocks = usage.f_blocks - usage.f_bfree;
-    let used_inodes = usage.f_files - usage.f_ffree;
-    (used_blocks * usage.f_frsize).max(used_inodes * MIN_FILE_SIZE)
+    let (bytes, inodes) = file_system_usage(mount_point);
+    bytes.max(inodes * MIN_FILE_SIZE)
+}
+
+/// Returns the bytes and the inodes that are in use on a file system.
+fn file_system_usage(mount_point: &Path) -> (u64, u64) {
+    let Ok(usage) = rustix::fs::statvfs(mount_point) else { return (0, 0) };
+    ((usage.f_blocks - usage.f_bfree) * usage.f_frsize, usage.f_files - usage.f_ffree)
 }
 
 /// Returns the total size of everything below `folder`.

@@ -79,7 +79,7 @@ pub fn spawn_unconfined(
         .stdin(streams.stdin.try_clone()?)
         .stdout(streams.stdout.try_clone()?)
         .stderr(streams.stderr.try_clone()?);
-    let limits = rlimit::common_limits(&request.bounds);
+    let limits = rlimit::common_limits(request);
     let before_exec = move || {
         #[cfg(target_os = "linux")]
         rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL))?;

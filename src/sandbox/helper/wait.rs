@@ -91,7 +91,7 @@ pub fn is_tracee(pid: Pid) -> bool {
 fn peek(id_type: libc::idtype_t, id: libc::id_t) -> Result<Option<PendingEvent>, NoChildren> {
     let options = libc::WEXITED | libc::WNOHANG | libc::WNOWAIT | libc::__WALL;
     // SAFETY: `siginfo_t` holds only integers, so all zeros is a valid value. The call writes only
-    // to `info`, and either sets the fields that are read here or leaves them zero.
+    // to `info`. If no event is pending, the fields that are read below stay zero.
     unsafe {
         let mut info: libc::siginfo_t = std::mem::zeroed();
         if libc::waitid(id_type, id, &mut info, options) != 0 {

@@ -49,12 +49,17 @@ const HARMLESS_ARCH_CALLS: &[c_long] = &[
     SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_creat, SYS_unlink, SYS_rmdir,
     SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_mknod, SYS_dup2, SYS_pipe, SYS_sendfile,
     SYS_fadvise64, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_pause,
-    SYS_alarm, SYS_time, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_arch_prctl,
+    SYS_alarm, SYS_time, SYS_getpgrp, SYS_getrlimit, SYS_arch_prctl,
 ];
-/// These are the numbers of `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`. The
+/// These are the numbers of `renameat`, `sendfile`, `getrlimit` and `fadvise64`. The
 /// `libc` crate does not name them on every AArch64 target.
 #[cfg(target_arch = "aarch64")]
-const HARMLESS_ARCH_CALLS: &[c_long] = &[38, 71, 163, 164, 223];
+const HARMLESS_ARCH_CALLS: &[c_long] = &[38, 71, 163, 223];
+
+#[cfg(target_arch = "x86_64")]
+pub const SETRLIMIT: c_long = SYS_setrlimit;
+#[cfg(target_arch = "aarch64")]
+pub const SETRLIMIT: c_long = 164;
 
 /// The calls that change the mode or the times of a file. Landlock does not restrict them, so they
 /// are only safe when the root folder is read-only.
@@ -69,10 +74,10 @@ const FCHMODAT2: c_long = 452;
 pub const SIGNAL_CALLS: [c_long; 5] =
     [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
 
-/// The calls that change the limits or the scheduling of a process. The first argument of each is
+/// The calls that change the scheduling of a process. The first argument of each is
 /// that process, and 0 stands for the caller.
-pub const PROCESS_SETTING_CALLS: [c_long; 4] =
-    [SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam];
+pub const PROCESS_SETTING_CALLS: [c_long; 3] =
+    [SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam];
 
 /// The calls other than `clone` that start a process.
 #[cfg(target_arch = "x86_64")]
@@ -159,6 +164,16 @@ fn allow_calls_with_safe_arguments(list: &mut AllowList) {
     // A process may change its own settings, for which it passes 0 as the process id.
     for call in PROCESS_SETTING_CALLS {
         list.allow_if(call, &[ArgumentCheck::equals(0, 0)]);
+    }
+    // It may read any limit, but may not set the one on processes. So when the kernel refuses to
+    // start a process, the machine is to blame.
+    list.allow_if_u64_equals(SYS_prlimit64, 2, 0);
+    // Every other limit has a number that differs in one of these bits.
+    for bit in [1, 2, 4, 8] {
+        let differs =
+            |index| ArgumentCheck::masked_equals(index, bit, bit & !(RLIMIT_NPROC as c_int));
+        list.allow_if(SYS_prlimit64, &[ArgumentCheck::equals(0, 0), differs(1)]);
+        list.allow_if(SETRLIMIT, &[differs(0)]);
     }
     list.allow_if(
         SYS_setpriority,

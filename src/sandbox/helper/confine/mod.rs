@@ -15,11 +15,13 @@
 //! | Hide and protect the machine's files | `visible_files`, `namespaces`, `landlock` |
 //! | Allow the safe system calls | `filter`, `bpf` |
 //! | Decide on the other system calls | `tracer`, `policy`, `ptrace` |
+//! | Notice when the machine's own limits are enforced | `limit_watch` |
 //! | Start a program | `start` |
 
 mod bpf;
 mod filter;
 mod landlock;
+mod limit_watch;
 mod namespaces;
 mod policy;
 mod ptrace;
@@ -38,8 +40,8 @@ use super::context::IoContext;
 use super::scratch::Scratch;
 use super::spawn::StandardStreams;
 use super::tmpfs::Tmpfs;
-use crate::sandbox::protocol::Setup;
-use crate::sandbox::{LaunchSpec, Level, Protections, RunRequest};
+use crate::sandbox::messages::Setup;
+use crate::sandbox::{LaunchSpec, Protections, RunRequest, SandboxLevel};
 use filter::FilterSettings;
 use start::ProgramStarter;
 pub use tracer::Tracer;
@@ -66,7 +68,7 @@ impl Confinement {
     pub fn enter(setup: &Setup) -> io::Result<(Self, Scratch)> {
         let bypass = BypassToken::generate()?;
         let landlock_abi = landlock::abi_version();
-        let has_namespaces = setup.level == Level::Namespaces;
+        let has_namespaces = setup.level == SandboxLevel::Namespaces;
         let (is_root, pending_network) = if has_namespaces {
             let (is_root, pending_network) = namespaces::enter()?;
             (is_root, Some(pending_network))
@@ -78,10 +80,11 @@ impl Confinement {
         let mut readable;
         let scratch;
         if has_namespaces {
-            namespaces::build_and_enter_root(&visible)?;
+            let has_private_tmp = setup.launch.is_jury && !visible.includes(Path::new("/tmp"));
+            namespaces::build_and_enter_root(&visible, has_private_tmp)?;
             // The new root folder holds nothing but the visible files.
             readable = vec![PathBuf::from("/")];
-            scratch = Scratch::on_tmpfs(Tmpfs::mount(bypass)?)?;
+            scratch = Scratch::on_tmpfs(Tmpfs::mount(bypass)?, has_private_tmp)?;
         } else {
             landlock_abi.or_cannot("use Landlock")?;
             readable = visible.paths;
@@ -126,7 +129,8 @@ impl Confinement {
     fn update_ruleset(&mut self, scratch: &Scratch) -> io::Result<()> {
         let is_up_to_date = self.ruleset_generation == Some(scratch.generation());
         if self.protections.landlock_abi.is_some() && !is_up_to_date {
-            let writable = [scratch.path(), Path::new("/dev/null")];
+            let mut writable = scratch.writable_folders();
+            writable.push(Path::new("/dev/null"));
             self.ruleset = Some(landlock::build_ruleset(&self.readable, &writable)?);
             self.ruleset_generation = Some(scratch.generation());
         }

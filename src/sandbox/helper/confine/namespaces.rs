@@ -19,6 +19,8 @@ use crate::sandbox::helper::context::IoContext;
 /// The new root folder is mounted here while it is being filled. This folder exists on every
 /// machine, and covering it hides nothing that has to be mounted in the new root.
 const NEW_ROOT_MOUNT_POINT: &CStr = c"/proc";
+/// The size is above a jury program's limit on files, so that the helper sees it pass that limit.
+const PRIVATE_TMP_OPTIONS: &CStr = c"mode=1777,size=1280m,nr_inodes=64k";
 /// The user id and the group id that a program has inside a user namespace.
 const SANDBOX_USER_ID: u32 = 1000;
 
@@ -85,7 +87,8 @@ fn create_namespaces() -> io::Result<bool> {
     let namespaces = UnshareFlags::NEWNS | UnshareFlags::NEWPID | UnshareFlags::NEWIPC;
     let user = geteuid();
     let group = getegid();
-    // Root avoids a user namespace if it can, because that locks it out of other users' folders.
+    // Root first tries without a user namespace, because inside one it could not read other users'
+    // folders.
     if user.is_root() && unshare(namespaces).is_ok() {
         return Ok(true);
     }
@@ -125,12 +128,17 @@ fn fork_into_pid_namespace() -> io::Result<PendingNetwork> {
 }
 
 /// Builds a read-only folder that holds `visible`, a new `/proc` and an empty `/scratch`, and makes
-/// it the helper's root folder.
-pub fn build_and_enter_root(visible: &VisibleFiles) -> io::Result<()> {
+/// it the helper's root folder. With `has_private_tmp`, it also has a `/tmp` that can be written to.
+pub fn build_and_enter_root(visible: &VisibleFiles, has_private_tmp: bool) -> io::Result<()> {
     let flags = MountFlags::NOSUID | MountFlags::NODEV;
     mount("tmpfs", NEW_ROOT_MOUNT_POINT, "tmpfs", flags, c"mode=755").or_cannot("mount a tmpfs")?;
     // From here on, a relative path names something in the new root.
     rustix::process::chdir(NEW_ROOT_MOUNT_POINT)?;
+    // This comes first, because visible files may have to be mounted inside it.
+    if has_private_tmp {
+        fs::create_dir("tmp")?;
+        mount("tmpfs", "tmp", "tmpfs", flags, PRIVATE_TMP_OPTIONS).or_cannot("mount /tmp")?;
+    }
     for path in &visible.paths {
         mount_in_new_root(path).or_cannot(&format!("mount {}", path.display()))?;
     }
@@ -146,7 +154,12 @@ pub fn build_and_enter_root(visible: &VisibleFiles) -> io::Result<()> {
     fs::create_dir_all("proc")?;
     fs::create_dir_all("scratch")?;
     mount("proc", "proc", "proc", flags | MountFlags::NOEXEC, None).or_cannot("mount /proc")?;
-    make_read_only(c".").or_cannot("make the new root read-only")?;
+    let restrictions = libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID;
+    change_mount(c".", libc::AT_RECURSIVE, restrictions, 0)
+        .or_cannot("make the new root read-only")?;
+    if has_private_tmp {
+        change_mount(c"tmp", 0, 0, libc::MOUNT_ATTR_RDONLY).or_cannot("make /tmp writable")?;
+    }
     // Programs can call neither `chroot` nor `mount`, so `chroot` confines them as well as
     // `pivot_root` would. It is faster, because the old root does not have to be unmounted.
     rustix::process::chroot(".").or_cannot("enter the new root")
@@ -183,22 +196,17 @@ fn link_in_new_root(link: &Path, target: &Path) -> io::Result<()> {
     symlink(target, &link).or_cannot(action)
 }
 
-/// Makes the mount at `root` and all the mounts below it read-only, and disables set-user-id
-/// programs in them.
-fn make_read_only(root: &CStr) -> io::Result<()> {
-    let attributes = libc::mount_attr {
-        attr_set: libc::MOUNT_ATTR_RDONLY | libc::MOUNT_ATTR_NOSUID,
-        attr_clr: 0,
-        propagation: 0,
-        userns_fd: 0,
-    };
+/// Sets and clears attributes of a mount. With the flag `AT_RECURSIVE`, it also changes all the
+/// mounts below it.
+fn change_mount(mount_point: &CStr, flags: i32, attr_set: u64, attr_clr: u64) -> io::Result<()> {
+    let attributes = libc::mount_attr { attr_set, attr_clr, propagation: 0, userns_fd: 0 };
     // SAFETY: The path and the attributes outlive the call, which only reads them.
     let result = unsafe {
         libc::syscall(
             libc::SYS_mount_setattr,
             libc::AT_FDCWD,
-            root.as_ptr(),
-            libc::AT_RECURSIVE,
+            mount_point.as_ptr(),
+            flags,
             &attributes,
             size_of_val(&attributes),
         )

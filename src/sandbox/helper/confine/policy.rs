@@ -64,6 +64,8 @@ pub fn classify(call: c_long, arguments: [u64; 6]) -> SyscallIntent {
         // A target below -1 names a process group.
         SYS_kill if first < -1 => AffectProcess(first.saturating_neg()),
         _ if SIGNAL_CALLS.contains(&call) => AffectProcess(first),
+        SYS_prlimit64 if second == RLIMIT_NPROC as c_int => deny_silently(EPERM),
+        SYS_prlimit64 => AffectProcess(first),
         _ if PROCESS_SETTING_CALLS.contains(&call) => AffectProcess(first),
         SYS_ptrace | SYS_process_vm_readv | SYS_process_vm_writev | SYS_setpriority => {
             deny(EPERM, Denial::OtherProcess)

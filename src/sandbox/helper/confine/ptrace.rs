@@ -14,7 +14,18 @@ const TRACE_OPTIONS: c_int = libc::PTRACE_O_TRACESECCOMP
     | libc::PTRACE_O_TRACEFORK
     | libc::PTRACE_O_TRACEVFORK
     | libc::PTRACE_O_TRACEEXIT
+    | libc::PTRACE_O_TRACESYSGOOD
     | libc::PTRACE_O_EXITKILL;
+
+/// The stop signal of a tracee that is at the start or the end of a system call.
+pub const SYSCALL_STOP: c_int = libc::SIGTRAP | 0x80;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TraceMode {
+    Usual,
+    /// A tracee also stops when it has executed a program, so that all its calls can be watched.
+    StopAtExec,
+}
 
 /// A process or thread that the helper traces, or is about to trace.
 #[derive(Clone, Copy)]
@@ -25,10 +36,14 @@ pub struct Tracee {
 }
 
 /// The first fields of the kernel's `ptrace_syscall_info`, as they are laid out at a seccomp stop.
+/// At the end of a call, `number` holds the result.
 #[repr(C)]
 #[derive(Default)]
 struct SyscallInfo {
-    header: [u64; 3],
+    kind_of_stop: u8,
+    _padding_and_architecture: [u8; 7],
+    _instruction_pointer: u64,
+    stack_pointer: u64,
     number: u64,
     arguments: [u64; 6],
 }
@@ -45,9 +60,10 @@ impl Tracee {
     }
 
     /// Starts to trace the process, and all the threads and processes that it will start.
-    pub fn seize(self) -> io::Result<()> {
+    pub fn seize(self, mode: TraceMode) -> io::Result<()> {
+        let at_exec = if mode == TraceMode::StopAtExec { libc::PTRACE_O_TRACEEXEC } else { 0 };
         // SAFETY: The data of this request is a number, not a pointer.
-        unsafe { self.ptrace(libc::PTRACE_SEIZE as _, 0, TRACE_OPTIONS as usize) }
+        unsafe { self.ptrace(libc::PTRACE_SEIZE as _, 0, (TRACE_OPTIONS | at_exec) as usize) }
     }
 
     /// Lets a stopped tracee continue, and delivers `signal` to it unless that is 0.
@@ -56,6 +72,12 @@ impl Tracee {
         // been killed meanwhile, or it was not stopped.
         // SAFETY: The data of this request is a number, not a pointer.
         _ = unsafe { self.ptrace(libc::PTRACE_CONT as _, 0, signal as usize) };
+    }
+
+    /// Like `resume`, but the tracee stops again at the next start or end of a system call.
+    pub fn resume_until_syscall(self, signal: c_int) {
+        // SAFETY: The data of this request is a number, not a pointer.
+        _ = unsafe { self.ptrace(libc::PTRACE_SYSCALL as _, 0, signal as usize) };
     }
 
     /// Leaves a tracee that got a signal such as SIGSTOP stopped, until SIGCONT continues it.
@@ -75,11 +97,37 @@ impl Tracee {
 
     /// Returns the number and the arguments of the system call at which the tracee is stopped.
     pub fn pending_syscall(self) -> io::Result<(c_long, [u64; 6])> {
+        let info = self.syscall_info()?;
+        Ok((info.number as c_long, info.arguments))
+    }
+
+    /// Returns the `errno` of the system call at whose end the tracee is stopped, if it failed.
+    pub fn syscall_error(self) -> Option<c_int> {
+        const END_OF_CALL: u8 = 2;
+        let info = self.syscall_info().ok().filter(|info| info.kind_of_stop == END_OF_CALL)?;
+        let result = info.number as i64;
+        (-4095..0).contains(&result).then(|| -result as c_int)
+    }
+
+    /// For a tracee that is about to get a SIGSEGV, returns the address that it could not access,
+    /// and its stack pointer.
+    pub fn fault(self) -> Option<(u64, u64)> {
+        // SAFETY: `siginfo_t` holds only integers, so all zeros is a valid value, and any of its
+        // fields may be read. The kernel writes one `siginfo_t` to the local variable.
+        let address = unsafe {
+            let mut signal: libc::siginfo_t = std::mem::zeroed();
+            self.ptrace(libc::PTRACE_GETSIGINFO as _, 0, &raw mut signal as usize).ok()?;
+            signal.si_addr() as u64
+        };
+        Some((address, self.syscall_info().ok()?.stack_pointer))
+    }
+
+    fn syscall_info(self) -> io::Result<SyscallInfo> {
         const GET_SYSCALL_INFO: c_ulong = 0x420e;
         let mut info = SyscallInfo::default();
         // SAFETY: The kernel writes at most the given number of bytes to the local variable.
         unsafe { self.ptrace(GET_SYSCALL_INFO, size_of_val(&info), &raw mut info as usize) }?;
-        Ok((info.number as c_long, info.arguments))
+        Ok(info)
     }
 
     /// Makes the pending system call return `result` without being carried out.

@@ -24,18 +24,16 @@ use rustix::process::{Pid, Resource, WaitOptions, waitpid};
 use rustix::thread::{CapabilitySet, CapabilitySets, capabilities, futex, set_capabilities};
 
 use super::landlock::restrict_self;
-use super::ptrace::Tracee;
+use super::ptrace::{TraceMode, Tracee};
 use crate::sandbox::helper::bypass::BypassToken;
 use crate::sandbox::helper::context::IoContext;
 use crate::sandbox::helper::rlimit::{self, ResourceLimit};
 use crate::sandbox::helper::spawn::{StandardStreams, environment};
+use crate::sandbox::machine_limits::MAX_OPEN_FILES;
 use crate::sandbox::{LaunchSpec, RunRequest};
 
 /// The size of the stack that the child uses until it calls `exec`.
 const CHILD_STACK_BYTES: usize = 64 * 1024;
-/// The memory in the buffers of pipes and socket pairs is not measured. This limit on the open
-/// files of a process keeps that memory small.
-const MAX_OPEN_FILES: u64 = 512;
 /// How long the helper waits for the child to call `exec`, before it tries to resume the child.
 const RESUME_INTERVAL: futex::Timespec = futex::Timespec { tv_sec: 1, tv_nsec: 0 };
 
@@ -123,7 +121,7 @@ impl ProgramStarter {
                 Err(_) => Ok(()),
             }
         };
-        let child = self.run_in_child(true, &check_ruleset)?;
+        let child = self.run_in_child(Some(TraceMode::Usual), &check_ruleset)?;
         child.action_result.or_cannot("enforce the Landlock rules")?;
         Ok(child.trace_result.is_ok())
     }
@@ -148,9 +146,9 @@ impl ProgramStarter {
         let working_folder = CString::new(scratch.as_os_str().as_bytes())?;
         // A file may grow one byte beyond the scratch limit. So when the kernel stops a file from
         // growing, the helper sees that the scratch limit has been exceeded.
-        let file_size = ResourceLimit::at_most(Resource::Fsize, request.bounds.scratch + 1);
+        let file_size = ResourceLimit::at_most(Resource::Fsize, request.limits.scratch + 1);
         let open_files = ResourceLimit::at_most(Resource::Nofile, MAX_OPEN_FILES);
-        let mut limits = rlimit::common_limits(&request.bounds).to_vec();
+        let mut limits = rlimit::common_limits(request).to_vec();
         limits.extend([file_size, open_files]);
         let bypass = self.bypass;
         let capabilities = self.capabilities;
@@ -177,7 +175,9 @@ impl ProgramStarter {
             }
             Err(io::Error::last_os_error())
         };
-        let child = self.run_in_child(should_trace, &exec_program)?;
+        let is_watched = !request.watched_limits.is_empty();
+        let mode = if is_watched { TraceMode::StopAtExec } else { TraceMode::Usual };
+        let child = self.run_in_child(should_trace.then_some(mode), &exec_program)?;
         child.action_result?;
         if child.trace_result.is_err() {
             bypass.kill(child.pid.as_raw_pid());
@@ -188,7 +188,11 @@ impl ProgramStarter {
 
     /// Runs `action` in a new process, and waits until it calls `exec` or returns. If it returns,
     /// the process is also reaped.
-    fn run_in_child(&mut self, should_trace: bool, action: ChildAction) -> io::Result<ChildReport> {
+    fn run_in_child(
+        &mut self,
+        trace: Option<TraceMode>,
+        action: ChildAction,
+    ) -> io::Result<ChildReport> {
         let state = SharedChildState {
             action,
             may_start: AtomicU32::new(0),
@@ -222,7 +226,7 @@ impl ProgramStarter {
         };
 
         let tracee = Tracee { pid, bypass: self.bypass };
-        let trace_result = if should_trace { tracee.seize() } else { Ok(()) };
+        let trace_result = trace.map_or(Ok(()), |mode| tracee.seize(mode));
         store_and_wake(&state.may_start, 1);
         let is_sharing_memory = &state.is_sharing_memory;
         while is_sharing_memory.load(Ordering::Acquire) == 1 {

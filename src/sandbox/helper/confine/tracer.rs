@@ -7,12 +7,13 @@ use std::io;
 use libc::{c_int, c_long};
 use rustix::process::{Pid, getpgid};
 
+use super::limit_watch::LimitWatch;
 use super::policy::{SyscallIntent, classify, may_lead_to_sigkill};
-use super::ptrace::Tracee;
+use super::ptrace::{SYSCALL_STOP, Tracee};
 use crate::sandbox::helper::bypass::BypassToken;
-use crate::sandbox::helper::proc;
 use crate::sandbox::helper::wait::is_tracee;
-use crate::sandbox::{Denial, LaunchSpec};
+use crate::sandbox::helper::{proc, rlimit};
+use crate::sandbox::{Denial, LaunchSpec, MachineLimit, RunRequest};
 
 #[derive(Clone, Copy, PartialEq)]
 enum TaskKind {
@@ -51,6 +52,10 @@ pub struct Tracer {
     may_have_sent_sigkill: bool,
     /// The kernel's hard limit on CPU time that the program started with, in seconds.
     initial_cpu_limit: Option<u64>,
+    limit_watch: LimitWatch,
+    /// Whether the program has been loaded. This is only known while `limit_watch` is active.
+    has_started: bool,
+    pub hit_limit: Option<MachineLimit>,
 }
 
 /// Returns the `PTRACE_EVENT_*` value in the status of a stopped tracee, or 0 if there is none.
@@ -72,18 +77,24 @@ impl Tracer {
             last_denial: None,
             may_have_sent_sigkill: false,
             initial_cpu_limit: None,
+            limit_watch: LimitWatch::default(),
+            has_started: false,
+            hit_limit: None,
         }
     }
 
     /// Forgets the previous run, and starts to track `main_process`.
-    pub fn begin_run(&mut self, main_process: Pid, initial_cpu_limit: Option<u64>) {
+    pub fn begin_run(&mut self, main_process: Pid, request: &RunRequest) {
         self.live_tasks = HashMap::from([(main_process, TaskKind::Process)]);
         self.pending_tasks.clear();
         self.exited_processes.clear();
         self.mapped_shared_memory = 0;
         self.last_denial = None;
         self.may_have_sent_sigkill = false;
-        self.initial_cpu_limit = initial_cpu_limit;
+        self.initial_cpu_limit = rlimit::cpu_backstop(&request.limits).values.maximum;
+        self.limit_watch = LimitWatch::new(request);
+        self.has_started = false;
+        self.hit_limit = None;
     }
 
     /// Returns whether the program itself may have caused the SIGKILL that `pid` got. Besides
@@ -150,15 +161,18 @@ impl Tracer {
         self.pending_tasks.remove(&pid);
         // A new task may stop before its parent reports that it has started it.
         self.register_task(pid);
+        if self.hit_limit.is_none() && !is_killing {
+            self.hit_limit = self.limit_enforced_at_stop(tracee, status);
+        }
         match ptrace_event(status) {
             libc::PTRACE_EVENT_EXIT => tracee.resume(0),
             _ if is_killing => self.bypass.kill(pid.as_raw_pid()),
             // The task stopped because it is about to get a signal, which is passed on.
-            0 => tracee.resume(signal),
+            0 if signal != SYSCALL_STOP => self.resume(tracee, signal),
             // The task was suspended by a signal such as SIGSTOP.
             libc::PTRACE_EVENT_STOP if signal != libc::SIGTRAP => tracee.listen(),
             libc::PTRACE_EVENT_SECCOMP => match self.handle_syscall(tracee) {
-                Ok(()) => tracee.resume(0),
+                Ok(()) => self.resume(tracee, 0),
                 // Resuming the task would carry out a call that may be forbidden.
                 Err(_) => self.bypass.kill(pid.as_raw_pid()),
             },
@@ -169,9 +183,39 @@ impl Tracer {
                 {
                     self.register_task(child);
                 }
-                tracee.resume(0);
+                self.resume(tracee, 0);
             }
-            _ => tracee.resume(0),
+            _ => self.resume(tracee, 0),
+        }
+    }
+
+    /// Lets `tracee` continue. If it is starting a task, its next stop shows whether the machine
+    /// refused that. This costs nothing when the task starts, as the tracee stops for that anyway.
+    fn resume(&self, tracee: Tracee, signal: c_int) {
+        let is_watching = self.limit_watch.is_active() && self.hit_limit.is_none();
+        if is_watching || self.pending_tasks.contains_key(&tracee.pid) {
+            tracee.resume_until_syscall(signal);
+        } else {
+            tracee.resume(signal);
+        }
+    }
+
+    /// Returns the limit of the machine that this stop shows to have been enforced, if any.
+    fn limit_enforced_at_stop(&mut self, tracee: Tracee, status: c_int) -> Option<MachineLimit> {
+        let watch = &self.limit_watch;
+        match (ptrace_event(status), libc::WSTOPSIG(status)) {
+            (0, SYSCALL_STOP) => watch.after_failed_call(tracee.pid, tracee.syscall_error()?),
+            _ if !watch.is_active() => None,
+            (0, libc::SIGSEGV) => {
+                let (address, stack_pointer) = tracee.fault()?;
+                watch.after_fault(tracee.pid, address, stack_pointer)
+            }
+            (libc::PTRACE_EVENT_EXEC, _) => {
+                self.has_started = true;
+                None
+            }
+            (libc::PTRACE_EVENT_EXIT, _) => watch.at_exit(tracee.pid, self.has_started),
+            _ => None,
         }
     }
 

@@ -44,9 +44,9 @@ pub struct VisibleFiles {
 }
 
 impl VisibleFiles {
-    /// Returns the system's files and the readable paths of `launch`, without its hidden paths.
+    /// Returns the system's files and the readable paths of `launch`, without its unreadable paths.
     ///
-    /// If a readable path and a hidden path overlap, the inner one decides. If they are the same
+    /// If a readable path and a unreadable path overlap, the inner one decides. If they are the same
     /// path, it is readable.
     pub fn for_launch(launch: &LaunchSpec, has_landlock: bool) -> Self {
         let mut visible = Self::default();
@@ -71,14 +71,19 @@ impl VisibleFiles {
             }
         }
 
-        let mut hidden: Vec<PathBuf> =
-            launch.hidden.iter().filter_map(|path| fs::canonicalize(path).ok()).collect();
-        hidden.retain(|path| !readable.contains(path));
+        let mut unreadable: Vec<PathBuf> =
+            launch.unreadable.iter().filter_map(|path| fs::canonicalize(path).ok()).collect();
+        unreadable.retain(|path| !readable.contains(path));
         for path in readable {
-            visible.add_except_hidden(path, &hidden);
+            visible.add_except_unreadable(path, &unreadable);
         }
         visible.remove_redundant_entries();
         visible
+    }
+
+    /// Returns whether the machine's own `path` is visible, as itself or as a link.
+    pub fn includes(&self, path: &Path) -> bool {
+        self.links.contains_key(path) || self.paths.iter().any(|visible| path.starts_with(visible))
     }
 
     /// Returns the real path of `path`, if it exists. Every symbolic link that is followed on the
@@ -112,11 +117,12 @@ impl VisibleFiles {
         }
     }
 
-    /// Makes `path` visible. If it is a folder with a hidden path somewhere inside, its entries are
-    /// added one by one, so that the hidden path can be left out.
-    fn add_except_hidden(&mut self, path: PathBuf, hidden: &[PathBuf]) {
-        let contains_hidden = hidden.iter().any(|hidden_path| hidden_path.starts_with(&path));
-        if !contains_hidden {
+    /// Makes `path` visible. If it is a folder with an unreadable path somewhere inside, its entries are
+    /// added one by one, so that the unreadable path can be left out.
+    fn add_except_unreadable(&mut self, path: PathBuf, unreadable: &[PathBuf]) {
+        let contains_unreadable =
+            unreadable.iter().any(|unreadable_path| unreadable_path.starts_with(&path));
+        if !contains_unreadable {
             self.paths.push(path);
             return;
         }
@@ -125,8 +131,8 @@ impl VisibleFiles {
             let entry_path = entry.path();
             if let Ok(target) = fs::read_link(&entry_path) {
                 self.links.insert(entry_path, target);
-            } else if !hidden.contains(&entry_path) {
-                self.add_except_hidden(entry_path, hidden);
+            } else if !unreadable.contains(&entry_path) {
+                self.add_except_unreadable(entry_path, unreadable);
             }
         }
     }

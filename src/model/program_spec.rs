@@ -3,14 +3,16 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fmt::{self, Display};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
+
+use encoding_rs::Encoding;
 
 use super::Data;
 
 #[derive(Clone, Debug)]
-pub enum Source {
+pub enum ProgramSpec {
     /// A solver that is built into ojudge, by its id.
     Builtin(&'static str),
     Files(ProgramPath),
@@ -18,7 +20,7 @@ pub enum Source {
     Command(Vec<OsString>),
 }
 
-impl Display for Source {
+impl Display for ProgramSpec {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Builtin(id) => write!(out, "builtin:{id}"),
@@ -37,13 +39,14 @@ pub struct ProgramPath {
     pub language: Option<String>,
     /// The folder that the program's headers and symbolic links must not lead out of.
     pub root: Option<PathBuf>,
+    /// For a problem's own program, the folder in which its links may also lead to any source file.
+    pub contest: Option<PathBuf>,
+    /// For a submission, where the problem's own files are, so that none is taken for one of its own.
+    pub problem_folders: Option<ProblemFolders>,
     /// The file or the class that starts the program, if the problem names one.
     pub entry: Option<String>,
     /// Whether it is a folder that has its own `build` or `run` script, as ICPC packages allow.
     pub has_build_scripts: bool,
-    /// Whether to try other versions of the language when the default version rejects it. This is
-    /// set for programs that come with a package, which may be many years old.
-    pub tries_other_versions: bool,
     /// Values to substitute into the program's files.
     pub constants: Arc<Constants>,
     pub rules: Arc<BuildRules>,
@@ -59,6 +62,38 @@ impl ProgramPath {
     }
 }
 
+/// The real paths of the folders that hold a problem's files.
+#[derive(Clone, Debug)]
+pub struct ProblemFolders {
+    pub top: PathBuf,
+    /// The folders that directly hold a test's input or answer.
+    pub with_tests: Vec<PathBuf>,
+}
+
+impl ProblemFolders {
+    /// Returns whether the file at the real path `file` is where a test or an answer could be.
+    pub fn may_hold_test(&self, file: &Path) -> bool {
+        self.with_tests.iter().chain([&self.top]).any(|folder| file.parent() == Some(folder))
+    }
+}
+
+/// Returns whether a file is a source or a header in a language that contests commonly use.
+pub fn has_source_extension(file: &Path) -> bool {
+    const EXTENSIONS: &str = "c cc cpp cxx c++ h hh hpp hxx inc inl tcc py py2 py3 java kt rs go js \
+        ts sh pas dpr cs hs rb pl php lua ml scala swift";
+    let extension = file.extension().unwrap_or_default();
+    EXTENSIONS.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// If `path` is a symbolic link to a source file in `contest`, returns the real path of the link
+/// itself. The real name of the target counts, so a link cannot bring in another problem's tests.
+pub fn source_link(path: &Path, contest: &Path) -> Option<PathBuf> {
+    let target = path.canonicalize().ok().filter(|_| path.is_symlink())?;
+    let is_allowed =
+        target.starts_with(contest) && target.is_file() && has_source_extension(&target);
+    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?)).filter(|_| is_allowed)
+}
+
 /// A problem's rules for building programs.
 #[derive(Clone, Debug, Default)]
 pub struct BuildRules {
@@ -70,7 +105,7 @@ pub struct BuildRules {
     pub overwrites: bool,
     /// A language id, and the id of a language to use in its place where that is possible. ICPC
     /// packages use this to run Python under PyPy.
-    pub substitute: Option<(&'static str, &'static str)>,
+    pub substitute: Option<(String, String)>,
     /// Whether runtimes keep their own limits, such as Python's recursion limit, as they do on
     /// the judges that the problem was written for.
     pub plain_runtime: bool,
@@ -80,6 +115,20 @@ pub struct BuildRules {
     pub code_limit: Option<u64>,
     /// The compiler gets at least this much CPU time.
     pub compile_time: Option<Duration>,
+    /// For each language id, more flags for its compiler. Those under `ANY_LANGUAGE` are added to
+    /// those of every language.
+    pub flags: BTreeMap<String, Vec<String>>,
+    /// Whether the `flags` came with the submission. A flag that the compiler rejects is then a
+    /// compile error, and it is for the caller to make sure that the compiler works without them.
+    pub are_flags_submitted: bool,
+    /// The encoding of sources that are not UTF-8.
+    pub encoding: Option<&'static Encoding>,
+    /// Whether an included file starts the program only if it is called `main` or `__main__`, as
+    /// the ICPC format prescribes. Older packages have a `grader` that imports the submission, and
+    /// that starts the program too.
+    pub requires_main_name: bool,
+    /// Whether the problem has function tests, so that a program needs no `main`.
+    pub has_calls: bool,
 }
 
 impl BuildRules {

@@ -4,14 +4,14 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
-use super::level::{Level, Protections};
-use super::measurements::{Limit, Measurements};
+use super::level::{Protections, SandboxLevel};
+use super::measurements::{Measurements, StopReason};
 use super::request::{LaunchSpec, RunRequest};
 
 /// The judge's first message. The helper answers with `Reply::Ready` or `Reply::Failed`.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
-    pub level: Level,
+    pub level: SandboxLevel,
     pub launch: LaunchSpec,
     /// The folder in which to create scratch folders, at the levels that have no tmpfs.
     pub temporary_folder: OsString,
@@ -25,9 +25,12 @@ pub enum Order {
     /// Starts a run. The file descriptors for stdin and stdout come with this message.
     Run(RunRequest),
     /// Kills the program for this reason, if it is still running.
-    Stop(Limit),
+    Stop(StopReason),
     /// Kills the program once it is doing nothing except wait for input.
     StopWhenIdle,
+    /// Asks for `Reply::PipeClosed` once the program is waiting for input, and no longer has the
+    /// pipe with this inode number open.
+    WatchPipe(u64),
 }
 
 /// A message from the helper.
@@ -38,6 +41,8 @@ pub enum Reply {
     /// comes with this message.
     Scratch(OsString),
     Finished(Measurements),
+    /// The answer to `Order::WatchPipe`. The run goes on.
+    PipeClosed,
     /// The program could not be executed, and this was the `errno`.
     NotStarted(i32),
     /// The helper itself failed, with this message.
