@@ -5,10 +5,11 @@ use std::io::{self, BufReader, Read};
 
 use super::difference::Difference;
 use super::explain::{ExplanationStyle, explain};
+use super::lenient::LenientChecker;
 use super::stream::OffsetReader;
 use super::tolerance::Tolerance;
 use super::{float, tokens, unordered};
-use crate::model::{CheckResult, Data, Verdict};
+use crate::model::{Data, Judgement, Verdict};
 use crate::reference::coverage::checker::{self as coverage, CoverageVerdict};
 
 /// A built-in checker.
@@ -31,6 +32,8 @@ pub enum Comparison {
     Spaced { tolerance: Option<Tolerance>, ignore_case: bool },
     /// The checker of the bundled problem `queens-coverage`, which accepts any optimal placement.
     QueensCoverage,
+    /// `contains`, `numbers` or `regex`, under which the output may have text of its own.
+    Lenient(LenientChecker),
 }
 
 impl Default for Comparison {
@@ -48,6 +51,7 @@ impl Comparison {
         output: &mut dyn Read,
         answer: &Data,
     ) -> io::Result<ComparisonOutcome> {
+        let answer_data = answer;
         let mut answer = answer.open()?;
         let answer = &mut OffsetReader::new(&mut answer);
         let output = &mut OffsetReader::new(output);
@@ -62,16 +66,19 @@ impl Comparison {
                 float::compare::<true>(output, answer, tolerance, ignore_case)?
             }
             Self::UnorderedLines { ignore_case } => {
-                let result = unordered::check(output, answer, ignore_case)?;
-                return Ok(ComparisonOutcome::Decided(result));
+                return Ok(match unordered::compare(output, answer_data, ignore_case)? {
+                    Some(result) => ComparisonOutcome::Decided(result),
+                    None => ComparisonOutcome::HasOtherLines { ignore_case },
+                });
             }
+            Self::Lenient(checker) => return Ok(ComparisonOutcome::NeedsWholeOutput(checker)),
             Self::QueensCoverage => {
                 let verdict = coverage::check(&mut BufReader::new(input.open()?), output, answer)?;
                 return Ok(ComparisonOutcome::Decided(coverage_result(verdict)));
             }
         };
         Ok(match difference {
-            None => ComparisonOutcome::Decided(CheckResult::accepted()),
+            None => ComparisonOutcome::Decided(Judgement::accepted()),
             Some(difference) => {
                 ComparisonOutcome::Differs(difference, self.explanation_style(difference))
             }
@@ -79,13 +86,23 @@ impl Comparison {
     }
 
     /// Compares a complete output with the answer, and explains any difference.
-    pub fn check(self, input: &Data, output: &Data, answer: &Data) -> io::Result<CheckResult> {
+    pub fn check(self, input: &Data, output: &Data, answer: &Data) -> io::Result<Judgement> {
         self.compare(input, &mut output.open()?, answer)?.explain(output, answer)
     }
 
     /// Returns whether an output that is a copy of the answer always passes.
     pub fn accepts_any_copy(self) -> bool {
-        self != Self::QueensCoverage
+        self != Self::QueensCoverage && !self.is_lenient()
+    }
+
+    /// Returns whether one output can pass tests whose answers are quite different, as it can under
+    /// `contains`, `numbers` and `regex`.
+    pub fn is_lenient(self) -> bool {
+        self.lenient().is_some()
+    }
+
+    pub fn lenient(self) -> Option<LenientChecker> {
+        if let Self::Lenient(checker) = self { Some(checker) } else { None }
     }
 
     /// Chooses how to describe a difference that this checker has found.
@@ -94,7 +111,7 @@ impl Comparison {
         match self {
             Self::Exact => ExplanationStyle::Bytes,
             // A difference in whitespace cannot be described in terms of tokens.
-            Self::Spaced { .. } if !both_at_tokens => ExplanationStyle::Bytes,
+            Self::Spaced { .. } if !both_at_tokens => ExplanationStyle::Whitespace,
             Self::Float { .. } | Self::Spaced { tolerance: Some(_), .. } => {
                 ExplanationStyle::Numbers
             }
@@ -102,8 +119,10 @@ impl Comparison {
                 ExplanationStyle::Tokens { ignore_case }
             }
             Self::Lines { ignore_case } => ExplanationStyle::Lines { ignore_case },
-            // These two write their own messages, and never report a `Difference`.
-            Self::UnorderedLines { .. } | Self::QueensCoverage => ExplanationStyle::Bytes,
+            // These write their own messages, and never report a `Difference`.
+            Self::UnorderedLines { .. } | Self::QueensCoverage | Self::Lenient(_) => {
+                ExplanationStyle::Bytes
+            }
         }
     }
 
@@ -113,8 +132,12 @@ impl Comparison {
             | Self::Lines { ignore_case }
             | Self::UnorderedLines { ignore_case }
             | Self::Float { ignore_case, .. }
-            | Self::Spaced { ignore_case, .. } => ignore_case,
-            Self::Exact | Self::QueensCoverage => false,
+            | Self::Spaced { ignore_case, .. }
+            | Self::Lenient(LenientChecker::Contains { ignore_case })
+            | Self::Lenient(LenientChecker::Regex { ignore_case }) => ignore_case,
+            Self::Exact | Self::QueensCoverage | Self::Lenient(LenientChecker::Numbers { .. }) => {
+                false
+            }
         }
     }
 }
@@ -132,6 +155,10 @@ impl Display for Comparison {
                 write!(out, "tokens and blanks, {tolerance}")?
             }
             Self::QueensCoverage => out.write_str("builtin:queens-coverage")?,
+            Self::Lenient(LenientChecker::Numbers { tolerance }) => {
+                write!(out, "numbers, {tolerance}")?
+            }
+            Self::Lenient(checker) => out.write_str(checker.name())?,
         }
         if self.ignores_case() {
             out.write_str(", ignoring case")?;
@@ -143,27 +170,33 @@ impl Display for Comparison {
 /// What `Comparison::compare` has found.
 pub enum ComparisonOutcome {
     /// The result is complete, and needs no further explanation.
-    Decided(CheckResult),
+    Decided(Judgement),
     /// The output is wrong. The difference can only be described once the output is complete.
     Differs(Difference, ExplanationStyle),
+    /// The output is wrong, as it does not have the answer's lines in any order.
+    HasOtherLines { ignore_case: bool },
+    /// Nothing has been read yet, as this checker works on the complete output.
+    NeedsWholeOutput(LenientChecker),
 }
 
 impl ComparisonOutcome {
     /// Returns the final result. `output` must be the whole of the output that was compared.
-    pub fn explain(self, output: &Data, answer: &Data) -> io::Result<CheckResult> {
+    pub fn explain(self, output: &Data, answer: &Data) -> io::Result<Judgement> {
         match self {
             Self::Decided(result) => Ok(result),
             Self::Differs(difference, style) => explain(difference, style, output, answer),
+            Self::HasOtherLines { ignore_case } => unordered::explain(output, answer, ignore_case),
+            Self::NeedsWholeOutput(checker) => checker.check(output, answer),
         }
     }
 }
 
-fn coverage_result(verdict: CoverageVerdict) -> CheckResult {
+fn coverage_result(verdict: CoverageVerdict) -> Judgement {
     match verdict {
-        CoverageVerdict::Optimal => CheckResult::accepted(),
+        CoverageVerdict::Optimal => Judgement::accepted(),
         CoverageVerdict::WrongAnswer { reason, picture } => {
-            CheckResult { notes: picture, ..CheckResult::new(Verdict::WrongAnswer, reason) }
+            Judgement { notes: picture, ..Judgement::new(Verdict::WrongAnswer, reason) }
         }
-        CoverageVerdict::JudgeError(reason) => CheckResult::new(Verdict::JudgeError, reason),
+        CoverageVerdict::JudgeError(reason) => Judgement::new(Verdict::JudgeError, reason),
     }
 }

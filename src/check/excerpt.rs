@@ -12,8 +12,12 @@ pub const MAX_TOKEN_WIDTH: usize = 30;
 
 /// A character takes up to 4 bytes. This many bytes therefore hold all that can be shown, and one
 /// more character, which tells whether the text needs an ellipsis.
-const MAX_LINE_BYTES: usize = 4 * (MAX_LINE_WIDTH + 1);
+pub const MAX_LINE_BYTES: usize = 4 * (MAX_LINE_WIDTH + 1);
 pub const MAX_TOKEN_BYTES: usize = 4 * (MAX_TOKEN_WIDTH + 1);
+
+/// The limit on the bytes of an input, or of stderr, that a page can expand to.
+const MAX_EXPANDED_BYTES: usize = 16 << 10;
+const LEFT_OUT: &str = "… (too long to show in full)\n";
 
 /// Returns the start of `bytes` as printable text in backticks.
 pub fn quoted(bytes: &[u8]) -> String {
@@ -71,6 +75,7 @@ pub fn head_excerpt(data: &Data, count: usize) -> io::Result<Excerpt> {
     Ok(Excerpt {
         lines: lines.iter().take(count).map(show).collect(),
         complete: lines.len() <= count,
+        expanded: None,
     })
 }
 
@@ -83,5 +88,31 @@ pub fn tail_excerpt(tail: &[u8], total_length: u64, count: usize) -> Excerpt {
     Excerpt {
         lines: last_lines.iter().map(|line| truncated(line, 2 * MAX_LINE_WIDTH)).collect(),
         complete: lines.len() <= count && tail.len() as u64 == total_length,
+        expanded: None,
     }
+}
+
+/// Returns as much of the start of `data` as a page shows, as printable text.
+pub fn expanded_head(data: &Data) -> io::Result<String> {
+    let bytes = data.head(MAX_EXPANDED_BYTES as u64 + 1)?;
+    if bytes.len() <= MAX_EXPANDED_BYTES {
+        return Ok(printable_lines(&bytes));
+    }
+    Ok(printable_lines(first_characters(&bytes, MAX_EXPANDED_BYTES)) + LEFT_OUT)
+}
+
+/// Returns as much of the start and of the end of `bytes` as a page shows, as printable text. Most
+/// of the room goes to the end, where the report of a crash is.
+pub fn expanded_ends(bytes: &[u8]) -> String {
+    if bytes.len() <= MAX_EXPANDED_BYTES {
+        return printable_lines(bytes);
+    }
+    let start = first_characters(bytes, MAX_EXPANDED_BYTES / 4);
+    let end = skip_partial_character(&bytes[bytes.len() - MAX_EXPANDED_BYTES / 4 * 3..]);
+    printable_lines(start) + LEFT_OUT + &printable_lines(end)
+}
+
+/// Returns the first `length` bytes, and the rest of any character that they would cut.
+fn first_characters(bytes: &[u8], length: usize) -> &[u8] {
+    &bytes[..bytes.len() - skip_partial_character(&bytes[length..]).len()]
 }

@@ -7,7 +7,7 @@ use super::difference::Difference;
 use super::excerpt::{quoted, read_bytes_at};
 use super::side::DifferenceSide;
 use super::tolerance::is_number;
-use crate::model::{CheckResult, Data, Verdict};
+use crate::model::{Data, Judgement, Verdict};
 
 /// A message about an exact comparison quotes up to this many bytes of each side.
 const MAX_QUOTED_BYTES: usize = 8;
@@ -17,6 +17,8 @@ const MAX_QUOTED_BYTES: usize = 8;
 pub enum ExplanationStyle {
     /// The message names a byte, which may be whitespace.
     Bytes,
+    /// Like `Bytes`, for a checker under which only the whitespace must be identical.
+    Whitespace,
     /// The message names a token.
     Tokens { ignore_case: bool },
     /// The message names a token, or says that a line ends too early or too late.
@@ -32,9 +34,10 @@ impl ExplanationStyle {
         let first_line_only = match self {
             Self::Bytes => false,
             Self::Tokens { ignore_case } | Self::Lines { ignore_case } => ignore_case,
-            Self::Numbers => true,
+            Self::Whitespace | Self::Numbers => true,
         };
-        DiffOptions { first_line_only, show_trailing_whitespace: self == Self::Bytes }
+        let whitespace_matters = matches!(self, Self::Bytes | Self::Whitespace);
+        DiffOptions { first_line_only, whitespace_matters }
     }
 }
 
@@ -44,9 +47,9 @@ pub fn explain(
     style: ExplanationStyle,
     output: &Data,
     answer: &Data,
-) -> io::Result<CheckResult> {
+) -> io::Result<Judgement> {
     let line_ends_matter = match style {
-        ExplanationStyle::Bytes => true,
+        ExplanationStyle::Bytes | ExplanationStyle::Whitespace => true,
         // If one side has ended, the message is about the other side's next token, on whichever
         // line that is.
         ExplanationStyle::Lines { .. } => {
@@ -58,11 +61,11 @@ pub fn explain(
     let output = DifferenceSide::read(output, difference.output, inside_token, line_ends_matter)?;
     let answer = DifferenceSide::read(answer, difference.answer, inside_token, line_ends_matter)?;
     let message = match style {
-        ExplanationStyle::Bytes => describe_bytes(&output, &answer)?,
+        ExplanationStyle::Bytes | ExplanationStyle::Whitespace => describe_bytes(&output, &answer)?,
         _ => describe_tokens(style, &output, &answer),
     };
     let diff = diff_rows(&output, &answer, style.diff_options())?;
-    Ok(CheckResult { diff, ..CheckResult::new(Verdict::WrongAnswer, message) })
+    Ok(Judgement { diff, ..Judgement::new(Verdict::WrongAnswer, message) })
 }
 
 fn describe_tokens(

@@ -81,3 +81,22 @@ impl TextPosition {
         self.line_starts[self.context_line_count()]
     }
 }
+
+/// Returns the offset just after the last token of `data`, if it has any.
+pub fn end_of_last_token(data: &Data) -> io::Result<Option<u64>> {
+    let mut source = data.open()?;
+    let mut reader = OffsetReader::new(&mut source);
+    let mut end = None;
+    loop {
+        let chunk_offset = reader.offset();
+        let chunk = reader.fill_buf()?;
+        if chunk.is_empty() {
+            return Ok(end);
+        }
+        if let Some(last) = chunk.iter().rposition(|&byte| !is_blank(byte)) {
+            end = Some(chunk_offset + last as u64 + 1);
+        }
+        let length = chunk.len();
+        reader.consume(length);
+    }
+}

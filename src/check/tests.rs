@@ -6,10 +6,11 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
+use super::diff::NO_MORE_LINES;
 use super::difference::Difference;
 use super::stream::OffsetReader;
 use super::{Comparison, Tolerance, tokens};
-use crate::model::{CheckResult, Data, DiffSide, Verdict, is_blank};
+use crate::model::{Data, DiffRow, DiffSide, Judgement, Verdict, is_blank};
 
 const TOKENS: Comparison = Comparison::Tokens { ignore_case: false };
 const LINES: Comparison = Comparison::Lines { ignore_case: false };
@@ -23,11 +24,7 @@ const fn float(absolute: f64, relative: f64) -> Comparison {
     }
 }
 
-fn check(
-    comparison: Comparison,
-    output: impl AsRef<[u8]>,
-    answer: impl AsRef<[u8]>,
-) -> CheckResult {
+fn check(comparison: Comparison, output: impl AsRef<[u8]>, answer: impl AsRef<[u8]>) -> Judgement {
     let output = Data::from(output.as_ref().to_vec());
     let answer = Data::from(answer.as_ref().to_vec());
     comparison.check(&"".into(), &output, &answer).unwrap()
@@ -99,7 +96,7 @@ fn the_tolerance_is_exact_beyond_the_range_and_precision_of_floats() {
 #[test]
 fn tokens_longer_than_any_buffer_are_compared_whole() {
     let long = "7".repeat(300_000);
-    for comparison in [TOKENS, LINES, FLOAT] {
+    for comparison in [TOKENS, LINES, FLOAT, UNORDERED] {
         assert!(accepts(comparison, format!(" {long} 1"), format!("{long} 1")));
         assert!(!accepts(comparison, format!("{long}x"), format!("{long}y")));
         assert!(!accepts(comparison, format!("{long} 7"), format!("{long}7")));
@@ -149,21 +146,62 @@ fn messages_name_the_position_and_the_cause() {
     }
 }
 
+/// Returns the rows of a diff as `-1 expected`, `+1 got` and ` 1 both`, with `|` between them.
+fn diff_of(comparison: Comparison, output: &str, answer: &str) -> String {
+    let show = |row: &DiffRow| {
+        let mark = match row.side {
+            DiffSide::Answer => '-',
+            DiffSide::Output => '+',
+            DiffSide::Both => ' ',
+        };
+        format!("{mark}{} {}", row.line, row.text)
+    };
+    check(comparison, output, answer).diff.iter().map(show).collect::<Vec<_>>().join("|")
+}
+
 #[test]
-fn the_diff_shows_a_dropped_line_as_one_line() {
-    let answer: String = (1..=50_000).map(|line| format!("{line}\n")).collect();
-    let diff = check(LINES, answer.replace("\n40000\n", "\n"), &answer).diff;
-    let rows: Vec<_> =
-        diff.iter().map(|row| (row.side, row.line, row.text.as_str())).take(4).collect();
-    assert_eq!(
-        rows,
-        [
-            (DiffSide::Both, 39998, "39998"),
-            (DiffSide::Both, 39999, "39999"),
-            (DiffSide::Answer, 40000, "40000"),
-            (DiffSide::Both, 40000, "40001")
-        ]
-    );
+fn the_diff_starts_with_the_first_wrong_line_as_expected_against_got() {
+    for (comparison, output, answer, diff) in [
+        (TOKENS, "on\non\n", "off\non\n", "-1 off|+1 on| 2 on"),
+        (LINES, "a\nc\nd\n", "a\nb\nc\nd\n", " 1 a|-2 b|+2 c|-3 c|+3 d|-4 d"),
+        (TOKENS, "x\n1  2 \n\n", "y\n1 2", "-1 y|+1 x| 2 1  2| 3 "),
+        (TOKENS, "1", "1\n2", " 1 1|-2 2|+2 (no more lines)"),
+        (TOKENS, "1\n2", "1", " 1 1|-2 (no more lines)|+2 2"),
+        (TOKENS, "1 2\n", "1 2 3\n", "-1 1 2 3|+1 1 2"),
+        (TOKENS, "\n", "1\n", "-1 1|+1 (no more lines)"),
+        (Comparison::Exact, "1", "1\n", "-1 1|+1 1(no line end)"),
+        (FLOAT, "1.0\n3\n4.0", "1\n2\n4", " 1 1.0|-2 2|+2 3"),
+        (UNORDERED, "c\nx\na\ny", "a\nb\nc\nd", "-2 b|+2 x"),
+        (UNORDERED, "b", "a\nb", "-1 a"),
+    ] {
+        assert_eq!(diff_of(comparison, output, answer), diff, "{output:?} against {answer:?}");
+    }
+}
+
+#[test]
+fn unordered_lines_cannot_be_imitated_by_moving_their_parts() {
+    let (a, b, c) = ("a".repeat(15), "b".repeat(15), "c".repeat(15));
+    for (output, answer) in [
+        (format!("{a}1\n{b}2"), format!("{a}2\n{b}1")),
+        (format!("{a}{b}{c}"), format!("{b}{a}{c}")),
+        (format!("{}1", "\0".repeat(15)), "1".into()),
+        ("1\0".into(), "1".into()),
+        ("1\n4".into(), "2\n3".into()),
+        ("1\n1\n2".into(), "2\n3\n3".into()),
+        ("1\n".repeat(65_537), "1".into()),
+    ] {
+        assert!(!accepts(UNORDERED, &output, &answer), "{answer:?}");
+    }
+}
+
+#[test]
+fn one_wrong_line_is_found_among_many_in_another_order() {
+    let line = |number: u32| format!("{} {number}", "long ".repeat(number as usize % 20));
+    let answer: String = (1..=5000).map(|number| line(number) + "\n").collect();
+    let output: String = (1..=5000).rev().map(|number| line(number) + " \r\n").collect();
+    assert!(accepts(UNORDERED, &output, &answer));
+    let diff = diff_of(UNORDERED, &output.replace(" 3999 ", " 39x9 "), &answer);
+    assert_eq!(diff, "-3999 …g long long long long 3999|+1002 …g long long long long 39x9");
 }
 
 #[test]
@@ -231,7 +269,7 @@ fn should_accept(comparison: Comparison, output: &[u8], answer: &[u8]) -> bool {
         }
         Comparison::Spaced { ignore_case: true, .. } => output.eq_ignore_ascii_case(answer),
         Comparison::Spaced { ignore_case: false, .. } => output == answer,
-        Comparison::QueensCoverage => unreachable!(),
+        Comparison::QueensCoverage | Comparison::Lenient(_) => unreachable!(),
     }
 }
 
@@ -271,6 +309,39 @@ fn similar_texts() -> impl Strategy<Value = (Vec<u8>, Vec<u8>)> {
     })
 }
 
+/// Generates the lines of an output and of an answer. There are few different lines, so a wrong line
+/// usually also occurs somewhere in the answer.
+fn repetitive_lines() -> impl Strategy<Value = (Vec<&'static str>, Vec<&'static str>)> {
+    let lines = || prop::collection::vec(prop::sample::select(vec!["yes 1", "no 1", "no 2"]), 0..6);
+    (lines(), lines(), lines()).prop_map(|(start, output, answer)| {
+        ([&start[..], &output].concat(), [start, answer].concat())
+    })
+}
+
+/// Returns the rows that a diff must mark first, working them out in the slow and obvious way.
+fn first_wrong_rows(comparison: Comparison, output: &[&str], answer: &[&str]) -> Vec<DiffRow> {
+    let row = |side, lines: &[&str], index: usize| DiffRow {
+        side,
+        line: index as u64 + 1,
+        text: lines.get(index).unwrap_or(&NO_MORE_LINES).to_string(),
+    };
+    let (expected, got) = if matches!(comparison, Comparison::UnorderedLines { .. }) {
+        let count =
+            |lines: &[&str], line: &str| lines.iter().filter(|other| **other == line).count();
+        (
+            answer.iter().position(|line| count(answer, line) > count(output, line)),
+            (0..output.len())
+                .find(|&at| count(&output[..=at], output[at]) > count(answer, output[at])),
+        )
+    } else {
+        let first =
+            (0..output.len().max(answer.len())).find(|&at| output.get(at) != answer.get(at));
+        (first, first)
+    };
+    let expected = expected.map(|index| row(DiffSide::Answer, answer, index));
+    expected.into_iter().chain(got.map(|index| row(DiffSide::Output, output, index))).collect()
+}
+
 /// Compares by lines, when each text arrives in two reads that are split at the given index.
 fn compare_in_two_reads(
     output: &[u8],
@@ -298,6 +369,41 @@ proptest! {
         let is_accepted = result.verdict == Verdict::Accepted;
         prop_assert_eq!(is_accepted, should_accept(comparison, &output, &answer));
         prop_assert_eq!(is_accepted, result.message.is_empty());
+    }
+
+    #[test]
+    fn the_diff_marks_the_first_wrong_line_and_no_right_one(
+        comparison in any_comparison(),
+        (output, answer) in repetitive_lines(),
+        has_last_line_feed: [bool; 2],
+    ) {
+        let whitespace_matters = matches!(comparison, Comparison::Exact | Comparison::Spaced { .. });
+        let text = |lines: &[&str], has_last_line_feed: bool| {
+            let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
+            if has_last_line_feed || whitespace_matters { text } else { text.trim_end().into() }
+        };
+        let [output_text, answer_text] =
+            [text(&output, has_last_line_feed[0]), text(&answer, has_last_line_feed[1])];
+        let mut marked = check(comparison, output_text, answer_text).diff;
+        marked.retain(|row| row.side != DiffSide::Both);
+        prop_assert_eq!(&marked[..marked.len().min(2)], first_wrong_rows(comparison, &output, &answer));
+        for row in marked.iter().skip(2) {
+            let index = row.line as usize - 1;
+            prop_assert_ne!(output.get(index), answer.get(index));
+        }
+    }
+
+    #[test]
+    fn whatever_the_whitespace_a_difference_is_shown_as_expected_against_got(
+        comparison in any_comparison(), (output, answer) in similar_texts()
+    ) {
+        let result = check(comparison, &output, &answer);
+        if result.verdict != Verdict::Accepted && !matches!(comparison, Comparison::UnorderedLines { .. }) {
+            let marked: Vec<_> = result.diff.iter().filter(|row| row.side != DiffSide::Both).collect();
+            prop_assert_eq!([marked[0].side, marked[1].side], [DiffSide::Answer, DiffSide::Output]);
+            let names = |row: &DiffRow| result.message.starts_with(&format!("line {},", row.line));
+            prop_assert!(names(marked[0]) || names(marked[1]), "{:?}", result);
+        }
     }
 
     #[test]

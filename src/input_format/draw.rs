@@ -18,31 +18,38 @@ use super::size::InputSize;
 use super::value::{FieldValue, StatementValue, render};
 
 /// The limit on the array elements, characters, repetitions and vertices in one input.
-const MAX_ELEMENTS: i128 = 4_000_000;
-/// The limit on the elements that are drawn for one input, including those of failed attempts.
-const MAX_WORK: i128 = 20 * MAX_ELEMENTS;
+pub const MAX_ELEMENTS: i128 = 4_000_000;
+/// The fields and statements in the repetitions of one input may be this many times that limit.
+const REPEATED_PARTS_FACTOR: i128 = 5;
+/// The elements that are drawn for one input, including those of failed attempts, may be this many
+/// times that limit.
+const WORK_FACTOR: i128 = 20;
 const MAX_ATTEMPTS_PER_INPUT: usize = 200;
 const MAX_ATTEMPTS_PER_LINE: usize = 1000;
 
 /// Returns the text of a random input, or the error from the last attempt if every attempt fails.
+/// Only tests pass another `max_elements` than `MAX_ELEMENTS`.
 pub fn draw(
     declaration: &Declaration,
     size: InputSize,
+    max_elements: i128,
     random: &mut Random,
 ) -> Result<String, FormatError> {
     let mut generator = InputGenerator {
         declaration,
         sampler: Sampler { random, size },
         integers: vec![0; declaration.fields.len()],
-        elements_left: MAX_ELEMENTS,
-        work_left: MAX_WORK,
+        elements_left: 0,
+        repeated_parts_left: 0,
+        work_left: WORK_FACTOR * max_elements,
         largest_excess: 0,
         favoured_count: None,
     };
     let mut attempts = 0;
     loop {
         attempts += 1;
-        generator.elements_left = MAX_ELEMENTS;
+        generator.elements_left = max_elements;
+        generator.repeated_parts_left = REPEATED_PARTS_FACTOR * max_elements;
         generator.largest_excess = 0;
         let error = match generator.draw_block(&declaration.statements) {
             Ok(input) => return Ok(render(declaration, &input)),
@@ -70,6 +77,11 @@ enum DrawFailure {
 }
 
 impl DrawFailure {
+    fn too_large(span: Range<usize>) -> Self {
+        let message = format!("this makes inputs of more than {MAX_ELEMENTS} values");
+        Self::TooLarge(FormatError::new(message, span))
+    }
+
     fn unsatisfied(message: impl Into<String>, span: Range<usize>) -> Self {
         Self::Unsatisfied(FormatError::new(message, span))
     }
@@ -97,7 +109,9 @@ struct InputGenerator<'a> {
     integers: Vec<i128>,
     /// What is left of `MAX_ELEMENTS` in this attempt.
     elements_left: i128,
-    /// What is left of `MAX_WORK`.
+    /// How many more fields and statements the repetitions of this attempt may have.
+    repeated_parts_left: i128,
+    /// How many more elements may be drawn in all the attempts together.
     work_left: i128,
     /// The most by which any count but the favoured one has exceeded its lower bound in this
     /// attempt.
@@ -155,7 +169,7 @@ impl InputGenerator<'_> {
             }
             FormatStatement::Repeat { times, body } => {
                 let mut blocks = Vec::new();
-                for _ in 0..self.evaluate_and_reserve(times, 0)? {
+                for _ in 0..self.reserve_repetitions(times, body)? {
                     blocks.push(self.draw_block(body)?);
                 }
                 Ok(StatementValue::Repeat(blocks))
@@ -202,6 +216,7 @@ impl InputGenerator<'_> {
         for field in fields {
             values.push(self.draw_field(field)?);
         }
+        self.require_no_gap(&values)?;
         if let Some(condition) = condition
             && condition.evaluate(&self.integers)? == 0
         {
@@ -209,6 +224,22 @@ impl InputGenerator<'_> {
             return Err(DrawFailure::unsatisfied(message, condition.span.clone()));
         }
         Ok(values)
+    }
+
+    /// Fails if a word that need not be empty is empty, and a token follows it on its line. That
+    /// token would be read as the word.
+    fn require_no_gap(&self, line: &[FieldValue]) -> Result<(), DrawFailure> {
+        let last_with_token = line.iter().rposition(|value| !value.numbers.is_empty());
+        for value in &line[..last_with_token.unwrap_or(0)] {
+            if let FieldType::Word { length, .. } = &self.declaration.fields[value.field].field_type
+                && value.numbers.is_empty()
+                && length.high.evaluate(&self.integers)? != 0
+            {
+                let message = "this word keeps coming out empty, with more after it on its line";
+                return Err(DrawFailure::unsatisfied(message, length.span()));
+            }
+        }
+        Ok(())
     }
 
     fn draw_field(&mut self, field: usize) -> Result<FieldValue, DrawFailure> {
@@ -259,6 +290,26 @@ impl InputGenerator<'_> {
         count
     }
 
+    /// Evaluates the number of repetitions and reserves them. A long body counts for more, or else
+    /// the input could fill the memory.
+    fn reserve_repetitions(
+        &mut self,
+        times: &Expression,
+        body: &[FormatStatement],
+    ) -> Result<usize, DrawFailure> {
+        let repetitions = self.evaluate_and_reserve(times, 0)?;
+        let count_parts = |statement: &FormatStatement| match statement {
+            FormatStatement::Line { fields, .. } => fields.len() as i128,
+            FormatStatement::Repeat { .. } | FormatStatement::Tree { .. } => 1,
+        };
+        self.repeated_parts_left -=
+            repetitions as i128 * body.iter().map(count_parts).sum::<i128>();
+        if self.repeated_parts_left < 0 {
+            return Err(DrawFailure::too_large(times.span.clone()));
+        }
+        Ok(repetitions)
+    }
+
     /// Evaluates the size of an array, a `repeat` or a tree, and reserves that many elements.
     fn evaluate_and_reserve(&mut self, size: &Expression, min: i128) -> Result<usize, DrawFailure> {
         let elements = size.evaluate(&self.integers)?;
@@ -278,8 +329,7 @@ impl InputGenerator<'_> {
             return Err(DrawFailure::unsatisfied(message, span));
         }
         if elements > self.elements_left {
-            let message = format!("this makes inputs of more than {MAX_ELEMENTS} values");
-            return Err(DrawFailure::TooLarge(FormatError::new(message, span)));
+            return Err(DrawFailure::too_large(span));
         }
         self.elements_left -= elements;
         self.work_left -= elements;

@@ -89,7 +89,7 @@ impl Operator {
             Self::Or => Some(i128::from(left != 0 || right != 0)),
         };
         match result {
-            Some(value) if value.abs() <= MAX_MAGNITUDE => Ok(value),
+            Some(value) if (-MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(&value) => Ok(value),
             _ => Err("this passes 1e37"),
         }
     }

@@ -6,6 +6,7 @@
 
 mod cursor;
 mod declaration;
+mod distinct;
 mod draw;
 mod error;
 mod expression;
@@ -30,6 +31,8 @@ pub use random::Random;
 pub use reached::ReachedBounds;
 pub use size::InputSize;
 use validate::ValidInput;
+
+use crate::model::{Cancellation, Context, Data, Result};
 
 /// A parsed input format.
 #[derive(Clone, Debug)]
@@ -63,9 +66,15 @@ impl InputFormat {
         normalized
     }
 
-    /// Checks an input. The error names the line, the field and the bound that was broken.
-    pub fn validate(&self, input: &[u8]) -> Result<ValidInput, String> {
-        validate::validate(&self.declaration, input)
+    /// Checks an input while it reads it. The inner error names the line, the field and the bound
+    /// that was broken.
+    pub fn validate(
+        &self,
+        input: &Data,
+        cancellation: Option<&Cancellation>,
+    ) -> Result<Result<ValidInput, String>> {
+        validate::validate(&self.declaration, input, cancellation)
+            .or_system_error(|| "cannot read an input")
     }
 
     /// Describes each bound that is not among those `reached`, in the form `n = 100`.
@@ -76,7 +85,7 @@ impl InputFormat {
     /// Returns a random valid input. The error points at the part of the declaration that could not
     /// be satisfied.
     pub fn draw(&self, size: InputSize, random: &mut Random) -> Result<String, FormatError> {
-        draw::draw(&self.declaration, size, random)
+        draw::draw(&self.declaration, size, draw::MAX_ELEMENTS, random)
     }
 
     /// Searches for a smaller version of `input` on which a program still fails.
@@ -84,12 +93,16 @@ impl InputFormat {
     /// `still_fails` is called with valid inputs, each smaller than the last for which it returned
     /// true. That last one is the result, which the caller must keep. The search ends when no step
     /// gives a smaller input that fails. If `input` is invalid, nothing is tried.
+    ///
+    /// Many steps may pass without a valid input, so `may_go_on` is called before each. An error from
+    /// either function ends the search.
     pub fn shrink<E>(
         &self,
-        input: &[u8],
+        input: &Data,
+        may_go_on: &dyn Fn() -> Result<(), E>,
         still_fails: &mut dyn FnMut(&str) -> Result<bool, E>,
     ) -> Result<(), E> {
-        shrink::shrink(&self.declaration, input, still_fails)
+        shrink::shrink(&self.declaration, input, may_go_on, still_fails)
     }
 }
 

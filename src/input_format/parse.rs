@@ -1,5 +1,6 @@
 //! Parses the statements and the fields of a declaration.
 
+use std::collections::HashMap;
 use std::iter::Peekable;
 use std::ops::Range;
 
@@ -10,6 +11,8 @@ use super::expression::Expression;
 use super::parse_expression::{parse_condition, parse_number};
 
 const MAX_REPEAT_DEPTH: usize = 16;
+/// The limit on the characters in all the sets together. A range of a few bytes can have a million.
+const MAX_SET_CHARACTERS: usize = 4_000_000;
 
 /// These words cannot be the names of fields.
 const KEYWORDS: [&str; 10] =
@@ -25,7 +28,9 @@ pub fn parse(text: &str) -> Result<Declaration, FormatError> {
         text,
         lines: lines.into_iter().peekable(),
         fields: Vec::new(),
-        fields_in_scope: Vec::new(),
+        fields_in_scope: HashMap::new(),
+        names_in_scope: Vec::new(),
+        set_characters_left: MAX_SET_CHARACTERS,
         repeat_depth: 0,
     };
     let statements = parser.block(indent)?;
@@ -50,10 +55,15 @@ fn split_lines(text: &str) -> Vec<DeclarationLine> {
     let mut indent = 0;
     let mut in_character_set = false;
     let mut is_escaped = false;
+    // The first character of the line that is not whitespace.
+    let mut first_character = None;
     // The added line feed ends the last line.
     for (offset, character) in text.char_indices().chain([(text.len(), '\n')]) {
         let line = &text[line_start..offset];
-        let is_comment = line.trim_start().starts_with('#');
+        if first_character.is_none() && !character.is_whitespace() {
+            first_character = Some(character);
+        }
+        let is_comment = first_character == Some('#');
         let is_separator = character == ';' && !in_character_set && !is_comment;
         if character == '\n' || is_separator {
             let leading_spaces = line.len() - line.trim_start().len();
@@ -66,6 +76,7 @@ fn split_lines(text: &str) -> Vec<DeclarationLine> {
                 lines.push(DeclarationLine { indent, span });
             }
             line_start = offset + 1;
+            first_character = None;
             in_character_set = false;
         } else if character == '{' && !is_escaped {
             in_character_set = true;
@@ -90,8 +101,11 @@ struct DeclarationParser<'a> {
     /// The lines that have not been parsed yet.
     lines: Peekable<std::vec::IntoIter<DeclarationLine>>,
     fields: Vec<DeclaredField>,
-    /// The indices of the fields that can be named at this point.
-    fields_in_scope: Vec<usize>,
+    /// The index of each field that can be named at this point, by its name.
+    fields_in_scope: HashMap<&'a str, usize>,
+    /// The same names, in the order of their declaration.
+    names_in_scope: Vec<&'a str>,
+    set_characters_left: usize,
     repeat_depth: usize,
 }
 
@@ -144,7 +158,7 @@ impl DeclarationParser<'_> {
             let message = format!("repeats are nested more than {MAX_REPEAT_DEPTH} deep");
             return Err(cursor.error(message));
         }
-        let outer_scope_length = self.fields_in_scope.len();
+        let outer_scope_length = self.names_in_scope.len();
         let next_indent = self.lines.peek().map_or(0, |line| line.indent);
         let body = if !cursor.is_at_end() {
             vec![self.statement(cursor, indent)?]
@@ -153,7 +167,9 @@ impl DeclarationParser<'_> {
         } else {
             return Err(cursor.error("expected fields after the colon, or an indented block below"));
         };
-        self.fields_in_scope.truncate(outer_scope_length);
+        for name in self.names_in_scope.drain(outer_scope_length..) {
+            self.fields_in_scope.remove(name);
+        }
         self.repeat_depth -= 1;
         Ok(FormatStatement::Repeat { times, body })
     }
@@ -180,7 +196,7 @@ impl DeclarationParser<'_> {
     /// Parses one field, adds it to `fields`, and brings its name into scope.
     fn field(&mut self, cursor: &mut LineCursor) -> Result<(), FormatError> {
         let name_span = self.new_field_name(cursor)?;
-        let name = self.text[name_span.clone()].to_owned();
+        let name = &self.text[name_span.clone()];
         let mut length = None;
         if cursor.eat("[") {
             length = Some(cursor.with_spaces(|cursor| self.length(cursor))?);
@@ -189,7 +205,7 @@ impl DeclarationParser<'_> {
         let field_type = if cursor.eat("{") {
             // A word with no length is a single character.
             let length = length.unwrap_or(DeclaredLength::Fixed(Expression::literal(1, name_span)));
-            word_type(cursor, length)?
+            word_type(length, parse_alphabet(cursor, &mut self.set_characters_left)?)
         } else {
             let values = self.interval(cursor)?;
             match length {
@@ -197,8 +213,9 @@ impl DeclarationParser<'_> {
                 None => FieldType::Integer(values),
             }
         };
-        self.fields_in_scope.push(self.fields.len());
-        self.fields.push(DeclaredField { name, field_type, is_count: false });
+        self.fields_in_scope.insert(name, self.fields.len());
+        self.names_in_scope.push(name);
+        self.fields.push(DeclaredField { name: name.into(), field_type, is_count: false });
         Ok(())
     }
 
@@ -215,7 +232,7 @@ impl DeclarationParser<'_> {
             let message = format!("`{name}` cannot stand here, nor name a field");
             return Err(FormatError::new(message, span));
         }
-        if self.find_in_scope(name).is_some() {
+        if self.fields_in_scope.contains_key(name) {
             return Err(FormatError::new(format!("`{name}` is declared already"), span));
         }
         cursor.offset = span.end;
@@ -271,13 +288,9 @@ impl DeclarationParser<'_> {
         Ok(size)
     }
 
-    fn find_in_scope(&self, name: &str) -> Option<usize> {
-        self.fields_in_scope.iter().copied().find(|&index| self.fields[index].name == name)
-    }
-
     /// Returns the index of the integer field that `name` refers to in an expression.
     fn resolve(&self, name: &str, span: Range<usize>) -> Result<usize, FormatError> {
-        let message = match self.find_in_scope(name) {
+        let message = match self.fields_in_scope.get(name).copied() {
             Some(index) if matches!(self.fields[index].field_type, FieldType::Integer(_)) => {
                 return Ok(index);
             }
@@ -313,18 +326,20 @@ fn array_type(
     Ok(FieldType::Array { length, values, distinct, sorted })
 }
 
-/// Parses what follows the `{` of a word, and returns the word's type.
-fn word_type(cursor: &mut LineCursor, length: DeclaredLength) -> Result<FieldType, FormatError> {
+fn word_type(length: DeclaredLength, alphabet: Vec<char>) -> FieldType {
     let length = match length {
         DeclaredLength::Fixed(length) => Interval { low: length.clone(), high: length },
         DeclaredLength::Range(interval) => interval,
     };
-    Ok(FieldType::Word { length, alphabet: parse_alphabet(cursor)? })
+    FieldType::Word { length, alphabet }
 }
 
 /// Parses a set of characters such as `{a-z.#}`, whose `{` has just been consumed. Returns the
-/// characters in order, without duplicates.
-fn parse_alphabet(cursor: &mut LineCursor) -> Result<Vec<char>, FormatError> {
+/// characters in order, without duplicates, and subtracts their number from `characters_left`.
+fn parse_alphabet(
+    cursor: &mut LineCursor,
+    characters_left: &mut usize,
+) -> Result<Vec<char>, FormatError> {
     let opening_brace = cursor.offset - 1;
     let mut alphabet = Vec::new();
     while !cursor.eat("}") {
@@ -338,7 +353,12 @@ fn parse_alphabet(cursor: &mut LineCursor) -> Result<Vec<char>, FormatError> {
             return Err(FormatError::new(message, range_start..cursor.offset));
         }
         alphabet.extend((first..=last).filter(|character| !character.is_whitespace()));
+        if alphabet.len() > *characters_left {
+            let message = format!("the sets have more than {MAX_SET_CHARACTERS} characters in all");
+            return Err(FormatError::new(message, range_start..cursor.offset));
+        }
     }
+    *characters_left -= alphabet.len();
     if alphabet.is_empty() {
         return Err(FormatError::new("the set has no characters", opening_brace..cursor.offset));
     }

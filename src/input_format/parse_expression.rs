@@ -203,9 +203,11 @@ fn eat_operator(cursor: &mut LineCursor, operators: &[(&str, Operator)]) -> Opti
 /// Parses an integer such as `12`, `1_000`, `2e5` or `1.5e3`.
 fn parse_literal(cursor: &mut LineCursor) -> ParseResult {
     // A literal may contain a dot, but the `..` of an interval ends it.
-    let rest = cursor.rest().split("..").next().unwrap_or_default();
-    let ends_literal = |c: char| !c.is_ascii_alphanumeric() && c != '.' && c != '_';
-    let typed = rest.split(ends_literal).next().unwrap_or_default();
+    let rest = cursor.rest();
+    let ends_literal = |&(offset, c): &(usize, char)| {
+        !(c.is_ascii_alphanumeric() || c == '.' || c == '_') || rest[offset..].starts_with("..")
+    };
+    let typed = &rest[..rest.char_indices().find(ends_literal).map_or(rest.len(), |(end, _)| end)];
     if typed.is_empty() {
         let hint = if rest.starts_with(' ') { SPACES_HINT } else { "" };
         return Err(cursor.error(format!("expected a number or a name{hint}")));

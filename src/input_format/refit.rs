@@ -108,7 +108,7 @@ impl Refitter<'_> {
         let first_removed = self.cut.min(vertex_count) + 1;
         let removed = first_removed..first_removed + excess;
 
-        let mut merged = UnionFind::default();
+        let mut merged = UnionFind::new(edges.len() + 1);
         let mut kept_edges = Vec::new();
         for &(from, to) in edges.iter() {
             let from_root = merged.find_root(from);

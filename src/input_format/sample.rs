@@ -162,7 +162,8 @@ impl Sampler<'_> {
         }
     }
 
-    /// Returns the part of `bounds` that the size allows.
+    /// Narrows `bounds` to within `self.size.values` of the valid number that is nearest to zero.
+    /// At the smallest size, only the lower bound is left.
     fn restrict(&self, bounds: Bounds) -> Bounds {
         let centre =
             if self.size == InputSize::SMALLEST { bounds.low } else { bounds.nearest_to_zero() };

@@ -6,8 +6,9 @@ use std::collections::{BTreeSet, HashSet};
 use super::declaration::{Bounds, Declaration, FieldType};
 use super::minimize::{remove_chunks, shrink_number};
 use super::refit::{refit, replace_with_ranks};
-use super::validate::validate;
+use super::validate::{read_values, validate};
 use super::value::{FieldValue, StatementValue, field_values_mut, render};
+use crate::model::Data;
 
 /// These are values for the `cut` argument of `refit`. They make anything that has become too long
 /// lose its first items, or its last items.
@@ -21,15 +22,22 @@ const MAX_DIRECT_COUNT: i128 = (1 << 24) - 1;
 /// Implements `InputFormat::shrink`.
 pub fn shrink<E>(
     declaration: &Declaration,
-    input: &[u8],
+    input: &Data,
+    may_go_on: &dyn Fn() -> Result<(), E>,
     still_fails: &mut dyn FnMut(&str) -> Result<bool, E>,
 ) -> Result<(), E> {
-    let Ok(valid) = validate(declaration, input) else { return Ok(()) };
-    let mut best = valid.values;
+    let Some(mut best) = read_values(declaration, input) else { return Ok(()) };
     let text = render(declaration, &best);
     let best_complexity = Complexity::of(&mut best, &text);
-    let tried = HashSet::from([blake3::hash(input)]);
-    let mut shrinker = FormatShrinker { declaration, best, best_complexity, tried, still_fails };
+    let mut shrinker = FormatShrinker {
+        declaration,
+        best_values: copy_of_values(&mut best),
+        best,
+        best_complexity,
+        tried: HashSet::new(),
+        may_go_on,
+        still_fails,
+    };
     loop {
         let before = shrinker.best.clone();
         shrinker.for_each_value(FormatShrinker::shorten)?;
@@ -39,6 +47,10 @@ pub fn shrink<E>(
             return Ok(());
         }
     }
+}
+
+fn copy_of_values(input: &mut [StatementValue]) -> Vec<FieldValue> {
+    field_values_mut(input).into_iter().map(|value| value.clone()).collect()
 }
 
 /// The measure by which one input is smaller than another. Its fields are compared in order. Every
@@ -74,9 +86,12 @@ struct FormatShrinker<'a, E> {
     declaration: &'a Declaration,
     /// The smallest input so far that is known to fail.
     best: Vec<StatementValue>,
+    /// The values of `best`, by position.
+    best_values: Vec<FieldValue>,
     best_complexity: Complexity,
     /// The hashes of the inputs that have been tried, so that none is run twice.
     tried: HashSet<blake3::Hash>,
+    may_go_on: &'a dyn Fn() -> Result<(), E>,
     still_fails: &'a mut dyn FnMut(&str) -> Result<bool, E>,
 }
 
@@ -89,6 +104,7 @@ impl<E> FormatShrinker<'_, E> {
         cut: usize,
         change: impl FnOnce(&mut [&mut FieldValue]),
     ) -> Result<bool, E> {
+        (self.may_go_on)()?;
         let mut candidate = self.best.clone();
         change(&mut field_values_mut(&mut candidate));
         if refit(self.declaration, &mut candidate, cut).is_none() {
@@ -100,12 +116,14 @@ impl<E> FormatShrinker<'_, E> {
             return Ok(false);
         }
         let is_new = self.tried.insert(blake3::hash(text.as_bytes()));
-        if !is_new || validate(self.declaration, text.as_bytes()).is_err() {
+        if !is_new || !matches!(validate(self.declaration, &text.as_str().into(), None), Ok(Ok(_)))
+        {
             return Ok(false);
         }
         if !(self.still_fails)(&text)? {
             return Ok(false);
         }
+        self.best_values = copy_of_values(&mut candidate);
         self.best = candidate;
         self.best_complexity = complexity;
         Ok(true)
@@ -118,16 +136,11 @@ impl<E> FormatShrinker<'_, E> {
         step: fn(&mut Self, usize, &FieldValue) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut position = 0;
-        while let Some(value) = self.copy_of_value(position) {
+        while let Some(value) = self.best_values.get(position).cloned() {
             step(self, position, &value)?;
             position += 1;
         }
         Ok(())
-    }
-
-    fn copy_of_value(&mut self, position: usize) -> Option<FieldValue> {
-        let values = field_values_mut(&mut self.best);
-        values.get(position).map(|value| FieldValue::clone(value))
     }
 
     /// Tries to remove data, if `value` is a count or is a word whose length may vary.
@@ -188,7 +201,7 @@ impl<E> FormatShrinker<'_, E> {
         let mut seen = HashSet::new();
         // This holds each repeated number with the target that it should move towards.
         let mut repeated = BTreeSet::new();
-        for value in field_values_mut(&mut self.best) {
+        for value in &self.best_values {
             if !is_eligible(value) {
                 continue;
             }
@@ -233,7 +246,7 @@ impl<E> FormatShrinker<'_, E> {
         }
         let target = value.bounds.nearest_to_zero();
         for index in 0..value.numbers.len() {
-            let current = field_values_mut(&mut self.best)[position].numbers[index];
+            let current = self.best_values[position].numbers[index];
             shrink_number(current, target, |candidate| {
                 self.try_change(CUT_AT_END, |values| values[position].numbers[index] = candidate)
             })?;

@@ -1,11 +1,14 @@
 //! Tests parsing, validating, drawing and shrinking, on examples and on random cases.
 
+use std::cell::Cell;
 use std::convert::Infallible;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{InputFormat, InputSize, Random};
+use super::{InputFormat, InputSize, Random, ValidInput, draw};
+use crate::fuzz::fuzz;
+use crate::model::{Cancellation, Data, Error};
 
 /// Between them, these declarations use every kind of statement and field.
 const FORMATS: [&str; 10] = [
@@ -29,6 +32,10 @@ fn parse(text: &str) -> InputFormat {
     InputFormat::parse(text).unwrap()
 }
 
+fn validate(format: &InputFormat, input: impl AsRef<[u8]>) -> Result<ValidInput, String> {
+    format.validate(&Data::from(input.as_ref().to_vec()), None).unwrap()
+}
+
 /// Draws the input that a problem's random test of this number would have.
 fn draw_test(format: &InputFormat, number: u64) -> String {
     format.draw(InputSize::for_test(number), &mut Random::new(1, number)).unwrap()
@@ -39,14 +46,14 @@ fn draw_test(format: &InputFormat, number: u64) -> String {
 fn shrink(format: &InputFormat, input: &str, fails: impl Fn(&str) -> bool) -> String {
     let mut best = input.to_owned();
     let mut still_fails = |candidate: &str| -> Result<bool, Infallible> {
-        assert_eq!(format.validate(candidate.as_bytes()).err(), None, "{candidate}");
+        assert_eq!(validate(format, candidate).err(), None, "{candidate}");
         let is_failing = fails(candidate);
         if is_failing {
             best = candidate.to_owned();
         }
         Ok(is_failing)
     };
-    format.shrink(input.as_bytes(), &mut still_fails).unwrap();
+    format.shrink(&input.into(), &|| Ok(()), &mut still_fails).unwrap();
     best
 }
 
@@ -65,7 +72,7 @@ fn expressions_follow_the_rules_of_arithmetic() {
     ] {
         let format = parse(&format!("x:{expression}..{expression}"));
         let input = format!("{value}\n");
-        assert_eq!(format.validate(input.as_bytes()).err(), None, "{expression}");
+        assert_eq!(validate(&format, &input).err(), None, "{expression}");
     }
 }
 
@@ -73,7 +80,7 @@ fn expressions_follow_the_rules_of_arithmetic() {
 fn conditions_can_be_negated_chained_and_short_circuited() {
     let format = parse("a:0..9 b:0..9 where not (a = 0 or b % a != 0) and 1 < a <= b");
     for (input, is_valid) in [("2 4", true), ("0 4", false), ("2 5", false), ("1 4", false)] {
-        assert_eq!(format.validate(input.as_bytes()).is_ok(), is_valid, "{input}");
+        assert_eq!(validate(&format, input).is_ok(), is_valid, "{input}");
     }
 }
 
@@ -88,6 +95,12 @@ fn parse_errors_point_at_their_cause() {
         ("n:5..1", "5..1", "no number"),
         ("n:0.5..1", "0.5", "not an integer"),
         ("n:1..2^200", "2^200", "passes 1e37"),
+        ("n:(-2)^127..1", "(-2)^127", "passes 1e37"),
+        (
+            "s:{!-\u{10ffff}!-\u{10ffff}} t:{!-\u{10ffff}a-\u{10ffff}}",
+            "a-\u{10ffff}",
+            "characters in all",
+        ),
         ("a[3]:1..5 b:1..a", "a", "not a single integer"),
         ("a[1..3]:1..5", "3", "only a word"),
         ("repeat 2: x:1..2\ny:1..x", "x", "inside its `repeat`"),
@@ -131,20 +144,68 @@ fn violations_name_the_line_the_field_and_the_bound() {
         ("2 1\n1 2\nab\n1 2\n1", "line 5: `x != k` does not hold for k = 1, x = 1"),
         ("2 1\n1 2\nab\n1 2\n2\n\n7", "line 7: expected the end of the input, found `7`"),
     ] {
-        assert_eq!(format.validate(input.as_bytes()).err().as_deref(), Some(message));
+        assert_eq!(validate(&format, input).err().as_deref(), Some(message));
     }
 }
 
 #[test]
+fn a_repeated_number_is_named_with_both_of_its_positions() {
+    let format = parse("n:1..9; x:0..9 a[n]:-1e30..1e30 distinct");
+    let wide = "1".repeat(25);
+    assert!(validate(&format, format!("3\n7 {wide} 7 -{wide}")).is_ok());
+    for number in ["7", &wide] {
+        assert_eq!(
+            validate(&format, format!("4\n7 1 {number}  2 {number}")).err().unwrap(),
+            format!("line 2: a[4] is {number}, like a[2], but a must be distinct")
+        );
+    }
+}
+
+#[test]
+fn tokens_and_lines_may_be_longer_than_the_buffer() {
+    let format = parse("a[30000]:-1e20..1e20 s[1..1e6]:{aé}");
+    let numbers: String =
+        (0..30_000).map(|power| format!("{} ", (-3i128).pow(power % 41))).collect();
+    let word = "aé".repeat(40_000);
+    assert_eq!(validate(&format, format!("{numbers}{word}\n")).unwrap().whitespace_warning, None);
+    let message = validate(&format, format!("{numbers}{word}è")).err().unwrap();
+    assert_eq!(message, "line 1: s[80001] is `è`, which is not in its set");
+    let message = validate(&format, "9".repeat(100_000)).err().unwrap();
+    assert!(message.ends_with("…`, far outside its bounds"), "{message}");
+}
+
+#[test]
+fn a_tree_that_the_input_cannot_hold_takes_no_memory() {
+    let message = validate(&parse("n:1..1e18; tree n"), "1000000000000\n1 2\n").err().unwrap();
+    assert_eq!(message, "line 1: the input cannot hold a tree of n = 1000000000000 vertices");
+}
+
+#[test]
+fn a_cancelled_validation_is_neither_valid_nor_invalid() {
+    let cancellation = Cancellation::new().unwrap();
+    cancellation.cancel();
+    let result = parse("n:1..9").validate(&"1".into(), Some(&cancellation));
+    assert!(matches!(result, Err(Error::Cancelled)));
+}
+
+#[test]
+fn twenty_thousand_names_can_each_depend_on_the_one_before() {
+    let fields: String = (1..20_000).map(|at| format!(" x{at}:x{}..9", at - 1)).collect();
+    let format = parse(&format!("x0:1..9{fields}"));
+    let message = validate(&format, "2 ".repeat(19_999) + "1").err().unwrap();
+    assert_eq!(message, "line 1: x19999 is 1, below the bound x19998 = 2");
+}
+
+#[test]
 fn extra_whitespace_is_only_a_warning() {
-    let valid = parse(STRICT_FORMAT).validate(b"2 1\n1  2\nab\n1 2\n2\n").unwrap();
+    let valid = validate(&parse(STRICT_FORMAT), "2 1\n1  2\nab\n1 2\n2\n").unwrap();
     assert_eq!(valid.whitespace_warning.as_deref(), Some("line 2 has extra blanks"));
 }
 
 #[test]
 fn the_bounds_that_an_input_does_not_reach_are_listed() {
     let format = parse(STRICT_FORMAT);
-    let valid = format.validate(b"2 1\n1 2\nab\n1 2\n2\n").unwrap();
+    let valid = validate(&format, "2 1\n1 2\nab\n1 2\n2\n").unwrap();
     assert_eq!(
         format.unreached(&valid.reached),
         ["n = 1", "n = 3", "k = 0", "a = 0", "a = 1e3", "x = 1", "x = 9"]
@@ -157,6 +218,12 @@ fn the_first_two_tests_are_the_extremes_and_the_rest_never_change() {
     let test = |number| draw_test(&format, number);
     assert_eq!([test(1), test(2)], ["1\n-9\n", "4\n9 9 9 9\n"]);
     insta::assert_snapshot!((3..9).map(test).collect::<String>());
+}
+
+#[test]
+fn a_word_is_not_drawn_empty_if_the_next_token_would_be_read_in_its_place() {
+    let format = parse("s[0..2]:{a} x:1..1");
+    assert_eq!(validate(&format, draw_test(&format, 1)).err(), None);
 }
 
 #[test]
@@ -177,6 +244,7 @@ fn drawing_reports_the_part_that_cannot_be_satisfied() {
         ("a:1..9 b:1..9 where a + b > 99", "a + b > 99"),
         ("a[5]:1..3 distinct", "1..3"),
         ("a[1e9]:1..3", "1e9"),
+        ("repeat 4e6: a:1..2 b:1..2 c:1..2 d:1..2 e:1..2 f:1..2", "4e6"),
     ] {
         let error = parse(text).draw(InputSize::for_test(4), &mut Random::new(1, 1)).unwrap_err();
         assert_eq!(&text[error.span], cause);
@@ -241,6 +309,60 @@ fn a_negative_number_shrinks_towards_zero() {
     assert_eq!(shrink(&parse("x:-1e9..1e9"), "-987654\n", is_too_low), "-1235\n");
 }
 
+/// Separates the declaration from an input in the bytes that the fuzzer mutates.
+const FUZZ_SEPARATOR: &str = "\n===\n";
+
+/// Parses a declaration and validates an input. It then draws an input, and shrinks both for a few
+/// steps.
+fn use_declaration(bytes: &[u8]) -> bool {
+    let separator = memchr::memmem::find(bytes, FUZZ_SEPARATOR.as_bytes()).unwrap_or(bytes.len());
+    let text = String::from_utf8_lossy(&bytes[..separator]);
+    let input = bytes.get(separator + FUZZ_SEPARATOR.len()..).unwrap_or_default();
+    let format = match InputFormat::parse(&text) {
+        Ok(format) => format,
+        Err(error) => {
+            assert!(text.get(error.span).is_some());
+            return false;
+        }
+    };
+    if let Ok(valid) = validate(&format, input) {
+        format.unreached(&valid.reached);
+    }
+    let hash = blake3::hash(bytes);
+    let [seed, run, ..] = hash.as_bytes().map(u64::from);
+    let random = &mut Random::new(seed, run);
+    let size = if random.one_in(2) {
+        InputSize::for_test(run % 9)
+    } else {
+        InputSize::for_run(run, random)
+    };
+    // The small limit keeps each call short.
+    let drawn = draw::draw(&format.declaration, size, 200, random);
+    match &drawn {
+        Ok(drawn) => assert_eq!(validate(&format, drawn).err(), None, "{drawn}"),
+        Err(error) => assert!(text.get(error.span.clone()).is_some()),
+    }
+    for input in [input.to_vec(), drawn.unwrap_or_default().into_bytes()] {
+        let steps = Cell::new(0);
+        let may_go_on = || if steps.replace(steps.get() + 1) < 30 { Ok(()) } else { Err(()) };
+        _ = format.shrink(&input.into(), &may_go_on, &mut |_| Ok(random.one_in(3)));
+    }
+    true
+}
+
+#[test]
+fn fuzz_input_formats() {
+    let extremes =
+        "# a comment\na:-1e37..1e37 b:min(a, 0)..max(-a, 2^3)%7+1.5e1 where not a < b <= 1_0";
+    let with_input = |text: &&str| {
+        let input = parse(text).draw(InputSize::for_test(3), &mut Random::new(1, 3)).unwrap();
+        format!("{text}{FUZZ_SEPARATOR}{input}")
+    };
+    let seeds: Vec<String> =
+        FORMATS.iter().chain(&[STRICT_FORMAT, extremes]).map(with_input).collect();
+    fuzz(&seeds, use_declaration);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
@@ -254,7 +376,7 @@ proptest! {
         let random = &mut Random::new(seed, run);
         for size in [InputSize::for_run(run, random), InputSize::for_test(run % 9)] {
             let input = format.draw(size, random).unwrap();
-            let warning = format.validate(input.as_bytes()).map(|valid| valid.whitespace_warning);
+            let warning = validate(&format, &input).map(|valid| valid.whitespace_warning);
             prop_assert_eq!(warning, Ok(None), "{}", input);
         }
     }
@@ -281,7 +403,7 @@ proptest! {
         text in r"([nxs]|[0-9]|\.\.|[-+*/%^():;\[\]{}<= \né\\]|repeat |tree |where |min|not ){0,24}"
     ) {
         match InputFormat::parse(&text) {
-            Ok(format) => _ = format.validate(b"1 2\n3"),
+            Ok(format) => _ = validate(&format, "1 2\n3"),
             Err(error) => prop_assert!(text.get(error.span).is_some()),
         }
     }

@@ -1,29 +1,34 @@
 //! Keeps track of which vertices of a graph are connected, with a union-find structure.
 
-use std::collections::HashMap;
-
-/// Disjoint sets of vertices. Each vertex starts in a set of its own.
-#[derive(Default)]
+/// Disjoint sets of vertices, which are counted from 1. Each vertex starts in a set of its own.
 pub struct UnionFind {
-    /// The parent of each vertex that is not the root of its set. This is a map and not a vector,
-    /// because an invalid input may claim to have a huge number of vertices.
-    parents: HashMap<usize, usize>,
+    /// The parent of each vertex, or 0 for the root of a set.
+    parents: Vec<u32>,
 }
 
 impl UnionFind {
+    pub const MAX_VERTICES: usize = u32::MAX as usize;
+
+    /// `vertex_count` must be at most `MAX_VERTICES`.
+    pub fn new(vertex_count: usize) -> Self {
+        Self { parents: vec![0; vertex_count + 1] }
+    }
+
     /// Returns the root of the set that contains `vertex`.
     pub fn find_root(&mut self, mut vertex: usize) -> usize {
-        while let Some(&parent) = self.parents.get(&vertex) {
+        while self.parents[vertex] != 0 {
             // Halving the path makes later searches faster.
-            let grandparent = self.parents.get(&parent).copied().unwrap_or(parent);
-            self.parents.insert(vertex, grandparent);
-            vertex = grandparent;
+            let grandparent = self.parents[self.parents[vertex] as usize];
+            if grandparent != 0 {
+                self.parents[vertex] = grandparent;
+            }
+            vertex = self.parents[vertex] as usize;
         }
         vertex
     }
 
     /// Merges two sets, which are given by their roots. `new_root` is the root of the result.
     pub fn merge_into(&mut self, old_root: usize, new_root: usize) {
-        self.parents.insert(old_root, new_root);
+        self.parents[old_root] = new_root as u32;
     }
 }
