@@ -5,15 +5,17 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::expected::ExpectedFile;
 use super::generator::{DeclaredInputFormat, Generator};
 use super::group::Group;
 use super::jury_programs::{Checker, JuryProgram, Protocol, Validator};
 use super::label::Solution;
+use super::statement::StatementSource;
 use super::test::{Answer, Test, TestCase, TestSettings};
-use crate::model::{BuildRules, Data, Diagnostic, Error, Limits, Result, Source, Span};
+use crate::check::{Comparison, LenientChecker};
+use crate::model::{BuildRules, Data, Diagnostic, Error, Limits, ProgramSpec, Result, Span};
 use crate::storage::CacheEntry;
 
 /// What a loader produces. Nothing has been compiled or run yet, so generated tests may have no
@@ -22,7 +24,12 @@ use crate::storage::CacheEntry;
 pub struct Problem {
     pub id: String,
     pub title: Option<String>,
+    /// Other names that students give their files for this problem.
+    pub aliases: Vec<String>,
+    /// The text that `show` prints.
     pub statement: Option<Data>,
+    /// What a page shows of the statement.
+    pub statement_source: StatementSource,
     /// The folder that holds all of the problem's files.
     pub folder: PathBuf,
     /// If the folder is an unpacked copy in the cache, the entry that keeps it from being evicted.
@@ -43,14 +50,14 @@ pub struct Problem {
     pub jury_time_limit: Duration,
 
     /// The solution that gives the answers.
-    pub reference: Option<Source>,
+    pub reference: Option<ProgramSpec>,
     /// An accepted solution that can answer a new input when there is no reference.
-    pub fallback_reference: Option<Source>,
+    pub fallback_reference: Option<ProgramSpec>,
     pub checker: Checker,
     pub interactor: Option<JuryProgram>,
     pub validators: Vec<Validator>,
     /// The program of a legacy ICPC package that turns a group's test results into its score.
-    pub grader: Option<Source>,
+    pub grader: Option<ProgramSpec>,
     /// The program that makes inputs for `stress`.
     pub generator: Option<Generator>,
     pub input_format: Option<DeclaredInputFormat>,
@@ -104,7 +111,7 @@ pub struct TimeLimitRule {
 }
 
 /// The names of the files that a submission uses in place of stdin and stdout.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct NamedFiles {
     pub input: Option<String>,
     pub output: Option<String>,
@@ -116,7 +123,9 @@ impl Problem {
         Self {
             id: id.into(),
             title: None,
+            aliases: Vec::new(),
             statement: None,
+            statement_source: StatementSource::default(),
             folder: PathBuf::new(),
             unpacked: None,
             limits: Limits::default(),
@@ -172,6 +181,18 @@ impl Problem {
         }
     }
 
+    /// Returns the checker if it is `contains`, `numbers` or `regex`.
+    pub fn lenient_checker(&self) -> Option<LenientChecker> {
+        self.checker.comparison(&self.test_settings).and_then(Comparison::lenient)
+    }
+
+    /// Returns whether the reference's output cannot stand in for the answer of `test`. Under a
+    /// lenient checker, a written answer says which part of an output matters, or is a pattern.
+    pub fn depends_on_written_answer(&self, test: &Test) -> bool {
+        matches!(test.answer, Answer::Written(_))
+            && self.checker.comparison(&test.test_settings).is_some_and(Comparison::is_lenient)
+    }
+
     /// Returns the factor by which the time limit is multiplied for a language.
     pub fn time_factor(&self, language: Option<&str>) -> f64 {
         language.and_then(|language| self.time_factors.get(language)).copied().unwrap_or(1.0)
@@ -221,6 +242,18 @@ impl Problem {
             .help("use `ojudge run --input FILE`"))
     }
 
+    /// Fails if every test is a function test. `command` would run the whole program on an input,
+    /// which such a problem's programs are not written for.
+    pub fn require_whole_programs(&self, command: &str) -> Result<()> {
+        let has_call = |test: &Test| test.test_settings.call.is_some();
+        if !self.build_rules.has_calls || !self.tests.iter().all(has_call) {
+            return Ok(());
+        }
+        let message = format!("{} has only function tests, so `{command}` does not apply", self.id);
+        Err(Error::invalid(message)
+            .help("add a test with a `call`, and use `ojudge run --test NAME`"))
+    }
+
     /// Fails if we must not write into the problem's folder.
     pub fn require_writable(&self) -> Result<()> {
         let cause = match self.answer_storage {
@@ -233,7 +266,7 @@ impl Problem {
     }
 
     /// Returns the reference, or an error that says what it was needed for.
-    pub fn require_reference(&self, purpose: &str) -> Result<&Source> {
+    pub fn require_reference(&self, purpose: &str) -> Result<&ProgramSpec> {
         self.reference.as_ref().ok_or_else(|| {
             Error::invalid(format!("{} has no reference {purpose}", self.id))
                 .help("name one with `reference:` in the problem, or with --reference")

@@ -1,8 +1,9 @@
 //! Reads and writes `expected.yaml`, the index of what `ojudge generate` has stored for a problem.
 //!
 //! A generated input is stored under the digest of its recipe, and an answer of the reference
-//! solution under the digest of its input. Changing a recipe or an input thus makes the stored data
-//! unused, and never wrong. Inputs and long answers are files in the `generated` folder.
+//! solution under the digest of its input, with any arguments, data files and call. Changing one of
+//! these thus makes the stored data unused, and never wrong. Inputs and long answers are files in
+//! the `generated` folder.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::folder::ProblemFolder;
 use super::{Answer, Test};
 use crate::model::{Context, Data, Diagnostic, Error, Result};
-use crate::storage::write_atomically;
+use crate::storage::{remove_unfinished_files, write_atomically};
 use crate::yaml::{self, Document, MAX_FILE_SIZE};
 
 const FORMAT_VERSION: u32 = 1;
@@ -58,7 +59,7 @@ struct InputRecord {
 struct AnswerRecord {
     /// The name of the test. It is only for people to read, as an answer is looked up by `input`.
     test: String,
-    /// The digest of the input.
+    /// The digest of what the reference was given, from `Test::given_digest`.
     input: String,
     /// The answer itself, if it is stored inline.
     #[serde(
@@ -116,6 +117,19 @@ impl ExpectedFile {
         format!("{}expected.yaml", self.prefix)
     }
 
+    /// Returns `expected.yaml` and the files that it names, as far as they exist.
+    #[cfg(feature = "server")]
+    pub fn files(&self) -> Result<Vec<Data>> {
+        let mut names: Vec<String> = self.records.file_names().into_iter().cloned().collect();
+        names.sort();
+        let mut files = Vec::new();
+        for name in [self.file_name()].into_iter().chain(names) {
+            let path = self.folder.optional_file(name)?;
+            files.extend(path.map(|path| Data::File { path, text: false }));
+        }
+        Ok(files)
+    }
+
     /// Returns the path of the stored input that the recipe with this key made, if there is one.
     pub fn stored_input(&self, recipe_key: &str) -> Result<Option<PathBuf>> {
         match self.input_files.get(recipe_key) {
@@ -138,8 +152,11 @@ impl ExpectedFile {
         let records_by_input: HashMap<&str, &AnswerRecord> =
             self.records.answers.iter().map(|record| (record.input.as_str(), record)).collect();
         for test in tests.iter_mut().filter(|test| test.answer.data().is_none()) {
-            let Some(input) = &test.input else { continue };
-            let Some(record) = records_by_input.get(digest(input)?.as_str()) else { continue };
+            if test.input.is_none() {
+                continue;
+            }
+            let given = test.given_digest()?.to_string();
+            let Some(record) = records_by_input.get(given.as_str()) else { continue };
             match self.stored_answer(record)? {
                 Some(answer) => test.answer = Answer::Generated(answer),
                 None => warnings.push(Diagnostic::new(format!(
@@ -168,7 +185,7 @@ impl ExpectedFile {
         let mut used_inputs = HashSet::new();
         for test in tests {
             if matches!(test.answer, Answer::Generated(_)) {
-                used_inputs.insert(digest(test.input()?)?);
+                used_inputs.insert(test.given_digest()?.to_string());
             }
         }
         Ok(self
@@ -189,27 +206,66 @@ impl ExpectedFile {
     /// New files are written before `expected.yaml`, and obsolete ones are removed after it, so an
     /// interruption never leaves a record whose file is missing.
     pub fn save(&self, tests: &[Test]) -> Result<()> {
-        let records = self.write_data_files(tests)?;
+        let records = self.write_data_files(tests, MAX_INLINE_TOTAL_SIZE)?;
         if records == self.records {
             return Ok(());
         }
-        let yaml =
-            serde_yaml::to_string(&records).map_err(|error| Error::fault(error.to_string()))?;
-        let content = Data::from(format!("{HEADER}{yaml}").into_bytes());
-        write_atomically(&self.folder.root().join(self.file_name()), &content)?;
+        self.write_records(&records)?;
         for obsolete in self.records.file_names().difference(&records.file_names()) {
             self.remove_data_file(obsolete);
         }
         Ok(())
     }
 
+    /// Stores the generated inputs and answers of `tests`, and keeps all else that is stored.
+    pub fn add(&mut self, tests: &[Test]) -> Result<()> {
+        if tests.is_empty() {
+            return Ok(());
+        }
+        let inline = self.records.answers.iter().filter_map(|record| record.output.as_ref());
+        let inline_size: u64 = inline.map(|text| text.len() as u64).sum();
+        let added =
+            self.write_data_files(tests, MAX_INLINE_TOTAL_SIZE.saturating_sub(inline_size))?;
+
+        let recipes: HashSet<&String> = added.inputs.iter().map(|record| &record.recipe).collect();
+        let inputs: HashSet<&String> = added.answers.iter().map(|record| &record.input).collect();
+        let mut records = self.records.clone();
+        records.inputs.retain(|record| !recipes.contains(&record.recipe));
+        records.answers.retain(|record| !inputs.contains(&record.input));
+        records.inputs.extend(added.inputs);
+        records.answers.extend(added.answers);
+        self.write_records(&records)?;
+        self.records = records;
+        Ok(())
+    }
+
+    /// Removes the temporary files that a killed process left among the problem's files.
+    pub fn remove_unfinished_files(&self) {
+        remove_unfinished_files(self.folder.root());
+        for name in ["generated", "regressions"] {
+            if let Ok(subfolder) = self.writable_subfolder(name) {
+                remove_unfinished_files(&self.folder.root().join(subfolder));
+            }
+        }
+    }
+
+    fn write_records(&self, records: &ExpectedRecords) -> Result<()> {
+        let yaml =
+            serde_yaml::to_string(records).map_err(|error| Error::fault(error.to_string()))?;
+        let content = Data::from(format!("{HEADER}{yaml}").into_bytes());
+        write_atomically(&self.folder.root().join(self.file_name()), &content)
+    }
+
     /// Writes the generated inputs and the long answers of `tests` to files, and returns the
     /// records of all their generated inputs and answers.
-    fn write_data_files(&self, tests: &[Test]) -> Result<ExpectedRecords> {
+    fn write_data_files(
+        &self,
+        tests: &[Test],
+        mut inline_bytes_left: u64,
+    ) -> Result<ExpectedRecords> {
         let mut inputs = Vec::new();
         let mut answers = Vec::new();
         let mut answered_inputs = HashSet::new();
-        let mut inline_bytes_left = MAX_INLINE_TOTAL_SIZE;
         for test in tests {
             if let Some(generated) = &test.generated {
                 inputs.push(InputRecord {
@@ -219,7 +275,7 @@ impl ExpectedFile {
                 });
             }
             let Answer::Generated(answer) = &test.answer else { continue };
-            let input = digest(test.input()?)?;
+            let input = test.given_digest()?.to_string();
             // Tests that have the same input share one record.
             if !answered_inputs.insert(input.clone()) {
                 continue;

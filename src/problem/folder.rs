@@ -1,5 +1,6 @@
 //! Access to the files of a problem. Problems are not trusted, so every path that a problem names
-//! is resolved here, and is refused if it leads outside the problem's folder.
+//! is resolved here, and is refused if it leads outside the problem's folder. The one exception is
+//! a link among a program's sources, which may lead to a source elsewhere in the same contest.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -7,8 +8,9 @@ use std::path::{Path, PathBuf};
 use globset::GlobBuilder;
 use walkdir::{DirEntry, WalkDir};
 
+use super::contest_files::{contest_file_in, problem_list_in};
 use super::natural_sort::natural_order;
-use crate::model::{Context, Data, Error, ProgramPath, Result};
+use crate::model::{Context, Data, Error, ProgramPath, Result, source_link};
 use crate::storage::is_junk_name;
 
 /// The most entries that one walk visits. Links between folders can make a small tree look endless.
@@ -20,6 +22,8 @@ const ENCODING_SAMPLE_SIZE: u64 = 4096;
 #[derive(Clone, Debug)]
 pub struct ProblemFolder {
     root: PathBuf,
+    /// The real path of the contest that the problem is in, or else `root`.
+    contest: PathBuf,
 }
 
 impl ProblemFolder {
@@ -29,7 +33,20 @@ impl ProblemFolder {
             .join(path)
             .canonicalize()
             .or_invalid(|| format!("cannot open {}", path.display()))?;
-        Ok(Self { root })
+        Ok(Self { contest: root.clone(), root })
+    }
+
+    /// Finds the contest that the problem is in. That is the `unpacked_zip` if it came from one, and
+    /// otherwise the nearest folder above it that has a contest's file or a list of problems.
+    pub fn in_contest(mut self, unpacked_zip: Option<&Path>) -> Result<Self> {
+        let is_contest =
+            |folder: &&Path| contest_file_in(folder).is_some() || problem_list_in(folder).is_some();
+        if let Some(contest) =
+            unpacked_zip.or_else(|| self.root.ancestors().skip(1).find(is_contest))
+        {
+            self.contest = Self::open(contest)?.root;
+        }
+        Ok(self)
     }
 
     /// Returns the folder's real, absolute path.
@@ -103,10 +120,22 @@ impl ProblemFolder {
     /// Returns the program at `name`, which may include headers from anywhere in this folder.
     pub fn program(&self, name: impl AsRef<Path>) -> Result<ProgramPath> {
         Ok(ProgramPath {
-            path: self.resolve(name)?,
+            path: self.resolve(&name).or_else(|error| self.link_into_contest(name).ok_or(error))?,
             root: Some(self.root.clone()),
+            contest: Some(self.contest.clone()),
             ..ProgramPath::default()
         })
+    }
+
+    /// Like `file`, for a file that one of the problem's programs is built with.
+    pub fn source_file(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
+        self.file(&name).or_else(|error| self.link_into_contest(name).ok_or(error))
+    }
+
+    /// Returns the path of `name`, if it is a link in this folder to a source in the contest.
+    fn link_into_contest(&self, name: impl AsRef<Path>) -> Option<PathBuf> {
+        source_link(&self.root.join(name), &self.contest)
+            .filter(|link| link.starts_with(&self.root))
     }
 
     /// Returns whether anything has this name, even a broken link.

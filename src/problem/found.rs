@@ -3,7 +3,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::folder::ProblemFolder;
 use super::{Problem, icpc, loose, native, polygon};
 use crate::model::{Error, Result};
 use crate::storage::CacheEntry;
@@ -28,6 +30,8 @@ pub struct FoundProblem {
     pub id: String,
     /// The problem's file, folder or zip, as a user would name it. A bundled problem has none.
     pub origin: Option<PathBuf>,
+    /// The time limit in a contest's list of problems. It is for an ICPC package that states none.
+    pub listed_time_limit: Option<Duration>,
     /// The YAML file of a native problem, or the folder of a problem in any other format.
     path: PathBuf,
     format: ProblemFormat,
@@ -50,7 +54,14 @@ impl FoundProblem {
             }
         };
         let id = name.unwrap_or_default().to_string_lossy().into_owned();
-        Self { id, origin: Some(path.clone()), path, format, unpacked: None }
+        Self {
+            id,
+            origin: Some(path.clone()),
+            listed_time_limit: None,
+            path,
+            format,
+            unpacked: None,
+        }
     }
 
     /// Returns the native problem or the package that `folder` is, if it is one. Loose tests are
@@ -71,8 +82,39 @@ impl FoundProblem {
         None
     }
 
+    /// Returns whether `origin` is a zip.
+    #[cfg(feature = "server")]
+    pub fn is_zipped(&self) -> bool {
+        self.unpacked.is_some() || self.is_unusable_zip()
+    }
+
+    /// Returns whether both are the same files, which may have been named by different paths.
+    #[cfg(feature = "server")]
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        let real = |found: &Self| found.path.canonicalize().unwrap_or_else(|_| found.path.clone());
+        real(self) == real(other)
+    }
+
+    /// Returns whether it came from a zip that also holds a contest's file.
+    #[cfg(feature = "server")]
+    pub fn is_in_zipped_contest(&self) -> bool {
+        let Some(zip) = &self.unpacked else { return false };
+        let mut folders = self.path.ancestors().take_while(|folder| folder.starts_with(zip.path()));
+        folders.any(|folder| super::contest_files::contest_file_in(folder).is_some())
+    }
+
+    /// Returns whether it was found in or below `folder`. Links are not resolved.
+    #[cfg(feature = "server")]
+    pub fn is_below(&self, folder: &Path) -> bool {
+        self.origin.as_ref().is_some_and(|origin| origin.starts_with(folder))
+    }
+
     pub(super) fn is_native(&self) -> bool {
         matches!(self.format, ProblemFormat::Native)
+    }
+
+    pub(super) fn is_loose(&self) -> bool {
+        matches!(self.format, ProblemFormat::Loose)
     }
 
     pub(super) fn is_unusable_zip(&self) -> bool {
@@ -80,7 +122,7 @@ impl FoundProblem {
     }
 
     /// Returns the path by which messages name the problem. For a `problem.yaml`, it is the folder.
-    pub(super) fn display_path(&self) -> std::path::Display<'_> {
+    pub fn display_path(&self) -> std::path::Display<'_> {
         let path = self.origin.as_ref().unwrap_or(&self.path);
         match path.parent() {
             Some(folder) if has_standard_name(path) => folder.display(),
@@ -90,16 +132,24 @@ impl FoundProblem {
 
     /// Reads the problem from disk. No program is built or run.
     pub fn load(&self) -> Result<Problem> {
+        let open = |path: &Path| {
+            ProblemFolder::open(path)?.in_contest(self.unpacked.as_ref().map(|entry| entry.path()))
+        };
         let mut problem = match &self.format {
-            ProblemFormat::Native if has_standard_name(&self.path) => {
-                native::load(&self.id, &self.path, "")?
+            ProblemFormat::Native => {
+                // A file with another name may share its folder with other problems, so the names
+                // of the files that are generated for it start with its id.
+                let prefix = if has_standard_name(&self.path) {
+                    String::new()
+                } else {
+                    format!("{}.", self.id)
+                };
+                let folder = open(self.path.parent().unwrap_or(&self.path))?;
+                native::load(&self.id, folder, &self.path, &prefix)?
             }
-            // A file with another name may share its folder with other problems, so the names of
-            // the files that are generated for it start with its id.
-            ProblemFormat::Native => native::load(&self.id, &self.path, &format!("{}.", self.id))?,
-            ProblemFormat::Icpc => icpc::load(&self.id, &self.path)?,
-            ProblemFormat::Polygon => polygon::load(&self.id, &self.path)?,
-            ProblemFormat::Loose => loose::load(&self.id, &self.path)?,
+            ProblemFormat::Icpc => icpc::load(&self.id, open(&self.path)?, self.listed_time_limit)?,
+            ProblemFormat::Polygon => polygon::load(&self.id, open(&self.path)?)?,
+            ProblemFormat::Loose => loose::load(&self.id, open(&self.path)?)?,
             ProblemFormat::UnusableZip(error) => return Err(error.clone()),
         };
         problem.unpacked = self.unpacked.clone();

@@ -4,19 +4,22 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::input_format::{FormatError, InputFormat, InputSize, Random};
-use crate::model::{Error, Result, Source, Span};
+use crate::model::{Error, ProgramSpec, Result, Span};
 
 /// A program that prints an input, with its arguments.
 #[derive(Clone, Debug)]
 pub struct Generator {
-    pub source: Source,
+    pub source: ProgramSpec,
     /// The text `{seed}` may appear anywhere in these.
     pub arguments: Vec<String>,
 }
 
 impl Generator {
     /// Parses a command such as `gen.py 5 {seed}`. `find_program` is given the first word.
-    pub fn parse(line: &str, find_program: impl FnOnce(&Path) -> Result<Source>) -> Result<Self> {
+    pub fn parse(
+        line: &str,
+        find_program: impl FnOnce(&Path) -> Result<ProgramSpec>,
+    ) -> Result<Self> {
         let words = shlex::split(line)
             .ok_or_else(|| Error::invalid("the generator's command has an unclosed quote"))?;
         let (file, arguments) = words

@@ -1,6 +1,12 @@
 //! Groups of tests, also known as subtasks, and the rules by which they are scored.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Error, Result};
+
+/// The limit on the groups of another tool's package. Reading its groups, and scoring them under
+/// `--fail-fast`, takes time that grows with the square of their number.
+const MAX_PACKAGE_GROUPS: usize = 2000;
 
 /// A group's members are the tests that name it and the groups whose parent it is. They are taken
 /// in the order of the tests.
@@ -30,6 +36,41 @@ pub struct Group {
     pub grader_arguments: Option<Vec<String>>,
 }
 
+/// Returns the indexes of the groups, in an order in which each comes after those that it needs. A
+/// group that is in a cycle of `needs`, or that depends on one, is left out.
+pub fn order_by_needs(groups: &[Group]) -> Vec<usize> {
+    let mut needed_by = vec![Vec::new(); groups.len()];
+    for (index, group) in groups.iter().enumerate() {
+        for &needed in &group.needs {
+            needed_by[needed].push(index);
+        }
+    }
+    let mut unmet_needs: Vec<usize> = groups.iter().map(|group| group.needs.len()).collect();
+    let mut order: Vec<usize> =
+        (0..groups.len()).filter(|&index| unmet_needs[index] == 0).collect();
+    let mut next = 0;
+    while let Some(&placed) = order.get(next) {
+        for &dependent in &needed_by[placed] {
+            unmet_needs[dependent] -= 1;
+            if unmet_needs[dependent] == 0 {
+                order.push(dependent);
+            }
+        }
+        next += 1;
+    }
+    order
+}
+
+/// Refuses a package that has too many groups.
+pub(super) fn require_few_groups(groups: &[Group]) -> Result<()> {
+    if groups.len() > MAX_PACKAGE_GROUPS {
+        return Err(Error::invalid(format!(
+            "a package may have at most {MAX_PACKAGE_GROUPS} groups"
+        )));
+    }
+    Ok(())
+}
+
 /// The points for a test that is accepted, and for one that is not.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct TestPoints {
@@ -38,7 +79,7 @@ pub struct TestPoints {
 }
 
 /// How the points of a group's members become the group's score.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Scoring {
     /// The group gets all of its points if it is accepted, and none otherwise.
     #[default]
@@ -64,7 +105,7 @@ impl Scoring {
 }
 
 /// How the verdicts of a group's members become the group's verdict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum VerdictRule {
     #[default]
     FirstFailure,

@@ -3,15 +3,15 @@
 
 use std::fmt::{self, Display};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::test::TestSettings;
 use crate::check::Comparison;
-use crate::model::{Error, Source};
+use crate::model::{Error, ProgramSpec};
 
 /// The convention by which a jury program is called and gives its answer. docs/protocols.md
 /// describes each.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Protocol {
     Testlib,
     Icpc,
@@ -31,7 +31,7 @@ impl Display for Protocol {
 /// A checker, an interactor or a validator.
 #[derive(Clone, Debug)]
 pub struct JuryProgram {
-    pub source: Source,
+    pub source: ProgramSpec,
     pub protocol: Protocol,
 }
 

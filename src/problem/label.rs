@@ -4,13 +4,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::model::{Source, Span, Verdict};
+use crate::model::{ProgramSpec, Span, Verdict};
 
 #[derive(Clone, Debug)]
 pub struct Solution {
     /// The path of the solution as the problem gives it.
     pub file: String,
-    pub source: Source,
+    pub source: ProgramSpec,
     /// The label, which holds if any one of these is met. Reports show the first.
     pub expectations: Vec<Expectation>,
     /// The tests on which this solution's running time counts towards a derived time limit.
@@ -25,7 +25,7 @@ pub struct Solution {
 }
 
 impl Solution {
-    pub fn new(file: String, source: Source, expectations: Vec<Expectation>) -> Self {
+    pub fn new(file: String, source: ProgramSpec, expectations: Vec<Expectation>) -> Self {
         Self {
             file,
             source,

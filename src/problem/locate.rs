@@ -5,7 +5,12 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+use super::contest_files::belongs_to_contest;
+use super::folder::ProblemFolder;
 use super::found::{FoundProblem, ProblemFormat, STANDARD_FILE_NAMES, has_standard_name};
+use super::pairing::is_named_as_input;
+use super::unreadable::unreadable_folders;
+use super::unused_files::unused_files_warning;
 use super::{bundled, icpc, loose, polygon};
 use crate::model::{Context, Error, Event, EventSink, Result};
 use crate::storage::zip::{Zip, ZipLimits, is_zip};
@@ -34,8 +39,23 @@ impl ProblemFinder<'_> {
         } else if name.exists() {
             Ok(vec![problem_of_file(name)?])
         } else {
-            self.find_by_id(&name.to_string_lossy())
+            self.find_by_id(&name.to_string_lossy(), self.problems_folder()?)
         }
+    }
+
+    /// Like `find`, for a name that is written in a file in `folder`. Paths start from that folder,
+    /// and so does the default problems folder. The extension of a YAML file may be left out.
+    pub fn find_from(&self, folder: &Path, name: &str) -> Result<Vec<FoundProblem>> {
+        let mut paths = ["", ".yaml", ".yml"].iter().map(|end| folder.join(format!("{name}{end}")));
+        if let Some(path) = paths.find(|path| path.exists()) {
+            return self.find(&path);
+        }
+        let default_folder = folder.join(DEFAULT_PROBLEMS_FOLDER);
+        let problems_folder = match self.folder {
+            Some(_) => self.problems_folder()?,
+            None => &default_folder,
+        };
+        self.find_by_id(name, problems_folder)
     }
 
     /// Returns the problem that `name` refers to, or an error if it refers to several.
@@ -79,6 +99,13 @@ impl ProblemFinder<'_> {
         Ok(found)
     }
 
+    /// Returns the problems in or below `folder`, of which there may be none. Unlike `find`, it never
+    /// takes the whole folder for loose tests.
+    #[cfg(feature = "server")]
+    pub fn find_below(&self, folder: &Path) -> Vec<FoundProblem> {
+        self.search(folder, |_| true)
+    }
+
     /// Returns the problems folder. One that the user named must be readable, but the default one
     /// need not exist.
     fn problems_folder(&self) -> Result<&Path> {
@@ -88,17 +115,23 @@ impl ProblemFinder<'_> {
     }
 
     /// Looks up `ID` or `builtin:ID`. The second form skips the problems folder.
-    fn find_by_id(&self, name: &str) -> Result<Vec<FoundProblem>> {
+    fn find_by_id(&self, name: &str, problems_folder: &Path) -> Result<Vec<FoundProblem>> {
         let builtin_id = name.strip_prefix("builtin:");
         let id = builtin_id.unwrap_or(name);
         let local = match builtin_id {
             Some(_) => Vec::new(),
-            None => self.search(self.problems_folder()?, |zip| zip_id(zip) == id),
+            None => self.search(problems_folder, |zip| zip_id(zip) == id),
         };
 
         let matching: Vec<&FoundProblem> = local.iter().filter(|found| found.id == id).collect();
         match matching[..] {
-            [] => {}
+            [] if builtin_id.is_some() => {}
+            [] => {
+                let mut unreadable = unreadable_folders(problems_folder).into_iter();
+                if let Some((_, error)) = unreadable.find(|(folder, _)| folder.ends_with(id)) {
+                    return Err(error);
+                }
+            }
             [only] => return Ok(vec![only.clone()]),
             [first, second, ..] => {
                 let first = first.display_path();
@@ -112,7 +145,7 @@ impl ProblemFinder<'_> {
             return Err(unknown_id_error(name, id, &local));
         }
         if builtin_id.is_none() {
-            let folder = self.problems_folder()?.display();
+            let folder = problems_folder.display();
             let note = format!("`{id}` is not in {folder}/, so this is the bundled problem");
             (self.events)(Event::note(note));
         }
@@ -130,7 +163,17 @@ impl ProblemFinder<'_> {
             return Ok(vec![FoundProblem::new(folder.into(), ProblemFormat::Loose)]);
         }
         if found.is_empty() {
-            return Err(no_problem_error(folder));
+            if let Some((_, error)) = unreadable_folders(folder).into_iter().next() {
+                return Err(error);
+            }
+            let zips = scan(WalkDir::new(folder).follow_links(true)).zips;
+            return Err(match zips.iter().find(|zip| zip_has_inputs(zip)) {
+                Some(zip) => no_problem_error(folder).help(format!(
+                    "{} holds tests, so name that as the problem; the files beside it are not read",
+                    zip.display()
+                )),
+                None => no_problem_error(folder),
+            });
         }
         Ok(found)
     }
@@ -167,7 +210,11 @@ impl ProblemFinder<'_> {
 
         if problems.is_empty() {
             if !loose::has_tests(root) {
-                return self.find_in_inner_zips(zip, &inner_zips);
+                let problems = self.find_in_inner_zips(zip, &inner_zips)?;
+                if problems.iter().all(FoundProblem::is_loose) {
+                    self.warn_of_files_beside_zips(root)?;
+                }
+                return Ok(problems);
             }
             problems.push(FoundProblem::new(root.into(), ProblemFormat::Loose));
         }
@@ -180,6 +227,17 @@ impl ProblemFinder<'_> {
             problem.unpacked = Some(unpacked.clone());
         }
         Ok(problems)
+    }
+
+    /// Some judges keep a problem's tests in a zip, and its settings beside that.
+    fn warn_of_files_beside_zips(&self, path: &Path) -> Result<()> {
+        let folder = ProblemFolder::open(path)?;
+        let mut files = folder.files_under(Path::new(""), usize::MAX)?;
+        files.retain(|file| !is_zip(&path.join(file)));
+        if let Some(warning) = unused_files_warning(&folder, &files) {
+            (self.events)(Event::warning(warning));
+        }
+        Ok(())
     }
 
     /// Returns the problems in the zips that were unpacked from `outer_zip`. A contest may come as
@@ -203,7 +261,7 @@ impl ProblemFinder<'_> {
         Ok(problems)
     }
 
-    fn bundled_problems(&self) -> Result<Vec<FoundProblem>> {
+    pub fn bundled_problems(&self) -> Result<Vec<FoundProblem>> {
         let unpacked = Arc::new(bundled::unpack(self.cache)?);
         let mut problems = Vec::new();
         for bundled in bundled::problems() {
@@ -227,6 +285,10 @@ fn problem_of_file(file: &Path) -> Result<FoundProblem> {
         && !package.is_native()
     {
         return Ok(package);
+    }
+    if belongs_to_contest(file) {
+        let message = format!("{} describes a contest, and is not a problem", file.display());
+        return Err(Error::invalid(message).help("name its folder, or one of its problems"));
     }
     let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     if extension != "yaml" && extension != "yml" {
@@ -275,6 +337,10 @@ fn zip_looks_like_problem(path: &Path) -> bool {
             || name.ends_with(polygon::PROBLEM_FILE)
             || name.ends_with(icpc::DOMJUDGE_FILE)
     })
+}
+
+fn zip_has_inputs(path: &Path) -> bool {
+    Zip::open(path, ZipLimits::DEFAULT).is_ok_and(|zip| zip.names().any(is_named_as_input))
 }
 
 /// Returns the id of the problem at the top of a zip. It is the zip's name without the extension,

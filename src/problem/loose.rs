@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use super::folder::ProblemFolder;
 use super::pairing::{
-    answer_paths, has_answer_extension, is_named_as_input, test_name, unpaired_answers_warning,
+    answer_paths, has_answer_extension, is_filed_as_input, is_named_as_input, name_pattern,
+    test_name, unpaired_answers_warning,
 };
+use super::unused_files::unused_files_warning;
 use super::{Answer, AnswerStorage, Problem, Test};
 use crate::model::{Data, Result};
 
@@ -23,6 +25,8 @@ struct FoundTests {
     tests: Vec<TestFiles>,
     /// The files that look like answers, but belong to no input.
     unpaired_answers: Vec<PathBuf>,
+    /// All the other files that are no test's input or answer.
+    unused: Vec<PathBuf>,
 }
 
 struct TestFiles {
@@ -62,9 +66,8 @@ pub fn has_tests(path: &Path) -> bool {
     }
 }
 
-/// Loads the tests in the folder at `path` as a problem with the default limits and checker.
-pub fn load(id: &str, path: &Path) -> Result<Problem> {
-    let folder = ProblemFolder::open(path)?;
+/// Loads the tests in `folder` as a problem with the default limits and checker.
+pub fn load(id: &str, folder: ProblemFolder) -> Result<Problem> {
     let found = find_tests(&folder)?;
 
     let mut name_counts: HashMap<String, usize> = HashMap::new();
@@ -103,10 +106,12 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
             ..Test::default()
         });
     }
+    let mut warnings = Vec::from_iter(unpaired_answers_warning(&found.unpaired_answers));
+    warnings.extend(unused_files_warning(&folder, &found.unused));
     Ok(Problem {
         folder: folder.root().into(),
         tests,
-        warnings: Vec::from_iter(unpaired_answers_warning(&found.unpaired_answers)),
+        warnings,
         ..Problem::new(id, AnswerStorage::BesideInputs(new_answer_paths))
     })
 }
@@ -135,6 +140,8 @@ fn find_tests(folder: &ProblemFolder) -> Result<FoundTests> {
             && (is_named_as_input(input) || answered_names.contains(&without_digits(input)))
     });
 
+    remove_stray_inputs(&mut tests);
+
     // A folder among the files is a link that was not followed. If it leads outside, the tests
     // behind it would be left out in silence, so it is reported.
     if !tests.is_empty()
@@ -143,14 +150,35 @@ fn find_tests(folder: &ProblemFolder) -> Result<FoundTests> {
         folder.resolve(link)?;
     }
 
-    let inputs: HashSet<&PathBuf> = tests.iter().map(|test| &test.input).collect();
-    let mut unpaired_answers = Vec::new();
-    for file in &files {
-        if looks_like_answer(file) && !paired_answers.contains(file) && !inputs.contains(file) {
-            unpaired_answers.push(file.clone());
-        }
+    let mut used: HashSet<&PathBuf> = tests.iter().map(|test| &test.input).collect();
+    used.extend(tests.iter().filter_map(|test| Some(&test.answer.as_ref()?.path)));
+    let (unpaired_answers, unused) = files
+        .iter()
+        .filter(|file| !used.contains(file))
+        .cloned()
+        .partition(|file| looks_like_answer(file) && !paired_answers.contains(file));
+    Ok(FoundTests { tests, unpaired_answers, unused })
+}
+
+/// Removes the files such as `gen_input.txt`, which only a word in their names made inputs. Such a
+/// file has no answer although others have, and it neither starts like one of those nor has the same
+/// pattern.
+fn remove_stray_inputs(tests: &mut Vec<TestFiles>) {
+    let styles = |input: &Path| {
+        let extension = without_digits(input.extension().unwrap_or_default().as_ref());
+        let name = input.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let before_number = name.split(|c: char| c.is_ascii_digit()).next().unwrap_or_default();
+        [name_pattern(input), before_number.into()].map(|style| (style, extension.to_lowercase()))
+    };
+    let answered = tests.iter().filter(|test| test.answer.is_some());
+    let answered_styles: HashSet<_> = answered.flat_map(|test| styles(&test.input)).collect();
+    if !answered_styles.is_empty() {
+        tests.retain(|TestFiles { input, .. }| {
+            is_filed_as_input(input)
+                || is_regression(input)
+                || styles(input).iter().any(|style| answered_styles.contains(style))
+        });
     }
-    Ok(FoundTests { tests, unpaired_answers })
 }
 
 fn could_be_input(file: &Path) -> bool {
@@ -223,9 +251,12 @@ fn is_regression(input: &Path) -> bool {
     input.starts_with("regressions")
 }
 
+/// The Croatian contests call their samples `task.dummy.in.1`.
 fn is_sample_name(name: &str) -> bool {
     let name = name.to_lowercase();
-    name.contains("sample") || name.contains("example")
+    name.contains("sample")
+        || name.contains("example")
+        || name.split('.').any(|part| part == "dummy")
 }
 
 /// Returns the extension without any digits at its end, such as `in` for `task.in1`.

@@ -6,13 +6,17 @@ use std::path::{Path, PathBuf};
 use crate::model::{Diagnostic, count_of};
 
 /// The extensions of answer files, with the most likely first.
-const ANSWER_EXTENSIONS: [&str; 6] = ["ans", "out", "sol", "a", "ok", "ou"];
+const ANSWER_EXTENSIONS: [&str; 10] =
+    ["ans", "out", "sol", "a", "ok", "ou", "expected", "exp", "answer", "output"];
+
+/// The words that show a file with a neutral extension to be an input.
+const INPUT_WORDS: [&str; 3] = ["in", "input", "inputs"];
 
 /// Each word that marks a path as an input, and the words that may replace it in the answer's path.
 const ANSWER_WORDS: [(&str, &[&str]); 4] = [
     ("input", &["answer", "output", "expected"]),
     ("inputs", &["answers", "outputs"]),
-    ("in", &["ans", "out", "sol", "ok", "ou"]),
+    ("in", &["ans", "out", "sol", "ok", "ou", "expected", "exp"]),
     ("i", &["o"]),
 ];
 
@@ -132,9 +136,37 @@ pub fn is_named_as_input(path: &Path) -> bool {
     // A neutral extension says nothing, so a word in the path must, as in `input1.txt`.
     if is_one_of(unnumbered_extension, &["", "txt", "dat"]) {
         let name = path.to_string_lossy();
-        return split_words(&name).iter().any(|word| is_one_of(word, &["in", "input", "inputs"]));
+        return split_words(&name).iter().any(|word| is_one_of(word, &INPUT_WORDS));
     }
-    is_one_of(unnumbered_extension, &["in", "inp", "input"])
+    has_input_extension(path)
+}
+
+/// Returns whether the file's extension or its folder is there to mark it as an input. A word in
+/// its name, as in `gen_input.txt`, is a weaker sign.
+pub fn is_filed_as_input(path: &Path) -> bool {
+    let folder = path.parent().unwrap_or(path).to_string_lossy();
+    let is_in_input_folder = split_words(&folder).iter().any(|word| is_one_of(word, &INPUT_WORDS));
+    has_input_extension(path) || (is_in_input_folder && is_named_as_input(path))
+}
+
+fn has_input_extension(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    is_one_of(extension.trim_end_matches(|c: char| c.is_ascii_digit()), &["in", "inp", "input"])
+}
+
+/// Returns what the names of like-named inputs have in common. Around the words that mark an input,
+/// a stretch of text becomes `*` if it has letters, and `#` if it only has digits. So `input1` and
+/// `input2` are alike, and so are `big_input` and `small_input`, but not `input1` and `gen_input`.
+pub fn name_pattern(input: &Path) -> String {
+    let name = test_name(input.file_name().unwrap_or_default().as_ref());
+    let words = split_words(&name);
+    let stretches = words.split(|word| is_one_of(word, &INPUT_WORDS)).map(|words| words.concat());
+    let symbols = stretches.map(|text| match text {
+        _ if text.contains(char::is_alphabetic) => "*",
+        _ if text.contains(char::is_numeric) => "#",
+        _ => "",
+    });
+    symbols.collect::<Vec<_>>().join("in")
 }
 
 pub fn has_answer_extension(path: &Path) -> bool {
@@ -182,6 +214,7 @@ mod tests {
             ("inputs/input1.txt", "outputs/output1.txt"),
             ("task.in1", "task.ou1"),
             ("I.1", "O.1"),
+            ("test1.in", "test1.expected"),
             ("é/main-1.in", "é/main-1.sol"),
         ] {
             assert!(answer_paths(input.as_ref()).contains(&answer.into()), "{input}");

@@ -1,19 +1,31 @@
 //! One test of a problem.
 
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::call::Call;
 use super::generator::InputRecipe;
+use super::pairing::test_name;
+use super::presentation::Presentation;
 use crate::check::Comparison;
-use crate::model::{Context, Data, Digest, Error, Result, Span};
+use crate::model::{Context, Data, Digest, Error, Feedback, Result, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct Test {
     pub name: String,
     pub sample: bool,
+    pub presentation: Presentation,
     /// In a problem without groups, whether the test carries a share of the points.
     pub scored: bool,
+    /// In a problem without groups, the size of that share. It is 1 unless it is stated.
+    pub weight: Option<f64>,
+    /// Advice for a contestant who fails the test.
+    pub hint: Option<String>,
+    /// What a contestant sees if the test fails and is not a sample.
+    pub feedback: Feedback,
     /// The indexes of the groups that the test is in.
     pub groups: Vec<usize>,
     /// The test's own points in a group that adds up its tests. Without them, each test of the
@@ -31,6 +43,8 @@ pub struct Test {
     pub answer: Answer,
     /// Where the test was declared.
     pub place: Span,
+    /// Where its answer is written or named, or else where the test was declared.
+    pub answer_place: Span,
 }
 
 impl Test {
@@ -43,6 +57,43 @@ impl Test {
         self.input.as_ref().ok_or_else(|| {
             Error::fault(format!("the input of test {} has not been made", self.name))
         })
+    }
+
+    /// Returns the names of the files beside the input that differ from it only in their extension.
+    pub fn files_with_same_stem(&self) -> Vec<String> {
+        let Some(Data::File { path: input, .. }) = &self.input else { return Vec::new() };
+        let Some(Ok(entries)) = input.parent().map(Path::read_dir) else { return Vec::new() };
+        let stem = test_name(input);
+        let mut names = Vec::new();
+        for entry in entries.flatten() {
+            let path = entry.path();
+            if path != *input && path.to_string_lossy().starts_with(&format!("{stem}.")) {
+                names.push(entry.file_name().to_string_lossy().into_owned());
+            }
+        }
+        names.sort();
+        names
+    }
+
+    /// Returns a digest of all that a program is given in this test. If that is only the input, it
+    /// is the digest of the input. Users' `expected.yaml` files hold these digests.
+    pub fn given_digest(&self) -> Result<Digest> {
+        #[derive(Serialize)]
+        struct GivenKey<'a> {
+            input: Digest,
+            arguments: &'a [String],
+            files: BTreeMap<&'a str, Digest>,
+            call: &'a Option<Call>,
+        }
+        let digest = |data: &Data| data.digest().or_system_error(|| "cannot read a test");
+        let input = digest(self.input()?)?;
+        let TestSettings { arguments, files, call, .. } = &*self.test_settings;
+        if arguments.is_empty() && files.is_empty() && call.is_none() {
+            return Ok(input);
+        }
+        let files = files.iter().map(|(name, content)| Ok((name.as_str(), digest(content)?)));
+        let files = files.collect::<Result<_>>()?;
+        Ok(Digest::of_key(&GivenKey { input, arguments, files, call }))
     }
 
     /// Returns a digest of everything in the test that a result depends on. The name is not part
@@ -111,6 +162,10 @@ pub struct TestSettings {
     pub arguments: Vec<String>,
     /// The names and contents of the files that the submission finds in its working folder.
     pub files: Vec<(String, Data)>,
+    /// In a function test, the statements to run in place of the submission's entry point.
+    pub call: Option<Call>,
+    /// Texts that the output must not contain.
+    pub forbidden: Vec<String>,
     /// The comparison to use if the problem names no checker.
     pub comparison: Option<Comparison>,
     /// Further arguments for a checker program or an interactor.
@@ -122,6 +177,12 @@ pub struct TestSettings {
 }
 
 impl TestSettings {
+    /// Returns the arguments as they would be typed in a shell, if there are any.
+    pub fn quoted_arguments(&self) -> Option<String> {
+        let quoted = shlex::try_join(self.arguments.iter().map(String::as_str));
+        quoted.ok().filter(|quoted| !quoted.is_empty())
+    }
+
     /// Returns a digest of the settings that affect a run or its check. It covers the names of
     /// `files`, but not their contents.
     pub fn digest(&self) -> Digest {
@@ -132,10 +193,31 @@ impl TestSettings {
             comparison: &'a Option<Comparison>,
             checker_arguments: &'a [String],
             scale: &'a ScoreScale,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            call: &'a Option<Call>,
+            #[serde(skip_serializing_if = "<[String]>::is_empty")]
+            forbidden: &'a [String],
         }
-        let Self { arguments, files, comparison, checker_arguments, scale, validations: _ } = self;
+        let Self {
+            arguments,
+            files,
+            call,
+            forbidden,
+            comparison,
+            checker_arguments,
+            scale,
+            validations: _,
+        } = self;
         let file_names = files.iter().map(|(name, _)| name.as_str()).collect();
-        Digest::of_key(&SettingsKey { arguments, file_names, comparison, checker_arguments, scale })
+        Digest::of_key(&SettingsKey {
+            arguments,
+            file_names,
+            comparison,
+            checker_arguments,
+            scale,
+            call,
+            forbidden,
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::package::IcpcPackage;
 use super::settings::InheritedSettings;
 use super::test_case::read_test;
-use crate::model::{Diagnostic, Error, Result};
+use crate::model::{Diagnostic, Error, Result, count_of};
 use crate::problem::pairing::unpaired_answers_warning;
 use crate::problem::{Problem, TestSettings};
 use crate::yaml::Document;
@@ -51,13 +51,24 @@ pub fn read_tests(
         problem,
         entry_count: 0,
         unpaired_answers: Vec::new(),
+        invalid_names: Vec::new(),
     };
     let data = walk.read_folder(String::new(), &InheritedSettings::default())?;
-    let unpaired_answers = walk.unpaired_answers;
+    let DataWalk { unpaired_answers, invalid_names, .. } = walk;
 
+    let mut help = "if its tests are generated, run its own generators first".to_owned();
+    if let Some(first) = invalid_names.first() {
+        let count = count_of(invalid_names.len(), "name");
+        let outcome = if package.metadata.is_legacy { "used all the same" } else { "not used" };
+        help = format!(
+            "the format does not allow {count}, such as `{first}`; such tests are {outcome}"
+        );
+        problem.warnings.push(Diagnostic::new(&help));
+    }
     let Some(last_test) = problem.tests.last() else {
-        return Err(Error::invalid("the package has no tests in data/sample or data/secret")
-            .help("if its tests are generated, run its own generators first"));
+        return Err(
+            Error::invalid("the package has no tests in data/sample or data/secret").help(help)
+        );
     };
     // An input that is not one of the tests gets the flags of the last test, but not its files.
     problem.test_settings = Arc::new(TestSettings {
@@ -84,6 +95,8 @@ struct DataWalk<'a> {
     entry_count: usize,
     /// The `.ans` files that have no `.in` file.
     unpaired_answers: Vec<PathBuf>,
+    /// The inputs and folders whose names have characters that the format does not allow.
+    invalid_names: Vec<String>,
 }
 
 impl DataWalk<'_> {
@@ -105,7 +118,15 @@ impl DataWalk<'_> {
             let is_folder = package.folder.is_folder(package_path(&entry));
             if is_top_level && entry != "sample" && entry != "secret" {
                 self.warn_of_unused_tests(&entry, is_folder)?;
-            } else if is_folder && !entry.ends_with(".files") {
+            } else if (is_folder || entry.ends_with(".in")) && self.skips_invalid_name(&entry) {
+                continue;
+            } else if let Some(test_name) = entry.strip_suffix(".files").filter(|_| is_folder) {
+                if !package.folder.exists(format!("data/{test_name}.in")) {
+                    let message =
+                        format!("data/{entry} is not used, as there is no {test_name}.in");
+                    self.problem.warnings.push(Diagnostic::new(message));
+                }
+            } else if is_folder {
                 let subfolder = self.read_folder(entry, &settings)?;
                 if !subfolder.all_tests.is_empty() {
                     subfolders.push(subfolder);
@@ -141,9 +162,24 @@ impl DataWalk<'_> {
         Ok(entries)
     }
 
+    /// Returns whether to leave out a test or a folder because the format does not allow its name,
+    /// as with `1 (copy).in`. The tools for legacy packages use such a test, so there it is kept.
+    fn skips_invalid_name(&mut self, entry: &str) -> bool {
+        let name = entry.rsplit('/').next().unwrap_or(entry);
+        if name.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c)) {
+            return false;
+        }
+        self.invalid_names.push(package_path(entry));
+        !self.package.metadata.is_legacy
+    }
+
     /// Parses a settings file, if it exists, and warns of its unknown keys.
     fn read_settings_file(&mut self, name: &str) -> Result<Option<Document>> {
         let Some(document) = self.package.yaml_file(&package_path(name))? else { return Ok(None) };
+        let static_score = document.fields()?.get("static_validation_score");
+        if static_score.is_present() {
+            return Err(static_score.invalid("static validation is not supported"));
+        }
         self.problem.warnings.extend(document.fields()?.unknown_keys(KNOWN_KEYS));
         Ok(Some(document))
     }

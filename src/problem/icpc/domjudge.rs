@@ -2,6 +2,7 @@
 //! the `@EXPECTED_RESULTS@` comments that label solutions.
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::metadata::Metadata;
 use super::source_text::source_texts;
@@ -27,10 +28,11 @@ pub fn read_domjudge_files(
 
     problem.title = ini_value(&ini, "name").map(String::from);
     if let Some(text) = ini_value(&ini, "timelimit") {
-        apply_time_limit(text, DOMJUDGE_FILE, problem)?;
+        apply_time_limit(parse_time_limit(text, DOMJUDGE_FILE)?, DOMJUDGE_FILE, problem);
     }
     if !time_limit_text.is_empty() {
-        apply_time_limit(&time_limit_text, TIME_LIMIT_FILE, problem)?;
+        let time = parse_time_limit(&time_limit_text, TIME_LIMIT_FILE)?;
+        apply_time_limit(time, TIME_LIMIT_FILE, problem);
     }
     // These two keys name programs on a DOMjudge server, of which `run` and `compare` are the
     // defaults. Any other means that the package must have its own output validator.
@@ -73,10 +75,13 @@ fn without_quotes_or_comment(value: &str) -> &str {
     value.split_once(';').map_or(value, |(before_comment, _)| before_comment)
 }
 
-/// Makes `text`, which was read from `file`, the problem's time limit. If another file has stated a
+fn parse_time_limit(text: &str, file: &str) -> Result<Duration> {
+    parse_duration(text).map_err(|cause| Error::invalid(cause).about(file))
+}
+
+/// Makes `time`, which was read from `file`, the problem's time limit. If another file has stated a
 /// different limit, that one is kept, with a warning.
-fn apply_time_limit(text: &str, file: &str, problem: &mut Problem) -> Result<()> {
-    let time = parse_duration(text).map_err(|cause| Error::invalid(cause).about(file))?;
+pub fn apply_time_limit(time: Duration, file: &str, problem: &mut Problem) {
     let is_first_stated = problem.time_limit_rule.is_some();
     if is_first_stated {
         problem.limits.time = time;
@@ -88,7 +93,6 @@ fn apply_time_limit(text: &str, file: &str, problem: &mut Problem) -> Result<()>
             "{file} says {ignored}, but another file's time limit of {kept} comes first"
         )));
     }
-    Ok(())
 }
 
 /// Returns the verdicts that one of DOMjudge's verdict names stands for. Such a name labels a

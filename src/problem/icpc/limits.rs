@@ -73,8 +73,9 @@ fn read_build_rules(limits: Field) -> Result<BuildRules> {
     Ok(BuildRules {
         overwrites: true,
         plain_runtime: true,
+        requires_main_name: true,
         // The judges that these packages are written for run Python programs with PyPy.
-        substitute: Some(("python", "pypy")),
+        substitute: Some(("python".into(), "pypy".into())),
         code_limit,
         compile_time: Some(compile_time),
         ..BuildRules::default()

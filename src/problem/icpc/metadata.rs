@@ -21,6 +21,8 @@ pub struct Metadata {
     pub is_multi_pass: bool,
     /// Whether the package says that it has its own output validator, as by `validation: custom`.
     pub has_custom_validation: bool,
+    /// Whether the package says `validation: default`, which rules out a validator of its own.
+    pub has_default_validation: bool,
     /// Whether the output validator gives scores, as `validation: custom score` says.
     pub validator_gives_scores: bool,
     pub lower_score_is_better: bool,
@@ -41,7 +43,8 @@ impl Metadata {
         for field in [root.get("type"), root.get("validation")] {
             for word in field.words()? {
                 match word.as_str() {
-                    "pass-fail" | "default" => {}
+                    "pass-fail" => {}
+                    "default" => metadata.has_default_validation = true,
                     "scoring" => metadata.is_scoring = true,
                     "interactive" => metadata.is_interactive = true,
                     "multi-pass" => metadata.is_multi_pass = true,
@@ -50,6 +53,9 @@ impl Metadata {
                     _ => return Err(field.invalid(format!("`{word}` problems are not supported"))),
                 }
             }
+        }
+        if metadata.is_scoring && root.get("type").words()?.iter().any(|word| word == "pass-fail") {
+            return Err(root.get("type").invalid("a problem cannot be both pass-fail and scoring"));
         }
         metadata.validator_flags = root.get("validator_flags").words()?;
 

@@ -27,10 +27,11 @@ mod verdicts;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::folder::ProblemFolder;
 use super::{AnswerStorage, Problem};
-use crate::model::Result;
+use crate::model::{Diagnostic, Result};
 use crate::yaml::Document;
 pub use domjudge::DOMJUDGE_FILE;
 use metadata::{Metadata, VERSION_KEY};
@@ -62,22 +63,26 @@ pub fn is_package(folder: &Path) -> bool {
     }
 }
 
-/// Loads the package in the folder at `path`.
-pub fn load(id: &str, path: &Path) -> Result<Problem> {
-    let folder = ProblemFolder::open(path)?;
+/// Loads the package in `folder`. `listed_time_limit` is from its contest's list of problems.
+pub fn load(
+    id: &str,
+    folder: ProblemFolder,
+    listed_time_limit: Option<Duration>,
+) -> Result<Problem> {
     let mut problem = Problem {
         folder: folder.root().into(),
         binary: true,
         ..Problem::new(id, AnswerStorage::Cache)
     };
     // Each step reads what the steps before it have put into `problem`, so the order matters.
-    let package = open_package(folder, &mut problem)?;
+    let package = open_package(folder, listed_time_limit, &mut problem)?;
     let input_validator_names = programs::read_programs(&package, &mut problem)?;
     let data = data::read_tests(&package, &input_validator_names, &mut problem)?;
     let best_score = scoring::read_scoring(&package, &data, &mut problem)?;
     duplicates::mark_duplicate_tests(&mut problem.tests)?;
     submissions::read_submissions(&package, best_score, &mut problem)?;
     problem.statement = statement::find_statement(&package.folder)?;
+    problem.statement_source = statement::find_source(&package)?;
     if problem.title.is_none() {
         problem.title = problem.statement.as_ref().and_then(statement::title_in_latex);
     }
@@ -86,7 +91,11 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
 
 /// Reads `problem.yaml` and DOMjudge's files. The title, the limits and the build rules go into
 /// `problem`, and what the rest of the loader needs is returned.
-fn open_package(folder: ProblemFolder, problem: &mut Problem) -> Result<IcpcPackage> {
+fn open_package(
+    folder: ProblemFolder,
+    listed_time_limit: Option<Duration>,
+    problem: &mut Problem,
+) -> Result<IcpcPackage> {
     let document = match folder.optional_file(PROBLEM_FILE)? {
         Some(path) => Document::parse_foreign(&path, Document::text_of(&path)?)?,
         None => Document::parse_foreign(&folder.root().join(PROBLEM_FILE), String::new())?,
@@ -95,8 +104,17 @@ fn open_package(folder: ProblemFolder, problem: &mut Problem) -> Result<IcpcPack
     let mut metadata = Metadata::read(root)?;
     limits::read_limits(root.get("limits").require_map()?, &metadata, problem)?;
     domjudge::read_domjudge_files(&folder, &mut metadata, problem)?;
+    if let Some(time) = listed_time_limit {
+        domjudge::apply_time_limit(time, "the contest's list of problems", problem);
+    }
     problem.reference_limits = problem.limits;
     problem.warnings.extend(root.unknown_keys(metadata::KNOWN_KEYS));
+
+    if metadata.lower_score_is_better {
+        let message =
+            "in this problem a lower score is better, but totals and gradebooks take it as it is";
+        problem.warnings.push(Diagnostic::new(message));
+    }
 
     if let Some(title) = metadata::read_title(root)? {
         problem.title = Some(title);

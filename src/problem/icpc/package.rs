@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::metadata::Metadata;
 use super::python2::is_python2_program;
-use crate::model::{BuildRules, Constants, Data, ProgramPath, Result, Source};
+use crate::model::{BuildRules, Constants, Data, ProgramPath, ProgramSpec, Result};
 use crate::problem::folder::ProblemFolder;
 use crate::yaml::Document;
 
@@ -67,7 +67,6 @@ impl IcpcPackage {
     /// Returns the program at `name`, with the settings that all programs of the package have.
     pub fn program(&self, name: &str) -> Result<ProgramPath> {
         let mut program = self.folder.program(name)?;
-        program.tries_other_versions = true;
         program.constants = self.constants.clone();
         if self.metadata.is_legacy && is_python2_program(&program.path) {
             program.language = Some("python2".into());
@@ -75,14 +74,18 @@ impl IcpcPackage {
         Ok(program)
     }
 
+    /// Returns whether `name` is a folder with a `build` or a `run` script.
+    pub fn has_build_scripts(&self, name: &str) -> bool {
+        ["build", "run"].iter().any(|script| self.folder.file(format!("{name}/{script}")).is_ok())
+    }
+
     /// Returns the validator or the grader at `name`. Unlike a solution, it may be a folder with
     /// its own `build` and `run` scripts.
-    pub fn validator_or_grader(&self, name: &str) -> Result<Source> {
-        let has_script = |script: &str| self.folder.file(format!("{name}/{script}")).is_ok();
+    pub fn validator_or_grader(&self, name: &str) -> Result<ProgramSpec> {
         let rules = BuildRules { compile_time: self.compile_time, ..BuildRules::default() };
         let mut program = self.program(name)?;
-        program.has_build_scripts = has_script("build") || has_script("run");
+        program.has_build_scripts = self.has_build_scripts(name);
         program.rules = Arc::new(rules);
-        Ok(Source::Files(program))
+        Ok(ProgramSpec::Files(program))
     }
 }

@@ -6,9 +6,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::domjudge::DOMJUDGE_FILE;
 use super::metadata::language_id;
 use super::package::IcpcPackage;
-use crate::model::{BuildRules, Context, Data, Diagnostic, Error, Result, Source};
+use crate::model::{BuildRules, Context, Data, Diagnostic, Error, ProgramSpec, Result};
 use crate::problem::{Checker, JuryProgram, Problem, Protocol, Validator};
 
 /// Adds the package's programs to `problem`. Returns the file name of each of `problem.validators`,
@@ -32,7 +33,7 @@ pub fn read_programs(package: &IcpcPackage, problem: &mut Problem) -> Result<Vec
 /// Sets the checker or the interactor of `problem`, if the package has one.
 fn read_output_validators(package: &IcpcPackage, problem: &mut Problem) -> Result<()> {
     let metadata = &package.metadata;
-    let names = find_output_validators(package)?;
+    let names = find_output_validators(package, &mut problem.warnings)?;
     // In these problems the validator supplies the solution's input, so nothing can replace it.
     let drives_the_test = metadata.is_interactive || metadata.is_multi_pass;
     let is_required = drives_the_test || metadata.has_custom_validation;
@@ -49,7 +50,11 @@ fn read_output_validators(package: &IcpcPackage, problem: &mut Problem) -> Resul
         }
         return Ok(());
     };
-    if metadata.is_legacy && !is_required {
+    // DOMjudge uses any validator that it finds, and only its legacy packages have the later folder.
+    let is_for_domjudge =
+        package.folder.exists(DOMJUDGE_FILE) || !first.starts_with("output_validators");
+    let is_implied = is_for_domjudge && !metadata.has_default_validation;
+    if metadata.is_legacy && !is_required && !is_implied {
         let message =
             format!("{first} is not used, as problem.yaml does not say `validation: custom`");
         problem.warnings.push(Diagnostic::new(message));
@@ -74,9 +79,21 @@ fn read_output_validators(package: &IcpcPackage, problem: &mut Problem) -> Resul
 
 /// Returns the paths of the output validators. The legacy folder `output_validators` holds any
 /// number of programs. The later folder `output_validator` is itself the only program.
-fn find_output_validators(package: &IcpcPackage) -> Result<Vec<String>> {
-    let in_legacy_folder = package.programs_in("output_validators")?;
-    Ok(match &package.programs_in("output_validator")?[..] {
+fn find_output_validators(
+    package: &IcpcPackage,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<String>> {
+    let mut in_legacy_folder = package.programs_in("output_validators")?;
+    // For DOMjudge, the legacy folder may be the program too.
+    if package.has_build_scripts("output_validators") {
+        in_legacy_folder = vec!["output_validators".into()];
+    }
+    let in_later_folder = package.programs_in("output_validator")?;
+    if !in_later_folder.is_empty() && !in_legacy_folder.is_empty() {
+        warnings
+            .push(Diagnostic::new("output_validators/ is not used, as there is output_validator/"));
+    }
+    Ok(match &in_later_folder[..] {
         [] => in_legacy_folder,
         // Some packages put the program in one more folder.
         [only] if package.folder.is_folder(only) => vec![only.clone()],
@@ -98,7 +115,7 @@ fn read_input_validators(package: &IcpcPackage, problem: &mut Problem) -> Result
             Some("ctd") => {
                 let command = vec!["checktestdata".into(), package.folder.file(&path)?.into()];
                 // checktestdata exits with 0 on a valid input, as a testlib validator does.
-                JuryProgram { source: Source::Command(command), protocol: Protocol::Testlib }
+                JuryProgram { source: ProgramSpec::Command(command), protocol: Protocol::Testlib }
             }
             _ => JuryProgram {
                 source: package.validator_or_grader(&path)?,
@@ -111,7 +128,7 @@ fn read_input_validators(package: &IcpcPackage, problem: &mut Problem) -> Result
     Ok(file_names)
 }
 
-fn read_grader(package: &IcpcPackage) -> Result<Option<Source>> {
+fn read_grader(package: &IcpcPackage) -> Result<Option<ProgramSpec>> {
     match &package.programs_in("graders")?[..] {
         [] => Ok(None),
         [only] => package.validator_or_grader(only).map(Some),
@@ -133,7 +150,9 @@ fn read_included_files(package: &IcpcPackage, problem: &mut Problem) -> Result<(
             language_id(&code)
         };
         let files = files.into_iter().map(|(name, content)| (PathBuf::from(name), content));
-        Arc::make_mut(&mut problem.build_rules).included.insert(language.into(), files.collect());
+        // A variant such as `cppgmp` is listed after `cpp`, and must not replace its files.
+        let included = &mut Arc::make_mut(&mut problem.build_rules).included;
+        included.entry(language.into()).or_insert_with(|| files.collect());
     }
     Ok(())
 }

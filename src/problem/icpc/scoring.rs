@@ -6,6 +6,7 @@ use super::package::IcpcPackage;
 use super::{groups, legacy_groups};
 use crate::model::{Error, Result};
 use crate::problem::Problem;
+use crate::problem::group::require_few_groups;
 
 /// The keys of a folder's settings that belong to the legacy rules.
 const LEGACY_KEYS: [&str; 6] =
@@ -37,11 +38,13 @@ pub fn read_scoring(
             )));
         }
     }
-    if metadata.is_legacy || legacy_key.is_some() {
-        legacy_groups::read_groups(metadata, data, problem)
+    let best_score = if metadata.is_legacy || legacy_key.is_some() {
+        legacy_groups::read_groups(metadata, data, problem)?
     } else {
-        groups::read_groups(package, data, problem)
-    }
+        groups::read_groups(package, data, problem)?
+    };
+    require_few_groups(&problem.groups)?;
+    Ok(best_score)
 }
 
 /// Returns the first of `keys` that occurs in the settings of `folder` or of a folder below it.

@@ -4,7 +4,7 @@ use super::labels::{LabelContext, read_label};
 use super::package::IcpcPackage;
 use super::submission_rules::{SubmissionRule, read_rules};
 use super::verdicts::allowing_output_limit;
-use crate::model::{ProgramPath, Result, Source};
+use crate::model::{ProgramPath, ProgramSpec, Result};
 use crate::problem::{Problem, Solution};
 
 /// The extensions of the solutions that best serve as the reference, in order of preference. C++
@@ -70,7 +70,7 @@ fn read_solution(
         Ok(program) => program,
         Err(error) => {
             // A skipped solution is never run, so an empty command can stand in for its source.
-            let solution = Solution::new(file, Source::Command(Vec::new()), Vec::new());
+            let solution = Solution::new(file, ProgramSpec::Command(Vec::new()), Vec::new());
             return Solution { skip_reason: Some(error.to_string()), ..solution };
         }
     };
@@ -83,7 +83,7 @@ fn read_solution(
     }
     let label = read_label(context, folder, &program.path, &matching_rules);
 
-    let mut solution = Solution::new(file, Source::Files(program), Vec::new());
+    let mut solution = Solution::new(file, ProgramSpec::Files(program), Vec::new());
     solution.is_discovered = true;
     match label {
         Ok(label) => {
@@ -110,7 +110,7 @@ fn apply_build_settings(rule: &SubmissionRule, name: &str, program: &mut Program
 }
 
 /// Returns the correct solution that should give the answers to new inputs, if there is one.
-fn choose_reference(solutions: &[Solution]) -> Option<Source> {
+fn choose_reference(solutions: &[Solution]) -> Option<ProgramSpec> {
     let correct =
         solutions.iter().filter(|solution| solution.is_correct() && solution.skip_reason.is_none());
     let chosen = correct.min_by_key(|solution| {

@@ -5,11 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::package::IcpcPackage;
+use super::score_scale::has_output_validator;
 use super::settings::InheritedSettings;
 use super::validator_flags::{RepeatedTolerance, default_comparison};
 use crate::check::Comparison;
 use crate::model::{Data, Result};
-use crate::problem::{Answer, Checker, Problem, Test, TestSettings};
+use crate::problem::{Answer, Checker, JuryProgram, Presentation, Problem, Test, TestSettings};
 use crate::yaml::Field;
 
 /// Reads the test whose input is `data/NAME.in`. The programs of `problem` must have been read, and
@@ -23,6 +24,7 @@ pub fn read_test(
 ) -> Result<Test> {
     let mut output_flags = package.metadata.validator_flags.clone();
     if let Some(field) = settings.get_any(&["output_validator_args", "output_validator_flags"]) {
+        require_no_choice_of_validator(field, problem)?;
         output_flags.extend(flags_for_validator(field, None)?);
     }
     let arguments = settings.words("args")?;
@@ -46,15 +48,56 @@ pub fn read_test(
         validations: Some(validations),
         ..TestSettings::default()
     };
+    let sample = name.starts_with("sample/");
     Ok(Test {
         name: name.into(),
-        sample: name.starts_with("sample/"),
+        sample,
+        presentation: if sample {
+            read_presentation(package, problem, name)?
+        } else {
+            Presentation::default()
+        },
         scored: true,
         test_settings: Arc::new(test_settings),
         input: Some(input),
         answer,
         ..Test::default()
     })
+}
+
+/// Reads the files that say how the sample `name` is shown to contestants.
+fn read_presentation(package: &IcpcPackage, problem: &Problem, name: &str) -> Result<Presentation> {
+    let read = |extension: &str| -> Result<Option<Data>> {
+        let path = package.folder.optional_file(format!("data/{name}.{extension}"))?;
+        Ok(path.map(|path| Data::File { path, text: true }))
+    };
+    let interaction = read("interaction")?;
+    Ok(Presentation {
+        hides_data: package.metadata.is_interactive || interaction.is_some(),
+        hides_checker_output: has_output_validator(problem),
+        input: read("in.statement")?,
+        answer: read("ans.statement")?.or(read("out")?),
+        interaction,
+    })
+}
+
+/// In a legacy package, the flags may name the output validator that a group is to use. ojudge runs
+/// all of them on every test, so it refuses a choice among several.
+fn require_no_choice_of_validator(flags: Field, problem: &Problem) -> Result<()> {
+    let validators = problem.checker.programs();
+    if validators.len() < 2 {
+        return Ok(());
+    }
+    let words = if flags.is_map() { Vec::new() } else { flags.words()? };
+    let is_named = |validator: &JuryProgram| {
+        let path = validator.source.to_string();
+        let names = [Path::new(&path).file_name(), Path::new(&path).file_stem()];
+        matches!(&words[..], [word] if names.contains(&Some(word.as_ref())))
+    };
+    if flags.get("name").is_present() || validators.iter().any(is_named) {
+        return Err(flags.invalid("choosing one of several output validators is not supported"));
+    }
+    Ok(())
 }
 
 /// Returns the comparison that the output validator's `flags` select, or `None` if a program of the

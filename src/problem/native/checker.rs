@@ -4,19 +4,28 @@ use std::path::Path;
 
 use super::context::LoadContext;
 use super::file::CheckerEntry;
-use crate::check::{Comparison, Tolerance};
-use crate::model::{Diagnostic, Error, Result, Source};
+use crate::check::{Comparison, LenientChecker, Tolerance};
+use crate::model::{Diagnostic, Error, ProgramSpec, Result};
 use crate::problem::{Checker, JuryProgram};
 use crate::yaml::{Document, ScalarOrMap};
 
-const CHECKER_KINDS: [&str; 6] =
-    ["tokens", "lines", "exact", "unordered-lines", "float", "builtin:queens-coverage"];
+const CHECKER_KINDS: [&str; 9] = [
+    "tokens",
+    "lines",
+    "exact",
+    "unordered-lines",
+    "float",
+    "contains",
+    "numbers",
+    "regex",
+    "builtin:queens-coverage",
+];
 const DEFAULT_TOLERANCE: f64 = 1e-6;
 
 /// Parses the value of `--checker`. If it names a program, `find_program` resolves the path.
 pub fn parse_checker(
     text: &str,
-    find_program: impl FnOnce(&Path) -> Result<Source>,
+    find_program: impl FnOnce(&Path) -> Result<ProgramSpec>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Checker> {
     let entry = Document::parse("--checker".as_ref(), text.into())?.deserialize()?;
@@ -44,7 +53,7 @@ pub fn read_checker(
 
 fn checker_from_entry(
     entry: ScalarOrMap<CheckerEntry>,
-    find_program: impl FnOnce(&Path) -> Result<Source>,
+    find_program: impl FnOnce(&Path) -> Result<ProgramSpec>,
 ) -> Result<Checker> {
     let entry = match entry {
         ScalarOrMap::Scalar(kind) => CheckerEntry { kind: Some(kind), ..CheckerEntry::default() },
@@ -81,6 +90,11 @@ fn builtin_comparison(entry: &CheckerEntry) -> Result<Comparison> {
         "lines" => Comparison::Lines { ignore_case },
         "unordered-lines" => Comparison::UnorderedLines { ignore_case },
         "float" => Comparison::Float { tolerance: read_tolerance(entry)?, ignore_case },
+        "contains" => Comparison::Lenient(LenientChecker::Contains { ignore_case }),
+        "numbers" => {
+            Comparison::Lenient(LenientChecker::Numbers { tolerance: read_tolerance(entry)? })
+        }
+        "regex" => Comparison::Lenient(LenientChecker::Regex { ignore_case }),
         "exact" | "builtin:queens-coverage" if ignore_case => {
             return Err(Error::invalid(format!("`ignore_case` does not go with `{kind}`")));
         }
@@ -91,11 +105,20 @@ fn builtin_comparison(entry: &CheckerEntry) -> Result<Comparison> {
             return Err(error.suggest(kind, CHECKER_KINDS, help));
         }
     };
-    if has_tolerance(entry) && !matches!(comparison, Comparison::Float { .. }) {
+    if has_tolerance(entry) && tolerance_of(comparison).is_none() {
+        let other_kind = if comparison.is_lenient() { "numbers" } else { "float" };
         return Err(Error::invalid(format!("a tolerance does not go with `{kind}`"))
-            .help("use `kind: float`"));
+            .help(format!("use `kind: {other_kind}`")));
     }
     Ok(comparison)
+}
+
+fn tolerance_of(comparison: Comparison) -> Option<Tolerance> {
+    match comparison {
+        Comparison::Float { tolerance, .. }
+        | Comparison::Lenient(LenientChecker::Numbers { tolerance }) => Some(tolerance),
+        _ => None,
+    }
 }
 
 fn has_tolerance(entry: &CheckerEntry) -> bool {
@@ -117,14 +140,12 @@ fn read_tolerance(entry: &CheckerEntry) -> Result<Tolerance> {
 
 /// Returns a warning if the absolute tolerance is allowed, but so large that it is probably a typo.
 fn tolerance_warning(checker: &Checker) -> Option<String> {
-    match checker {
-        Checker::Builtin(Comparison::Float { tolerance, .. }) if tolerance.absolute > 1.0 => {
-            Some(format!(
-                "an absolute tolerance of {} accepts nearly anything; \
-                 is a minus sign missing, as in 1e-6?",
-                tolerance.absolute
-            ))
-        }
-        _ => None,
-    }
+    let Checker::Builtin(comparison) = checker else { return None };
+    let absolute = tolerance_of(*comparison)?.absolute;
+    (absolute > 1.0).then(|| {
+        format!(
+            "an absolute tolerance of {absolute} accepts nearly anything; \
+             is a minus sign missing, as in 1e-6?"
+        )
+    })
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::model::{Diagnostic, Error, Result, Source};
+use crate::model::{Diagnostic, Error, ProgramSpec, Result};
 use crate::problem::folder::ProblemFolder;
 use crate::yaml::{Document, Node};
 
@@ -38,8 +38,8 @@ impl<'a> LoadContext<'a> {
     }
 
     /// Returns the program at the path `name`, which is written at `node`.
-    pub fn program(&self, name: impl AsRef<Path>, node: &Node) -> Result<Source> {
+    pub fn program(&self, name: impl AsRef<Path>, node: &Node) -> Result<ProgramSpec> {
         let program = self.folder.program(name).map_err(|error| self.error_at(node, error))?;
-        Ok(Source::Files(program))
+        Ok(ProgramSpec::Files(program))
     }
 }

@@ -9,10 +9,10 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::model::Verdict;
 use crate::model::units::parse_size;
+use crate::model::{Feedback, Verdict};
 use crate::problem::{Protocol, Scoring};
-use crate::yaml::{self, AnyText, OneOrMany, Parsed, Scalar, ScalarOrMap};
+use crate::yaml::{self, AnyText, ListOrMap, OneOrMany, Parsed, Scalar, ScalarOrMap};
 
 /// A problem for ojudge.
 #[derive(Deserialize, JsonSchema)]
@@ -24,11 +24,14 @@ pub struct ProblemFile {
     pub _format: Option<Parsed<u32>>,
     #[schemars(with = "Option<AnyText>")]
     pub title: Option<String>,
+    /// Other names that students give their files for this problem.
+    #[schemars(with = "Option<OneOrMany<AnyText>>")]
+    pub aliases: Option<OneOrMany<String>>,
     pub limits: Option<LimitsEntry>,
     /// The program that gives the answers: a source file, an executable, or builtin:ID.
     pub reference: Option<String>,
-    /// How an output is checked: tokens (the default), lines, exact, unordered-lines or float. Use
-    /// a map to set options, or to name a checker program.
+    /// How an output is checked: tokens (the default), lines, exact, unordered-lines, float,
+    /// contains, numbers or regex. Use a map to set options, or to name a checker program.
     pub checker: Option<ScalarOrMap<CheckerEntry>>,
     /// The program that a submission talks to in an interactive problem.
     pub interactor: Option<InteractorEntry>,
@@ -48,7 +51,12 @@ pub struct ProblemFile {
     pub languages: BTreeMap<String, LanguageEntry>,
     /// Whether inputs and answers keep their bytes, with no decoding and no change of line ends.
     pub binary: Option<Parsed<bool>>,
-    /// The subtasks. Without them, the tests share 100 points equally.
+    /// The files in the working folder of every test: a list, or a map from names to files.
+    pub data_files: Option<ListOrMap>,
+    /// What a student sees of a failed test that is not a sample: verdict (the default), summary or
+    /// full.
+    pub feedback: Option<Parsed<Feedback>>,
+    /// The subtasks. Without them, the tests share 100 points.
     #[serde(default)]
     pub groups: Vec<GroupEntry>,
     pub tests: Vec<TestEntry>,
@@ -75,11 +83,12 @@ pub struct LimitsEntry {
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CheckerEntry {
-    /// The built-in comparison to use: tokens, lines, exact, unordered-lines or float.
+    /// The built-in comparison to use: tokens, lines, exact, unordered-lines, float, contains,
+    /// numbers or regex.
     pub kind: Option<String>,
-    /// The absolute tolerance of `float`.
+    /// The absolute tolerance of `float` or `numbers`.
     pub abs: Option<Parsed<f64>>,
-    /// The tolerance of `float`, relative to the answer.
+    /// The tolerance of `float` or `numbers`, relative to the answer.
     pub rel: Option<Parsed<f64>>,
     pub ignore_case: Option<Parsed<bool>>,
     /// A checker of your own, in place of `kind`.
@@ -123,7 +132,9 @@ pub struct IoEntry {
 #[serde(deny_unknown_fields, expecting = "settings such as {time_factor: 3}")]
 pub struct LanguageEntry {
     /// The factor by which the time limit is multiplied for this language.
-    pub time_factor: Parsed<f64>,
+    pub time_factor: Option<Parsed<f64>>,
+    /// More flags for the language's compiler.
+    pub flags: Option<OneOrMany<String>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -169,6 +180,23 @@ pub struct TestEntry {
     pub count: Option<Parsed<u32>>,
     /// The number of random tests to draw from `input_format`.
     pub random: Option<Parsed<u32>>,
+    /// Statements that call the submission's functions, or a map from languages to such statements.
+    pub call: Option<ScalarOrMap<BTreeMap<String, String>>>,
+    /// The command-line arguments of the submission.
+    #[schemars(with = "Option<Vec<AnyText>>")]
+    pub args: Option<Vec<String>>,
+    /// More files in the working folder. They replace those of the problem that have the same name.
+    pub data_files: Option<ListOrMap>,
+    /// Texts that the output must not contain.
+    #[schemars(with = "Option<OneOrMany<AnyText>>")]
+    pub forbidden: Option<OneOrMany<String>>,
+    /// The weight of the test in a problem without groups, which is 1 by default.
+    pub points: Option<Parsed<f64>>,
+    /// Advice for a student who fails the test.
+    #[schemars(with = "Option<AnyText>")]
+    pub hint: Option<String>,
+    /// What a student sees if the test fails: verdict, summary or full.
+    pub feedback: Option<Parsed<Feedback>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -234,5 +262,14 @@ impl Scalar for Scoring {
 
     fn parse(text: &str) -> Result<Self, String> {
         parse_keyword(text, &[Self::All, Self::Sum, Self::Min])
+    }
+}
+
+impl Scalar for Feedback {
+    const EXPECTED: &str = "verdict, summary or full";
+    const WORDS: &[&str] = &["verdict", "summary", "full"];
+
+    fn parse(text: &str) -> Result<Self, String> {
+        parse_keyword(text, &[Self::Verdict, Self::Summary, Self::Full])
     }
 }

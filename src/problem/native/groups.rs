@@ -1,22 +1,30 @@
 //! Reads the `groups` key, and connects tests to their groups.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::context::LoadContext;
 use super::file::GroupEntry;
 use crate::model::Result;
-use crate::problem::{Group, Test, TestSettings};
+use crate::problem::{Group, Test, order_by_needs};
 use crate::yaml::{Node, OneOrMany};
 
-pub fn read_groups(context: &LoadContext, entries: &[GroupEntry]) -> Result<Vec<Group>> {
+/// The groups of a problem, which can be found by name.
+#[derive(Default)]
+pub struct DeclaredGroups {
+    pub list: Vec<Group>,
+    index_by_name: HashMap<String, usize>,
+}
+
+pub fn read_groups(context: &LoadContext, entries: &[GroupEntry]) -> Result<DeclaredGroups> {
     let list = context.node("groups");
-    let mut groups: Vec<Group> = Vec::new();
+    let mut groups = DeclaredGroups::default();
     for (index, entry) in entries.iter().enumerate() {
-        if groups.iter().any(|group| group.name == entry.name) {
+        if groups.index_by_name.insert(entry.name.clone(), index).is_some() {
             let message = format!("two groups are named `{}`", entry.name);
             return Err(context.invalid(list.item(index).key("name"), message));
         }
-        groups.push(Group {
+        groups.list.push(Group {
             name: entry.name.clone(),
             points: Some(entry.points.map_or(0.0, |points| points.0)),
             scoring: entry.scoring.unwrap_or_default().0,
@@ -26,9 +34,9 @@ pub fn read_groups(context: &LoadContext, entries: &[GroupEntry]) -> Result<Vec<
     // A group may need one that is declared after it, so the names are resolved in a second pass.
     for (index, entry) in entries.iter().enumerate() {
         let node = list.item(index).key("needs");
-        groups[index].needs = group_indexes(context, &groups, entry.needs.as_ref(), node)?;
+        groups.list[index].needs = group_indexes(context, &groups, entry.needs.as_ref(), node)?;
     }
-    if let Some(index) = first_group_blocked_by_cycle(&groups) {
+    if let Some(index) = first_group_blocked_by_cycle(&groups.list) {
         let node = list.item(index).key("needs");
         return Err(context.invalid(node, "these `needs` lead round in a circle"));
     }
@@ -36,32 +44,23 @@ pub fn read_groups(context: &LoadContext, entries: &[GroupEntry]) -> Result<Vec<
 }
 
 /// Returns the index of the first group that is in a cycle of `needs`, or that depends on one.
-/// These are the groups that a topological sort cannot place.
 fn first_group_blocked_by_cycle(groups: &[Group]) -> Option<usize> {
-    let mut is_placed = vec![false; groups.len()];
-    loop {
-        let ready = (0..groups.len()).find(|&index| {
-            !is_placed[index] && groups[index].needs.iter().all(|&need| is_placed[need])
-        });
-        match ready {
-            Some(index) => is_placed[index] = true,
-            None => return is_placed.iter().position(|&placed| !placed),
-        }
-    }
+    let ordered: HashSet<usize> = order_by_needs(groups).into_iter().collect();
+    (0..groups.len()).find(|index| !ordered.contains(index))
 }
 
 /// Returns the index in `groups` of each of `names`, which are written at `node`.
 pub fn group_indexes(
     context: &LoadContext,
-    groups: &[Group],
+    groups: &DeclaredGroups,
     names: Option<&OneOrMany<String>>,
     node: &Node,
 ) -> Result<Vec<usize>> {
     let Some(OneOrMany(names)) = names else { return Ok(Vec::new()) };
     let mut indexes = Vec::new();
     for (position, name) in names.iter().enumerate() {
-        let Some(index) = groups.iter().position(|group| group.name == *name) else {
-            let known_names = groups.iter().map(|group| group.name.as_str());
+        let Some(&index) = groups.index_by_name.get(name) else {
+            let known_names = groups.list.iter().map(|group| group.name.as_str());
             return Err(context
                 .invalid(node.item(position), format!("there is no group `{name}`"))
                 .suggest(name, known_names, "declare it under `groups`"));
@@ -77,8 +76,9 @@ pub fn require_tests_in_every_group(
     groups: &[Group],
     tests: &[Test],
 ) -> Result<()> {
+    let with_tests: HashSet<&usize> = tests.iter().flat_map(|test| &test.groups).collect();
     for (index, Group { name, .. }) in groups.iter().enumerate() {
-        if !tests.iter().any(|test| test.groups.contains(&index)) {
+        if !with_tests.contains(&index) {
             let node = context.node("groups").item(index);
             return Err(context
                 .invalid(node, format!("the group `{name}` has no tests"))
@@ -99,7 +99,6 @@ pub fn pass_groups_to_validator(groups: &[Group], tests: &mut [Test]) {
             let arguments = vec!["--group".into(), groups[group].name.clone()];
             validations.push((validator_index, arguments));
         }
-        test.test_settings =
-            Arc::new(TestSettings { validations: Some(validations), ..TestSettings::default() });
+        Arc::make_mut(&mut test.test_settings).validations = Some(validations);
     }
 }

@@ -12,6 +12,7 @@ mod settings;
 mod test_entry;
 mod test_files;
 mod test_list;
+mod test_settings;
 mod test_text;
 
 use std::path::Path;
@@ -19,7 +20,7 @@ use std::sync::Arc;
 
 use super::expected::ExpectedFile;
 use super::folder::ProblemFolder;
-use super::{AnswerStorage, DeclaredInputFormat, Problem, Protocol, Validator};
+use super::{AnswerStorage, DeclaredInputFormat, Problem, Protocol, Test, TestSettings, Validator};
 use crate::model::{Data, Result};
 use crate::yaml::Document;
 pub use checker::parse_checker;
@@ -32,8 +33,7 @@ const FORMAT_VERSION: u32 = 1;
 
 /// Loads the problem whose YAML file is at `path`. The names of the problem's `expected.yaml`, and
 /// of its `generated` and `regressions` folders, start with `prefix`.
-pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
-    let folder = ProblemFolder::open(path.parent().unwrap_or(path))?;
+pub fn load(id: &str, folder: ProblemFolder, path: &Path, prefix: &str) -> Result<Problem> {
     let document = Document::read(path)?;
     let file = deserialize(&document)?;
     let context = &LoadContext { document: &document, folder: &folder };
@@ -50,21 +50,41 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
     let groups = groups::read_groups(context, &file.groups)?;
     let binary = file.binary.is_some_and(|binary| binary.0);
     let data = TestDataReader { folder: &folder, binary };
-    let mut tests =
-        test_list::read_tests(context, data, &file.tests, &groups, prefix, &mut warnings)?;
-    groups::require_tests_in_every_group(context, &groups, &tests)?;
+    let files = test_settings::read_data_files(
+        context,
+        data,
+        &file.data_files,
+        context.node("data_files"),
+    )?;
+    let defaults = Test {
+        feedback: file.feedback.unwrap_or_default().0,
+        test_settings: Arc::new(TestSettings { files, ..TestSettings::default() }),
+        ..Test::default()
+    };
+    let mut tests = test_list::read_tests(
+        context,
+        data,
+        &file.tests,
+        &groups,
+        &defaults,
+        prefix,
+        &mut warnings,
+    )?;
+    groups::require_tests_in_every_group(context, &groups.list, &tests)?;
     let expected = ExpectedFile::open(&folder, prefix)?;
     expected.fill_in_answers(&mut tests, &mut warnings)?;
 
     let mut problem = Problem {
         title: file.title,
+        aliases: settings::read_aliases(context, file.aliases)?,
+        test_settings: defaults.test_settings,
         folder: folder.root().to_owned(),
         limits,
         reference_limits: limits,
         reference,
         binary,
         tests,
-        groups,
+        groups: groups.list,
         warnings,
         ..Problem::new(id, AnswerStorage::ExpectedFile(expected))
     };
@@ -78,6 +98,9 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
     if let Some(path) = folder.optional_file("statement.md")? {
         problem.statement = Some(Data::File { path, text: true });
     }
+    let first_of = |names: &[&str]| names.iter().find(|name| folder.exists(name)).map(Into::into);
+    problem.statement_source.text = first_of(&["statement.md", "statement.tex"]);
+    problem.statement_source.pdf = first_of(&["statement.pdf"]);
     if let Some(entry) = file.checker {
         problem.checker = checker::read_checker(context, entry, &mut problem.warnings)?;
     }
@@ -96,7 +119,9 @@ pub fn load(id: &str, path: &Path, prefix: &str) -> Result<Problem> {
     if let Some(entry) = file.io {
         problem.io = settings::read_named_files(context, entry)?;
     }
-    problem.build_rules = Arc::new(settings::read_build_rules(context, &file.include)?);
+    let mut build_rules = settings::read_build_rules(context, &file.include, &file.languages)?;
+    build_rules.has_calls = problem.tests.iter().any(|test| test.test_settings.call.is_some());
+    problem.build_rules = Arc::new(build_rules);
     problem.named_languages = settings::named_languages(context);
     problem.time_factors = settings::read_time_factors(context, &file.languages)?;
     problem.solutions = programs::read_solutions(context, file.solutions)?;

@@ -3,13 +3,13 @@
 
 use super::context::LoadContext;
 use super::file::{InteractorEntry, SolutionEntry, ValidatorEntry};
-use crate::model::{Error, Result, Source, Verdict};
+use crate::model::{Error, ProgramSpec, Result, Verdict};
 use crate::problem::{Expectation, Generator, JuryProgram, Protocol, Requirement, Solution};
 use crate::reference::{SOLVERS, Solver};
 use crate::yaml::Node;
 
 /// Reads the `reference` key, which is a path or `builtin:ID`.
-pub fn read_reference(context: &LoadContext, name: &str) -> Result<Source> {
+pub fn read_reference(context: &LoadContext, name: &str) -> Result<ProgramSpec> {
     let node = context.node("reference");
     match name.strip_prefix("builtin:") {
         Some(id) => builtin_solver(id).map_err(|error| context.error_at(node, error)),
@@ -18,9 +18,9 @@ pub fn read_reference(context: &LoadContext, name: &str) -> Result<Source> {
 }
 
 /// Returns the built-in solver that has this id, or an error that suggests another id.
-pub fn builtin_solver(id: &str) -> Result<Source> {
+pub fn builtin_solver(id: &str) -> Result<ProgramSpec> {
     if let Some(solver) = Solver::find(id) {
-        return Ok(Source::Builtin(solver.id));
+        return Ok(ProgramSpec::Builtin(solver.id));
     }
     let ids = SOLVERS.each_ref().map(|solver| solver.id);
     let help = format!("the built-in solvers are {}", ids.join(", "));
@@ -99,6 +99,6 @@ fn read_solution(context: &LoadContext, entry: SolutionEntry, node: &Node) -> Re
     program.language = entry.language;
     Ok(Solution {
         place: context.document.span_of(node),
-        ..Solution::new(entry.file, Source::Files(program), vec![expectation])
+        ..Solution::new(entry.file, ProgramSpec::Files(program), vec![expectation])
     })
 }

@@ -1,5 +1,5 @@
-//! Reads the keys that say how submissions are built and run: `limits`, `io`, `include` and
-//! `languages`.
+//! Reads the keys that say how submissions are named, built and run: `aliases`, `limits`, `io`,
+//! `include` and `languages`.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -8,14 +8,35 @@ use std::path::{Path, PathBuf};
 use super::context::LoadContext;
 use super::file::{IoEntry, LanguageEntry, LimitsEntry};
 use crate::model::units::{GIB, MIB, show_duration, show_size};
-use crate::model::{BuildRules, Data, Diagnostic, Limits, Result, Span};
+use crate::model::{BuildRules, Data, Diagnostic, Limits, Result, Span, has_source_extension};
 use crate::problem::NamedFiles;
-use crate::yaml::OneOrMany;
+use crate::yaml::{OneOrMany, Parsed};
 
 /// A time limit of this many seconds or more was probably meant in milliseconds.
 const MIN_SUSPICIOUS_SECONDS: u64 = 250;
 /// A memory limit outside this range was probably meant in another unit.
 const PLAUSIBLE_MEMORY: RangeInclusive<u64> = 4 * MIB..=32 * GIB;
+
+/// Reads the `aliases` key, and refuses a name that could never match a student's file.
+pub fn read_aliases(
+    context: &LoadContext,
+    entry: Option<OneOrMany<String>>,
+) -> Result<Vec<String>> {
+    let aliases = entry.map(|aliases| aliases.0).unwrap_or_default();
+    for (index, alias) in aliases.iter().enumerate() {
+        let node = context.node("aliases").item(index);
+        if !alias.contains(char::is_alphanumeric) {
+            return Err(context.invalid(node, "an alias needs a letter or a digit"));
+        }
+        if has_source_extension(alias.as_ref()) {
+            let stem = Path::new(alias).with_extension("");
+            return Err(context
+                .invalid(node, "an alias has no extension, as it holds for every language")
+                .help(format!("write `{}`", stem.display())));
+        }
+    }
+    Ok(aliases)
+}
 
 /// Reads the `limits` key, and warns of limits that are probably mistakes.
 pub fn read_limits(
@@ -67,12 +88,25 @@ pub fn read_named_files(context: &LoadContext, entry: IoEntry) -> Result<NamedFi
     Ok(NamedFiles { input: entry.input, output: entry.output })
 }
 
-/// Reads the `include` key, which lists for each language the files to build with a submission.
+/// Reads the `include` key, which lists for each language the files to build with a submission, and
+/// the compiler flags under `languages`.
 pub fn read_build_rules(
     context: &LoadContext,
     include: &BTreeMap<String, OneOrMany<String>>,
+    languages: &BTreeMap<String, LanguageEntry>,
 ) -> Result<BuildRules> {
     let mut rules = BuildRules::default();
+    for (language, entry) in languages {
+        let Some(flags) = &entry.flags else { continue };
+        let mut words = Vec::new();
+        for text in &flags.0 {
+            words.extend(shlex::split(text).ok_or_else(|| {
+                let node = context.node("languages").key(language).key("flags");
+                context.invalid(node, "a flag has a quote that is not closed")
+            })?);
+        }
+        rules.flags.insert(language.to_lowercase(), words);
+    }
     for (language, names) in include {
         let node = context.node("include").key(language);
         let mut files = Vec::new();
@@ -96,7 +130,7 @@ pub fn read_time_factors(
 ) -> Result<BTreeMap<String, f64>> {
     let mut factors = BTreeMap::new();
     for (language, entry) in languages {
-        let factor = entry.time_factor.0;
+        let Some(Parsed(factor)) = entry.time_factor else { continue };
         if !(0.01..=100.0).contains(&factor) {
             let node = context.node("languages").key(language).key("time_factor");
             return Err(context.invalid(node, "a time factor is from 0.01 to 100"));

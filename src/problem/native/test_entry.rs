@@ -4,18 +4,25 @@ use std::sync::Arc;
 
 use super::context::LoadContext;
 use super::file::TestEntry;
-use super::groups::group_indexes;
+use super::groups::{DeclaredGroups, group_indexes};
 use super::programs::read_generator;
 use super::test_files::TestDataReader;
+use super::test_settings::read_test_settings;
 use crate::model::{Data, Result};
 use crate::problem::pairing::test_name;
-use crate::problem::{Answer, Group, InputRecipe, Test};
+use crate::problem::{Answer, InputRecipe, Test};
 use crate::yaml::Node;
 
 const MAX_TESTS_PER_ENTRY: u32 = 100_000;
+/// With this bound, the sum of the tests' `points` cannot overflow.
+const MAX_WEIGHT: f64 = 1e9;
+/// The `random` entries that are aliases are numbered from here. No file has this many entries.
+const ALIAS_NUMBER_BASE: u64 = 1 << 32;
 
-/// The keys that say where the input of a test comes from. An entry has exactly one of them.
+/// The keys that say where the input of a test comes from. An entry has at most one of them.
 const INPUT_KEYS: [&str; 5] = ["input", "input_file", "files", "generate", "random"];
+/// An entry with one of these keys needs none of the `INPUT_KEYS`. Its input is then empty.
+const KEYS_IN_PLACE_OF_INPUT: [&str; 3] = ["call", "args", "data_files"];
 
 /// A test whose name has not yet been checked against those of the other tests.
 pub struct DraftTest<'a> {
@@ -26,14 +33,17 @@ pub struct DraftTest<'a> {
     pub node: &'a Node,
 }
 
-/// Returns the tests of `entry`, which is at `index` in the `tests` list.
+/// Returns the tests of the entry at `index` in `entries`, which is the `tests` list. `defaults`
+/// holds what the problem sets for every test.
 pub fn expand_entry<'a>(
     context: &LoadContext<'a>,
     data: TestDataReader,
-    groups: &[Group],
-    entry: &TestEntry,
+    groups: &DeclaredGroups,
+    defaults: &Test,
+    entries: &[TestEntry],
     index: usize,
 ) -> Result<Vec<DraftTest<'a>>> {
+    let entry = &entries[index];
     let node = context.node("tests").item(index);
     if entry.name.as_ref().is_some_and(|name| name.trim().is_empty()) {
         return Err(context.invalid(node.key("name"), "the name of the test is empty"));
@@ -41,6 +51,17 @@ pub fn expand_entry<'a>(
     let input = text_or_file(context, data, node, "input", &entry.input, &entry.input_file)?;
     let answer = text_or_file(context, data, node, "output", &entry.output, &entry.output_file)?;
     check_key_combination(context, node, answer.is_some())?;
+    if entry.points.is_some() && !groups.list.is_empty() {
+        return Err(context
+            .invalid(node.key("points"), "a test cannot have `points` in a problem with groups")
+            .help("give the points to its group"));
+    }
+    if entry.points.is_some_and(|points| points.0 > MAX_WEIGHT) {
+        let message = format!("a test has at most {MAX_WEIGHT} `points`");
+        return Err(context.invalid(node.key("points"), message));
+    }
+    let is_generated = entry.generate.is_some() || entry.random.is_some();
+    let input = input.or_else(|| (!is_generated).then(|| data.inline("")));
 
     // The template holds what all the tests of the entry have in common.
     let template = Test {
@@ -51,12 +72,24 @@ pub fn expand_entry<'a>(
         input,
         answer: answer.map_or(Answer::Missing, Answer::Written),
         place: context.document.span_of(node),
+        answer_place: context
+            .document
+            .span_of(node.get("output").unwrap_or(node.key("output_file"))),
+        weight: entry.points.map(|points| points.0),
+        hint: entry
+            .hint
+            .as_deref()
+            .map(str::trim)
+            .filter(|hint| !hint.is_empty())
+            .map(String::from),
+        feedback: entry.feedback.map_or(defaults.feedback, |feedback| feedback.0),
+        test_settings: read_test_settings(context, data, &defaults.test_settings, entry, node)?,
         ..Test::default()
     };
     match &entry.files {
         Some(pattern) => expand_pattern(data, pattern, entry.name.as_deref(), &template, node)
             .map_err(|error| context.error_at(node.key("files"), error)),
-        None => expand_count(context, entry, index, &template),
+        None => expand_count(context, entries, index, &template),
     }
 }
 
@@ -86,10 +119,11 @@ fn expand_pattern<'a>(
 /// has neither key. Tests whose inputs are generated get their recipes here.
 fn expand_count<'a>(
     context: &LoadContext<'a>,
-    entry: &TestEntry,
+    entries: &[TestEntry],
     index: usize,
     template: &Test,
 ) -> Result<Vec<DraftTest<'a>>> {
+    let entry = &entries[index];
     let node = context.node("tests").item(index);
     let stated_count = entry.count.or(entry.random);
     let count = stated_count.map_or(1, |count| count.0);
@@ -110,7 +144,7 @@ fn expand_count<'a>(
             test.recipe = Some(InputRecipe::Program { generator, seed, file: None });
         }
     } else if entry.random.is_some() {
-        let entry_number = random_entry_number(context, index);
+        let entry_number = random_entry_number(context, entries, index);
         for (number, test) in (1..).zip(&mut tests) {
             test.recipe = Some(InputRecipe::Random { entry: entry_number, number });
         }
@@ -125,9 +159,16 @@ fn expand_count<'a>(
 
 /// Returns the position of the entry at `index` among the `random` entries, counted from 1. Other
 /// entries are not counted, so that adding one does not change the random inputs.
-fn random_entry_number(context: &LoadContext, index: usize) -> u64 {
-    let entries_so_far = &context.node("tests").items()[..=index];
-    entries_so_far.iter().filter(|entry| entry.get("random").is_some()).count() as u64
+///
+/// The entries that are YAML aliases are counted apart, because the numbers of the others are in
+/// the recipes that users have stored.
+fn random_entry_number(context: &LoadContext, entries: &[TestEntry], index: usize) -> u64 {
+    let nodes = &context.node("tests").items()[..=index];
+    if nodes[index].is_map() {
+        return nodes.iter().filter(|node| node.get("random").is_some()).count() as u64;
+    }
+    let aliases = nodes.iter().zip(entries).filter(|(node, _)| !node.is_map());
+    ALIAS_NUMBER_BASE + aliases.filter(|(_, entry)| entry.random.is_some()).count() as u64
 }
 
 /// Returns the data that an entry gives either as `text`, under `key`, or as a `file`, under the
@@ -161,8 +202,18 @@ fn check_key_combination(context: &LoadContext, node: &Node, has_answer: bool) -
         return Ok(());
     }
     let input_keys: Vec<&str> = INPUT_KEYS.into_iter().filter(|key| has_key(node, key)).collect();
+    if input_keys.is_empty() && has_key(node, "count") {
+        return Err(context
+            .invalid(node.key("count"), "`count` needs `generate`")
+            .help("remove it"));
+    }
+    // The problem's data files are input enough.
+    if input_keys.is_empty() && has_content(&context.document.root, "data_files") {
+        return Ok(());
+    }
     let input_key = match input_keys[..] {
         [only] => only,
+        [] if KEYS_IN_PLACE_OF_INPUT.iter().any(|key| has_content(node, key)) => "call",
         [] => {
             return Err(context
                 .invalid(node, "the test has no input")
@@ -199,4 +250,10 @@ fn check_key_combination(context: &LoadContext, node: &Node, has_answer: bool) -
 /// `input:` is an empty input.
 fn has_key(entry: &Node, key: &str) -> bool {
     entry.get(key).is_some_and(|value| key == "input" || !value.span.is_empty())
+}
+
+/// Like `has_key`, but it also counts a list or a map that is written as a block.
+fn has_content(entry: &Node, key: &str) -> bool {
+    let is_block = |value: &Node| !value.entries().is_empty() || !value.items().is_empty();
+    has_key(entry, key) || entry.get(key).is_some_and(is_block)
 }

@@ -6,19 +6,21 @@ use std::path::Path;
 
 use super::context::LoadContext;
 use super::file::TestEntry;
+use super::groups::DeclaredGroups;
 use super::test_entry::{DraftTest, expand_entry};
 use super::test_files::TestDataReader;
 use crate::model::{Diagnostic, Result};
+use crate::problem::Test;
 use crate::problem::pairing::{has_answer_extension, test_name};
-use crate::problem::{Group, Test};
 
 /// Returns the tests of `entries`, followed by those in the `regressions` folder, whose name starts
-/// with `prefix`.
+/// with `prefix`. `defaults` holds what the problem sets for every test.
 pub fn read_tests(
     context: &LoadContext,
     data: TestDataReader,
     entries: &[TestEntry],
-    groups: &[Group],
+    groups: &DeclaredGroups,
+    defaults: &Test,
     prefix: &str,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Test>> {
@@ -28,10 +30,14 @@ pub fn read_tests(
             .help("add one, such as `- {input: 1 2, output: 3}`"));
     }
     let mut drafts = Vec::new();
-    for (index, entry) in entries.iter().enumerate() {
-        drafts.extend(expand_entry(context, data, groups, entry, index)?);
+    for index in 0..entries.len() {
+        drafts.extend(expand_entry(context, data, groups, defaults, entries, index)?);
     }
-    drafts.extend(read_regressions(context, data, &format!("{prefix}regressions"), warnings)?);
+    if drafts.iter().all(|draft| draft.test.weight == Some(0.0)) {
+        return Err(context.invalid(context.node("tests"), "every test has `points: 0`"));
+    }
+    let regressions = format!("{prefix}regressions");
+    drafts.extend(read_regressions(context, data, defaults, &regressions, warnings)?);
     assign_unique_names(context, drafts)
 }
 
@@ -39,6 +45,7 @@ pub fn read_tests(
 fn read_regressions<'a>(
     context: &LoadContext<'a>,
     data: TestDataReader,
+    defaults: &Test,
     name: &str,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<DraftTest<'a>>> {
@@ -51,7 +58,7 @@ fn read_regressions<'a>(
             let answer = data.answer_for(&path)?;
             let input = Some(data.file(&path)?);
             drafts.push(DraftTest {
-                test: Test { name: test_name(&path), input, answer, ..Test::default() },
+                test: Test { name: test_name(&path), input, answer, ..defaults.clone() },
                 fallback_name: Some(path.to_string_lossy().into_owned()),
                 node: context.node("tests"),
             });

@@ -7,7 +7,7 @@ use crate::yaml::{Document, Node};
 /// An author who makes one of these mistakes usually makes it in every test.
 const MAX_WARNINGS_PER_MISTAKE: usize = 3;
 
-/// Refuses an `input`, an `output` or an `input_format` that YAML would not read as it was typed.
+/// Refuses an `input`, an `output`, a `call` or an `input_format` that YAML would not read as it was typed.
 pub fn require_verbatim(document: &Document) -> Result<()> {
     if let Some(tests) = document.root.get("tests") {
         for text in inputs_and_outputs(tests) {
@@ -43,7 +43,10 @@ pub fn joined_line_warnings(context: &LoadContext) -> Vec<Diagnostic> {
         .collect()
 }
 
-/// Returns the value of every `input` and `output` key in the list of tests.
+/// Returns the value of every `input`, `output` and `call` key in the list of tests.
 fn inputs_and_outputs(tests: &Node) -> impl Iterator<Item = &Node> {
-    tests.items().iter().flat_map(|test| [test.get("input"), test.get("output")]).flatten()
+    let texts = tests.items().iter().flat_map(|test| {
+        [test.get("input"), test.get("output"), test.get("call").filter(|call| !call.is_map())]
+    });
+    texts.flatten()
 }

@@ -2,7 +2,7 @@
 
 use super::package::PolygonPackage;
 use super::xml::XmlElement;
-use crate::model::{Result, Source, Verdict};
+use crate::model::{ProgramSpec, Result, Verdict};
 use crate::problem::{Checker, Expectation, JuryProgram, Problem, Protocol, Solution, Validator};
 
 /// The tag of the solution that gives the answers.
@@ -77,7 +77,7 @@ fn read_solution(package: &PolygonPackage, element: XmlElement) -> Result<Soluti
         Err(error) => {
             skip_reason = Some(error.to_string());
             // A skipped solution is never run, so an empty command can stand in for its source.
-            Source::Command(Vec::new())
+            ProgramSpec::Command(Vec::new())
         }
     };
     let solution = Solution::new(file.into(), source, expectations);

@@ -2,6 +2,7 @@
 
 use super::xml::XmlElement;
 use crate::model::Result;
+use crate::problem::group::require_few_groups;
 use crate::problem::{Group, Scoring, Test};
 
 /// The name of the group that holds the tests which name no group.
@@ -24,6 +25,7 @@ pub fn read_groups(
             None => {
                 let scoring = read_scoring(find_named(&declarations, name), points_are_percent)?;
                 groups.push(Group { name: name.into(), scoring, ..Group::default() });
+                require_few_groups(&groups)?;
                 groups.len() - 1
             }
         };

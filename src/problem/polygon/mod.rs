@@ -7,10 +7,11 @@ mod groups;
 mod languages;
 mod package;
 mod resources;
+mod source_checks;
 mod testset;
 mod xml;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::folder::ProblemFolder;
@@ -23,9 +24,8 @@ use xml::XmlElement;
 /// The file that describes a package.
 pub const PROBLEM_FILE: &str = "problem.xml";
 
-/// Loads the package in the folder at `path`.
-pub fn load(id: &str, path: &Path) -> Result<Problem> {
-    let folder = ProblemFolder::open(path)?;
+/// Loads the package in `folder`.
+pub fn load(id: &str, folder: ProblemFolder) -> Result<Problem> {
     let file = folder.file(PROBLEM_FILE)?;
     let text = Document::text_of(&file)?;
     let document = xml::parse(&file, &text)?;
@@ -51,8 +51,13 @@ pub fn load(id: &str, path: &Path) -> Result<Problem> {
         return Err(judging.invalid("an interactive problem with named files is not supported"));
     }
     testset::read_testset(&package, judging, &mut problem)?;
+    problem.warnings.extend(source_checks::portability_warnings(&problem)?);
     problem.title = read_title(root);
-    problem.statement = read_statement(&package);
+    let text = find_statement(&package, "application/x-tex");
+    let path = text.as_ref().and_then(|name| package.folder.file(name).ok());
+    problem.statement = path.map(|path| Data::File { path, text: true });
+    problem.statement_source.text = text;
+    problem.statement_source.pdf = find_statement(&package, "application/pdf");
     Ok(problem)
 }
 
@@ -81,13 +86,12 @@ fn read_title(root: XmlElement) -> Option<String> {
     name.attribute("value").map(String::from)
 }
 
-/// Returns the LaTeX source of the statement, if the package has it.
-fn read_statement(package: &PolygonPackage) -> Option<Data> {
+/// Returns the path of the statement that has this media type, if the package has one.
+fn find_statement(package: &PolygonPackage, media_type: &str) -> Option<PathBuf> {
     let mut statements = package.root.find_all(&["statements", "statement"]);
-    statements.retain(|statement| statement.attribute("type") == Some("application/x-tex"));
-    let name = english_or_first(&statements)?.attribute("path")?;
-    let path = package.folder.file(name).ok()?;
-    Some(Data::File { path, text: true })
+    statements.retain(|statement| statement.attribute("type") == Some(media_type));
+    let name = english_or_first(&statements)?.attribute("path")?.replace('\\', "/");
+    package.folder.file(&name).is_ok().then(|| name.into())
 }
 
 fn english_or_first<'a>(translations: &[XmlElement<'a>]) -> Option<XmlElement<'a>> {

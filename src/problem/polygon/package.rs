@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::languages::language_id;
 use super::xml::XmlElement;
-use crate::model::{BuildRules, ProgramPath, Result, Source};
+use crate::model::{BuildRules, ProgramPath, ProgramSpec, Result};
 use crate::problem::folder::ProblemFolder;
 
 pub struct PolygonPackage<'a> {
@@ -17,13 +17,12 @@ pub struct PolygonPackage<'a> {
 
 impl PolygonPackage<'_> {
     /// Returns the program that the `<source>` child of `element` names.
-    pub fn program(&self, element: XmlElement) -> Result<Source> {
+    pub fn program(&self, element: XmlElement) -> Result<ProgramSpec> {
         let source = element.require_child("source")?;
         let path = source.require_attribute("path")?;
         let program = self.folder.program(path).map_err(|error| source.add_location(error))?;
-        Ok(Source::Files(ProgramPath {
+        Ok(ProgramSpec::Files(ProgramPath {
             language: source.attribute("type").and_then(language_id).map(String::from),
-            tries_other_versions: true,
             rules: self.build_rules.clone(),
             ..program
         }))

@@ -57,6 +57,6 @@ fn included_file(
     resource: XmlElement,
     name: &Path,
 ) -> Result<(PathBuf, Data)> {
-    let path = folder.file(name).map_err(|error| resource.add_location(error))?;
+    let path = folder.source_file(name).map_err(|error| resource.add_location(error))?;
     Ok((name.file_name().unwrap_or_default().into(), Data::File { path, text: true }))
 }

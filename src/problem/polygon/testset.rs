@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::generators::GeneratorTable;
 use super::groups::read_groups;
 use super::package::PolygonPackage;
+use super::source_checks::checker_takes_group;
 use super::xml::XmlElement;
-use crate::model::units::MIB;
-use crate::model::{Context, Data, Limits, Result, Source};
+use crate::model::{Data, Limits, Result};
 use crate::problem::{Answer, InputRecipe, Problem, ScoreScale, Test, TestSettings};
 
 /// The name of the testset that Polygon judges with.
@@ -35,7 +35,7 @@ pub fn read_testset(
     }
     let points_are_percent =
         judging.attribute("treat-points-from-checker-as-percent") == Some("true");
-    let checker_takes_arguments = checker_takes_testlib_arguments(problem)?;
+    let checker_takes_arguments = checker_takes_group(problem)?;
     let mut generators = GeneratorTable::default();
     for (index, &element) in elements.iter().enumerate() {
         let mut test = read_test(package, testset, element, index + 1, &mut generators)?;
@@ -48,6 +48,7 @@ pub fn read_testset(
             scale: score_scale(&test, points_are_percent),
             ..TestSettings::default()
         });
+        test.presentation.hides_data = problem.interactor.is_some();
         problem.tests.push(test);
     }
     let scale = if points_are_percent { ScoreScale::Percent } else { ScoreScale::Forbidden };
@@ -91,22 +92,6 @@ fn testlib_arguments(testset: XmlElement, test: XmlElement) -> Vec<String> {
         arguments.extend(["--group".into(), group.into()]);
     }
     arguments
-}
-
-/// Returns whether the checker should be given the `testlib_arguments`. An older testlib would
-/// mistake them for the name of a report file, so only a checker whose source asks for the group or
-/// the testset gets them. An interactor would get the same arguments, so an interactive problem
-/// never has them.
-fn checker_takes_testlib_arguments(problem: &Problem) -> Result<bool> {
-    if problem.interactor.is_some() {
-        return Ok(false);
-    }
-    let checker = problem.checker.programs().first().map(|checker| &checker.source);
-    let Some(Source::Files(program)) = checker else { return Ok(false) };
-    let file = Data::File { path: program.path.clone(), text: true };
-    let source = file.head(MIB).or_invalid(|| "cannot read the checker")?;
-    let has_call = |call: &str| memchr::memmem::find(&source, call.as_bytes()).is_some();
-    Ok(has_call("checker.group(") || has_call("checker.testset("))
 }
 
 /// Returns what the points that the checker gives for `test` mean.

@@ -29,22 +29,41 @@ pub fn parse<'a>(file: &Path, text: &'a str) -> Result<Document<'a>> {
 /// Returns whether elements are nested more than `MAX_DEPTH` deep. It counts the opening and
 /// closing tags without parsing the text.
 fn is_nested_too_deeply(text: &str) -> bool {
+    const OTHER_MARKUP: [(&str, &str); 3] = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
     let mut depth = 0usize;
-    for tag in text.split('<').skip(1) {
-        let is_declaration_or_comment = tag.starts_with(['?', '!']);
-        let is_self_closing = tag
-            .rsplit_once('>')
-            .is_some_and(|(inside, _)| inside.ends_with('/') && !inside.contains('>'));
+    let mut rest = text;
+    while let Some((_, markup)) = rest.split_once('<') {
+        if let Some((start, end)) = OTHER_MARKUP.iter().find(|(start, _)| markup.starts_with(start))
+        {
+            rest = markup[start.len()..].split_once(end).map_or("", |(_, after)| after);
+            continue;
+        }
+        let (tag, after) = markup.split_at(end_of_tag(markup));
         if tag.starts_with('/') {
             depth = depth.saturating_sub(1);
-        } else if !is_declaration_or_comment && !is_self_closing {
+        } else if !tag.starts_with('!') && !tag.ends_with('/') {
             depth += 1;
         }
         if depth > MAX_DEPTH {
             return true;
         }
+        rest = after;
     }
     false
+}
+
+/// Returns the offset of the first `>` outside the quotes of an attribute, or else the length.
+fn end_of_tag(markup: &str) -> usize {
+    let mut open_quote = None;
+    for (offset, character) in markup.char_indices() {
+        match (open_quote, character) {
+            (None, '>') => return offset,
+            (None, '"' | '\'') => open_quote = Some(character),
+            (Some(quote), _) if quote == character => open_quote = None,
+            _ => {}
+        }
+    }
+    markup.len()
 }
 
 /// An XML element that knows which file it is in, so that errors can point at it.
@@ -115,5 +134,28 @@ impl<'a> XmlElement<'a> {
     /// Makes `error` point at this element, unless it points somewhere already.
     pub fn add_location(self, error: Error) -> Error {
         error.at(Location::within(self.file, self.node.document().input_text(), self.node.range()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_real_tags_count_towards_the_depth() {
+        for (piece, nests) in [
+            ("<a>", true),
+            ("<a b='/>'>", true),
+            ("<a><!-- </a> -->", true),
+            ("<a><!--></a>-->", true),
+            ("<a><![CDATA[</a>]]>", true),
+            ("<a><?x </a> ?>", true),
+            ("<a/>", false),
+            ("<a b=\"gen > 1\"/>", false),
+            ("<a/> 2 > 1", false),
+            ("<!-- <a> -->", false),
+        ] {
+            assert_eq!(is_nested_too_deeply(&piece.repeat(MAX_DEPTH + 1)), nests, "{piece}");
+        }
     }
 }

@@ -5,7 +5,7 @@ limits: {time: 2s, memory: 256MiB}
 # The program that gives the answers. It may be in any language that `ojudge doctor` lists.
 reference: solutions/reference.py
 
-# tokens, lines, exact, unordered-lines, float, or a program of your own.
+# tokens, lines, exact, unordered-lines, float, contains, numbers, regex, or a program of your own.
 checker: tokens
 
 # A line for each line of input. This validates the tests, draws the random ones, and lets
