@@ -1,13 +1,16 @@
 //! Builds programs. Every build goes through this file, and holds a slot of the scheduler.
 
+use std::fmt::Display;
 use std::path::PathBuf;
 
+use super::calls::calls_for;
 use super::job::Job;
 use crate::language::Language;
-use crate::model::{Digest, Error, Result, Source};
-use crate::program::{Build, BuildContext, Program};
+use crate::model::{Digest, Error, ProgramSpec, Result};
+use crate::problem::Problem;
+use crate::program::{Build, BuildContext, Program, build_with_calls, with_hook_in_source};
 use crate::submission::names::ProblemNames;
-use crate::submission::{Choice, SelectedProgram, Selection, select_from_source};
+use crate::submission::{Choice, ChoiceBasis, SelectedProgram, Selection, select_from_spec};
 
 /// A submission whose program has been selected and built. The build may be a compile error.
 pub struct CompiledSubmission {
@@ -34,10 +37,47 @@ impl CompiledSubmission {
 }
 
 /// Builds a program, or finds its build in the cache. Neither the compiler nor the program can
-/// read the folders `hidden`.
-pub fn compile_program(job: &Job, selected: &SelectedProgram, hidden: &[PathBuf]) -> Result<Build> {
+/// read the folders `unreadable`.
+pub fn compile_program(
+    job: &Job,
+    selected: &SelectedProgram,
+    unreadable: &[PathBuf],
+) -> Result<Build> {
     let _slot = job.engine.scheduler.take_slot(&job.cancellation)?;
-    job.engine.builder.build(selected, build_context(job, hidden))
+    job.engine.builder.build(selected, build_context(job, unreadable))
+}
+
+/// Builds a program that is to run on the tests of `problem`, with their calls if they have any.
+pub fn compile_for_tests(
+    job: &Job,
+    selected: &SelectedProgram,
+    problem: &Problem,
+    unreadable: &[PathBuf],
+) -> Result<Build> {
+    if !problem.build_rules.has_calls {
+        return compile_program(job, selected, unreadable);
+    }
+    let SelectedProgram::Sources(sources) = selected else {
+        let log = "this problem's tests call functions of the program, so it must be given as source code\n";
+        return Ok(Build::failed(None, log.into()));
+    };
+    let (style, calls) = match calls_for(problem, &sources.language, job.languages()?) {
+        Ok(found) => found,
+        Err(reason) => return Ok(Build::failed(Some(&sources.language.id), reason + "\n")),
+    };
+    let _slot = job.engine.scheduler.take_slot(&job.cancellation)?;
+    build_with_calls(&job.engine.builder, sources, style, &calls, build_context(job, unreadable))
+}
+
+/// Returns a program of one source with every header that its compiler asks for.
+#[cfg(feature = "server")]
+pub fn with_requested_headers(
+    job: &Job,
+    sources: crate::submission::SourceSet,
+    unreadable: &[PathBuf],
+) -> Result<crate::submission::SourceSet> {
+    let _slot = job.engine.scheduler.take_slot(&job.cancellation)?;
+    job.engine.builder.with_requested_headers(sources, build_context(job, unreadable))
 }
 
 /// Builds the hello-world program of a language. It also returns the path of the tool.
@@ -46,12 +86,12 @@ pub fn compile_hello(job: &Job, language: &Language) -> Result<(PathBuf, Build)>
     job.engine.builder.build_hello(language, build_context(job, &[]))
 }
 
-fn build_context<'a>(job: &'a Job, hidden: &'a [PathBuf]) -> BuildContext<'a> {
+pub(super) fn build_context<'a>(job: &'a Job, unreadable: &'a [PathBuf]) -> BuildContext<'a> {
     BuildContext {
         sandbox: &*job.engine.sandbox,
         cancellation: &job.cancellation,
         events: &job.events,
-        hidden,
+        unreadable,
         expects_many_builds: job.expects_many_builds,
     }
 }
@@ -60,24 +100,22 @@ fn build_context<'a>(job: &'a Job, hidden: &'a [PathBuf]) -> BuildContext<'a> {
 /// on, so a tie is an error.
 pub(super) fn select_jury_program(
     job: &Job,
-    source: &Source,
+    spec: &ProgramSpec,
     problem: &ProblemNames,
 ) -> Result<Selection> {
-    let selection = select_from_source(source, problem, job.languages()?)?;
-    match selection.best.len() {
-        1 => Ok(selection),
-        _ => Err(cannot_choose(source, &selection)),
+    let selection = select_from_spec(spec, problem, job.languages()?)?;
+    match selection.basis_of_ranks(0, 1) {
+        ChoiceBasis::Alphabetical => Err(cannot_choose(spec, &selection, 0)),
+        _ => Ok(selection),
     }
 }
 
-/// Returns the error for a folder in which several programs are tied.
-pub(super) fn cannot_choose(source: &Source, selection: &Selection) -> Error {
-    let first = &selection.best[0].main.name;
-    let second = &selection.best[1].main.name;
-    Error::invalid(format!(
-        "cannot tell whether {first} or {second} starts the program in {source}"
-    ))
-    .help("name that file `main`, with its extension")
+/// Returns the error for a folder in which the candidate at `index` is tied with the next one.
+pub(super) fn cannot_choose(name: &dyn Display, selection: &Selection, index: usize) -> Error {
+    let first = &selection.best[index].main.name;
+    let second = &selection.best[index + 1].main.name;
+    Error::invalid(format!("cannot tell whether {first} or {second} starts the program in {name}"))
+        .help("name that file `main`, with its extension")
 }
 
 /// Selects and builds one of the problem's own programs. `role` names it in messages. A compile
@@ -85,25 +123,42 @@ pub(super) fn cannot_choose(source: &Source, selection: &Selection) -> Error {
 pub fn compile_jury_program(
     job: &Job,
     role: &str,
-    source: &Source,
+    spec: &ProgramSpec,
     problem: &ProblemNames,
-    hidden: &[PathBuf],
+    unreadable: &[PathBuf],
 ) -> Result<(SelectedProgram, Program)> {
-    let selected = match source {
+    let compile = |selected: &SelectedProgram| compile_program(job, selected, unreadable);
+    compile_jury_program_with(job, role, spec, problem, &compile)
+}
+
+/// Like `compile_jury_program`, with `compile` as the step that builds the selected program.
+pub(super) fn compile_jury_program_with(
+    job: &Job,
+    role: &str,
+    spec: &ProgramSpec,
+    problem: &ProblemNames,
+    compile: &dyn Fn(&SelectedProgram) -> Result<Build>,
+) -> Result<(SelectedProgram, Program)> {
+    let selected = match spec {
         // The table of languages is not loaded for this, so a mistake in it does not matter here.
-        Source::Builtin(id) => SelectedProgram::Builtin(id),
-        _ => select_jury_program(job, source, problem)?.best[0].program()?.clone(),
+        ProgramSpec::Builtin(id) => SelectedProgram::Builtin(id),
+        _ => select_jury_program(job, spec, problem)?.best[0].program()?.clone(),
     };
     job.engine
         .builder
         .require_toolchain(&selected)
-        .map_err(|error| error.about(format!("the {role} {source}")))?;
-    let build = compile_program(job, &selected, hidden)?;
+        .map_err(|error| error.about(format!("the {role} {spec}")))?;
+    for with_hook in with_hook_in_source(&selected) {
+        if let Some(program) = compile(&with_hook)?.program {
+            return Ok((selected, program));
+        }
+    }
+    let build = compile(&selected)?;
     match build.program {
         Some(program) => Ok((selected, program)),
         None => {
             let log = build.compilation.log_excerpt();
-            Err(Error::fault(format!("the {role} {source} does not compile:\n{log}")))
+            Err(Error::fault(format!("the {role} {spec} does not compile:\n{log}")))
         }
     }
 }

@@ -41,4 +41,9 @@ impl Engine {
             working_runtimes: Mutex::default(),
         })
     }
+
+    #[cfg(feature = "server")]
+    pub fn slot_count(&self) -> usize {
+        self.scheduler.slot_count()
+    }
 }

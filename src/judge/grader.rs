@@ -26,7 +26,8 @@ impl GraderReplies {
         members: &[MemberScore],
     ) -> Result<GraderReply> {
         // This format writes every score with a decimal point, as in `AC 1.0`.
-        let line = |member: &MemberScore| format!("{} {:?}\n", member.verdict, member.points);
+        let line =
+            |member: &MemberScore| format!("{} {:?}\n", code_for(member.verdict), member.points);
         let input: String = members.iter().map(line).collect();
         let stdin = input.as_str().into();
         let key = (arguments.to_vec(), input);
@@ -45,6 +46,16 @@ impl GraderReplies {
         };
         self.0.lock().insert(key, reply);
         Ok(Ok(reply))
+    }
+}
+
+/// A grader knows only `AC`, `WA`, `RTE` and `TLE`, and may take any other code for a pass.
+fn code_for(verdict: Verdict) -> Verdict {
+    match verdict {
+        Verdict::Accepted | Verdict::Partial => Verdict::Accepted,
+        Verdict::RuntimeError | Verdict::MemoryLimit => Verdict::RuntimeError,
+        Verdict::TimeLimit => Verdict::TimeLimit,
+        _ => Verdict::WrongAnswer,
     }
 }
 

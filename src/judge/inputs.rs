@@ -45,7 +45,7 @@ pub fn generate_inputs(
     job: &Job,
     problem: &mut Problem,
     chosen: &[usize],
-    hidden: &[PathBuf],
+    unreadable: &[PathBuf],
     pinned: &mut Option<PinnedFiles>,
 ) -> Result<()> {
     if problem.tests.iter().all(|test| test.recipe.is_none()) {
@@ -69,7 +69,7 @@ pub fn generate_inputs(
     }
     if !missing.is_empty() {
         let pinned = pinned.insert(job.cache().pinned_files()?);
-        for (input, path) in find_or_make(job, problem, &missing, hidden, pinned)? {
+        for (input, path) in find_or_make(job, problem, &missing, unreadable, pinned)? {
             set_input(problem, input.test_index, path, input.recipe_digest, false);
         }
     }
@@ -126,7 +126,7 @@ fn find_or_make<'a>(
     job: &Job,
     problem: &Problem,
     missing: &'a [MissingInput],
-    hidden: &[PathBuf],
+    unreadable: &[PathBuf],
     pinned: &PinnedFiles,
 ) -> Result<Vec<(&'a MissingInput, PathBuf)>> {
     let mut paths = Vec::new();
@@ -137,7 +137,7 @@ fn find_or_make<'a>(
             None => uncached.push(input),
         }
     }
-    let generators = build_generators(job, &uncached, hidden)?;
+    let generators = build_generators(job, &uncached, unreadable)?;
     let new_maker =
         || InputMaker { job, problem, generators: &generators, runners: HashMap::new() };
     let make_batch = |maker: &mut InputMaker, batch: &&[&'a MissingInput]| {
@@ -161,7 +161,7 @@ fn find_or_make<'a>(
 fn build_generators(
     job: &Job,
     inputs: &[&MissingInput],
-    hidden: &[PathBuf],
+    unreadable: &[PathBuf],
 ) -> Result<HashMap<String, Program>> {
     let mut generators = HashMap::new();
     for input in inputs {
@@ -170,7 +170,7 @@ fn build_generators(
         {
             let no_names = ProblemNames::default();
             let (_, program) =
-                compile_jury_program(job, "generator", &generator.source, &no_names, hidden)?;
+                compile_jury_program(job, "generator", &generator.source, &no_names, unreadable)?;
             generators.insert(generator.source.to_string(), program);
         }
     }

@@ -1,10 +1,12 @@
-//! Runs a solution and an interactor together, so that the verdict does not depend on which of them
+//! Runs a submission and an interactor together, so that the verdict does not depend on which of them
 //! exits first.
 //!
 //! The judge keeps the reading ends of both pipes open, so neither program is ever killed by a
-//! broken pipe. It also keeps the writing end of the solution's output open. So when the solution
-//! crashes, the interactor sees no end of input. It reads what the solution wrote, and then either
+//! broken pipe. It also keeps the writing end of the submission's output open. So when the submission
+//! crashes, the interactor sees no end of input. It reads what the submission wrote, and then either
 //! gives a verdict on that or waits for more. If it waits, the crash is the verdict.
+//! The judge closes that end after a clean exit, or once the submission has closed its own end and
+//! is waiting for input.
 
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
@@ -13,76 +15,88 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use super::retries::starved_in_interaction;
 use super::runner::{Attempt, FinishedRun, RunInput, Runner};
 use crate::model::{Context, Result, printable, truncated};
 use crate::sandbox::PipedRun;
 
-const TRANSCRIPT_LINES: usize = 8;
+const TRANSCRIPT_LINES: usize = 100;
 const MAX_LINE_BYTES: usize = 240;
 
 #[derive(Clone, Copy)]
 pub struct Interaction<'a> {
-    pub solution_input: &'a RunInput,
+    pub submission_input: &'a RunInput,
     pub interactor_input: &'a RunInput,
     /// If this is set, what the programs write is recorded in it.
     pub transcript: Option<&'a Transcript>,
     /// Given the run of an interactor that ended first, returns whether it has decided the test, so
-    /// that the solution can be stopped.
+    /// that the submission can be stopped.
     pub has_rejected: &'a dyn Fn(&FinishedRun) -> Result<bool>,
 }
 
-/// Returns the run of the solution and the run of the interactor. The two share one slot.
+/// Returns the run of the submission and the run of the interactor. The two share one slot.
 pub fn interact(
-    solution: &mut Runner,
+    submission: &mut Runner,
     interactor: &mut Runner,
     interaction: Interaction,
 ) -> Result<(FinishedRun, FinishedRun)> {
-    solution.run_with_retries(|solution, attempt| {
-        interact_once(solution, interactor, interaction, attempt)
-    })
+    let (submission_run, mut interactor_run) =
+        submission.run_with_retries(|submission, attempt| {
+            interact_once(submission, interactor, interaction, attempt)
+        })?;
+    interactor.check_for_syntax_error(&mut interactor_run)?;
+    Ok((submission_run, interactor_run))
 }
 
 fn interact_once(
-    solution: &mut Runner,
+    submission: &mut Runner,
     interactor: &mut Runner,
     interaction: Interaction,
     attempt: Attempt,
 ) -> Result<(FinishedRun, FinishedRun)> {
-    let Interaction { solution_input, interactor_input, transcript, has_rejected } = interaction;
+    let Interaction { submission_input, interactor_input, transcript, has_rejected } = interaction;
     let (queries, query_writer) = pipe_from("solution", transcript)?;
     let (replies, reply_writer) = pipe_from("interactor", transcript)?;
     let interactor_attempt = Attempt { heap: interactor.limits().memory, ..attempt };
     let mut interactor_setup = interactor.set_up(interactor_input, interactor_attempt)?;
-    let mut solution_setup = solution.set_up(solution_input, attempt)?;
+    let mut submission_setup = submission.set_up(submission_input, attempt)?;
     let running_interactor = interactor_setup.start_piped(queries.as_fd(), reply_writer.as_fd())?;
-    // The solution must see the end of its input as soon as the interactor has exited.
+    // The submission must see the end of its input as soon as the interactor has exited.
     drop(reply_writer);
-    let running_solution = solution_setup.start_piped(replies.as_fd(), query_writer.as_fd())?;
+    let running_submission = submission_setup.start_piped(replies.as_fd(), query_writer.as_fd())?;
+    running_submission.report_when_closed(query_writer.as_fd())?;
+    let mut query_writer = Some(query_writer);
 
-    let interactor_ended_first = running_interactor.wait_for_end_or(running_solution.as_fd())?;
-    if interactor_ended_first {
-        let measured = running_interactor.finish()?;
-        let interactor_run = interactor.finish(interactor_setup, measured);
-        if has_rejected(&interactor_run)? {
-            running_solution.stop()?;
-        } else {
-            discard_output_until_end(&running_solution, &queries)?;
+    let measured = loop {
+        let interactor_ended_first =
+            running_interactor.wait_for_end_or(running_submission.as_fd())?;
+        if interactor_ended_first {
+            let measured = running_interactor.finish()?;
+            let interactor_run = interactor.finish(interactor_setup, measured);
+            if has_rejected(&interactor_run)? {
+                running_submission.stop()?;
+            } else {
+                discard_output_until_end(&running_submission, &queries)?;
+            }
+            let measured = running_submission.finish()?;
+            return Ok((submission.finish(submission_setup, measured), interactor_run));
         }
-        let measured = running_solution.finish()?;
-        return Ok((solution.finish(solution_setup, measured), interactor_run));
-    }
-
-    let measured = running_solution.finish()?;
-    let solution_run = solution.finish(solution_setup, measured);
-    if solution_run.failure().is_some() {
+        match running_submission.wait_for_end_or_close()? {
+            Some(measured) => break measured,
+            None => query_writer = None,
+        }
+    };
+    let mut submission_run = submission.finish(submission_setup, measured);
+    if submission_run.failure().is_some() {
         running_interactor.stop_when_idle()?;
     } else {
-        // Only after a clean exit does the interactor get to see the end of its input.
         drop(query_writer);
     }
     discard_output_until_end(&running_interactor, &replies)?;
     let measured = running_interactor.finish()?;
-    Ok((solution_run, interactor.finish(interactor_setup, measured)))
+    let of_submission = &mut submission_run.facts.measured;
+    of_submission.starved = starved_in_interaction(of_submission, &measured);
+    Ok((submission_run, interactor.finish(interactor_setup, measured)))
 }
 
 /// Waits for `program` to end. The other program has exited, so we read and discard whatever this
@@ -144,18 +158,24 @@ impl Transcript {
                 line.text.extend(piece.iter().take(MAX_LINE_BYTES - line.text.len()));
                 line.has_line_end = piece.ends_with(b"\n");
             }
-            if lines.len() > TRANSCRIPT_LINES {
+            // One more line is kept than is shown, to tell that the start is missing.
+            if lines.len() > TRANSCRIPT_LINES + 1 {
                 lines.pop_front();
             }
         }
     }
 
+    /// Returns the printable lines. The first is an ellipsis if earlier ones are left out.
     pub fn lines(&self) -> Vec<String> {
         let show = |line: &TranscriptLine| {
             let text = truncated(&printable(line.text.trim_ascii_end()), 56);
             let remark = if line.has_line_end { "" } else { "  (no line end)" };
             format!("{:>10}: {text}{remark}", line.speaker)
         };
-        self.0.lock().iter().map(show).collect()
+        let mut lines: Vec<String> = self.0.lock().iter().map(show).collect();
+        if lines.len() > TRANSCRIPT_LINES {
+            lines[0] = "…".into();
+        }
+        lines
     }
 }

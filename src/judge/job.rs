@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::engine::Engine;
 use super::parallel::parallel_map;
+use super::scheduler::Scheduler;
 use crate::language::Languages;
 use crate::model::{Cancellation, Event, EventSink, Result, Stage};
-use crate::sandbox::Level;
+use crate::sandbox::SandboxLevel;
 use crate::storage::Cache;
 
 /// A job is a piece of work that can be cancelled as a whole and reports to one listener, such as
@@ -17,11 +18,13 @@ pub struct Job {
     pub(super) cancellation: Cancellation,
     pub(super) events: EventSink,
     pub(super) expects_many_builds: bool,
+    /// If it is set, it limits the threads of `parallel_map` in place of the engine's scheduler.
+    thread_limit: Option<Arc<Scheduler>>,
 }
 
 impl Job {
     pub fn new(engine: Arc<Engine>, cancellation: Cancellation, events: EventSink) -> Self {
-        Self { engine, cancellation, events, expects_many_builds: false }
+        Self { engine, cancellation, events, expects_many_builds: false, thread_limit: None }
     }
 
     /// Returns the same job, told that it will compile about `count` programs. If those are many,
@@ -30,8 +33,14 @@ impl Job {
         Self { expects_many_builds: count >= 30, ..self.clone() }
     }
 
+    /// Returns the same job with up to `count` threads, however many slots the engine has. It is for
+    /// work that mostly waits for other machines. Any program that it runs still takes a slot.
+    pub fn with_threads(&self, count: usize) -> Self {
+        Self { thread_limit: Some(Scheduler::new(Some(count)).into()), ..self.clone() }
+    }
+
     /// Returns the same job without its events, for work that the listener should not hear of.
-    pub(super) fn without_events(&self) -> Self {
+    pub fn without_events(&self) -> Self {
         Self { events: Arc::new(|_| {}), ..self.clone() }
     }
 
@@ -47,8 +56,26 @@ impl Job {
         Self { events, ..self.clone() }
     }
 
+    /// Returns the same job with another listener.
+    #[cfg(feature = "server")]
+    pub fn with_listener(&self, events: EventSink) -> Self {
+        Self { events, ..self.clone() }
+    }
+
+    /// Does `work` on this thread, beside other jobs that do the same on theirs. Such jobs start more
+    /// threads only for the slots that none of them needs.
+    #[cfg(feature = "server")]
+    pub fn beside_other_jobs<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.engine.scheduler.as_client(work)
+    }
+
     pub fn emit(&self, event: Event) {
         (self.events)(event);
+    }
+
+    #[cfg(feature = "server")]
+    pub fn events(&self) -> &EventSink {
+        &self.events
     }
 
     pub fn cancellation(&self) -> &Cancellation {
@@ -67,7 +94,7 @@ impl Job {
         self.engine.builder.is_installed(language_id)
     }
 
-    pub fn sandbox_level(&self) -> Result<Level> {
+    pub fn sandbox_level(&self) -> Result<SandboxLevel> {
         self.engine.sandbox.level(&self.cancellation)
     }
 
@@ -100,6 +127,7 @@ impl Job {
         work: impl Fn(&mut State, usize) -> Result<Output> + Sync,
         is_last: impl Fn(&Output) -> bool + Sync,
     ) -> Result<Vec<Output>> {
-        parallel_map(&self.engine.scheduler, &self.cancellation, count, &new_state, &work, &is_last)
+        let scheduler = self.thread_limit.as_deref().unwrap_or(&self.engine.scheduler);
+        parallel_map(scheduler, &self.cancellation, count, &new_state, &work, &is_last)
     }
 }

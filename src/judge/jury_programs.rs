@@ -1,13 +1,13 @@
 //! The built programs of a problem: its reference, checkers, interactor, validators and grader.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::compile::compile_jury_program;
+use super::compile::{compile_for_tests, compile_jury_program_with, compile_program};
 use super::job::Job;
 use crate::model::units::{GIB, MIB};
-use crate::model::{Error, Limits, ProgramPath, Result, Source};
+use crate::model::{Data, Error, Limits, ProblemFolders, ProgramPath, ProgramSpec, Result};
 use crate::problem::Problem;
 use crate::program::Program;
 use crate::submission::SelectedProgram;
@@ -26,7 +26,7 @@ pub enum Role {
 
 impl Role {
     /// Returns the role and the source of every program that the problem has.
-    pub fn all(problem: &Problem) -> Vec<(Self, &Source)> {
+    pub fn all(problem: &Problem) -> Vec<(Self, &ProgramSpec)> {
         let mut roles = Vec::new();
         for (index, checker) in problem.checker.programs().iter().enumerate() {
             roles.push((Self::Checker(index), &checker.source));
@@ -76,7 +76,7 @@ impl JuryPrograms {
     pub fn build(
         job: &Job,
         problem: &Problem,
-        hidden: &[PathBuf],
+        unreadable: &[PathBuf],
         wanted: impl Fn(Role) -> bool,
     ) -> Result<Self> {
         let mut roles = Role::all(problem);
@@ -84,10 +84,14 @@ impl JuryPrograms {
         let build = |(): &mut (), index: usize| {
             let (role, source) = roles[index];
             let (source, names) = match role {
-                Role::Reference => (as_solution(problem, source), problem_names(problem)),
+                Role::Reference => (with_submission_rules(problem, source), problem_names(problem)),
                 _ => (source.clone(), ProblemNames::default()),
             };
-            Ok((role, compile_jury_program(job, role.name(), &source, &names, hidden)))
+            let compile = |selected: &SelectedProgram| match role {
+                Role::Reference => compile_for_tests(job, selected, problem, unreadable),
+                _ => compile_program(job, selected, unreadable),
+            };
+            Ok((role, compile_jury_program_with(job, role.name(), &source, &names, &compile)))
         };
         let builds = job.parallel_map(roles.len(), || (), build, |_| false)?;
         Ok(Self(builds.into_iter().collect()))
@@ -112,19 +116,31 @@ impl JuryPrograms {
 }
 
 pub fn problem_names(problem: &Problem) -> ProblemNames {
-    ProblemNames::new(&problem.id, problem.title.as_deref())
+    ProblemNames::new(&problem.id, problem.title.as_deref()).with_aliases(&problem.aliases)
 }
 
 /// Returns `source` under the problem's rules for submissions. Any files that `source` already
 /// includes, such as Polygon's `testlib.h`, are kept.
-pub fn as_solution(problem: &Problem, source: &Source) -> Source {
-    let Source::Files(named) = source else { return source.clone() };
+pub fn with_submission_rules(problem: &Problem, source: &ProgramSpec) -> ProgramSpec {
+    let ProgramSpec::Files(named) = source else { return source.clone() };
     let mut rules = problem.build_rules.clone();
     for (language, files) in &named.rules.included {
         let included = &mut Arc::make_mut(&mut rules).included;
         included.entry(language.clone()).or_default().extend(files.iter().cloned());
     }
-    Source::Files(ProgramPath { rules, ..named.clone() })
+    let problem_folders = Some(folders_of(problem));
+    ProgramSpec::Files(ProgramPath { rules, problem_folders, ..named.clone() })
+}
+
+fn folders_of(problem: &Problem) -> ProblemFolders {
+    let mut folders = HashSet::new();
+    for data in problem.tests.iter().flat_map(|test| test.input.iter().chain(test.answer.data())) {
+        if let Data::File { path, .. } = data {
+            folders.extend(path.parent());
+        }
+    }
+    let with_tests = folders.into_iter().filter_map(|folder| folder.canonicalize().ok()).collect();
+    ProblemFolders { top: problem.folder.clone(), with_tests }
 }
 
 /// Returns the limits for a checker, a validator, a generator or a grader. They are generous, and

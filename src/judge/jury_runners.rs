@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 
+use super::forbidden::reject_forbidden;
 use super::job::Job;
 use super::jury_programs::{Role, jury_limits};
 use super::prepared::PreparedProblem;
-use super::protocol;
+use super::protocol::{self, JuryCall};
 use super::runner::{FinishedRun, RunInput, Runner};
+use super::testlib;
 use super::verdict::Author;
 use crate::input_format::ReachedBounds;
-use crate::model::{CheckResult, Context, Data, Result};
-use crate::problem::{Checker, Problem, TestCase};
+use crate::model::{Context, Data, Judgement, Result, Verdict};
+use crate::problem::{Checker, Problem, Protocol, TestCase};
 
 pub enum Validity {
     Valid {
@@ -29,11 +31,13 @@ pub struct JuryRunners<'a> {
     job: &'a Job,
     problem: &'a PreparedProblem,
     runners: HashMap<Role, Runner<'a>>,
+    /// What `asks_for_report` has found out so far.
+    writes_report: HashMap<Role, bool>,
 }
 
 impl<'a> JuryRunners<'a> {
     pub fn new(job: &'a Job, problem: &'a PreparedProblem) -> Self {
-        Self { job, problem, runners: HashMap::new() }
+        Self { job, problem, runners: HashMap::new(), writes_report: HashMap::new() }
     }
 
     pub fn definition(&self) -> &'a Problem {
@@ -47,17 +51,31 @@ impl<'a> JuryRunners<'a> {
         Ok(self.runners.entry(role).or_insert_with(|| {
             let mut limits = jury_limits(definition);
             if role == Role::Interactor {
-                // The interactor must be able to wait for a solution in the slowest language.
+                // The interactor must be able to wait for a submission in the slowest language.
                 let max_factor = definition.time_factors.values().copied().fold(1.0, f64::max);
-                let solution_wall = definition.reference_limits.wall().mul_f64(max_factor);
-                limits.wall = Some(solution_wall + limits.time);
+                let submission_wall = definition.reference_limits.wall().mul_f64(max_factor);
+                limits.wall = Some(submission_wall + limits.time);
             }
             Runner::new(self.job, program, limits, Author::Jury)
         }))
     }
 
+    /// Returns whether to ask the checker or the interactor in `role` for a testlib report.
+    pub fn asks_for_report(&mut self, role: Role, protocol: Protocol) -> Result<bool> {
+        if protocol == Protocol::Testlib && !self.writes_report.contains_key(&role) {
+            let program = self.problem.resources.programs.selected(role)?;
+            self.writes_report.insert(role, testlib::can_write_report(program)?);
+        }
+        Ok(self.writes_report.get(&role) == Some(&true))
+    }
+
+    /// Checks a complete output with the problem's checker, and for the test's forbidden texts.
+    pub fn check(&mut self, case: TestCase, output: &Data) -> Result<Judgement> {
+        reject_forbidden(self.ask_checker(case, output)?, case, output)
+    }
+
     /// Checks a complete output with the built-in comparison, or with every checker program.
-    pub fn check(&mut self, case: TestCase, output: &Data) -> Result<CheckResult> {
+    fn ask_checker(&mut self, case: TestCase, output: &Data) -> Result<Judgement> {
         let checker = &self.definition().checker;
         if let Checker::Missing(error) = checker {
             return Err(error.clone());
@@ -67,13 +85,17 @@ impl<'a> JuryRunners<'a> {
                 .check(case.input, output, case.answer.unwrap_or(&"".into()))
                 .or_system_error(|| "cannot check the output");
         }
-        let mut combined = CheckResult::accepted();
+        let mut combined = Judgement::accepted();
         for index in 0..checker.programs().len() {
-            let (checked, _) = self.run_checker(index, case, output, Vec::new())?;
+            let (checked, run) = self.run_checker(index, case, output, Vec::new())?;
+            if self.definition().passes == 1 && run.file(protocol::NEXT_PASS_FILE)?.is_some() {
+                let message = "the checker asks for another pass, but the problem has only one";
+                return Ok(Judgement::new(Verdict::JudgeError, message));
+            }
             if checked.verdict.is_failure() {
                 return Ok(checked);
             }
-            combined = CheckResult { points: combined.points.or(checked.points), ..checked };
+            combined = Judgement { points: combined.points.or(checked.points), ..checked };
         }
         Ok(combined)
     }
@@ -85,11 +107,13 @@ impl<'a> JuryRunners<'a> {
         case: TestCase,
         output: &Data,
         kept_files: Vec<(String, Data)>,
-    ) -> Result<(CheckResult, FinishedRun)> {
+    ) -> Result<(Judgement, FinishedRun)> {
         let protocol = self.definition().checker.programs()[index].protocol;
-        let input = protocol::run_input(protocol, case, Some(output), kept_files);
-        let run = self.runner(Role::Checker(index))?.run(&input)?;
-        Ok((protocol::read_result("checker", protocol, case.settings.scale, &run)?, run))
+        let role = Role::Checker(index);
+        let asks_for_report = self.asks_for_report(role, protocol)?;
+        let call = JuryCall { protocol, case, output: Some(output), kept_files, asks_for_report };
+        let run = self.runner(role)?.run(&protocol::run_input(&call))?;
+        Ok((protocol::read_result(&call, &run)?, run))
     }
 
     /// Checks an input against the input format, and then against each validator.
@@ -97,9 +121,12 @@ impl<'a> JuryRunners<'a> {
         let definition = self.definition();
         let mut validity =
             Validity::Valid { reached: ReachedBounds::default(), whitespace_warning: None };
+        // The rules for inputs are not meant for a function test that has none.
+        if case.settings.call.is_some() && case.input.size() == 0 {
+            return Ok(validity);
+        }
         if let Some(declared) = &definition.input_format {
-            let input = case.input.head(u64::MAX).or_system_error(|| "cannot read an input")?;
-            match declared.format.validate(&input) {
+            match declared.format.validate(case.input, Some(self.job.cancellation()))? {
                 Ok(valid) => {
                     validity = Validity::Valid {
                         reached: valid.reached,

@@ -4,15 +4,25 @@
 //! is one client's use of the engine, with its own cancellation and events. `prepare` turns a
 //! `Problem` into a `PreparedProblem`, and `judge` runs a submission on that.
 //!
-//! The path of a submission is: select and compile (`pipeline.rs`), run each test (`run_tests.rs`,
-//! `worker.rs`, `test_run.rs`, `runner.rs`), check the output (`jury_runners.rs`), decide the
-//! verdict (`verdict.rs`), and add up the score (`score.rs`).
+//! The path of a submission is: select and compile (`pipeline.rs`), run each test
+//! (`submission_run.rs`, `worker.rs`, `single_test.rs`, `runner.rs`), check the output
+//! (`jury_runners.rs`), decide the verdict (`verdict.rs`), and add up the score (`score.rs`).
 
 mod answers;
+mod call_report;
+mod calls;
+mod choose;
 mod compile;
+mod crash_kind;
+mod data_files;
+mod empty_program;
 mod engine;
+mod failure_details;
+mod forbidden;
+mod function_test;
 mod generator;
 mod grader;
+mod hints;
 mod inputs;
 mod interactive;
 mod job;
@@ -21,39 +31,62 @@ mod jury_runners;
 mod ordered_results;
 mod parallel;
 mod pipeline;
+#[cfg(feature = "server")]
+mod plain_run;
+#[cfg(feature = "server")]
+pub mod portable_keys;
 mod prepare;
 mod prepared;
+mod probe;
 mod problem_keys;
 mod protocol;
+mod reference_journal;
 mod retries;
-mod run_tests;
 mod runner;
 mod sanity_checks;
 mod scheduler;
 mod score;
+mod scoring_rules;
+mod silent_calls;
+mod single_test;
 mod stderr;
-mod test_run;
+mod submission_run;
+mod testlib;
 #[cfg(test)]
 mod tests;
-mod tie_break;
 mod time_limit;
 mod verdict;
 mod worker;
 
+pub use calls::languages_with_calls;
+pub use choose::with_only_samples;
 pub use compile::{CompiledSubmission, compile_hello, compile_jury_program, compile_program};
+pub use crash_kind::VAGUE_CRASH_KINDS;
+pub use empty_program::try_calls_on_empty_programs;
 pub use engine::{Engine, EngineSettings};
 pub use generator::run_generator;
 pub use job::Job;
 pub use jury_programs::{Role, jury_limits};
 pub use jury_runners::Validity;
 pub use pipeline::{
-    compile_solution, compile_source, compile_submission, judge, require_toolchain,
+    compile_jury_solution, compile_selection, judge, require_toolchain, select_and_compile,
     submission_fingerprint,
 };
+#[cfg(feature = "server")]
+pub use plain_run::{PlainRun, run_plainly};
 pub use prepare::{MissingAnswers, PrepareOptions, prepare};
 pub use prepared::PreparedProblem;
+#[cfg(feature = "server")]
+pub use problem_keys::portable_result_keys;
 pub use problem_keys::{ResultKeys, problem_digest, result_keys};
-pub use run_tests::{JudgeOptions, StopPolicy, judge_compiled, score_submission};
+pub use reference_journal::ReferenceJournal;
 pub use runner::{RunInput, Runner};
+pub use submission_run::{JudgeOptions, StopPolicy, judge_compiled, score_submission};
 pub use verdict::Author;
 pub use worker::{TestOptions, TestWorker};
+#[cfg(feature = "server")]
+pub use {
+    compile::with_requested_headers,
+    jury_programs::{problem_names, with_submission_rules},
+    pipeline::require_decided,
+};

@@ -13,7 +13,7 @@ pub struct OrderedResults {
     finished: Vec<TestResult>,
     /// Results that arrived before an earlier test's, by the index of their test. If a test is
     /// skipped while it is already running, its result stays here and is never used.
-    early: HashMap<usize, TestResult>,
+    out_of_order: HashMap<usize, TestResult>,
 }
 
 impl OrderedResults {
@@ -28,12 +28,12 @@ impl OrderedResults {
 
     /// Stores the result of any test, until `advance` reaches it.
     pub fn insert(&mut self, index: usize, result: TestResult) {
-        self.early.insert(index, result);
+        self.out_of_order.insert(index, result);
     }
 
     /// Makes the next test's result final if it has arrived, and returns whether it had.
     pub fn advance(&mut self) -> bool {
-        let Some(result) = self.early.remove(&self.finished.len()) else { return false };
+        let Some(result) = self.out_of_order.remove(&self.finished.len()) else { return false };
         self.finished.push(result);
         true
     }

@@ -35,7 +35,7 @@ pub fn parallel_map<State, Output: Send>(
     // The scope waits for the other threads after its closure has returned. This thread is idle
     // during that wait, so the closure returns the value that marks it as paused.
     let paused = thread::scope(|scope| {
-        tasks.work_until_done(scope);
+        tasks.work_while(scope, |_| true);
         scheduler.pause_thread()
     });
     drop(paused);
@@ -59,9 +59,14 @@ struct Tasks<'a, State, Output> {
 }
 
 impl<State, Output: Send> Tasks<'_, State, Output> {
-    fn work_until_done<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
+    /// Does tasks until none is left, or until `is_wanted` is false.
+    fn work_while<'scope>(
+        &'scope self,
+        scope: &'scope Scope<'scope, '_>,
+        is_wanted: fn(&Scheduler) -> bool,
+    ) {
         let mut state = (self.new_state)();
-        loop {
+        while is_wanted(self.scheduler) {
             let index = self.next.fetch_add(1, Ordering::Relaxed);
             let end = self.end.load(Ordering::Relaxed);
             if index >= end {
@@ -82,7 +87,7 @@ impl<State, Output: Send> Tasks<'_, State, Output> {
         let Some(permission) = self.scheduler.try_add_thread() else { return };
         // If the system has no thread to give, the existing threads do the work.
         _ = thread::Builder::new().spawn_scoped(scope, move || {
-            self.work_until_done(scope);
+            self.work_while(scope, |scheduler| !scheduler.has_too_many_threads());
             drop(permission);
         });
     }

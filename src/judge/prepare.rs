@@ -4,13 +4,15 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::answers::answers_from_reference;
+use super::calls::require_usable_calls;
 use super::inputs::generate_inputs;
 use super::job::Job;
 use super::jury_programs::{JuryPrograms, Role};
 use super::prepared::{PreparedProblem, Resources};
+use super::silent_calls::warn_of_blank_answers;
 use super::time_limit::derive_time_limit;
-use crate::model::Result;
-use crate::problem::{Answer, AnswerStorage, Problem, Test, TestFilter};
+use crate::model::{Diagnostic, Event, Result};
+use crate::problem::{Answer, AnswerStorage, Problem, Test, TestFilter, require_usable_answers};
 
 /// What a command needs of a problem. The default is the least work: it builds the checker, the
 /// interactor and the grader, and prepares no tests.
@@ -19,13 +21,13 @@ pub struct PrepareOptions {
     /// The tests to judge on. `None` is for commands that bring their own inputs.
     pub tests: Option<TestFilter>,
     /// Whether to derive the time limit if the problem states none.
-    pub time_limit: bool,
+    pub derive_time_limit: bool,
     pub missing_answers: MissingAnswers,
     /// Whether to build the reference even if every test has an answer.
-    pub reference: bool,
-    pub validators: bool,
+    pub build_reference: bool,
+    pub build_validators: bool,
     /// Folders that no program may read, in addition to the problem's own.
-    pub hidden: Vec<PathBuf>,
+    pub unreadable: Vec<PathBuf>,
 }
 
 /// When the reference is run on the tests that have no answer.
@@ -50,29 +52,50 @@ pub fn prepare(
 ) -> Result<PreparedProblem> {
     for (id, span) in &problem.named_languages {
         job.languages()?.require_id(id).map_err(|error| error.at_span(span))?;
+        if problem.build_rules.flags.contains_key(id) && !job.languages()?.named(id)?.takes_flags()
+        {
+            let message =
+                format!("`flags` of `{id}` has no effect, as it has no compiler that takes flags");
+            job.emit(Event::warning(Diagnostic {
+                location: span.location(),
+                ..Diagnostic::new(message)
+            }));
+        }
+    }
+    if problem.build_rules.has_calls {
+        require_usable_calls(&problem, job.languages()?)?;
     }
     let chosen = match &options.tests {
         Some(filter) => filter.apply(&problem)?,
         None => Vec::new(),
     };
-    let mut hidden = vec![problem.folder.clone()];
-    hidden.extend(options.hidden.iter().cloned());
+    // A stored answer is only refused when it is judged by, so that `generate` can replace it.
+    let tests = chosen.iter().map(|&index| &problem.tests[index]);
+    require_usable_answers(
+        &problem,
+        tests.filter(|test| matches!(test.answer, Answer::Written(_))),
+    )?;
+    if problem.build_rules.has_calls {
+        warn_of_blank_answers(job, &problem, chosen.iter().map(|&index| &problem.tests[index]))?;
+    }
+    let mut unreadable = vec![problem.folder.clone()];
+    unreadable.extend(options.unreadable.iter().cloned());
 
     let mut pinned = None;
     if options.tests.is_some() {
-        generate_inputs(job, &mut problem, &chosen, &hidden, &mut pinned)?;
+        generate_inputs(job, &mut problem, &chosen, &unreadable, &mut pinned)?;
     }
 
     // The time limit is derived from all the tests, whichever were chosen.
-    let derives_time_limit = options.time_limit && problem.time_limit_rule.is_some();
+    let derives_time_limit = options.derive_time_limit && problem.time_limit_rule.is_some();
     let lacks_answer = |test: &Test| problem.needs_answers() && test.answer.data().is_none();
     let has_missing_answers = chosen.iter().any(|&index| lacks_answer(&problem.tests[index]));
-    let needs_reference = options.reference
+    let needs_reference = options.build_reference
         || has_missing_answers
         || (derives_time_limit && problem.tests.iter().any(lacks_answer));
-    let programs = JuryPrograms::build(job, &problem, &hidden, |role| match role {
+    let programs = JuryPrograms::build(job, &problem, &unreadable, |role| match role {
         Role::Reference => needs_reference,
-        Role::Validator(_) => options.validators,
+        Role::Validator(_) => options.build_validators,
         Role::Checker(_) | Role::Interactor | Role::Grader => true,
     })?;
 
@@ -85,8 +108,13 @@ pub fn prepare(
     if gets_answers && pinned.is_none() {
         pinned = Some(job.cache().pinned_files()?);
     }
-    let resources =
-        Arc::new(Resources { programs, grader_replies: Default::default(), hidden, pinned });
+    let resources = Arc::new(Resources {
+        programs,
+        grader_replies: Default::default(),
+        call_trials: Default::default(),
+        unreadable,
+        pinned,
+    });
     if gets_answers {
         let so_far = PreparedProblem::new(problem.clone(), &chosen, resources.clone());
         for (&index, answer) in chosen.iter().zip(answers_from_reference(job, &so_far)?) {

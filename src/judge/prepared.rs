@@ -4,16 +4,20 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
+
 use super::grader::GraderReplies;
 use super::jury_programs::{JuryPrograms, Role};
 use crate::model::{Digest, Error, Result, TestResult};
-use crate::problem::{Checker, Problem, Test};
+use crate::problem::{Answer, Checker, Problem, Test, require_usable_answers};
 use crate::program::Program;
 use crate::storage::PinnedFiles;
 
-/// What `prepare` returns. Its inputs have been generated, its time limit is known, and its checker
-/// and other programs have been built. It never changes, so any number of jobs can share it. The
-/// files that it needs from the cache cannot be evicted while it exists.
+/// What `prepare` returns. The work that `PrepareOptions` asked for has been done. If one of the
+/// problem's programs did not build, its error is kept until the program is needed.
+///
+/// It never changes, so any number of jobs can share it. The files that it needs from the cache
+/// cannot be evicted while it exists.
 pub struct PreparedProblem {
     pub(super) definition: Arc<Problem>,
     /// The tests to judge on, which may be only some of those in `definition`.
@@ -31,10 +35,20 @@ pub struct PreparedProblem {
 pub(super) struct Resources {
     pub programs: JuryPrograms,
     pub grader_replies: GraderReplies,
+    pub call_trials: Mutex<CallTrials>,
     /// Folders that no program may read: the problem's own, and any that the client named.
-    pub hidden: Vec<PathBuf>,
+    pub unreadable: Vec<PathBuf>,
     /// The generated inputs and answers that are in the cache, if there are any.
     pub pinned: Option<PinnedFiles>,
+}
+
+/// What has been found by trying the calls of function tests on the problem's correct programs.
+#[derive(Default)]
+pub(super) struct CallTrials {
+    /// Those programs with their names, by the id of a language that they can stand for.
+    pub programs: HashMap<String, Arc<[(String, Program)]>>,
+    /// By that id and the digest of a test, how they all fail the test, or `None` if one does not.
+    pub failures: HashMap<(String, Digest), Option<String>>,
 }
 
 impl PreparedProblem {
@@ -50,13 +64,19 @@ impl PreparedProblem {
         }
     }
 
-    /// Returns the same problem with other tests to judge on. `are_all` says whether they stand
-    /// for all of the problem's tests, in order.
-    pub fn with_tests(&self, tests: Vec<Test>, are_all: bool) -> Self {
+    /// Returns the same problem with `tests`, which are its own tests in their order, perhaps with
+    /// some left out. A submission gets a score on it if none is left out.
+    pub fn with_remaining_tests(&self, tests: Vec<Test>) -> Self {
+        let has_all_tests = tests.len() == self.definition.tests.len();
+        Self { has_all_tests, ..self.with_some_tests(tests) }
+    }
+
+    /// Returns the same problem with other tests to judge on. A submission gets no score on it.
+    pub fn with_some_tests(&self, tests: Vec<Test>) -> Self {
         Self {
             definition: self.definition.clone(),
             tests,
-            has_all_tests: are_all,
+            has_all_tests: false,
             test_digests: OnceLock::new(),
             timing_results: HashMap::new(),
             resources: self.resources.clone(),
@@ -75,8 +95,8 @@ impl PreparedProblem {
         self.has_all_tests
     }
 
-    pub fn hidden_folders(&self) -> &[PathBuf] {
-        &self.resources.hidden
+    pub fn unreadable_folders(&self) -> &[PathBuf] {
+        &self.resources.unreadable
     }
 
     pub(super) fn test_digests(&self) -> Result<&[Digest]> {
@@ -132,9 +152,13 @@ impl PreparedProblem {
                 "test {} of {} has no answer, and there is no reference",
                 test.name, problem.id
             );
-            return Err(Error::invalid(message)
-                .help("give the test an answer, or name a reference, as --reference does")
-                .at_span(&test.place));
+            let mut help =
+                "give the test an answer, or name a reference, as --reference does".to_owned();
+            let similar = test.files_with_same_stem().join(" or ");
+            if !similar.is_empty() {
+                help += &format!("; if the answer is {similar}, rename it to end in .ans");
+            }
+            return Err(Error::invalid(message).help(help).at_span(&test.place));
         }
         self.require_programs(|role| role == Role::Reference)
     }
@@ -142,6 +166,8 @@ impl PreparedProblem {
     /// Fails unless submissions can be judged, so that a broken problem shows before any runs.
     pub fn require_ready_to_judge(&self) -> Result<()> {
         self.require_answers()?;
+        let stored = self.tests.iter().filter(|test| matches!(test.answer, Answer::Generated(_)));
+        require_usable_answers(&self.definition, stored)?;
         self.require_programs(Role::decides_verdicts)
     }
 }

@@ -59,19 +59,22 @@ impl<'a> CheckingKey<'a> {
 
 /// The rules under which a submission is compiled.
 #[derive(Serialize)]
-struct BuildRulesKey<'a> {
+pub(super) struct BuildRulesKey<'a> {
     /// The language, the name and the content of each included file.
     included: Vec<(&'a str, &'a OsStr, Digest)>,
     overwrites: bool,
-    substitute: Option<(&'a str, &'a str)>,
+    substitute: &'a Option<(String, String)>,
     plain_runtime: bool,
     languages: &'a Option<Vec<String>>,
     code_limit: Option<u64>,
     compile_time: Option<std::time::Duration>,
+    flags: &'a BTreeMap<String, Vec<String>>,
+    encoding: Option<&'a str>,
+    requires_main_name: bool,
 }
 
 impl<'a> BuildRulesKey<'a> {
-    fn new(problem: &'a Problem) -> Result<Self> {
+    pub fn new(problem: &'a Problem) -> Result<Self> {
         let rules = &problem.build_rules;
         let mut included = Vec::new();
         for (language, files) in &rules.included {
@@ -83,11 +86,14 @@ impl<'a> BuildRulesKey<'a> {
         Ok(Self {
             included,
             overwrites: rules.overwrites,
-            substitute: rules.substitute,
+            substitute: &rules.substitute,
             plain_runtime: rules.plain_runtime,
             languages: &rules.languages,
             code_limit: rules.code_limit,
             compile_time: rules.compile_time,
+            flags: &rules.flags,
+            encoding: rules.encoding.map(|encoding| encoding.name()),
+            requires_main_name: rules.requires_main_name,
         })
     }
 }
@@ -101,6 +107,8 @@ pub fn problem_digest(problem: &PreparedProblem) -> Result<Digest> {
         content: Digest,
         is_sample: bool,
         is_scored: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        weight: Option<f64>,
         groups: &'a [usize],
         points: Option<f64>,
     }
@@ -122,6 +130,7 @@ pub fn problem_digest(problem: &PreparedProblem) -> Result<Digest> {
             content,
             is_sample: test.sample,
             is_scored: test.scored,
+            weight: test.weight,
             groups: &test.groups,
             points: test.points,
         });
@@ -157,6 +166,15 @@ pub struct ResultKeys<'a> {
 pub fn result_keys<'a>(job: &Job, problem: &'a PreparedProblem) -> Result<ResultKeys<'a>> {
     let is_isolated = job.engine.sandbox.isolates();
     Ok(ResultKeys { problem, checking: checking_fingerprint(job, problem)?, is_isolated })
+}
+
+/// Returns the keys for results that workers reach. They cover no toolchain of this machine.
+#[cfg(feature = "server")]
+pub fn portable_result_keys(problem: &PreparedProblem) -> Result<ResultKeys<'_>> {
+    let key = CheckingKey::new(problem, SelectedProgram::digest)?;
+    let checking = Digest::of_key(&("portable", env!("CARGO_PKG_VERSION"), key));
+    // A worker refuses to run without a sandbox.
+    Ok(ResultKeys { problem, checking, is_isolated: true })
 }
 
 impl ResultKeys<'_> {

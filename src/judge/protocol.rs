@@ -2,10 +2,10 @@
 //! and outputs mean. docs/protocols.md describes the same for problem setters.
 
 use super::runner::{FinishedRun, RunInput};
-use super::stderr;
-use super::verdict::THREAD_CRASHED;
+use super::testlib::{self, TestlibReply};
+use super::verdict::{MACHINE_FAULT, THREAD_CRASHED};
 use crate::model::units::rounded;
-use crate::model::{CheckResult, Context, Data, Result, Verdict, printable_lines, truncated};
+use crate::model::{Context, Data, Judgement, Result, Verdict, printable_lines, truncated};
 use crate::problem::{Protocol, ScoreScale, TestCase};
 use crate::sandbox::Termination;
 
@@ -13,6 +13,8 @@ use crate::sandbox::Termination;
 pub const OUTPUT_FILE: &str = "output";
 const FEEDBACK_FOLDER: &str = "feedback/";
 pub const NEXT_PASS_FILE: &str = "feedback/nextpass.in";
+const JUDGE_MESSAGE_FILE: &str = "feedback/judgemessage.txt";
+const TEAM_MESSAGE_FILE: &str = "feedback/teammessage.txt";
 const SCORE_FILE: &str = "feedback/score.txt";
 const MULTIPLIER_FILE: &str = "feedback/score_multiplier.txt";
 
@@ -33,14 +35,21 @@ enum Award {
     Accepted { fraction: f64, points: Option<f64> },
 }
 
-/// Returns what to give to a checker or an interactor. Only a checker gets an `output`.
-/// `kept_files` are the files that the program left in an earlier pass.
-pub fn run_input(
-    protocol: Protocol,
-    case: TestCase,
-    output: Option<&Data>,
-    kept_files: Vec<(String, Data)>,
-) -> RunInput {
+/// One run of a checker or an interactor.
+pub struct JuryCall<'a> {
+    pub protocol: Protocol,
+    pub case: TestCase<'a>,
+    /// The output to check. An interactor has none.
+    pub output: Option<&'a Data>,
+    /// The files that the program left in an earlier pass.
+    pub kept_files: Vec<(String, Data)>,
+    /// Whether to ask a testlib program for a report file.
+    pub asks_for_report: bool,
+}
+
+/// Returns what to give to a checker or an interactor.
+pub fn run_input(call: &JuryCall) -> RunInput {
+    let JuryCall { protocol, case, output, .. } = *call;
     let answer = case.answer.cloned().unwrap_or_else(|| "".into());
     let answer_size = answer.size();
     let mut files = vec![("input".to_owned(), case.input.clone()), ("answer".to_owned(), answer)];
@@ -51,15 +60,35 @@ pub fn run_input(
     } else if let Some(output) = output {
         files.push((OUTPUT_FILE.into(), output.clone()));
     }
-    files.extend(kept_files);
-    let file_arguments = match protocol {
-        Protocol::Testlib => ["input", OUTPUT_FILE, "answer"],
-        Protocol::Cms => ["input", "answer", OUTPUT_FILE],
-        Protocol::Icpc => ["input", "answer", FEEDBACK_FOLDER],
+    files.extend_from_slice(&call.kept_files);
+    let mut file_arguments = match protocol {
+        Protocol::Testlib => vec!["input", OUTPUT_FILE, "answer"],
+        Protocol::Cms => vec!["input", "answer", OUTPUT_FILE],
+        Protocol::Icpc => vec!["input", "answer", FEEDBACK_FOLDER],
     };
-    let mut arguments = Vec::from(file_arguments.map(String::from));
-    arguments.extend(case.settings.checker_arguments.iter().cloned());
-    RunInput { stdin, arguments, files: Some(files), answer_size }
+    let mut arguments = Vec::new();
+    if call.asks_for_report {
+        file_arguments.push(testlib::REPORT_FILE);
+        arguments.push(testlib::XML_REPORT_FLAG.into());
+    }
+    // testlib refuses to start an interactor that has `--testset` or `--group` after its files.
+    if protocol != Protocol::Testlib || output.is_some() {
+        arguments.extend_from_slice(&case.settings.checker_arguments);
+    }
+    RunInput {
+        stdin,
+        file_arguments,
+        arguments,
+        files: Some(files),
+        answer_size,
+        ..RunInput::default()
+    }
+}
+
+/// Returns whether a test with several passes gets the lowest score of any pass. In an ICPC
+/// package it gets the score that the feedback folder holds after the last pass.
+pub fn lowest_pass_counts(protocol: Protocol, scale: ScoreScale) -> bool {
+    protocol != Protocol::Icpc || scale == ScoreScale::Fraction
 }
 
 /// Returns whether a checker or an interactor exited with a code that accepts, with any score.
@@ -75,36 +104,51 @@ pub fn has_accepted(protocol: Protocol, run: &FinishedRun) -> bool {
 pub fn feedback_files_to_keep(run: &FinishedRun) -> Result<Vec<(String, Data)>> {
     let Some(folder) = &run.folder else { return Ok(Vec::new()) };
     let mut kept = Vec::new();
-    for name in folder.list(FEEDBACK_FOLDER) {
-        if ![NEXT_PASS_FILE, SCORE_FILE, MULTIPLIER_FILE].contains(&name.as_str())
-            && let Some(content) = run.file(&name)?
-        {
+    let mut pending = folder.list(FEEDBACK_FOLDER);
+    pending.retain(|name| name != NEXT_PASS_FILE);
+    while let Some(name) = pending.pop() {
+        if let Some(content) = run.file(&name)? {
             kept.push((name, content));
+        } else if folder.path.join(&name).symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            let subfolder = format!("{name}/");
+            pending.extend(folder.list(&subfolder));
+            kept.push((subfolder, "".into()));
         }
     }
     Ok(kept)
 }
 
-/// Returns the result that a checker or an interactor gave. `role` names the program in messages.
-/// Anything that the protocol does not allow is a judge error.
-pub fn read_result(
-    role: &str,
-    protocol: Protocol,
-    scale: ScoreScale,
-    run: &FinishedRun,
-) -> Result<CheckResult> {
+/// Returns the result that a checker or an interactor gave. Anything that the protocol does not
+/// allow is a judge error.
+pub fn read_result(call: &JuryCall, run: &FinishedRun) -> Result<Judgement> {
+    let role = if call.output.is_some() { "checker" } else { "interactor" };
+    let protocol = call.protocol;
+    let scale = call.case.settings.scale;
+    let mut last_words = run.quote_stderr();
     let answer = match (exit_code(run), protocol) {
         (Err(cause), _) => Err(cause),
-        (Ok(code), Protocol::Testlib) => read_testlib(code, run, scale),
+        (Ok(code), Protocol::Testlib) => {
+            let reply = match testlib_report(call, run)? {
+                Some(reply) => {
+                    let message = reply.text.lines().next().unwrap_or_default();
+                    last_words = format!("; it said: {}", truncated(message, 200));
+                    reply
+                }
+                None => testlib::read_stderr(code, &run.facts.measured.stderr, call.output)?,
+            };
+            read_testlib(code, reply, run, scale)
+        }
         (Ok(code), Protocol::Cms) => read_cms(code, run)?,
-        (Ok(code), Protocol::Icpc) => read_icpc(code, run, scale)?,
+        (Ok(code), Protocol::Icpc) => read_icpc(code, call, run)?,
     };
     let (award, checker_output) = match (answer, require_no_thread_crash(run)) {
         (Ok(answer), Ok(())) => answer,
         (Err(cause), _) | (_, Err(cause)) => {
-            let expected = describe_protocol(protocol, scale);
-            let message = format!("the {role} {cause}{}; {expected}", run.quote_stderr());
-            return Ok(CheckResult::new(Verdict::JudgeError, message));
+            let mut message = format!("the {role} {cause}{last_words}");
+            if !cause.contains(MACHINE_FAULT) {
+                message += &format!("; {}", describe_protocol(protocol, scale));
+            }
+            return Ok(Judgement::new(Verdict::JudgeError, message));
         }
     };
     let (score, points) = match award {
@@ -121,7 +165,14 @@ pub fn read_result(
     let mut lines = checker_output.lines().map(|line| truncated(line, 200));
     let message = lines.next().filter(|line| !line.is_empty()).unwrap_or(default_message);
     let notes = lines.take(5).collect();
-    Ok(CheckResult { score, points, notes, checker_output, ..CheckResult::new(verdict, message) })
+    Ok(Judgement {
+        fraction: score,
+        points,
+        notes,
+        checker_output,
+        team_message: feedback_text(run, TEAM_MESSAGE_FILE)?.filter(|text| !text.is_empty()),
+        ..Judgement::new(verdict, message)
+    })
 }
 
 /// Returns a validator's reason for rejecting an input, or `None` if the input is valid.
@@ -129,7 +180,7 @@ pub fn read_validation(protocol: Protocol, run: &FinishedRun) -> ProtocolResult<
     let describe = |cause: String| format!("the validator {cause}{}", run.quote_stderr());
     let code = exit_code(run).map_err(describe)?;
     match (protocol, code) {
-        (_, 1) if stderr::shows_programming_error(&run.facts.measured.stderr) => {
+        (_, 1) if run.facts.crash.is_bug => {
             Err(describe("crashed".into()))
         }
         (Protocol::Icpc, ICPC_ACCEPT) | (Protocol::Testlib | Protocol::Cms, 0) => {
@@ -142,10 +193,10 @@ pub fn read_validation(protocol: Protocol, run: &FinishedRun) -> ProtocolResult<
     }
 }
 
-/// A jury program answers with its exit code, so a nonzero code is no failure here. A signal or a
-/// passed limit is.
+/// A jury program answers with its exit code, so a nonzero code is no failure here. A signal or an
+/// exceeded limit is.
 fn exit_code(run: &FinishedRun) -> ProtocolResult<i32> {
-    match (run.failure(), run.facts.measured.ending) {
+    match (run.failure(), run.facts.measured.termination) {
         (None, _) => Ok(0),
         (Some(failure), Termination::Exited(code @ 1..))
             if failure.verdict == Verdict::RuntimeError =>
@@ -156,11 +207,9 @@ fn exit_code(run: &FinishedRun) -> ProtocolResult<i32> {
     }
 }
 
-/// After a thread has crashed, the exit code cannot be trusted, unless testlib had already printed
-/// its rejection.
+/// After a thread has crashed, the exit code cannot be trusted.
 fn require_no_thread_crash(run: &FinishedRun) -> ProtocolResult<()> {
-    let captured = &run.facts.measured.stderr;
-    if stderr::shows_thread_crash(captured) && !captured.head.starts_with(b"wrong ") {
+    if run.facts.crash.in_other_thread {
         return Err(format!("failed: {THREAD_CRASHED}"));
     }
     Ok(())
@@ -176,27 +225,44 @@ fn text_of(data: &Data) -> Result<String> {
     Ok(printable_lines(bytes.trim_ascii()))
 }
 
+fn feedback_text(run: &FinishedRun, name: &str) -> Result<Option<String>> {
+    run.file(name)?.map(|file| text_of(&file)).transpose()
+}
+
+/// Returns the report of a testlib program, if it was asked for one and got as far as writing it.
+fn testlib_report(call: &JuryCall, run: &FinishedRun) -> Result<Option<TestlibReply>> {
+    if !call.asks_for_report {
+        return Ok(None);
+    }
+    let report = feedback_text(run, testlib::REPORT_FILE)?;
+    Ok(report.and_then(|report| testlib::read_report(&report, &run.facts.measured.stderr)))
+}
+
 fn read_testlib(
     code: i32,
+    reply: TestlibReply,
     run: &FinishedRun,
     scale: ScoreScale,
 ) -> ProtocolResult<(Award, String)> {
-    let text = stderr_text(run);
+    let TestlibReply { partial_number, points, text } = reply;
     let fraction = match code {
-        // `_pc(N)` exits with code N, so its codes 0 and 1 must not be taken for the usual ones.
-        _ if text.starts_with("partially correct (0)") => 0.0,
-        _ if text.starts_with("partially correct") => {
+        // `_pc(N)` exits with code N, so its codes must not be taken for the usual ones.
+        _ if partial_number == Some(0) => 0.0,
+        _ if partial_number.is_some() => {
             return Err("used `_pc`, whose number is not a fraction".into());
         }
         0 => 1.0,
-        1 | 2 if stderr::shows_crash(&run.facts.measured.stderr) && !text.starts_with("wrong ") => {
+        1 | 2 if run.facts.crash.in_main_thread => {
             return Err("crashed".into());
         }
         1 | 2 | 4 | 8 => 0.0,
         3 => return Err("reported a fault of its own or of the jury's data".into()),
         7 => {
-            let points = text.lines().find_map(|line| line.strip_prefix("points "));
-            parse_score(points.unwrap_or(&text), scale)?.0
+            let fractions = points.iter().filter_map(|text| parse_score(text, scale).ok());
+            match fractions.map(|(fraction, _)| fraction).reduce(f64::min) {
+                Some(lowest) => lowest,
+                None => parse_score(points.first().map_or("", String::as_str), scale)?.0,
+            }
         }
         _ => return Err(format!("exited with code {code}")),
     };
@@ -223,20 +289,30 @@ fn read_cms(code: i32, run: &FinishedRun) -> Result<ProtocolResult<(Award, Strin
 
 fn read_icpc(
     code: i32,
+    call: &JuryCall,
     run: &FinishedRun,
-    mut scale: ScoreScale,
 ) -> Result<ProtocolResult<(Award, String)>> {
-    let read = |name: &str| run.file(name)?.map(|file| text_of(&file)).transpose();
-    let judge_message = read("feedback/judgemessage.txt")?.filter(|text| !text.is_empty());
-    let team_message = read("feedback/teammessage.txt")?;
+    let scale = call.case.settings.scale;
+    let judge_message = feedback_text(run, JUDGE_MESSAGE_FILE)?.filter(|text| !text.is_empty());
+    let team_message = feedback_text(run, TEAM_MESSAGE_FILE)?;
     let message = judge_message.or(team_message).unwrap_or_else(|| stderr_text(run));
-    // Only the last pass has to give a score.
-    if let ScoreScale::Open { required, .. } = &mut scale
-        && run.file(NEXT_PASS_FILE)?.is_some()
-    {
-        *required = false;
+    let is_decided_later = code == ICPC_ACCEPT
+        && !lowest_pass_counts(Protocol::Icpc, scale)
+        && run.file(NEXT_PASS_FILE)?.is_some();
+    if is_decided_later {
+        return Ok(Ok((Award::Fraction(1.0), message)));
     }
-    let award = icpc_award(code, read(SCORE_FILE)?, read(MULTIPLIER_FILE)?, scale);
+    let read_score = |name: &str| {
+        // A rejection need not remove the score that an earlier pass gave.
+        let is_left_over =
+            code == ICPC_REJECT && call.kept_files.iter().any(|(kept, _)| kept == name);
+        if is_left_over || scale == ScoreScale::Unscored {
+            Ok(None)
+        } else {
+            feedback_text(run, name)
+        }
+    };
+    let award = icpc_award(code, read_score(SCORE_FILE)?, read_score(MULTIPLIER_FILE)?, scale);
     Ok(award.map(|award| (award, message)))
 }
 
@@ -249,9 +325,15 @@ fn icpc_award(
 ) -> ProtocolResult<Award> {
     let accepted = |(fraction, points)| match scale {
         ScoreScale::Fraction => Award::Fraction(fraction),
-        ScoreScale::Unscored => Award::Fraction(1.0),
         _ => Award::Accepted { fraction, points },
     };
+    // A package's validator that appends a score in each pass must not get the first one in silence.
+    if code == ICPC_ACCEPT
+        && scale != ScoreScale::Fraction
+        && score.iter().chain(&multiplier).any(|text| text.split_whitespace().count() > 1)
+    {
+        return Err("wrote more than one number as the score".into());
+    }
     match (code, score, multiplier) {
         (ICPC_ACCEPT, None, _) if matches!(scale, ScoreScale::Open { required: true, .. }) => {
             Err("accepted the output, but wrote no score.txt".into())

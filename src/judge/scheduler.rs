@@ -37,6 +37,14 @@ struct State {
     /// How many threads are at work in addition to the clients' own. It can be negative while
     /// clients' threads wait for others.
     extra_threads: isize,
+    /// How many clients have said that they are at work. A sole client need not say so.
+    clients: isize,
+}
+
+impl State {
+    fn working_threads(&self) -> isize {
+        self.clients.max(1) + self.extra_threads
+    }
 }
 
 impl Scheduler {
@@ -51,7 +59,7 @@ impl Scheduler {
 
     /// Counting the cores takes a noticeable part of the time for a single small test, so it is
     /// put off until two things want to run at once.
-    fn slot_count(&self) -> usize {
+    pub(super) fn slot_count(&self) -> usize {
         *self.slot_count.get_or_init(|| {
             // Two runs on the hardware threads of one core slow each other down unpredictably.
             let available = std::thread::available_parallelism().map_or(1, usize::from);
@@ -96,15 +104,52 @@ impl Scheduler {
         Ok(Slot { scheduler: self, grant: state.grants, began_shared })
     }
 
+    /// Blocks until `count` requests are waiting, so that a test can fix the order of events. The
+    /// deadline only keeps a failing test from hanging.
+    #[cfg(test)]
+    pub fn wait_until_queued(&self, count: usize) {
+        let deadline = std::time::Instant::now() + Duration::from_secs(60);
+        while self.state.lock().queue.len() < count {
+            assert!(std::time::Instant::now() < deadline, "no request had to wait for a slot");
+            std::thread::yield_now();
+        }
+    }
+
     /// Gives permission to start one more thread, unless every slot already has a thread.
     pub fn try_add_thread(&self) -> Option<ThreadCount<'_>> {
-        let max_extra_threads = isize::try_from(self.slot_count() - 1).unwrap_or(isize::MAX);
+        let max_threads = self.max_threads();
         let mut state = self.state.lock();
-        if state.extra_threads >= max_extra_threads {
+        if state.working_threads() >= max_threads {
             return None;
         }
         state.extra_threads += 1;
         Some(ThreadCount { scheduler: self, change: 1 })
+    }
+
+    /// Returns whether an extra thread should end, because other clients need its slot. Threads
+    /// that take turns at the slots move from core to core, which slows their programs down.
+    pub fn has_too_many_threads(&self) -> bool {
+        let max_threads = self.max_threads();
+        let state = self.state.lock();
+        state.clients > 1 && state.working_threads() > max_threads
+    }
+
+    fn max_threads(&self) -> isize {
+        isize::try_from(self.slot_count()).unwrap_or(isize::MAX)
+    }
+
+    /// Counts the calling thread as one of several clients, until `work` returns.
+    #[cfg(any(feature = "server", test))]
+    pub fn as_client<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Client<'a>(&'a Scheduler);
+        impl Drop for Client<'_> {
+            fn drop(&mut self) {
+                self.0.state.lock().clients -= 1;
+            }
+        }
+        self.state.lock().clients += 1;
+        let _client = Client(self);
+        work()
     }
 
     /// Records that the calling thread is only waiting for other threads, so that another may be
@@ -158,12 +203,6 @@ mod tests {
     use super::*;
     use crate::model::Error;
 
-    fn wait_until_queued(scheduler: &Scheduler, count: usize) {
-        while scheduler.state.lock().queue.len() < count {
-            thread::yield_now();
-        }
-    }
-
     #[test]
     fn a_request_for_all_slots_is_not_overtaken_by_later_requests() {
         let scheduler = Scheduler::new(Some(2));
@@ -175,16 +214,31 @@ mod tests {
                 let _all = scheduler.take_all_slots(&never).unwrap();
                 order.lock().push("exclusive");
             });
-            wait_until_queued(&scheduler, 1);
+            scheduler.wait_until_queued(1);
             scope.spawn(|| {
                 let _one = scheduler.take_slot(&never).unwrap();
                 order.lock().push("later");
             });
-            wait_until_queued(&scheduler, 2);
+            scheduler.wait_until_queued(2);
             order.lock().push("running");
             drop(running);
         });
         assert_eq!(*order.lock(), ["running", "exclusive", "later"]);
+    }
+
+    #[test]
+    fn a_second_client_takes_the_place_of_an_extra_thread() {
+        let scheduler = Scheduler::new(Some(2));
+        scheduler.as_client(|| {
+            let extra = scheduler.try_add_thread().unwrap();
+            assert!(!scheduler.has_too_many_threads());
+            scheduler.as_client(|| {
+                assert!(scheduler.has_too_many_threads());
+                drop(extra);
+                assert!(!scheduler.has_too_many_threads() && scheduler.try_add_thread().is_none());
+            });
+            assert!(scheduler.try_add_thread().is_some());
+        });
     }
 
     #[test]
@@ -195,7 +249,7 @@ mod tests {
         let _running = scheduler.take_slot(&never).unwrap();
         thread::scope(|scope| {
             let waiting = scope.spawn(|| scheduler.take_all_slots(&cancellation).err());
-            wait_until_queued(&scheduler, 1);
+            scheduler.wait_until_queued(1);
             cancellation.cancel();
             assert!(matches!(waiting.join().unwrap(), Some(Error::Cancelled)));
         });

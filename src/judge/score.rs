@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::model::{GroupResult, Result, TestResult, Verdict};
-use crate::problem::{Group, Problem, Scoring, VerdictRule};
+use crate::problem::{Group, Problem, Scoring, VerdictRule, order_by_needs};
 
 /// The order of the failures under `VerdictRule::WorstFailure`.
 pub const WORST_FIRST: [Verdict; 6] = [
@@ -54,6 +54,10 @@ pub fn score(problem: &Problem, results: &[TestResult], grader: Grader) -> Resul
         fault: None,
     };
 
+    // In this order, a long chain of `needs` causes no deep recursion.
+    for index in order_by_needs(&problem.groups) {
+        scorer.score_group(index)?;
+    }
     let mut groups = Vec::new();
     let mut points = if problem.groups.is_empty() { scorer.points_without_groups() } else { 0.0 };
     for (index, group) in problem.groups.iter().enumerate() {
@@ -135,12 +139,17 @@ struct Scorer<'a> {
 }
 
 impl Scorer<'_> {
-    /// Without groups, the tests that carry points share the maximum equally.
+    /// Without groups, the tests that carry points share the maximum by their weights.
     fn points_without_groups(&self) -> f64 {
         let scored = self.problem.tests.iter().zip(&self.results).filter(|(test, _)| test.scored);
-        let fractions: Vec<f64> =
-            scored.map(|(_, result)| result.map_or(0.0, |test| test.score)).collect();
-        let mean = fractions.iter().sum::<f64>() / fractions.len().max(1) as f64;
+        let mut earned = 0.0;
+        let mut total = 0.0;
+        for (test, result) in scored {
+            let weight = test.weight.unwrap_or(1.0);
+            earned += weight * result.map_or(0.0, |result| result.fraction);
+            total += weight;
+        }
+        let mean = if total > 0.0 { earned / total } else { 0.0 };
         self.problem.max_score().unwrap_or_default() * mean
     }
 
@@ -155,12 +164,12 @@ impl Scorer<'_> {
         };
         let points = match (result.points, group.test_points) {
             (Some(from_checker), _) => from_checker,
-            (None, Some(fixed)) if result.score == 0.0 => fixed.rejected,
-            (None, Some(fixed)) => fixed.accepted * result.score,
+            (None, Some(fixed)) if result.fraction == 0.0 => fixed.rejected,
+            (None, Some(fixed)) => fixed.accepted * result.fraction,
             (None, None) => {
                 let shares = if group.scoring == Scoring::Sum { member_count as f64 } else { 1.0 };
                 let equal_share = group.points.unwrap_or(0.0) / shares;
-                self.problem.tests[index].points.unwrap_or(equal_share) * result.score
+                self.problem.tests[index].points.unwrap_or(equal_share) * result.fraction
             }
         };
         MemberScore { verdict: result.verdict, points, first_missing_test: None }

@@ -1,6 +1,13 @@
 //! Everything that the judge concludes from the text on a program's stderr.
+//!
+//! A contestant can print any text, and a checker may quote it. So nothing here makes a `JE` or an
+//! `AC`: it adds hints, and tells a crash from a lack of memory. `program/crash_hooks.rs` finds out
+//! whether a jury program has crashed.
+
+use std::time::Duration;
 
 use crate::language::Language;
+use crate::model::units::{MIB, show_size};
 use crate::model::{printable_lines, truncated};
 use crate::sandbox::CapturedStream;
 
@@ -18,51 +25,11 @@ fn starts_with_any(line: &str, starts: &[&str]) -> bool {
     starts.iter().any(|start| line.starts_with(start))
 }
 
-/// Returns whether a runtime has reported that the program crashed or could not start. Runtimes
-/// then exit with code 1 or 2, which from a testlib checker would otherwise mean a wrong answer.
+/// Returns whether the stream seems to hold a runtime's report of a crash.
 pub fn shows_crash(stderr: &CapturedStream) -> bool {
-    let starts = [
-        PYTHON_TRACEBACK,
-        THREAD_EXCEPTION,
-        "goroutine ",
-        "Node.js v",
-        "SUMMARY: ",
-        "Error: Main method ",
-        "Error: Could not find or load main class",
-    ];
-    let is_crash_report = |line: &str| {
-        // A shell starts its message with the path of the script.
-        let is_shell_error =
-            line.starts_with('/') && line.to_lowercase().contains(": syntax error");
-        is_shell_error || starts_with_any(line, &starts) || line.ends_with(PYTHON_TRACEBACK)
-    };
-    find_line(stderr, is_crash_report).is_some()
-}
-
-/// Returns whether a thread of the program crashed. Programs often do their work in a second thread
-/// to get a larger stack, and still exit with code 0 when that thread crashes.
-pub fn shows_thread_crash(stderr: &CapturedStream) -> bool {
-    // A panic in Rust's main thread ends the program, unless the program catches it on purpose.
-    let is_rust_panic = |line: &str| {
-        line.starts_with("thread '")
-            && !line.starts_with("thread 'main'")
-            && line.contains(" panicked at ")
-    };
-    find_line(stderr, |line| line.starts_with(THREAD_EXCEPTION) || is_rust_panic(line)).is_some()
-}
-
-/// Returns whether a validator stopped because of a bug of its own. A validator may reject an input
-/// with a failed assertion or a parse error, but never with one of these exceptions.
-pub fn shows_programming_error(stderr: &CapturedStream) -> bool {
-    let exceptions = [
-        "NameError",
-        "TypeError",
-        "AttributeError",
-        "ImportError",
-        "ModuleNotFoundError",
-        "ReferenceError",
-    ];
-    printable_lines(&stderr.tail).lines().any(|line| starts_with_any(line, &exceptions))
+    let starts = [THREAD_EXCEPTION, "goroutine ", "Node.js v", "SUMMARY: "];
+    let is_report = |line: &str| starts_with_any(line, &starts) || line.ends_with(PYTHON_TRACEBACK);
+    find_line(stderr, is_report).is_some()
 }
 
 /// Returns whether the runtime of any of `languages` has reported a failed allocation.
@@ -79,6 +46,11 @@ pub fn crash_cause(stderr: &CapturedStream) -> Option<String> {
     find_line(stderr, |line| starts_with_any(line, &starts))
 }
 
+/// Returns whether a program complained that a file does not exist.
+pub fn mentions_missing_file(stderr: &CapturedStream) -> bool {
+    find_line(stderr, |line| line.to_lowercase().contains("no such file")).is_some()
+}
+
 /// Returns advice for a program that complained of a missing module or file.
 pub fn advice(stderr: &CapturedStream) -> Option<&'static str> {
     let mentions_any = |texts: &[&str]| {
@@ -93,9 +65,46 @@ pub fn advice(stderr: &CapturedStream) -> Option<&'static str> {
     ];
     if mentions_any(&["ModuleNotFoundError", "Cannot find module"]) {
         Some("if the module is its own, give the program as a folder")
+    } else if mentions_any(&["RecursionError"]) {
+        Some("Python limits recursion in packages, and from 3.12 on through functools.cache")
+    } else if mentions_any(&file_errors) && mentions_any(&[".in'", ".in ", ".in\""]) {
+        Some("if it is meant to read its input from a file, use --io")
     } else if mentions_any(&file_errors) {
-        Some("a program has only its own files, and an empty scratch folder to write in")
+        Some(
+            "a program has only its own files and the test's, and may write only in its working folder",
+        )
     } else {
         None
     }
+}
+
+/// Returns advice for a program that crashed because it found no more input.
+pub fn end_of_input_advice(stderr: &CapturedStream) -> Option<&'static str> {
+    let mentions = |text: &str| find_line(stderr, |line| line.contains(text)).is_some();
+    if mentions("EOFError") && mentions("input(") {
+        Some(
+            "it asked for more input than the test has; \
+             if it ends with a line such as `input(\"Press Enter to exit\")`, remove that",
+        )
+    } else if mentions("java.util.NoSuchElementException") && mentions("java.util.Scanner.") {
+        Some(
+            "it found no more input; if it makes `new Scanner(System.in)` more than once, \
+             the first takes all the input, so make only one",
+        )
+    } else {
+        None
+    }
+}
+
+/// Returns whether a program wrote so fast that its idle time went to waiting for stderr to be read.
+pub fn is_flood(stderr: &CapturedStream, wall: Duration) -> bool {
+    stderr.length >= MIB && stderr.length as f64 > (4 * MIB) as f64 * wall.as_secs_f64()
+}
+
+/// Returns text to append to the message of a timeout, if writing to stderr may have caused it.
+pub fn volume_remark(stderr: &CapturedStream) -> String {
+    if stderr.length < MIB {
+        return String::new();
+    }
+    format!("; it wrote {} to stderr, which takes time", show_size(stderr.length))
 }

@@ -7,10 +7,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::job::Job;
-use super::pipeline::{compile_solution, select_solution, submission_fingerprint};
+use super::pipeline::{
+    SubmissionFingerprint, compile_jury_solution, select_submission, submission_fingerprint,
+};
 use super::prepared::PreparedProblem;
 use super::problem_keys::{checking_fingerprint, problem_digest};
-use super::run_tests::{JudgeOptions, StopPolicy, judge_compiled};
+use super::submission_run::{JudgeOptions, StopPolicy, judge_compiled};
+use super::verdict::MACHINE_FAULT;
 use crate::model::units::{rounded, show_duration};
 use crate::model::{Context, Digest, Error, Limits, Result, Stage, TestResult, Verdict};
 use crate::problem::{Solution, Test, TimeLimitRule};
@@ -117,9 +120,11 @@ fn solutions_to_time<'a>(
         if solution.timed_on.is_empty() || solution.skip_reason.is_some() {
             continue;
         }
-        let fingerprint = select_solution(job, problem, &solution.source)
+        let fingerprint = select_submission(job, problem, &solution.source)
             .and_then(|selection| submission_fingerprint(job, problem, &selection));
-        let Ok(fingerprint) = fingerprint else { continue };
+        let Ok(SubmissionFingerprint { digest: fingerprint, refusal: None }) = fingerprint else {
+            continue;
+        };
         let timed_tests = problem.tests().iter().map(|test| solution.is_timed_on(&test.name));
         let timed_tests = timed_tests.collect();
         key.solutions.push(SolutionKey { file: &solution.file, fingerprint, timed_tests });
@@ -128,29 +133,34 @@ fn solutions_to_time<'a>(
     Ok((solutions, Digest::of_key(&key)))
 }
 
-/// Runs a solution on the tests that it is timed on. It stops at the first test that passes even
+/// Runs a solution on the tests that it is timed on. It stops at the first test that exceeds even
 /// the provisional limit, because each such test takes a long time.
 fn time_solution(
     job: &Job,
     problem: &PreparedProblem,
     solution: &Solution,
 ) -> Result<Vec<TestResult>> {
-    let compiled = match compile_solution(job, problem, solution) {
+    let compiled = match compile_jury_solution(job, problem, solution) {
         Err(Error::Invalid(_)) => return Ok(Vec::new()),
         compiled => compiled?,
     };
     let tests = problem.tests().iter().filter(|test| solution.is_timed_on(&test.name));
     let tests: Vec<Test> = tests.cloned().collect();
-    let are_all = tests.len() == problem.tests().len();
     let has_timed_out = |results: &[TestResult]| {
         results.last().is_some_and(|last| last.verdict == Verdict::TimeLimit)
     };
     let options =
         JudgeOptions { stop: StopPolicy::When(&has_timed_out), ..JudgeOptions::default() };
-    Ok(judge_compiled(job, &problem.with_tests(tests, are_all), &compiled, options)?.tests)
+    let results =
+        judge_compiled(job, &problem.with_remaining_tests(tests), &compiled, options)?.tests;
+    // A run that the machine cut short would give too low a limit, which would stay in the cache.
+    match results.iter().find(|test| test.message.contains(MACHINE_FAULT)) {
+        Some(test) => Err(Error::system(&test.message).about(&solution.file)),
+        None => Ok(results),
+    }
 }
 
-/// Two kinds of run say nothing about how long a solution needs: one that passed the provisional
+/// Two kinds of run say nothing about how long a solution needs: one that exceeded the provisional
 /// limit, and one that crashed although the solution is labelled as correct.
 fn slowest_run(solution: &Solution, results: &[TestResult]) -> Option<SlowestRun> {
     let counts = |test: &&TestResult| match test.verdict {

@@ -1,25 +1,35 @@
 //! Judges one test at a time, on one thread.
 
+use super::crash_kind::crash_kind;
+use super::data_files::with_data_files_if_needed;
+use super::failure_details::{failure_details, input_excerpt};
+use super::function_test::{CannotRun, assign_blame, program_for, show_call, statements_in};
+use super::hints::add_hints;
 use super::interactive::Transcript;
 use super::job::Job;
 use super::jury_programs::Role;
 use super::jury_runners::{JuryRunners, Validity};
 use super::prepared::PreparedProblem;
 use super::runner::Runner;
-use super::sanity_checks::require_working_runtime;
-use super::stderr;
-use super::test_run::{TestRun, run_and_check, run_for_output};
+use super::sanity_checks::{require_working_runtime, rule_out_machine};
+use super::silent_calls::why_output_checks_nothing;
+use super::single_test::{run_and_check, run_for_output};
 use super::verdict::{Author, reference_failed};
-use crate::check::{head_excerpt, tail_excerpt};
 use crate::model::{
-    CheckResult, Context, Data, Error, FailureDetails, Result, Source, TestResult, Usage, Verdict,
+    Context, Data, Error, Excerpt, FailureDetails, Judgement, ProgramSpec, Result, TestResult,
+    Usage, Verdict,
 };
 use crate::problem::{NamedFiles, Test, TestCase};
 use crate::program::{Program, SOLVER_REJECTS_INPUT};
-use crate::sandbox::{CapturedStream, Termination};
+use crate::sandbox::Termination;
 
-const INPUT_LINES_SHOWN: usize = 5;
-const STDERR_LINES_SHOWN: usize = 8;
+/// The `TestResult::crash_kind` of a test for which the program could not be built.
+const DOES_NOT_FIT: &str = "a function is missing, or has other parameters or another type";
+/// An output with more bytes than this gets no `TestResult::output_digest`.
+const MAX_DIGESTED_OUTPUT: u64 = 1 << 20;
+
+/// An output with more bytes than this is not kept in `TestResult::short_output`.
+const MAX_KEPT_OUTPUT: u64 = 2048;
 
 /// The reference's answer to one input.
 pub struct ReferenceAnswer {
@@ -49,9 +59,9 @@ impl From<ReferenceFailure> for Error {
 #[derive(Clone, Copy, Default)]
 pub struct TestOptions {
     /// Whether to take the answer from the reference even if the test has one.
-    pub live: bool,
+    pub answers_from_reference: bool,
     /// Whether the run may go on to twice the time limit. The verdict stays the same.
-    pub extra_time: bool,
+    pub allows_extra_time: bool,
 }
 
 /// A worker keeps a sandbox open for each program that it has run, so that the next test starts
@@ -62,6 +72,7 @@ pub struct TestWorker<'a> {
     jury: JuryRunners<'a>,
     reference: Option<Runner<'a>>,
     submission: Option<Runner<'a>>,
+    last_output: Option<Data>,
 }
 
 impl<'a> TestWorker<'a> {
@@ -72,6 +83,7 @@ impl<'a> TestWorker<'a> {
             jury: JuryRunners::new(job, problem),
             reference: None,
             submission: None,
+            last_output: None,
         }
     }
 
@@ -90,8 +102,8 @@ impl<'a> TestWorker<'a> {
         let definition = self.problem.definition();
         let mut case = test.case()?;
         let mut from_reference = None;
-        if options.live || (case.answer.is_none() && definition.needs_answers()) {
-            match self.run_reference(case)? {
+        if options.answers_from_reference || (case.answer.is_none() && definition.needs_answers()) {
+            match self.run_reference_on_test(test)? {
                 Ok(solved) => from_reference = Some(solved),
                 Err(failure) => {
                     return Ok(TestResult::new(
@@ -102,26 +114,84 @@ impl<'a> TestWorker<'a> {
                 }
             }
         }
-        if let Some(solved) = from_reference.as_ref().filter(|_| definition.needs_answers()) {
+        let takes_answer =
+            definition.needs_answers() && !definition.depends_on_written_answer(test);
+        if let Some(solved) = from_reference.as_ref().filter(|_| takes_answer) {
             case.answer = Some(&solved.answer);
         }
 
+        let to_run = match program_for(program, case) {
+            Ok(to_run) => to_run,
+            Err(cannot_run) => return self.result_without_a_run(program, test, cannot_run),
+        };
         let runner = self
             .submission
-            .get_or_insert_with(|| submission_runner(self.job, self.problem, program));
-        runner.allow_extra_time(options.extra_time);
-        let test_run = run_and_check(&mut self.jury, runner, case)?;
-        let decision = test_run.decide(&definition.io);
+            .get_or_insert_with(|| submission_runner(self.job, self.problem, to_run));
+        runner.switch_to(to_run);
+        runner.allow_extra_time(options.allows_extra_time);
+        let test_run = with_data_files_if_needed(runner, |runner| {
+            let test_run = run_and_check(&mut self.jury, runner, case)?;
+            rule_out_machine(&mut self.jury, runner, case, test_run)
+        })?;
+        let mut decision = test_run.decide(&definition.io);
+        add_hints(&mut decision, definition, runner, case, &test_run)?;
         if decision.verdict == Verdict::RuntimeError {
             require_working_runtime(self.job, program, runner.limits())?;
+            decision = assign_blame(self.job, self.problem, program, test, decision)?;
         }
 
         let mut result = TestResult::new(&test.name, test.sample, &decision);
-        result.usage = Some(test_run.run.facts.measured.usage());
+        result.usage = Some(test_run.measurements().usage());
+        self.last_output = Some(test_run.run.output.clone());
         result.first_try_usage = test_run.run.first_try;
         result.reference_usage = from_reference.as_ref().map(|solved| solved.usage);
+        if decision.verdict == Verdict::RuntimeError {
+            result.crash_kind = Some(crash_kind(test_run.measurements(), program, case).into());
+        }
+        let output = &test_run.run.output;
+        let comparison = definition.checker.comparison(case.settings);
+        let is_lenient = comparison.is_some_and(|comparison| comparison.is_lenient());
+        let is_comparable = definition.interactor.is_none() && output.size() <= MAX_DIGESTED_OUTPUT;
+        if (decision.verdict.is_failure() || is_lenient) && is_comparable {
+            result.output_digest =
+                Some(output.digest().or_system_error(|| "cannot read the output")?);
+        }
+        if is_lenient && output.size() <= MAX_KEPT_OUTPUT {
+            let bytes =
+                output.head(MAX_KEPT_OUTPUT).or_system_error(|| "cannot read the output")?;
+            result.short_output = Some(String::from_utf8_lossy(&bytes).into());
+        }
+        result.failed_after_right_output =
+            decision.verdict == Verdict::RuntimeError && test_run.exited_after_right_output();
         if decision.verdict.is_failure() {
-            result.failure = Some(failure_details(case, test_run, decision)?.into());
+            let mut details = failure_details(definition, case, test_run, decision)?;
+            show_call(&mut details, statements_in(case, program))?;
+            result.failure = Some(details.into());
+        }
+        Ok(result)
+    }
+
+    /// Returns the result of a test that a submission could not be built for. Like a call of a missing
+    /// function in Python, that counts as a crash.
+    fn result_without_a_run(
+        &self,
+        program: &Program,
+        test: &Test,
+        cannot_run: CannotRun,
+    ) -> Result<TestResult> {
+        let CannotRun { message, is_fault_of_judge } = cannot_run;
+        let verdict = if is_fault_of_judge { Verdict::JudgeError } else { Verdict::RuntimeError };
+        let failure = Judgement::new(verdict, message);
+        let decision = assign_blame(self.job, self.problem, program, test, failure)?;
+        let case = test.case()?;
+        let input = input_excerpt(case.input).or_system_error(|| "cannot read the input")?;
+        let stderr = Excerpt { complete: true, ..Excerpt::default() };
+        let mut result = TestResult::new(&test.name, test.sample, &decision);
+        let mut details = FailureDetails { input, stderr, ..FailureDetails::default() };
+        show_call(&mut details, statements_in(case, program))?;
+        result.failure = Some(details.into());
+        if decision.verdict == Verdict::RuntimeError {
+            result.crash_kind = Some(DOES_NOT_FIT.into());
         }
         Ok(result)
     }
@@ -137,45 +207,93 @@ impl<'a> TestWorker<'a> {
         if definition.interactor.is_none() {
             return Ok(None);
         }
+        let Ok(program) = program_for(program, case) else { return Ok(None) };
         let runner = self
             .submission
             .get_or_insert_with(|| submission_runner(self.job, self.problem, program));
+        runner.switch_to(program);
         let transcript = Transcript::default();
         run_for_output(&mut self.jury, runner, &definition.io, case, Some(&transcript))?;
         Ok(Some(transcript.lines()))
     }
 
-    /// Runs the reference on an input. If `case` has an answer, only its size is used, to set the
-    /// output limit.
+    /// Returns the output of the last test that `judge_test` has run, unless it has been taken.
+    pub fn take_last_output(&mut self) -> Option<Data> {
+        self.last_output.take()
+    }
+
+    /// Like `run_reference`, but the output need not be usable as an answer if it cannot become one.
+    pub fn run_reference_on_test(
+        &mut self,
+        test: &Test,
+    ) -> Result<Result<ReferenceAnswer, ReferenceFailure>> {
+        if self.problem.definition().depends_on_written_answer(test) {
+            return self.run_reference_unchecked(test.case()?);
+        }
+        self.run_reference(test.case()?)
+    }
+
+    /// Runs the reference on an input, and makes sure that its output can serve as the answer. If
+    /// `case` has an answer, only its size is used, to set the output limit.
     pub fn run_reference(
         &mut self,
         case: TestCase,
     ) -> Result<Result<ReferenceAnswer, ReferenceFailure>> {
+        let solved = self.run_reference_unchecked(case)?;
+        if let Ok(ReferenceAnswer { answer, .. }) = &solved
+            && let Some(message) =
+                why_output_checks_nothing(self.problem.definition(), case, answer)?
+        {
+            let verdict = Verdict::Accepted;
+            return Ok(Err(ReferenceFailure { message, verdict, rejected_input: false }));
+        }
+        if let Ok(solved) = &solved
+            && let Some(reason) = self.why_answer_is_rejected(case, &solved.answer)?
+        {
+            let message = format!("the checker rejects the reference's own output: {reason}");
+            let verdict = Verdict::Accepted;
+            return Ok(Err(ReferenceFailure { message, verdict, rejected_input: false }));
+        }
+        Ok(solved)
+    }
+
+    /// Runs the reference on an input, and does not look at its output.
+    pub fn run_reference_unchecked(
+        &mut self,
+        case: TestCase,
+    ) -> Result<Result<ReferenceAnswer, ReferenceFailure>> {
         let definition = self.problem.definition();
-        let program = self.problem.program(Role::Reference)?;
+        let program = match program_for(self.problem.program(Role::Reference)?, case) {
+            Ok(program) => program,
+            Err(CannotRun { message, .. }) => {
+                let message = format!("the reference cannot be run: {message}");
+                let verdict = Verdict::JudgeError;
+                return Ok(Err(ReferenceFailure { message, verdict, rejected_input: false }));
+            }
+        };
         let runner = self.reference.get_or_insert_with(|| {
             let limits =
                 definition.limits_for_language(program.language(), definition.reference_limits);
             Runner::new(self.job, program, limits, Author::Jury)
         });
+        runner.switch_to(program);
         // A built-in solver always uses stdin and stdout.
-        let is_builtin = matches!(definition.reference, Some(Source::Builtin(_)));
+        let is_builtin = matches!(definition.reference, Some(ProgramSpec::Builtin(_)));
         let io = if is_builtin { &NamedFiles::default() } else { &definition.io };
-        let test_run = run_for_output(&mut self.jury, runner, io, case, None)?;
-        let CheckResult { verdict, message, .. } = test_run.decide(io);
+        let test_run = with_data_files_if_needed(runner, |runner| {
+            run_for_output(&mut self.jury, runner, io, case, None)
+        })?;
+        let Judgement { verdict, message, .. } = test_run.decide(io);
         let run = test_run.run;
 
         let rejected_input = is_builtin
-            && run.facts.measured.ending == Termination::Exited(SOLVER_REJECTS_INPUT.into());
+            && run.facts.measured.termination == Termination::Exited(SOLVER_REJECTS_INPUT.into());
         let message = match verdict {
             _ if rejected_input => format!("the reference rejects the input{}", run.quote_stderr()),
-            Verdict::Accepted => match self.why_answer_is_rejected(case, &run.output)? {
-                Some(reason) => format!("the checker rejects the reference's own output: {reason}"),
-                None => {
-                    let usage = run.facts.measured.usage();
-                    return Ok(Ok(ReferenceAnswer { answer: run.output, usage }));
-                }
-            },
+            Verdict::Accepted => {
+                let usage = run.facts.measured.usage();
+                return Ok(Ok(ReferenceAnswer { answer: run.output, usage }));
+            }
             Verdict::JudgeError => message,
             _ => format!("the reference failed with {verdict}: {message}{}", run.quote_stderr()),
         };
@@ -191,7 +309,9 @@ impl<'a> TestWorker<'a> {
     ) -> Result<Option<String>> {
         let definition = self.problem.definition();
         let comparison = definition.checker.comparison(case.settings);
-        if !definition.needs_answers() || comparison.is_some_and(|found| found.accepts_any_copy()) {
+        let accepts_any_copy = comparison.is_some_and(|found| found.accepts_any_copy())
+            && case.settings.forbidden.is_empty();
+        if !definition.needs_answers() || accepts_any_copy {
             return Ok(None);
         }
         let checked = self.check(TestCase { answer: Some(answer), ..case }, answer)?;
@@ -199,7 +319,7 @@ impl<'a> TestWorker<'a> {
     }
 
     /// Checks an output with the problem's checker.
-    pub fn check(&mut self, case: TestCase, output: &Data) -> Result<CheckResult> {
+    pub fn check(&mut self, case: TestCase, output: &Data) -> Result<Judgement> {
         self.jury.check(case, output)
     }
 
@@ -217,37 +337,4 @@ fn submission_runner<'a>(
     let definition = problem.definition();
     let limits = definition.limits_for_language(program.language(), definition.limits);
     Runner::new(job, program, limits, Author::Contestant)
-}
-
-/// Collects what a report shows about a failed test.
-fn failure_details(
-    case: TestCase,
-    test_run: TestRun,
-    decision: CheckResult,
-) -> Result<FailureDetails> {
-    let run_failed = test_run.run.failure().is_some();
-    let measured = &test_run.run.facts.measured;
-    // A solution that an interactor has rejected often goes on to crash at the end of its input.
-    // That crash would only mislead, so its trace is not shown.
-    let crashed_after_rejection = decision.verdict == Verdict::WrongAnswer
-        && measured.ending != Termination::Exited(0)
-        && stderr::shows_crash(&measured.stderr);
-    let captured =
-        if crashed_after_rejection { &CapturedStream::default() } else { &measured.stderr };
-    let stderr = tail_excerpt(&captured.tail, captured.length, STDERR_LINES_SHOWN);
-    let mut notes = decision.notes;
-    if let Some(cause) = stderr::crash_cause(captured)
-        && !(run_failed && stderr.lines.contains(&cause))
-    {
-        notes.push(cause);
-    }
-    Ok(FailureDetails {
-        input: head_excerpt(case.input, INPUT_LINES_SHOWN)
-            .or_system_error(|| "cannot read the input")?,
-        diff: decision.diff,
-        notes,
-        stderr,
-        transcript: None,
-        output: Some(test_run.run.output),
-    })
 }

@@ -83,8 +83,14 @@ language_keys! {
     indulgent_files: Vec<String>,
     /// The command that compiles a program. It runs in the folder of the sources.
     compile: Vec<String>,
-    /// The word of `compile` that sets the language version, followed by the words to try in its
-    /// place on a package's own programs.
+    /// More flags for the compiler. They go where `{flags}` is, or else at the end of `compile`.
+    flags: Vec<String>,
+    /// A command that prints, as rules for `make`, which files each source includes.
+    dependencies: Vec<String>,
+    /// Texts that mark a compiler's warning as one that may explain a failed test.
+    serious_warnings: Vec<String>,
+    /// The word of `compile` that sets the language version, followed by what to try in its place
+    /// if a program does not compile. Each of those may be several words.
     versions: Vec<String>,
     /// Words for the placeholder `{extras}` in `compile`. Each list is used only if the program
     /// that is its key is installed in the same folder as the tool.
@@ -106,6 +112,18 @@ language_keys! {
     out_of_memory: Vec<String>,
     /// A program that prints `hello`, which is used to test the toolchain.
     hello: String,
+    /// How the calls of function tests are run. Without it, the language has no function tests.
+    call_style: Option<CallStyle>,
+}
+
+/// The languages for which `program/calls` can add a call to a submission.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CallStyle {
+    C,
+    Cpp,
+    Java,
+    Python,
 }
 
 /// Work that is done once and then speeds up every compilation or run, such as precompiling a header.
@@ -178,22 +196,83 @@ impl Language {
         if rules.plain_runtime {
             language.files.retain(|name, _| !self.indulgent_files.contains(name));
         }
+        if self.takes_flags() {
+            let of_problem = rules.flags.get(&self.id);
+            let of_user = rules.flags.get(BuildRules::ANY_LANGUAGE);
+            language.flags.extend(of_problem.into_iter().chain(of_user).flatten().cloned());
+            // Some compilers refuse a second flag for the version.
+            let flags = std::mem::take(&mut language.flags);
+            let last_version = flags.iter().rfind(|flag| self.is_version_flag(flag));
+            language.flags =
+                flags.iter().filter(|flag| !self.is_version_flag(flag)).cloned().collect();
+            if let Some(version) = last_version {
+                language.set_version(version);
+            }
+            if of_problem.is_some() {
+                language.versions.clear();
+            }
+        }
         language
     }
 
-    /// Returns one copy of this language for each of its `versions` after the first.
-    pub fn other_versions(&self) -> Vec<Self> {
-        let Some((default_version, others)) = self.versions.split_first() else {
+    /// Returns whether `flag` sets the language's version, as `-std=c++17` does.
+    fn is_version_flag(&self, flag: &str) -> bool {
+        let Some(default) = self.versions.first().filter(|word| self.compile.contains(word)) else {
+            return false;
+        };
+        let option_of = |text: &str| text.split_once('=').map(|(option, _)| option.to_owned());
+        option_of(flag).is_some() && option_of(flag) == option_of(default)
+    }
+
+    /// Puts `version` in the place of the default version, and leaves no other to try. It does
+    /// nothing unless `version` starts with this language's flag for the version.
+    pub fn set_version(&mut self, version: &str) {
+        if !self.is_version_flag(version) {
+            return;
+        }
+        let default = std::mem::take(&mut self.versions).swap_remove(0);
+        let precompile = self.prepare.as_mut().map(|work| &mut work.command);
+        for command in [&mut self.compile, &mut self.dependencies].into_iter().chain(precompile) {
+            if let Some(position) = command.iter().position(|word| *word == default) {
+                command.splice(position..=position, version.split(' ').map(String::from));
+            }
+        }
+    }
+
+    /// Returns each of the `versions` after the first, with a copy of this language that uses it.
+    pub fn other_versions(&self) -> Vec<(&str, Self)> {
+        let Some((default, others)) = self.versions.split_first() else { return Vec::new() };
+        let Some(position) = self.compile.iter().position(|word| word == default) else {
             return Vec::new();
         };
-        let with_version = |version: &String| {
+        let mut versions = Vec::new();
+        for version in others {
             let mut language = Self { prepare: None, ..self.clone() };
-            for word in language.compile.iter_mut().filter(|word| *word == default_version) {
-                word.clone_from(version);
-            }
-            language
-        };
-        others.iter().map(with_version).collect()
+            language.compile.splice(position..=position, version.split(' ').map(String::from));
+            versions.push((version.as_str(), language));
+        }
+        versions
+    }
+
+    /// Returns whether `flags` have any effect. The compile command of an interpreted language
+    /// only checks the syntax.
+    pub fn takes_flags(&self) -> bool {
+        self.places_flags() || self.appends_flags()
+    }
+
+    /// Returns whether `flags` are added at the end of the compile command.
+    pub fn appends_flags(&self) -> bool {
+        !self.places_flags() && !self.compile.is_empty() && !self.is_interpreted()
+    }
+
+    fn places_flags(&self) -> bool {
+        let mut words = self.compile.iter().chain(self.compile_environment.values());
+        words.any(|word| word.contains("{flags}"))
+    }
+
+    /// Returns whether a program is started by the name of a class, as in Java.
+    pub fn starts_from_a_class(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{class}"))
     }
 
     /// Returns the value for this language in a map whose keys are language ids.

@@ -5,8 +5,17 @@ languages:
     name: C
     extensions: [c]
     headers: [h, inc]
+    call_style: c
     tools: [gcc, cc, clang]
     compile: ["{tool}", -O2, -std=gnu17, -DONLINE_JUDGE, -pipe, -pthread, -idirafter, "{folder}", -idirafter, .headers, -o, program, "{sources}", -lm]
+    # From gcc 14 on, old C needs `-fpermissive`. Older versions of gcc only warn of that flag.
+    versions: [-std=gnu17, -std=gnu2x, -std=gnu17 -fpermissive -fcommon]
+    dependencies: ["{tool}", -MM, -MG, -w, -O2, -std=gnu17, -DONLINE_JUDGE, "{flags}", -idirafter, "{folder}", -idirafter, .headers, "{sources}"]
+    # This makes gcc list every header that it reads, even under a user's own `compile`.
+    compile_environment: &list_headers {SUNPRO_DEPENDENCIES: .dependencies}
+    serious_warnings: &undefined_behaviour
+      ["[-Wreturn-type]", "[-Wreturn-local-addr]", "[-Wdiv-by-zero]", "[-Waggressive-loop-optimizations]",
+       "[-Wstringop-overflow", "[-Woverflow]", "[-Wint-conversion]", "[-Wformat=]"]
     keep: [program]
     run: ["{build}/program"]
     hello: |
@@ -17,18 +26,22 @@ languages:
     name: C++
     extensions: [cpp, cc, cxx, c++, C]
     headers: [h, hpp, hh, hxx, inc, tcc, tpp, ipp]
+    call_style: cpp
     tools: [g++, c++, clang++]
     compile: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pipe, -pthread, "{extras}", "-I{prepared}", -idirafter, "{folder}", -idirafter, .headers, -o, program, "{sources}"]
     # Neither changes the code. Each saves about 60 ms: a quicker linker, and fewer collections in gcc.
     extras: {ld.gold: [-fuse-ld=gold], g++: [--param=ggc-min-heapsize=262144]}
-    versions: [-std=gnu++20, -std=gnu++17, -std=gnu++11, -std=gnu++23]
+    versions: [-std=gnu++20, -std=gnu++17, -std=gnu++23, -std=gnu++11]
+    dependencies: ["{tool}", -MM, -MG, -w, -O2, -std=gnu++20, -DONLINE_JUDGE, "{flags}", -idirafter, "{folder}", -idirafter, .headers, "{sources}"]
+    compile_environment: *list_headers
+    serious_warnings: *undefined_behaviour
     prepare:
       # Precompiling a header takes about as long as five compilations that use it.
       header: [bits/stdc++.h, iostream]
       at_use: 4
       # A second include of the header looks for it beside the precompiled one.
       files: {.all.h: "#include <{header}>\n", "{header}": "#include_next <{header}>\n"}
-      command: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pthread, -x, c++-header, .all.h, -o, "{header}.gch"]
+      command: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pthread, "{flags}", -c, -x, c++-header, .all.h, -o, "{header}.gch"]
     keep: [program]
     run: ["{build}/program"]
     out_of_memory:
@@ -45,7 +58,8 @@ languages:
     probe: [--print, sysroot]
     needs: [c]
     main_marker: fn main
-    compile: ["{tool}", -O, --edition=2021, --crate-name=program, "-Clinker={c.tool}", -Cstrip=debuginfo, -o, program, "{main}"]
+    compile: ["{tool}", -O, --edition=2021, --cfg=ONLINE_JUDGE, --crate-name=program, "-Clinker={c.tool}", -Cstrip=debuginfo, -o, program, "{main}"]
+    versions: [--edition=2021, --edition=2024, --edition=2018]
     keep: [program]
     run: ["{build}/program"]
     environment: {RUST_MIN_STACK: "{memory_bytes}"}
@@ -56,6 +70,7 @@ languages:
   python:
     name: Python
     extensions: [py, py3]
+    call_style: python
     tools: [python3]
     probe: &python_probe [-c, "import sys; print(sys.executable, sys.prefix, sys.base_prefix, sep='\\n')"]
     # A file named like a standard module would hide that module from itself.
@@ -71,6 +86,12 @@ languages:
         import sys
         from importlib.machinery import SourceFileLoader
         try:
+            # Python is stricter about the encoding of a file that it starts than of one that it compiles.
+            with open(sys.argv[1], "rb") as main:
+                source = main.read()
+            if max(source, default=0) > 127:
+                from importlib.util import decode_source
+                decode_source(source)
             for name in sys.argv[1:]:
                 SourceFileLoader("source", name).get_code("source")
         except Exception as error:
@@ -86,13 +107,15 @@ languages:
       PYTHONPATH: "{build}/.startup"
       PYTHONUTF8: "1"
       PYTHONHASHSEED: "0"
-      # PyPy sizes these from the processor's cache, which can pass the memory limit by itself.
+      # PyPy sizes these from the processor's cache, which can exceed the memory limit by itself.
       PYPY_GC_NURSERY: 4MB
       PYPY_GC_MAX_DELTA: "{memory_mib/8}MB"
     files: &python_files
       .startup/sitecustomize.py: |
         import sys
         sys.setrecursionlimit(2**31 - 1)
+        if hasattr(sys, "set_int_max_str_digits"):
+            sys.set_int_max_str_digits(0)
     indulgent_files: &python_indulgences [.startup/sitecustomize.py]
     out_of_memory: [MemoryError, numpy.core._exceptions._ArrayMemoryError, numpy._core._exceptions._ArrayMemoryError]
     hello: &python_hello |
@@ -101,6 +124,7 @@ languages:
   pypy:
     name: PyPy
     dialect_of: python
+    call_style: python
     lacks: [numpy, scipy, sympy]
     tools: [pypy3]
     probe: *python_probe
@@ -135,6 +159,7 @@ languages:
   java:
     name: Java
     extensions: [java]
+    call_style: java
     tools: [java]
     probe: [-XshowSettings:properties, -version]
     reads: [conf, release, /etc/java*, /etc/crypto-policies]
@@ -255,7 +280,7 @@ languages:
           func main() {}
       command: [/bin/sh, -c, 'GOCACHE="$PWD/cache" exec "$0" build -o /dev/null all.go', "{tool}"]
     compile_time: 90s
-    compile_environment: {CGO_ENABLED: "0", GOTOOLCHAIN: local, GOPROXY: "off", GOFLAGS: -p=2, GO111MODULE: auto}
+    compile_environment: {CGO_ENABLED: "0", GOTOOLCHAIN: local, GOPROXY: "off", GOFLAGS: "-p=2 {flags}", GO111MODULE: auto}
     keep: [program]
     run: ["{build}/program"]
     environment: {GOMEMLIMIT: "{memory_mib*15/16}MiB"}
@@ -276,7 +301,7 @@ languages:
       package.json: "{}\n"
       # Node would otherwise hold output in memory whenever the pipe is full, and lose it on exit.
       .startup.cjs: "for (const stream of [process.stdout, process.stderr]) stream._handle?.setBlocking?.(true);\n"
-    compile: ["{tool}", --check, "{main}"]
+    compile: [/bin/sh, -c, 'for source do "$0" --check "$source" || exit; done', "{tool}", "{sources}"]
     run: ["{tool}", --require, "{build}/.startup.cjs", "--stack-size={stack_kib}", "--max-old-space-size={heap_mib}", "--max-semi-space-size={heap_mib/32}", "{build}/{main}"]
     out_of_memory:
       - "FATAL ERROR: Reached heap limit"

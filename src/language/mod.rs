@@ -2,9 +2,12 @@
 //! in `languages.yaml`. Nothing here looks for a toolchain or runs one.
 
 mod definition;
+#[cfg(feature = "server")]
+pub mod shared_definition;
 mod shebang;
 mod table;
+mod unused_keys;
 
-pub use definition::{Language, Precompilation, WRAPPER_PROCESSES, has_extension};
+pub use definition::{CallStyle, Language, Precompilation, WRAPPER_PROCESSES, has_extension};
 pub use shebang::{is_native_executable, script_interpreter, shebang_command};
 pub use table::Languages;

@@ -1,13 +1,14 @@
 //! The table of all languages: the built-in ones, with the user's `languages.yaml` applied on top.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use super::definition::{Language, LanguageEntry, has_extension};
 use super::shebang::shebang_command;
-use crate::model::{Data, Error, Result};
+use super::unused_keys::why_unused;
+use crate::model::{Data, Diagnostic, Error, Result};
 use crate::storage::user_folder;
 use crate::yaml::Document;
 
@@ -21,6 +22,11 @@ struct LanguagesFile {
     #[serde(rename = "format")]
     _format: Option<u32>,
     languages: BTreeMap<String, LanguageEntry>,
+}
+
+fn user_file() -> Option<PathBuf> {
+    let config_folder = user_folder("XDG_CONFIG_HOME", ".config")?;
+    Some(config_folder.join("languages.yaml")).filter(|path| path.exists())
 }
 
 /// If two languages have the same extension, the one that is earlier in this list gets it.
@@ -43,9 +49,7 @@ impl Languages {
     /// Returns the built-in languages with the user's changes.
     pub fn load() -> Result<Self> {
         let mut languages = Self::built_in()?;
-        let config_folder = user_folder("XDG_CONFIG_HOME", ".config");
-        let user_file = config_folder.map(|folder| folder.join("languages.yaml"));
-        if let Some(path) = user_file.filter(|path| path.exists()) {
+        if let Some(path) = user_file() {
             let document = Document::read(&path)?;
             document.require_format(FORMAT)?;
             languages.merge(document.deserialize()?);
@@ -55,6 +59,27 @@ impl Languages {
             }
         }
         Ok(languages)
+    }
+
+    /// Returns a warning for each key in the user's file that has no effect. Any error in that file
+    /// is left for `load` to report.
+    pub fn user_file_warnings() -> Vec<Diagnostic> {
+        let Some(Ok(document)) = user_file().map(|path| Document::read(&path)) else {
+            return Vec::new();
+        };
+        let Ok(languages) = Self::load() else { return Vec::new() };
+        let mut warnings = Vec::new();
+        for (id, entry) in document.root.key("languages").entries() {
+            let Ok(language) = languages.named(id) else { continue };
+            for (key, node) in entry.entries() {
+                if let Some(reason) = why_unused(language, key) {
+                    let message = format!("`{key}` of `{id}` has no effect: {reason}");
+                    let location = Some(document.locate(node));
+                    warnings.push(Diagnostic { location, ..Diagnostic::new(message) });
+                }
+            }
+        }
+        warnings
     }
 
     /// A new language, or one whose `extensions` are set, moves to the front of the list. That

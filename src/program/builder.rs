@@ -1,26 +1,44 @@
 //! Builds a selected program under its problem's rules.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
+use walkdir::WalkDir;
 
+use super::build_cache::BuildCache;
 use super::command::{builtin_solver, command, executable, find_interpreter};
-use super::compile::BuildCache;
 use super::compiler::Compiler;
 use super::compiler_run::COMPILATION_STOPPED;
 use super::context::BuildContext;
+use super::dependencies::included_files;
+use super::hints::{encoding_hint, has_void_main, warning_hint};
 use super::runnable::{Build, Program};
 use super::toolchain::{FileStamp, Toolchain};
 use super::toolchains::Toolchains;
-use crate::language::{Language, Languages};
+use crate::language::{Language, Languages, WRAPPER_PROCESSES};
 use crate::model::units::show_size;
 use crate::model::{Data, Digest, Error, Result, printable_path};
 use crate::storage::{Cache, CacheArea};
-use crate::submission::{Need, ProgramFile, SelectedProgram, SourceSet, SourceTree, lay_out};
+use crate::submission::{
+    ProgramFile, Relevance, SelectedProgram, SourceSet, SourceTree, lay_out, with_headers,
+};
 
 /// A program's own `build` and `run` scripts may use the toolchains of these languages.
-const BUILD_SCRIPT_LANGUAGES: [&str; 3] = ["c", "cpp", "python"];
+pub const BUILD_SCRIPT_LANGUAGES: [&str; 3] = ["c", "cpp", "python"];
+
+/// Which version of its language a program is compiled in.
+#[derive(Clone, Copy)]
+pub(super) enum Version {
+    /// It is an error if the compiler cannot build anything in this version.
+    Usual,
+    /// The compiler may lack this version or reject these flags, and then simply fails to build
+    /// the program.
+    Other,
+}
+
+/// Compiles one tree of sources. Function tests add their own code at this step.
+type Compile<'a> = &'a dyn Fn(Language, &SourceTree, Version) -> Result<Build>;
 
 pub struct Builder {
     cache: Arc<Cache>,
@@ -45,26 +63,43 @@ impl Builder {
 
     /// Builds a program, or finds its build in the cache.
     ///
-    /// In addition to `context.hidden`, the compiler and the program cannot read the user's home,
+    /// In addition to `context.unreadable`, the compiler and the program cannot read the user's home,
     /// the cache, or the other files in the folder that the program came from.
     pub fn build(&self, selected: &SelectedProgram, context: BuildContext) -> Result<Build> {
-        let mut hidden = context.hidden.to_vec();
-        hidden.extend(std::env::home_dir());
-        hidden.extend(self.cache.root().ok().map(PathBuf::from));
         let mut program = match selected {
             SelectedProgram::Sources(sources) => {
-                hidden.extend(sources.parent_folder.clone());
-                return self.build_sources(sources, BuildContext { hidden: &hidden, ..context });
+                let unreadable = self.unreadable_folders(context, sources.parent_folder.as_deref());
+                let context = BuildContext { unreadable: &unreadable, ..context };
+                let compile = |language, tree: &SourceTree, version| {
+                    self.compile_tree(language, tree, version, context)
+                };
+                return self.build_sources(sources, &compile, context);
             }
             SelectedProgram::Builtin(id) => builtin_solver(id)?,
             SelectedProgram::Command(words) => command(words, &self.toolchains, context)?,
             SelectedProgram::Executable(path) => executable(path, path, &self.toolchains)?,
-            SelectedProgram::Script(script) => self.store_script(script)?,
+            SelectedProgram::Script { file, data_files } => {
+                Program { data_files: data_files.clone(), ..self.store_script(file)? }
+            }
         };
+        let mut unreadable = self.unreadable_folders(context, None);
         let real_files = program.files.iter().filter_map(|file| file.canonicalize().ok());
-        hidden.extend(real_files.filter_map(|file| file.parent().map(PathBuf::from)));
-        program.hidden = hidden;
+        unreadable.extend(real_files.filter_map(|file| file.parent().map(PathBuf::from)));
+        program.unreadable = unreadable;
         Ok(Build::succeeded(program, String::new()))
+    }
+
+    /// Returns the folders that a program from the folder `origin`, and its compiler, cannot read.
+    pub(super) fn unreadable_folders(
+        &self,
+        context: BuildContext,
+        origin: Option<&Path>,
+    ) -> Vec<PathBuf> {
+        let mut unreadable = context.unreadable.to_vec();
+        unreadable.extend(std::env::home_dir());
+        unreadable.extend(self.cache.root().ok().map(PathBuf::from));
+        unreadable.extend(origin.map(PathBuf::from));
+        unreadable
     }
 
     /// Builds the hello-world program of a language. It also returns the path of the tool.
@@ -104,6 +139,8 @@ impl Builder {
             languages: Vec<Language>,
             rejection: Option<String>,
             overwrites: bool,
+            requires_main_name: bool,
+            libraries: Vec<Option<FileStamp>>,
         }
         let mut key = FingerprintKey {
             program: selected.digest()?,
@@ -111,6 +148,8 @@ impl Builder {
             languages: Vec::new(),
             rejection: None,
             overwrites: false,
+            requires_main_name: false,
+            libraries: Vec::new(),
         };
         let mut toolchains = self.toolchains_of(selected)?;
         if let SelectedProgram::Sources(sources) = selected {
@@ -119,11 +158,23 @@ impl Builder {
                 key.languages.push(substitute.with_rules(&sources.rules));
             }
             key.languages.push(self.language_of(sources));
-            key.rejection = rejection(sources, &lay_out(sources, Need::Likely)?);
+            key.rejection = rejection(sources, &lay_out(sources, Relevance::Likely)?);
             key.overwrites = sources.rules.overwrites;
+            key.requires_main_name = sources.rules.requires_main_name;
+            key.libraries = library_stamps(&sources.language);
         }
         key.tools = toolchains.iter().map(|toolchain| FileStamp::of(&toolchain.tool)).collect();
         Ok(Digest::of_key(&key))
+    }
+
+    /// Returns a digest of a language's settings and toolchains that machines with the same packages
+    /// agree on, or `None` if the language is not installed.
+    #[cfg(feature = "server")]
+    pub fn portable_toolchain_digest(&self, language: &Language) -> Option<Digest> {
+        let toolchains = self.toolchains.of_language(language).ok()?;
+        let tools = toolchains.iter().map(|toolchain| FileStamp::of(&toolchain.tool));
+        let stamps = tools.chain(library_stamps(language)).flatten().map(FileStamp::portable);
+        Some(Digest::of_key(&(language, stamps.collect::<Vec<_>>())))
     }
 
     fn toolchains_of(&self, selected: &SelectedProgram) -> Result<Vec<Toolchain>> {
@@ -132,7 +183,7 @@ impl Builder {
             SelectedProgram::Executable(path) => {
                 Ok(executable(path, path, &self.toolchains)?.toolchains)
             }
-            SelectedProgram::Script(script) => {
+            SelectedProgram::Script { file: script, .. } => {
                 let content = Data::Memory(script.content.clone());
                 Ok(vec![find_interpreter(&script.name, &content, &self.toolchains)?.0])
             }
@@ -144,71 +195,147 @@ impl Builder {
 
     /// An interpreter needs a path, so a script that is in memory is written to the cache.
     fn store_script(&self, script: &ProgramFile) -> Result<Program> {
-        let key = format!("script-{}", SelectedProgram::Script(script.clone()).digest()?);
+        let key =
+            format!("script-{}", Digest::of_key(&(script.name.as_os_str(), &script.content[..])));
         let name = script.name.to_string_lossy();
         let content = Data::Memory(script.content.clone());
         let entry = self.cache.store_file(CacheArea::Builds, &key, &name, &content)?;
         let program = executable(&entry.path().join(&*name), &script.name, &self.toolchains)?;
-        Ok(Program { _cache_entries: vec![entry.into()], ..program })
+        let own_names = vec![(entry.path().join(""), PathBuf::new())];
+        Ok(Program { own_names, _cache_entries: vec![entry.into()], ..program })
+    }
+
+    /// Builds the sources, and adds what is known that could explain a failure.
+    pub(super) fn build_sources(
+        &self,
+        sources: &SourceSet,
+        compile: Compile,
+        context: BuildContext,
+    ) -> Result<Build> {
+        let mut build = self.try_sets_of_sources(sources, compile, context)?;
+        add_hints(&mut build, sources);
+        Ok(build)
     }
 
     /// Tries each of `SourceSet::attempts`. If all fail, the log is that of the first.
-    fn build_sources(&self, sources: &SourceSet, context: BuildContext) -> Result<Build> {
+    fn try_sets_of_sources(
+        &self,
+        sources: &SourceSet,
+        compile: Compile,
+        context: BuildContext,
+    ) -> Result<Build> {
         let mut first_log = None;
+        let mut failed_trees = Vec::new();
         for attempt in sources.attempts() {
             let tree = lay_out(sources, attempt)?;
             if let Some(log) = rejection(sources, &tree) {
                 first_log.get_or_insert(log);
                 continue;
             }
-            let mut build = self.compile_in_any_dialect(sources, &tree, context)?;
-            if build.program.is_none() {
-                first_log.get_or_insert(build.compilation.log);
-                continue;
+            let build = self.compile_as_usual(sources, &tree, compile)?;
+            if build.program.is_some() {
+                return Ok(with_note_of_omissions(build, sources, attempt));
             }
-            if attempt == Need::Certain {
-                let left_out = sources.files.iter().filter(|file| file.need == Need::Likely);
-                let names: Vec<String> = left_out.map(|file| printable_path(&file.name)).collect();
-                let note = format!("it builds only without {}\n", names.join(", "));
-                build.compilation.log.insert_str(0, &note);
+            if !build.compilation.log.contains(COMPILATION_STOPPED) {
+                failed_trees.push((attempt, tree));
             }
-            return Ok(build);
+            first_log.get_or_insert(build.compilation.log);
+        }
+        if let Some((_, tree)) = failed_trees.first().filter(|_| sources.single_file.is_some()) {
+            let wanted = included_files(&self.compiler(self.language_of(sources))?, tree, context)?;
+            if let Some(extended) = with_headers(sources, wanted)? {
+                return self.try_sets_of_sources(&extended, compile, context);
+            }
+        }
+        for (attempt, tree) in failed_trees {
+            if let Some(build) = self.compile_in_other_versions(sources, &tree, compile)? {
+                return Ok(with_note_of_omissions(build, sources, attempt));
+            }
         }
         let omissions = sources.omissions.iter().take(3).map(|omission| format!("{omission}\n"));
         Ok(Build::failed(Some(&sources.language.id), omissions.chain(first_log).collect()))
     }
 
-    /// Compiles with the problem's substitute for the language, if there is one, then with the
-    /// language itself, and then with its other versions if the program allows that.
-    fn compile_in_any_dialect(
+    /// Returns a program of one source with the headers that `build` would add if it did not compile.
+    #[cfg(feature = "server")]
+    pub fn with_requested_headers(
+        &self,
+        mut sources: SourceSet,
+        context: BuildContext,
+    ) -> Result<SourceSet> {
+        let unreadable = self.unreadable_folders(context, sources.parent_folder.as_deref());
+        let context = BuildContext { unreadable: &unreadable, ..context };
+        let compiler = self.compiler(self.language_of(&sources))?;
+        loop {
+            let tree = lay_out(&sources, Relevance::Likely)?;
+            match with_headers(&sources, included_files(&compiler, &tree, context)?)? {
+                Some(extended) => sources = extended,
+                None => return Ok(sources),
+            }
+        }
+    }
+
+    /// Compiles with the problem's substitute for the language, if there is one, and then with the
+    /// language itself.
+    fn compile_as_usual(
         &self,
         sources: &SourceSet,
         tree: &SourceTree,
-        context: BuildContext,
+        compile: Compile,
     ) -> Result<Build> {
-        let compile = |language| self.builds.compile(&self.compiler(language)?, tree, context);
+        let version =
+            if sources.rules.are_flags_submitted { Version::Other } else { Version::Usual };
+        let compile = |language| compile(language, tree, version);
         if let Some(substitute) = self.substitute(sources) {
             // The substitute may only know an older version of the language.
-            let build = compile(substitute.with_rules(&sources.rules))?;
-            if build.program.is_some() {
+            let mut build = compile(substitute.with_rules(&sources.rules))?;
+            if let Some(program) = &mut build.program {
+                let Language { id, name, .. } = &sources.language;
+                program.crash_hint = Some(format!(
+                    "the package runs {name} as {}, which may lack newer functions; try --language {id}",
+                    substitute.name
+                ));
                 return Ok(build);
             }
         }
+        compile(self.language_of(sources))
+    }
+
+    /// Returns the first build that succeeds in another version of the language.
+    fn compile_in_other_versions(
+        &self,
+        sources: &SourceSet,
+        tree: &SourceTree,
+        compile: Compile,
+    ) -> Result<Option<Build>> {
         let language = self.language_of(sources);
-        let other_versions = language.other_versions();
-        let build = compile(language)?;
-        let passed_a_limit = build.compilation.log.contains(COMPILATION_STOPPED);
-        if build.program.is_some() || !sources.tries_other_versions || passed_a_limit {
-            return Ok(build);
-        }
-        for version in other_versions {
-            // An older compiler may lack one of the versions, so an error here is not reported.
-            match compile(version) {
-                Ok(other) if other.program.is_some() => return Ok(other),
-                _ => context.cancellation.check()?,
+        for (version, other) in language.other_versions() {
+            let mut build = compile(other, tree, Version::Other)?;
+            if build.program.is_some() {
+                let note = format!(
+                    "it does not build with {}, so it was built with {version}",
+                    language.versions[0]
+                );
+                build.compilation.log.insert_str(0, &format!("{note}\n"));
+                build.note = Some(note);
+                return Ok(Some(build));
             }
         }
-        Ok(build)
+        Ok(None)
+    }
+
+    pub(super) fn compile_tree(
+        &self,
+        language: Language,
+        tree: &SourceTree,
+        version: Version,
+        context: BuildContext,
+    ) -> Result<Build> {
+        let compiler = self.compiler(language)?;
+        match version {
+            Version::Usual => self.builds.compile(&compiler, tree, context),
+            Version::Other => self.builds.try_compiling(&compiler, tree, context),
+        }
     }
 
     fn compiler(&self, language: Language) -> Result<Compiler> {
@@ -216,8 +343,16 @@ impl Builder {
     }
 
     /// Returns the language of `sources` with the problem's rules applied.
-    fn language_of(&self, sources: &SourceSet) -> Language {
+    pub(super) fn language_of(&self, sources: &SourceSet) -> Language {
         let mut language = sources.language.with_rules(&sources.rules);
+        if let Some(edition) = sources.cargo_edition() {
+            language.set_version(&format!("--edition={edition}"));
+        }
+        // A package's own driver may start processes, as to keep its data from the submission.
+        let has_driver = sources.included_files().iter().any(|(name, _)| language.is_source(name));
+        if sources.rules.overwrites && has_driver {
+            language.processes = language.processes.max(WRAPPER_PROCESSES);
+        }
         if sources.has_build_scripts {
             let installed = BUILD_SCRIPT_LANGUAGES.into_iter().filter(|id| self.is_installed(id));
             language.needs = installed.map(Into::into).collect();
@@ -228,14 +363,14 @@ impl Builder {
     /// Returns the language that the problem wants in place of that of `sources`, if it is
     /// installed and has the modules that the sources mention.
     fn substitute(&self, sources: &SourceSet) -> Option<&Language> {
-        let (replaced_id, substitute_id) = sources.rules.substitute?;
-        if sources.language.id != replaced_id || sources.is_language_explicit {
+        let (replaced_id, substitute_id) = sources.rules.substitute.as_ref()?;
+        if sources.language.id != *replaced_id || sources.is_language_explicit {
             return None;
         }
         let substitute = self.languages().ok()?.named(substitute_id).ok()?;
         let is_mentioned = |module: &String| {
             let in_text = |text: &[u8]| memchr::memmem::find(text, module.as_bytes()).is_some();
-            let mut own = sources.files.iter().filter(|file| file.need <= Need::Likely);
+            let mut own = sources.files.iter().filter(|file| file.relevance <= Relevance::Likely);
             let mut included = sources.included_files().iter();
             own.any(|file| in_text(&file.content))
                 || included.any(|(_, file)| in_text(&file.head(u64::MAX).unwrap_or_default()))
@@ -246,8 +381,42 @@ impl Builder {
     }
 }
 
+/// Adds to a build of `sources` their data files, and what is known that could explain a failure.
+pub(super) fn add_hints(build: &mut Build, sources: &SourceSet) {
+    let encoding_hint = encoding_hint(sources);
+    if let Some(program) = &mut build.program {
+        program.hints.extend(warning_hint(sources, &build.compilation.log));
+        program.hints.extend(encoding_hint.clone());
+        program.has_void_main = has_void_main(sources);
+        program.are_flags_submitted = sources.rules.are_flags_submitted;
+        program.data_files = sources.data_files();
+    }
+    // The log is all that a contestant sees of it, if the failed tests are hidden.
+    build.compilation.log.extend(encoding_hint.map(|hint| hint + "\n"));
+}
+
+/// Returns the stamps of the headers that the user's `reads` add to a language.
+fn library_stamps(language: &Language) -> Vec<Option<FileStamp>> {
+    let folders =
+        language.reads.iter().filter(|path| path.starts_with('/') && !language.headers.is_empty());
+    let entries = folders.flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten();
+    entries.map(|entry| FileStamp::of(entry.path())).collect()
+}
+
+fn with_note_of_omissions(mut build: Build, sources: &SourceSet, attempt: Relevance) -> Build {
+    if attempt == Relevance::Certain {
+        let left_out = sources.files.iter().filter(|file| file.relevance == Relevance::Likely);
+        let names: Vec<String> = left_out.map(|file| printable_path(&file.name)).collect();
+        build
+            .compilation
+            .log
+            .insert_str(0, &format!("it builds only without {}\n", names.join(", ")));
+    }
+    build
+}
+
 /// Returns why the problem does not accept these sources, as the text for a compile error.
-fn rejection(sources: &SourceSet, tree: &SourceTree) -> Option<String> {
+pub(super) fn rejection(sources: &SourceSet, tree: &SourceTree) -> Option<String> {
     let language = &sources.language;
     if let Some(allowed) = &sources.rules.languages
         && !allowed.contains(&language.id)

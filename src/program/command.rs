@@ -7,9 +7,10 @@ use super::context::BuildContext;
 use super::launch::SYSTEM_PATH;
 use super::runnable::{Program, RunCommand};
 use super::toolchain::{Toolchain, is_executable};
-use super::toolchains::Toolchains;
+use super::toolchains::{Toolchains, without_version};
 use crate::language::{is_native_executable, script_interpreter, shebang_command};
-use crate::model::{Context, Data, Error, Event, Result};
+use crate::model::{BuildRules, Context, Data, Error, Event, Result};
+use crate::submission::SelectedProgram;
 
 /// The hidden subcommand that runs a built-in solver.
 pub const SOLVER_COMMAND: &str = "__solve";
@@ -68,6 +69,29 @@ pub fn find_interpreter(
     }
 }
 
+/// If the problem allows only some languages, and `selected` is a script in another one, returns
+/// the text for a compile error. The language of an executable or a command is not known.
+pub fn why_script_is_refused(selected: &SelectedProgram, rules: &BuildRules) -> Option<String> {
+    let allowed = rules.languages.as_ref()?;
+    let words = match selected {
+        SelectedProgram::Script { file, .. } => {
+            script_interpreter(&file.name, &Data::Memory(file.content.clone()))
+        }
+        SelectedProgram::Executable(path) => {
+            script_interpreter(path, &Data::File { path: path.clone(), text: false })
+        }
+        _ => None,
+    }?;
+    let interpreter = Path::new(words.first()?).file_name()?;
+    let language = match without_version(interpreter).as_str() {
+        "sh" => "bash".into(),
+        "node" => "javascript".into(),
+        other => other.to_owned(),
+    };
+    let text = format!("the problem allows only {}, not {language}\n", allowed.join(", "));
+    (!allowed.contains(&language)).then_some(text)
+}
+
 /// An interpreter may be probed outside the sandbox, so a script must not be able to name a file
 /// of its own. A path is kept only if its folder is on `PATH`. Otherwise we use the installed
 /// command of the same name.
@@ -79,6 +103,25 @@ fn trusted_interpreter(interpreter: &Path) -> &OsStr {
     } else {
         interpreter.file_name().unwrap_or_default()
     }
+}
+
+/// Returns a digest of all the commands that a script could name as its interpreter. Machines with
+/// the same packages agree on it.
+#[cfg(feature = "server")]
+pub fn installed_commands_digest() -> crate::model::Digest {
+    use super::toolchain::FileStamp;
+
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let mut commands = Vec::new();
+    for folder in std::env::split_paths(&search_path).chain(SYSTEM_PATH.map(PathBuf::from)) {
+        let Ok(entries) = folder.canonicalize().and_then(std::fs::read_dir) else { continue };
+        commands.extend(entries.flatten().map(|entry| entry.path()));
+    }
+    commands.sort();
+    commands.dedup();
+    let files = commands.iter().filter(|path| path.is_file());
+    let stamps = files.filter_map(|path| FileStamp::of(path)).map(FileStamp::portable);
+    crate::model::Digest::of_key(&stamps.collect::<Vec<_>>())
 }
 
 /// Returns the program for a command that the user typed.

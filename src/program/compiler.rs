@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::compiler_run::{CompilerRun, text_files};
+use super::context::BuildContext;
 use super::launch::launch_spec;
 use super::placeholders::Placeholders;
 use super::toolchain::{FileStamp, Toolchain};
 use crate::language::{Language, Precompilation};
-use crate::model::Digest;
+use crate::model::{Digest, Result};
 use crate::sandbox::LaunchSpec;
 use crate::submission::SourceTree;
 
@@ -32,6 +34,8 @@ impl Compiler {
             ojudge_version: &'a str,
             tools: Vec<Option<FileStamp>>,
             command: &'a [String],
+            flags: &'a [String],
+            dependencies: &'a [String],
             extras: &'a BTreeMap<String, Vec<String>>,
             environment: &'a BTreeMap<String, String>,
             precompilation: &'a Option<Precompilation>,
@@ -43,12 +47,28 @@ impl Compiler {
             ojudge_version: env!("CARGO_PKG_VERSION"),
             tools: self.toolchains.iter().map(|toolchain| FileStamp::of(&toolchain.tool)).collect(),
             command: &language.compile,
+            flags: &language.flags,
+            dependencies: &language.dependencies,
             extras: &language.extras,
             environment: &language.compile_environment,
             precompilation: &language.prepare,
             added_files: &language.files,
             kept_files: &language.keep,
         })
+    }
+
+    /// Runs `command`, which is one of the language's commands, in a folder with the files of `tree`.
+    pub fn run(
+        &self,
+        command: &[String],
+        tree: &SourceTree,
+        precompiled: Option<&Path>,
+        context: BuildContext,
+    ) -> Result<CompilerRun> {
+        let launch = self.launch(command, tree, precompiled, context.unreadable);
+        let mut files = text_files(&self.language.files);
+        files.extend(tree.files.iter().map(|(name, content)| (name.as_path(), content.as_slice())));
+        CompilerRun::run(&launch, &files, self.language.compile_time.0, context)
     }
 
     /// Returns how to launch `command`, which is one of the language's commands, on `tree`.
@@ -58,7 +78,7 @@ impl Compiler {
         command: &[String],
         tree: &SourceTree,
         precompiled: Option<&Path>,
-        hidden: &[PathBuf],
+        unreadable: &[PathBuf],
     ) -> LaunchSpec {
         let mut placeholders = self.placeholders(tree);
         let work = self.language.prepare.as_ref();
@@ -71,8 +91,13 @@ impl Compiler {
         }
         placeholders.set_words("extras", extras);
         let readable = Vec::from_iter(precompiled.map(PathBuf::from));
-        let command = placeholders.fill_command(command);
-        let mut launch = launch_spec(command, &self.toolchains, &readable, hidden);
+        placeholders.set_words("flags", self.language.flags.iter().map(OsString::from).collect());
+        let mut words = command.to_vec();
+        if command == self.language.compile && self.language.appends_flags() {
+            words.push("{flags}".into());
+        }
+        let command = placeholders.fill_command(&words);
+        let mut launch = launch_spec(command, &self.toolchains, &readable, unreadable);
         launch.environment.extend(placeholders.fill_variables(&self.language.compile_environment));
         LaunchSpec { processes: MAX_PROCESSES, is_compiler: true, ..launch }
     }

@@ -13,7 +13,7 @@ pub struct BuildContext<'a> {
     pub events: &'a EventSink,
     /// Folders that neither the compiler nor the program may read, even if they are inside a
     /// toolchain's folder.
-    pub hidden: &'a [PathBuf],
+    pub unreadable: &'a [PathBuf],
     /// Whether the job has so many programs to build that precompiling pays from the first one.
     pub expects_many_builds: bool,
 }

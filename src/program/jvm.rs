@@ -1,7 +1,7 @@
 //! Finds the class that starts a Java or Kotlin program, by reading the compiled class files.
 
 use std::fs::{self, File};
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
@@ -21,10 +21,15 @@ enum MainMethod {
 }
 
 /// Returns the name of the class that has a `main` method, from the folder `classes` or the file
-/// `program.jar` in `build`. Of several, it prefers the one named after `main_source`, then `Main`.
-pub fn main_class(build: &Path, main_source: &Path) -> Option<String> {
-    let mut classes = main_classes_in_folder(&build.join("classes"));
-    classes.extend(main_classes_in_jar(&build.join("program.jar")).unwrap_or_default());
+/// `program.jar` in `build`. With `entry`, only that class will do. Otherwise it prefers the one
+/// named after `main_source`, then `Main`.
+pub fn main_class(
+    build: &Path,
+    main_source: &Path,
+    entry: Option<&str>,
+) -> io::Result<Option<String>> {
+    let mut classes = main_classes_in_folder(&build.join("classes"))?;
+    classes.extend(main_classes_in_jar(&build.join("program.jar"))?);
     let source_stem = main_source.file_stem().unwrap_or_default();
     let ranked = classes.into_iter().map(|(method, file)| {
         let name = file.with_extension("").to_string_lossy().replace('/', ".");
@@ -33,31 +38,45 @@ pub fn main_class(build: &Path, main_source: &Path) -> Option<String> {
         let rank = (method, !source_stem.eq_ignore_ascii_case(simple_name), simple_name != "Main");
         (rank, name)
     });
-    ranked.min().map(|(_, name)| name)
+    let is_wanted = |name: &str| {
+        entry.is_none_or(|entry| name == entry || name.ends_with(&format!(".{entry}")))
+    };
+    Ok(ranked.filter(|(_, name)| is_wanted(name)).min().map(|(_, name)| name))
 }
 
-fn main_classes_in_folder(folder: &Path) -> Vec<(MainMethod, PathBuf)> {
-    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
-    let files = entries.filter(|entry| entry.file_type().is_file());
-    let with_main = files.filter_map(|entry| {
-        let method = main_method(&fs::read(entry.path()).ok()?)?;
-        Some((method, entry.path().strip_prefix(folder).ok()?.to_owned()))
-    });
-    with_main.collect()
+fn main_classes_in_folder(folder: &Path) -> io::Result<Vec<(MainMethod, PathBuf)>> {
+    let mut found = Vec::new();
+    if !folder.try_exists()? {
+        return Ok(found);
+    }
+    for entry in walkdir::WalkDir::new(folder) {
+        let entry = entry?;
+        if entry.file_type().is_file()
+            && let Some(method) = main_method(&fs::read(entry.path())?)
+        {
+            let name = entry.path().strip_prefix(folder).map_err(io::Error::other)?;
+            found.push((method, name.to_owned()));
+        }
+    }
+    Ok(found)
 }
 
 /// The classes of Kotlin's own library, which the compiler adds to the jar, are skipped.
-fn main_classes_in_jar(jar: &Path) -> Option<Vec<(MainMethod, PathBuf)>> {
-    let mut archive = ZipArchive::new(BufReader::new(File::open(jar).ok()?)).ok()?;
+fn main_classes_in_jar(jar: &Path) -> io::Result<Vec<(MainMethod, PathBuf)>> {
+    let mut found = Vec::new();
+    if !jar.try_exists()? {
+        return Ok(found);
+    }
+    let mut archive = ZipArchive::new(BufReader::new(File::open(jar)?))?;
     let is_own_class = |name: &String| name.ends_with(".class") && !name.starts_with("kotlin/");
     let names: Vec<String> =
         archive.file_names().flatten().map(Into::into).filter(is_own_class).collect();
-    let with_main = names.into_iter().filter_map(|name| {
+    for name in names {
         let mut bytes = Vec::new();
-        archive.by_name(&name).ok()?.take(MAX_CLASS_FILE_BYTES).read_to_end(&mut bytes).ok()?;
-        Some((main_method(&bytes)?, name.into()))
-    });
-    Some(with_main.collect())
+        archive.by_name(&name)?.take(MAX_CLASS_FILE_BYTES).read_to_end(&mut bytes)?;
+        found.extend(main_method(&bytes).map(|method| (method, name.into())));
+    }
+    Ok(found)
 }
 
 /// Returns the best `main` method that a class declares. The layout of a class file is in chapter
@@ -145,5 +164,32 @@ impl<'a> ClassReader<'a> {
             members.push(ClassMember { flags, name, descriptor });
         }
         Some(members)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Returns a class file with a constant of each size, an interface, a field, and a method `main`
+    /// that has these flags and one attribute.
+    fn class_with_main(flags: u8) -> Vec<u8> {
+        let parts: [&[u8]; 8] = [
+            b"\xca\xfe\xba\xbe\0\0\0\x3d\0\x08",
+            b"\x01\0\x04main\x01\0\x16([Ljava/lang/String;)V",
+            b"\x05\0\0\0\0\0\0\0\x01\x07\0\x01\x0f\x06\0\x01\x03\0\0\0\x01",
+            b"\0\x21\0\x05\0\x05\0\x01\0\x05",
+            b"\0\x01\0\0\0\x01\0\x02\0\0",
+            b"\0\x01\0",
+            &[flags],
+            b"\0\x01\0\x02\0\x01\0\x01\0\0\0\x03abc\0\0",
+        ];
+        parts.concat()
+    }
+
+    #[test]
+    fn fuzz_class_files() {
+        let seeds = [class_with_main(9), class_with_main(1)];
+        crate::fuzz::fuzz(&seeds, |bytes| main_method(bytes).is_some());
     }
 }

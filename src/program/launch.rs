@@ -26,7 +26,7 @@ pub fn launch_spec(
     mut command: Vec<OsString>,
     toolchains: &[Toolchain],
     files: &[PathBuf],
-    hidden: &[PathBuf],
+    unreadable: &[PathBuf],
 ) -> LaunchSpec {
     let mut search_path: Vec<&Path> = toolchains.iter().map(Toolchain::bin).collect();
     search_path.extend(SYSTEM_PATH.map(Path::new));
@@ -47,7 +47,7 @@ pub fn launch_spec(
         command,
         environment,
         readable: toolchain_files.chain(files).map(Into::into).collect(),
-        hidden: hidden.iter().map(Into::into).collect(),
+        unreadable: unreadable.iter().map(Into::into).collect(),
         ..LaunchSpec::default()
     }
 }

@@ -3,6 +3,7 @@
 //! It uses only the language's own files, and compilers and programs get the result read-only. So no
 //! submission can leave anything there for another.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -21,13 +22,13 @@ const SUCCESS_MARKER: &str = ".succeeded";
 
 #[derive(Default)]
 pub struct Precompiler {
-    /// It is held during the work, so that parallel builds do not all do the same.
-    busy: Mutex<()>,
+    /// The cache keys of the work that is being done now.
+    in_progress: Mutex<HashSet<String>>,
 }
 
 impl Precompiler {
     /// Returns the folder of precompiled files for compiling `tree`. It returns `None` if `tree`
-    /// cannot use them, or if they do not exist and are not yet worth making.
+    /// cannot use them, if they are not yet worth making, or if another build is making them.
     pub fn folder_for(
         &self,
         compiler: &Compiler,
@@ -50,12 +51,10 @@ impl Precompiler {
         if !context.expects_many_builds && !count_use(&key, work.at_use, cache)? {
             return Ok(None);
         }
-        let _guard = match self.busy.try_lock() {
-            Some(guard) => guard,
-            // Compiling without the header is quicker than waiting for it.
-            None if header.is_some() => return Ok(None),
-            None => self.busy.lock(),
-        };
+        // Compiling without the files takes no longer than waiting for them.
+        if !self.in_progress.lock().insert(key.clone()) {
+            return Ok(None);
+        }
         let fill = |folder: &Path| {
             let what = match header {
                 Some(header) => format!("<{header}>"),
@@ -63,7 +62,7 @@ impl Precompiler {
             };
             (context.events)(Event::ActivityStarted { activity: Activity::Precompiling { what } });
             let work = work.for_header(header.unwrap_or_default());
-            let launch = compiler.launch(&work.command, tree, None, context.hidden);
+            let launch = compiler.launch(&work.command, tree, None, context.unreadable);
             let run = CompilerRun::run(&launch, &text_files(&work.files), CPU_LIMIT, context)?;
             // After a failure the entry stays empty. Compilers work without its files, and the
             // slow attempt is not repeated for every build.
@@ -74,7 +73,13 @@ impl Precompiler {
             }
             Ok(())
         };
-        Ok(Some(cache.store(CacheArea::Builds, &key, fill)?).filter(has_results))
+        let stored = cache.store(CacheArea::Builds, &key, fill);
+        self.in_progress.lock().remove(&key);
+        match stored {
+            // The machine may lack room for this work, and still have enough to compile without it.
+            Err(error) if error.is_retryable() => Ok(None),
+            stored => Ok(Some(stored?).filter(has_results)),
+        }
     }
 }
 

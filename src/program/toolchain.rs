@@ -83,6 +83,12 @@ impl FileStamp {
         let modified = (file.mtime(), file.mtime_nsec());
         Some(Self { path: path.into(), inode: file.ino(), size: file.len(), modified })
     }
+
+    /// Returns a stamp that is the same on machines which installed the file from one package.
+    #[cfg(feature = "server")]
+    pub fn portable(self) -> Self {
+        Self { inode: 0, ..self }
+    }
 }
 
 /// Returns the paths that exist and match `pattern`, whose last part may end in `*`.

@@ -93,6 +93,6 @@ impl Toolchains {
 }
 
 /// Removes a trailing version number, so that `python3.12` and `python3` both become `python`.
-fn without_version(name: &OsStr) -> String {
+pub fn without_version(name: &OsStr) -> String {
     name.to_string_lossy().trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_owned()
 }

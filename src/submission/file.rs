@@ -10,7 +10,7 @@ pub struct SubmittedFile {
     /// The path of the file within the submission.
     pub name: PathBuf,
     /// What reports call the file. In `grade` this is its path within the whole download.
-    pub label: String,
+    pub display_name: String,
     /// The bytes as they were handed in, without any decoding.
     pub content: Data,
     pub origin: FileOrigin,
@@ -32,8 +32,8 @@ pub struct FileOrigin {
 
 impl SubmittedFile {
     pub fn new(name: PathBuf, content: Data) -> Self {
-        let label = name.to_string_lossy().into_owned();
-        Self { name, label, content, origin: FileOrigin::default() }
+        let display_name = name.to_string_lossy().into_owned();
+        Self { name, display_name, content, origin: FileOrigin::default() }
     }
 
     /// Returns whether the name is a relative path that stays inside the submission. Any other file

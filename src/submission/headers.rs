@@ -23,13 +23,6 @@ pub fn included_name(directive: &str) -> Option<&str> {
     operand.strip_prefix(['"', '<'])?.split(['"', '>']).next()
 }
 
-/// Returns the paths that the includes in `content` have if they are taken relative to `source`.
-pub fn included_paths(source: &Path, content: &[u8]) -> Vec<PathBuf> {
-    let folder = source.parent().unwrap_or(source);
-    let text = String::from_utf8_lossy(content);
-    directives(&text).filter_map(included_name).map(|name| folder.join(name)).collect()
-}
-
 /// A project's own build settings may find headers in a folder such as `include/`, and on Windows
 /// they are found in any letter case. Our compile command does neither. So for each include that
 /// it might miss, this adds a one-line header of the expected name, which includes the real one.

@@ -7,7 +7,8 @@ const DELIMITERS: [(&str, &str); 5] =
     [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
 
 /// Returns the name that `javac` requires for a source file, which is that of its public class.
-/// A file without a public class keeps `name`.
+/// A file with a `main` outside any class becomes a class of its own name, so that name must be
+/// an identifier and no keyword. Any other file keeps `name`.
 pub fn required_file_name(name: &Path, source: &[u8]) -> PathBuf {
     let source = String::from_utf8_lossy(source);
     let mut depth = 0;
@@ -20,6 +21,7 @@ pub fn required_file_name(name: &Path, source: &[u8]) -> PathBuf {
             }
             "}" => depth -= 1,
             "public" => is_public = depth == 0,
+            "main" if depth == 0 && pair[1] == "(" => return as_class_file(name),
             "class" | "interface" | "enum" | "record" if is_public => {
                 return name.with_file_name(format!("{}.java", pair[1]));
             }
@@ -27,6 +29,15 @@ pub fn required_file_name(name: &Path, source: &[u8]) -> PathBuf {
         }
     }
     name.into()
+}
+
+/// No keyword starts with a capital letter, so such a name is safe.
+fn as_class_file(name: &Path) -> PathBuf {
+    let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+    let identifier = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let prefix =
+        if identifier.starts_with(|c: char| c.is_ascii_uppercase()) { "" } else { "Main_" };
+    name.with_file_name(format!("{prefix}{identifier}.java"))
 }
 
 /// Returns whether a source file is named after `class`, which may start with a package. Kotlin
@@ -38,7 +49,7 @@ pub fn is_file_of_class(file: &Path, class: &str) -> bool {
         || stem.eq_ignore_ascii_case(simple_name.trim_end_matches("Kt"))
 }
 
-/// Returns the words, braces and semicolons of a source, skipping its comments and literals.
+/// Returns the words, braces and opening parentheses of a source, skipping its comments and literals.
 fn tokens(source: &str) -> Vec<&str> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     let mut tokens = Vec::new();
@@ -52,7 +63,7 @@ fn tokens(source: &str) -> Vec<&str> {
         }
         let word_length = rest.find(|c| !is_in_word(c)).unwrap_or(rest.len());
         let (token, after) = rest.split_at(word_length.max(first.len_utf8()));
-        if is_in_word(first) || "{};".contains(first) {
+        if is_in_word(first) || "{}(".contains(first) {
             tokens.push(token);
         }
         rest = after;
@@ -78,6 +89,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_file_with_only_a_main_method_gets_the_name_of_a_class() {
+        for (name, expected) in [("Main-1.java", "Main_1.java"), ("for.java", "Main_for.java")] {
+            assert_eq!(required_file_name(name.as_ref(), b"void main() {}"), Path::new(expected));
+        }
+    }
+
+    #[test]
     fn only_a_public_class_at_the_top_names_the_file() {
         for (source, name) in [
             ("public final class Foo<T> {}", "Foo.java"),
@@ -90,6 +108,8 @@ mod tests {
                 "a.java",
             ),
             ("public class", "a.java"),
+            ("package main; class B { void main() {} }", "a.java"),
+            ("void main() { IO.println(3); }", "Main_a.java"),
         ] {
             assert_eq!(required_file_name("a.java".as_ref(), source.as_bytes()), Path::new(name));
         }

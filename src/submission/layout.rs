@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::headers::{add_forwarding_headers, included_paths};
+use super::headers::add_forwarding_headers;
 use super::java::{is_file_of_class, required_file_name};
-use super::program::{Need, ProgramFile, SourceSet};
+use super::outline::Outline;
+use super::program::{ProgramFile, Relevance, SourceSet};
 use super::source_set::{MAX_PROGRAM_BYTES, too_large};
 use crate::language::{Language, has_extension, is_native_executable};
 use crate::model::{Context, Data, Digest, Error, Result, decode_text};
@@ -21,32 +22,37 @@ const SOLUTION_MODULE: &str = "solution";
 const GRADER_NAMES: [&str; 4] = ["grader", "main", "__main__", "index"];
 
 /// The files in the compiler's working folder.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SourceTree {
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// The names of those files that are given to the compiler as arguments.
     pub compiled: Vec<PathBuf>,
     /// The name of the file that starts the program.
     pub main: PathBuf,
+    /// The class that the problem names as the entry point, if it names one.
+    pub entry_class: Option<String>,
+    /// If the submission's main file is built under another name, that name and its own.
+    pub renamed: Option<(PathBuf, PathBuf)>,
     /// The size of the submitted files in bytes, without those that the problem includes.
     pub submitted_size: u64,
 }
 
-/// Lays out `sources` for one attempt at compiling them. The sources whose need is `attempt` or
+/// Lays out `sources` for one attempt at compiling them. The sources whose relevance is `attempt` or
 /// higher are compiled. `SourceSet::attempts` lists the attempts to make.
-pub fn lay_out(sources: &SourceSet, attempt: Need) -> Result<SourceTree> {
+pub fn lay_out(sources: &SourceSet, attempt: Relevance) -> Result<SourceTree> {
     let language = &sources.language;
     let included = sources.included_files();
     // ICPC and Polygon graders expect the submitted files under their own names.
     let must_keep_names = sources.rules.overwrites && !included.is_empty();
-    let is_only_source = sources.is_single_file
+    let is_only_source = sources.single_file.is_some()
         || sources.files.iter().skip(1).all(|file| !is_source(&file.name, language));
 
     let mut tree = SourceTree::default();
     for (position, file) in sources.files.iter().enumerate() {
         let is_main = position == 0 && !sources.has_build_scripts;
-        let is_source = is_main || (!sources.is_single_file && is_source(&file.name, language));
-        let is_compiled = is_source && file.need <= attempt;
+        let is_source =
+            is_main || (sources.single_file.is_none() && is_source(&file.name, language));
+        let is_compiled = is_source && file.relevance <= attempt;
         // A source that is not compiled must be absent if the toolchain builds whole folders.
         if is_source && !is_compiled && !language.starts_from_one_file() {
             continue;
@@ -61,27 +67,27 @@ pub fn lay_out(sources: &SourceSet, attempt: Need) -> Result<SourceTree> {
                 file.name.clone()
             };
             tree.main = tree.add_source(&name, content, language);
+            if name != file.name {
+                tree.renamed = Some((tree.main.clone(), file.name.clone()));
+            }
         } else if is_compiled {
             tree.add_source(&file.name, content, language);
         } else {
             tree.files.entry(file.name.clone()).or_insert(content);
         }
     }
-    if !language.headers.is_empty() {
-        tree.skip_included_sources();
-    }
 
     let is_solution_module = |name: &PathBuf| name.file_stem() == Some(SOLUTION_MODULE.as_ref());
     let has_solution_module =
-        !sources.is_single_file && tree.compiled.iter().any(is_solution_module);
+        sources.single_file.is_none() && tree.compiled.iter().any(is_solution_module);
     for (name, content) in included {
-        tree.add_included_file(name, content, must_keep_names || has_solution_module, language)?;
+        tree.add_included_file(name, content, must_keep_names || has_solution_module, sources)?;
     }
-    if !sources.is_single_file {
+    if sources.single_file.is_none() {
         add_forwarding_headers(&mut tree.files, &tree.main, language);
     }
     if let Some(entry) = &sources.entry {
-        tree.main = tree.find_entry_point(entry)?;
+        tree.set_entry_point(entry, language)?;
     }
     Ok(tree)
 }
@@ -118,7 +124,7 @@ fn decoded(file: &ProgramFile, is_source: bool, sources: &SourceSet) -> Result<V
     match decode_text(&file.content[..]).and_then(|mut reader| reader.read_to_end(&mut text)) {
         Ok(_) => Ok(text),
         // The program may not use this file, so it is for the compiler to complain.
-        Err(_) if file.need != Need::Certain => Ok(file.content.to_vec()),
+        Err(_) if file.relevance != Relevance::Certain => Ok(file.content.to_vec()),
         Err(error) => Err(error).or_invalid(|| format!("cannot read {}", file.name.display())),
     }
 }
@@ -169,14 +175,6 @@ impl SourceTree {
         name
     }
 
-    /// A source that another source includes with `#include` is compiled as a part of that one, so
-    /// it must not be compiled by itself as well.
-    fn skip_included_sources(&mut self) {
-        let includes_of = |name: &PathBuf| included_paths(name, &self.files[name]);
-        let included: Vec<PathBuf> = self.compiled.iter().flat_map(includes_of).collect();
-        self.compiled.retain(|name| *name == self.main || !included.contains(name));
-    }
-
     /// Adds one of the problem's files beside the main file, replacing any file of the same name.
     /// If it is a grader, it becomes the main file.
     fn add_included_file(
@@ -184,15 +182,16 @@ impl SourceTree {
         name: &Path,
         content: &Data,
         keep_names: bool,
-        language: &Language,
+        sources: &SourceSet,
     ) -> Result<()> {
+        let language = &sources.language;
         let name = self.main.with_file_name(name);
         let content =
             content.head(MAX_PROGRAM_BYTES + 1).or_invalid(|| "cannot read the source")?;
         if content.len() as u64 > MAX_PROGRAM_BYTES {
             return Err(too_large());
         }
-        let is_grader = is_grader(&name, &content, language);
+        let is_grader = is_grader(&name, &content, &self.main, sources);
         let grader_imports_submission = is_grader && language.starts_from_one_file();
         if !keep_names && !language.class_files && (grader_imports_submission || name == self.main)
         {
@@ -220,20 +219,33 @@ impl SourceTree {
         }
     }
 
-    /// Returns the source that `entry` names, either as a file or as a class.
-    fn find_entry_point(&self, entry: &str) -> Result<PathBuf> {
+    /// Makes the program start at `entry`, which is the name of a file or of a class.
+    fn set_entry_point(&mut self, entry: &str, language: &Language) -> Result<()> {
         let by_path = self.compiled.iter().find(|name| *name == Path::new(entry));
         let by_class = || self.compiled.iter().find(|name| is_file_of_class(name, entry));
-        match (by_path.or_else(by_class), &self.compiled[..]) {
-            (Some(name), _) | (None, [name]) => Ok(name.clone()),
-            _ => Err(Error::invalid(format!("no source is the entry point `{entry}`"))),
+        if by_path.is_none() && language.starts_from_a_class() {
+            self.entry_class = Some(entry.into());
         }
+        match by_path.or_else(by_class) {
+            Some(name) => self.main = name.clone(),
+            None if self.entry_class.is_some() || self.compiled.len() == 1 => {}
+            None => return Err(Error::invalid(format!("no source is the entry point `{entry}`"))),
+        }
+        Ok(())
     }
 }
 
-/// Returns whether an included file is a source that starts the program.
-fn is_grader(name: &Path, content: &[u8], language: &Language) -> bool {
+/// Returns whether an included file is a source that starts the program, in place of `main`.
+fn is_grader(name: &Path, content: &[u8], main: &Path, sources: &SourceSet) -> bool {
+    let language = &sources.language;
     let stem = name.file_stem().unwrap_or_default();
+    if sources.rules.requires_main_name && language.is_interpreted() {
+        let has_main_name = stem.eq_ignore_ascii_case("main") || stem == "__main__";
+        let imports = Outline::of(&String::from_utf8_lossy(content)).imports;
+        let imports_main =
+            imports.iter().flatten().any(|module| main.file_stem() == Some(module.as_ref()));
+        return language.is_source(name) && (has_main_name || (stem == "grader" && imports_main));
+    }
     let has_grader_name = GRADER_NAMES.iter().any(|usual| stem.eq_ignore_ascii_case(usual));
     let has_main_marker = !language.main_marker.is_empty()
         && memchr::memmem::find(content, language.main_marker.as_bytes()).is_some();

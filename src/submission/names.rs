@@ -6,12 +6,18 @@ use unicode_normalization::UnicodeNormalization;
 #[derive(Clone, Default)]
 pub struct ProblemNames {
     pub id: String,
-    pub title: Option<String>,
+    /// Its title and its aliases.
+    pub others: Vec<String>,
 }
 
 impl ProblemNames {
     pub fn new(id: &str, title: Option<&str>) -> Self {
-        Self { id: id.into(), title: title.map(Into::into) }
+        Self { id: id.into(), others: title.into_iter().map(Into::into).collect() }
+    }
+
+    pub fn with_aliases(mut self, aliases: &[String]) -> Self {
+        self.others.extend_from_slice(aliases);
+        self
     }
 }
 
@@ -31,10 +37,10 @@ pub enum NameMatch {
 pub fn match_problem(name: &str, problems: &[ProblemNames]) -> Option<(usize, NameMatch)> {
     let mut matches = Vec::new();
     for (index, problem) in problems.iter().enumerate() {
-        // Of two equal matches, one with an id beats one with a title.
+        // Of two equal matches, one with an id beats one with a title or an alias.
         let by_id = compare_names(name, &problem.id).map(|found| (found, true));
-        let by_title = problem.title.as_ref().and_then(|title| compare_names(name, title));
-        if let Some(quality) = by_id.max(by_title.map(|found| (found, false))) {
+        let by_other = problem.others.iter().filter_map(|other| compare_names(name, other)).max();
+        if let Some(quality) = by_id.max(by_other.map(|found| (found, false))) {
             matches.push((quality, index));
         }
     }
@@ -61,7 +67,11 @@ fn compare_names(name: &str, problem_name: &str) -> Option<(NameMatch, usize)> {
     }
     let is_mentioned_in =
         |count: &usize| own_words.windows(*count).any(|run| run.concat() == wanted);
-    (1..own_words.len()).find(is_mentioned_in).map(|count| (NameMatch::Mention, count))
+    // No word is empty, so a mention has no more words than the problem's name has bytes.
+    (1..own_words.len())
+        .take(wanted.len())
+        .find(is_mentioned_in)
+        .map(|count| (NameMatch::Mention, count))
 }
 
 /// Returns whether main files are commonly given this name.
@@ -84,14 +94,21 @@ pub fn folded(name: &str) -> String {
 }
 
 /// Splits a name into folded words. A word is a run of letters and digits, and a capital letter
-/// after a small one starts a new word.
+/// starts a new word if it follows a small one, or ends a run of capitals as in `BMICalculator`.
 pub fn words(name: &str) -> Vec<String> {
     let characters: Vec<char> = name.nfc().collect();
     let are_in_one_word = |a: &char, b: &char| {
         a.is_alphanumeric() && b.is_alphanumeric() && !(a.is_lowercase() && b.is_uppercase())
     };
-    let runs = characters.chunk_by(are_in_one_word).filter(|run| run[0].is_alphanumeric());
-    runs.map(|run| folded(&String::from_iter(run))).collect()
+    let mut words = Vec::new();
+    for run in characters.chunk_by(are_in_one_word).filter(|run| run[0].is_alphanumeric()) {
+        let capitals = run.iter().take_while(|character| character.is_uppercase()).count();
+        let has_acronym = capitals > 2 && run.get(capitals).is_some_and(|next| next.is_lowercase());
+        let (acronym, rest) = run.split_at(if has_acronym { capitals - 1 } else { 0 });
+        let parts = [acronym, rest].into_iter().filter(|part| !part.is_empty());
+        words.extend(parts.map(|part| folded(&String::from_iter(part))));
+    }
+    words
 }
 
 /// Splits a name into the original name and the copy number. Browsers call a copy `a (2)`, and
@@ -145,6 +162,7 @@ mod tests {
             ("my sum_2 final", Some((1, NameMatch::Mention))),
             ("BigMaze", Some((2, NameMatch::Exact))),
             ("SumSolution", Some((0, NameMatch::Mention))),
+            ("SUMCalculator", Some((0, NameMatch::Mention))),
             ("my_bigmaze", Some((2, NameMatch::Mention))),
             ("sum_b", None),
             ("summary", None),

@@ -1,23 +1,11 @@
-//! A rough scan of a source file in any of the common languages. It finds what the file imports,
-//! and whether it looks like a complete program. It does not parse, so it can be fooled.
+//! A rough scan of a source file in any of the common languages. It finds what the file imports
+//! and calls. It does not parse, so it can be fooled. Its findings only decide what is tried first.
 
 use std::collections::HashSet;
 
 use super::headers::included_name;
 use super::names::stem;
 
-/// Identifiers that show that a program reads its input.
-#[rustfmt::skip]
-const INPUT_IDENTIFIERS: [&str; 20] = [
-    "stdin", "Stdin", "raw_input", "fileinput", "readline", "readFileSync", "cin", "scanf", "scanf_s",
-    "getchar", "Scanner", "BufferedReader", "StreamTokenizer", "DataInputStream", "readLine", "readln",
-    "Scan", "Scanf", "Scanln", "Fscan",
-];
-/// A line that starts with one of these keywords defines or imports something.
-const DEFINITION_KEYWORDS: [&str; 7] =
-    ["def", "class", "function", "async", "export", "import", "from"];
-/// Texts that the main file of an IDE's new project prints, in lower case.
-const IDE_GREETINGS: [&str; 4] = ["hello, world", "hello world", "hello and welcome", "pycharm"];
 /// These two limits bound the work on a hostile source.
 const MAX_IMPORTS: usize = 200;
 const MAX_STATEMENT_TOKENS: usize = 200;
@@ -28,10 +16,7 @@ enum Token<'a> {
     /// The content of a string literal, or the name after `#include`.
     Text(&'a str),
     Symbol(char),
-    /// The end of a line. `indents` says whether the next line is indented.
-    LineBreak {
-        indents: bool,
-    },
+    LineBreak,
 }
 
 use Token::{LineBreak, Symbol, Text, Word};
@@ -56,7 +41,7 @@ fn literal_length(text: &str, open: usize, close: &str) -> Option<usize> {
 /// Splits a source into tokens, and drops its comments. Python's operator `//` is taken for a
 /// comment too, which does no harm, because no import follows it on the same line.
 fn tokens(mut rest: &str) -> Vec<Token<'_>> {
-    let mut tokens = vec![LineBreak { indents: false }];
+    let mut tokens = vec![LineBreak];
     // The number of bytes left in the current line. Keeping it avoids a search for every token.
     let mut line_left = 0;
     while let Some(first) = rest.chars().next() {
@@ -88,7 +73,7 @@ fn tokens(mut rest: &str) -> Vec<Token<'_>> {
             // searched to its end once for each.
             [b'\\', b'\n' | b'\\' | b'"' | b'\'' | b'`', ..] => 2,
             [b'\n', ..] => {
-                tokens.push(LineBreak { indents: rest[1..].starts_with([' ', '\t']) });
+                tokens.push(LineBreak);
                 1
             }
             _ if is_letter(first) => {
@@ -133,7 +118,7 @@ fn imports_of_statement(tokens: &[Token]) -> Vec<ImportPath> {
     for pair in tokens.windows(2) {
         match (pair[0], pair[1]) {
             (_, Symbol(';')) => break,
-            (_, LineBreak { .. }) if depth <= 0 => break,
+            (_, LineBreak) if depth <= 0 => break,
             (_, Symbol('(')) => depth += 1,
             (_, Symbol(')')) => depth -= 1,
             (_, Symbol(',')) => path.truncate(base),
@@ -159,15 +144,6 @@ pub struct Outline {
     pub words: HashSet<String>,
     /// The identifiers that are followed by `(` or `.` somewhere.
     pub called: HashSet<String>,
-    /// Whether an unindented line starts with a condition, a loop or a call. If so, running the
-    /// file certainly does more than define things.
-    pub has_top_level_statement: bool,
-    /// Whether an unindented line that is no definition contains a call. That is weaker evidence,
-    /// because the call may only compute a constant.
-    pub has_top_level_call: bool,
-    pub reads_input: bool,
-    /// Whether the file contains one of the `IDE_GREETINGS`.
-    pub has_ide_greeting: bool,
 }
 
 impl Outline {
@@ -179,18 +155,11 @@ impl Outline {
             if outline.imports.len() < MAX_IMPORTS {
                 outline.imports.extend(imports_at(next));
             }
-            outline.has_top_level_statement |= starts_top_level_statement(next);
-            outline.has_top_level_call |= starts_top_level_call(next);
-            outline.reads_input |= starts_reading_input(next);
             if let [Word(word), Symbol('(' | '.'), ..] = *next {
                 outline.called.insert(word.into());
             }
             if let Word(word) = next[0] {
                 outline.words.insert(word.into());
-            }
-            if let Text(text) = next[0] {
-                let text = text.to_lowercase();
-                outline.has_ide_greeting |= IDE_GREETINGS.iter().any(|known| text.contains(known));
             }
         }
         outline.imports.sort();
@@ -202,47 +171,14 @@ impl Outline {
 /// Returns the imports that begin at the start of `tokens`, if any do.
 fn imports_at(tokens: &[Token]) -> Vec<ImportPath> {
     match *tokens {
-        [
-            LineBreak { .. } | Symbol(';' | ':') | Word("pub"),
-            Word("import" | "from" | "mod"),
-            ..,
-        ] => imports_of_statement(&tokens[1..]),
+        [LineBreak | Symbol(';' | ':') | Word("pub"), Word("import" | "from" | "mod"), ..] => {
+            imports_of_statement(&tokens[1..])
+        }
         [Word("require" | "import"), Symbol('('), Text(path), ..]
         | [Word("from"), Text(path), ..] => {
             vec![import_of_file(path)]
         }
         _ => Vec::new(),
-    }
-}
-
-fn starts_top_level_statement(tokens: &[Token]) -> bool {
-    matches!(
-        tokens,
-        [LineBreak { indents: false }, Word("if" | "for" | "while" | "console"), ..]
-            | [LineBreak { indents: false }, Word(_), Symbol('('), ..]
-    )
-}
-
-fn starts_top_level_call(tokens: &[Token]) -> bool {
-    let [LineBreak { indents: false }, first, rest @ ..] = tokens else { return false };
-    match first {
-        Word("try" | "with") => true,
-        LineBreak { .. } | Symbol('@') => false,
-        Word(word) if DEFINITION_KEYWORDS.contains(word) => false,
-        _ => {
-            let mut line = rest.iter().take_while(|token| !matches!(token, LineBreak { .. }));
-            line.any(|token| *token == Symbol('('))
-        }
-    }
-}
-
-fn starts_reading_input(tokens: &[Token]) -> bool {
-    match *tokens {
-        // A test assigns to `stdin` to feed the program, which is not reading.
-        [_, Symbol('='), ..] => false,
-        [Word("input"), Symbol('('), ..] | [Word("open"), Symbol('('), Word("0"), ..] => true,
-        [Word(word), ..] => INPUT_IDENTIFIERS.contains(&word),
-        _ => false,
     }
 }
 
@@ -268,16 +204,6 @@ mod tests {
             let found: Vec<_> =
                 Outline::of(source).imports.iter().map(|path| path.join("/")).collect();
             assert_eq!(found.join(" "), imports, "{source}");
-        }
-    }
-
-    #[test]
-    fn feeding_input_is_not_reading_it() {
-        for source in ["n = input()", "input = sys.stdin.readline", "open(0)", "std::cin >> n;"] {
-            assert!(Outline::of(source).reads_input, "{source}");
-        }
-        for source in ["def f(input): pass", "run(a, stdin=b)", "sys.stdin = a", "# input()"] {
-            assert!(!Outline::of(source).reads_input, "{source}");
         }
     }
 

@@ -1,184 +1,192 @@
-//! Finds the files that could each start the program, and ranks them.
+//! Finds the files that could each start the program, and ranks them by their names. The judge may
+//! overrule the ranking by running them. docs/languages.md lists the rules for users.
 
 use std::cmp::Reverse;
 
-use super::names::{is_usual_main_name, stem};
-use super::selection::ALPHABETICAL;
+use super::names::{NameMatch, is_usual_main_name, stem};
 use super::source_file::{SourceFile, SourceKind};
-use crate::language::Language;
 use crate::model::BuildRules;
 
-pub struct RankedFile {
-    /// The index of the file among the sources.
-    pub source: usize,
-    pub key: RankKey,
+/// The reason that is given when no rule tells two files apart.
+pub(super) const ALPHABETICAL: &str = "it is first in alphabetical order";
+
+const LATE: &str = "it is late work, which replaces the other";
+
+/// A file's value under one rule, and the reason to report if that rule decides. A higher value is
+/// better.
+type RuleValue = (u64, &'static str);
+
+/// A file's value under each rule, in the order of the rules.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Rank {
+    /// These rules say which file the author meant. They count for more than the samples.
+    pub firm: Vec<RuleValue>,
+    /// Whether the file imports another candidate, and no candidate imports it.
+    pub is_importer: bool,
+    /// These rules are guesses, for when nothing else tells two files apart.
+    guesses: Vec<RuleValue>,
+    /// Whether the name is weak evidence: it only mentions the problem, or another candidate imports
+    /// the file or is in a higher folder.
+    pub has_doubtful_name: bool,
+    /// Whether the name is the problem's, or mentions it.
+    pub names_the_problem: bool,
 }
 
-/// A file's value under each ranking rule, in the order of the rules. A higher value is better.
-/// Each value comes with the reason that is reported when that rule decides.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub struct RankKey(Vec<(u64, &'static str)>);
+impl Rank {
+    /// Returns whether the file is ranked low for what it is, such as a test, and not only for its name.
+    pub fn is_of_lower_kind_than(&self, other: &Self) -> bool {
+        const RULES_OF_KIND: usize = 4;
+        self.firm[..RULES_OF_KIND] < other.firm[..RULES_OF_KIND]
+    }
 
-impl RankKey {
-    /// Returns the reason of the first rule under which this key differs from `loser`.
+    /// Returns the reason of the first rule under which this rank differs from `loser`.
     pub fn reason_against(&self, loser: &Self) -> &'static str {
-        let deciding = self.0.iter().zip(&loser.0).find(|(own, other)| own != other);
+        let values = |rank: &Self| {
+            let importer = (rank.is_importer.into(), "it imports another of the files");
+            [&rank.firm[..], &[importer], &rank.guesses].concat()
+        };
+        let deciding =
+            values(self).into_iter().zip(values(loser)).find(|(own, other)| own != other);
         deciding.map_or(ALPHABETICAL, |((_, reason), _)| reason)
     }
 }
 
-/// Returns those of the `eligible` sources that could start the program, best first. Files of
-/// equal rank keep their order.
-pub fn rank(
-    sources: &[SourceFile],
-    eligible: &[usize],
-    rules: &BuildRules,
-    folder_name: &str,
-) -> Vec<RankedFile> {
-    let files = eligible.iter().map(|&index| &sources[index]).collect();
-    let ranker = Ranker { files, rules, folder_name };
-    let mut main_files = eligible.to_vec();
-    main_files.retain(|&index| ranker.could_be_main(&sources[index]));
-    // If the problem includes a grader, the only `main` may belong to the contestant's own test.
-    // In that case, and if no file has a `main` at all, every file is a candidate.
-    let is_test_beside_grader =
-        |&index: &usize| sources[index].is_named_as_test() && ranker.has_grader(&sources[index]);
-    if main_files.iter().all(is_test_beside_grader) {
-        main_files = eligible.to_vec();
+/// A rank without the reasons of its rules, as it is sent to a worker. That is enough to choose
+/// between candidates, although not to explain the choice.
+#[cfg(feature = "server")]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct RankValues {
+    firm: Vec<u64>,
+    is_importer: bool,
+    guesses: Vec<u64>,
+    has_doubtful_name: bool,
+    names_the_problem: bool,
+}
+
+#[cfg(feature = "server")]
+impl RankValues {
+    pub fn of(rank: &Rank) -> Self {
+        let values = |rules: &[RuleValue]| rules.iter().map(|(value, _)| *value).collect();
+        Self {
+            firm: values(&rank.firm),
+            is_importer: rank.is_importer,
+            guesses: values(&rank.guesses),
+            has_doubtful_name: rank.has_doubtful_name,
+            names_the_problem: rank.names_the_problem,
+        }
     }
-    let mut ranked: Vec<RankedFile> = main_files
-        .into_iter()
-        .map(|source| RankedFile { source, key: ranker.key(&sources[source]) })
-        .collect();
-    ranked.sort_by(|a, b| Reverse(&a.key).cmp(&Reverse(&b.key)));
+
+    pub fn to_rank(&self) -> Rank {
+        let rules = |values: &[u64]| values.iter().map(|&value| (value, "")).collect();
+        Rank {
+            firm: rules(&self.firm),
+            is_importer: self.is_importer,
+            guesses: rules(&self.guesses),
+            has_doubtful_name: self.has_doubtful_name,
+            names_the_problem: self.names_the_problem,
+        }
+    }
+}
+
+/// Returns those of the `eligible` sources that could start the program, by their indexes.
+pub fn main_files(sources: &[SourceFile], eligible: &[usize], rules: &BuildRules) -> Vec<usize> {
+    // If the problem includes a source, that may hold the `main` function. The contestant's file is
+    // then a library, and any `main` of theirs belongs to their own test. Function tests need
+    // no `main` either.
+    let has_grader = |file: &SourceFile| {
+        matches!(file.kind, SourceKind::Source(language)
+            if rules.included.values().flatten().any(|(name, _)| language.is_source(name)))
+    };
+    let could_be_main = |file: &SourceFile| {
+        if has_grader(file) || (rules.has_calls && file.name_match.is_some()) {
+            file.name_match.is_some() || (file.can_start() && !file.is_named_as_test())
+        } else {
+            file.can_start() && file.name() != "__init__.py"
+        }
+    };
+    let mut found = eligible.to_vec();
+    found.retain(|&index| could_be_main(&sources[index]));
+    if found.is_empty() { eligible.into() } else { found }
+}
+
+/// If `newer` replaces `older`, returns the reason. A replaced file is never judged, however well it
+/// would do.
+pub fn replacement_reason(newer: &SourceFile, older: &SourceFile) -> Option<&'static str> {
+    if !newer.is_copy_of(older) || newer.recency() <= older.recency() {
+        return None;
+    }
+    let (newer, older) = (newer.file.origin, older.file.origin);
+    Some(if newer.is_late != older.is_late {
+        LATE
+    } else if newer.upload > older.upload {
+        "it was uploaded later"
+    } else {
+        "it is the later copy"
+    })
+}
+
+/// Returns the `candidates` with their ranks, best first. Files of equal rank keep their order.
+pub fn rank(sources: &[SourceFile], candidates: &[usize], folder_name: &str) -> Vec<(usize, Rank)> {
+    let rivals: Vec<&SourceFile> = candidates.iter().map(|&index| &sources[index]).collect();
+    let ranks = rivals.iter().map(|file| rank_of(file, &rivals, folder_name));
+    let mut ranked: Vec<(usize, Rank)> = candidates.iter().copied().zip(ranks).collect();
+    ranked.sort_by_key(|(_, rank)| Reverse(rank.clone()));
     ranked
 }
 
-struct Ranker<'a> {
-    /// The sources and scripts that are for the problem.
-    files: Vec<&'a SourceFile<'a>>,
-    rules: &'a BuildRules,
-    folder_name: &'a str,
-}
-
-impl Ranker<'_> {
-    /// docs/languages.md lists these rules for users.
-    fn key(&self, file: &SourceFile) -> RankKey {
-        let origin = file.file.origin;
-        let name_quality = 2 * u64::from(file.name_match.is_some())
-            + u64::from(is_usual_main_name(file.base_name()));
-        let as_one_number = |(high, low): (u32, u32)| u64::from(high) << 32 | u64::from(low);
-        RankKey(vec![
-            (matches!(file.kind, SourceKind::Source(_)).into(), "a source comes before a script"),
-            ((!self.only_defines_things(file)).into(), "the other only defines things"),
-            ((!self.is_test(file)).into(), "the other looks like a test"),
-            ((!file.is_draft()).into(), "the other looks like a draft"),
-            ((!file.is_misplaced).into(), "the other is in another problem's folder"),
-            (origin.is_late.into(), "it is late work, which replaces the other"),
-            (file.has_problem_name().into(), "it has the problem's name"),
-            (name_quality, "its name is more like a solution's"),
-            (origin.upload, "it was uploaded later"),
-            (as_one_number(file.copy_numbers()), "it is the later copy"),
-            (self.reads_input(file).into(), "the other reads no input"),
-            (u64::MAX - file.path.len() as u64, "it is in a higher folder"),
-            (as_one_number(file.version_numbers()), "it has the higher number"),
-            (self.count_in_same_language(file), "more of the files are in its language"),
-            (file.has_main_marker.into(), "it is marked as the main file"),
-            ((stem(file.name()) == self.folder_name).into(), "it has the folder's name"),
-        ])
-    }
-
-    /// Returns whether the problem includes a source in the file's language. That source may hold
-    /// the `main` function, and then the contestant's file is a library that it calls.
-    fn has_grader(&self, file: &SourceFile) -> bool {
-        let SourceKind::Source(language) = file.kind else { return false };
-        self.rules.included.values().flatten().any(|(name, _)| language.is_source(name))
-    }
-
-    fn could_be_main(&self, file: &SourceFile) -> bool {
-        let SourceKind::Source(language) = file.kind else { return true };
-        let is_named_for_problem = if language.is_interpreted() {
-            file.has_problem_name()
-        } else {
-            file.name_match.is_some()
-        };
-        if is_named_for_problem && self.has_grader(file) {
-            return true;
-        }
-        let is_helper = self.files.iter().any(|caller| uses_as_helper(caller, file, language));
-        file.can_start() && file.name() != "__init__.py" && !is_helper
-    }
-
-    /// Returns whether running the file would do nothing.
-    fn only_defines_things(&self, file: &SourceFile) -> bool {
-        let SourceKind::Source(language) = file.kind else { return false };
-        let outline = &file.outline;
-        let does_something = if language.is_interpreted() {
-            // A `main.py` may consist of a single import of the real program.
-            let may_only_import =
-                is_usual_main_name(file.base_name()) && !outline.imports.is_empty();
-            outline.has_top_level_statement
-                || outline.has_top_level_call
-                || outline.reads_input
-                || may_only_import
-        } else {
-            file.has_main_function()
-        };
-        !does_something && !self.has_grader(file)
-    }
-
-    fn is_test(&self, file: &SourceFile) -> bool {
-        if file.is_named_as_test() {
-            return true;
-        }
-        let SourceKind::Source(language) = file.kind else { return false };
-        !file.has_problem_name() && self.files.iter().any(|callee| tests(file, callee, language))
-    }
-
-    /// Returns whether the file reads input, itself or through a helper. With a grader, reading is
-    /// the grader's job, so it earns the file nothing.
-    fn reads_input(&self, file: &SourceFile) -> bool {
-        let reads_for_it = |helper: &&SourceFile| helper.outline.reads_input && file.uses(helper);
-        (file.outline.reads_input || self.files.iter().any(reads_for_it)) && !self.has_grader(file)
-    }
-
-    fn count_in_same_language(&self, file: &SourceFile) -> u64 {
-        let SourceKind::Source(language) = file.kind else { return 0 };
-        self.files.iter().filter(|other| other.is_in(language)).count() as u64
-    }
-}
-
-/// Returns whether `callee` is a part of the program that `caller` starts. A test of `callee` also
-/// calls it, but does not make it a helper.
-fn uses_as_helper(caller: &SourceFile, callee: &SourceFile, language: &Language) -> bool {
-    let is_named_as_its_test =
-        caller.is_named_as_test() && !callee.is_named_as_test() && !caller.outline.reads_input;
-    !is_named_as_its_test && !tests(caller, callee, language) && calls(caller, callee, language)
-}
-
-/// Returns whether `caller` looks like a test of `callee`: it calls a complete solution and reads
-/// no input itself. That is not enough, because a helper that reads the input for its caller can
-/// look complete too. So the names or the identifiers must also point that way.
-fn tests(caller: &SourceFile, callee: &SourceFile, language: &Language) -> bool {
-    let is_complete_solution = if language.is_interpreted() {
-        callee.outline.has_top_level_statement
-            && (callee.has_problem_name() || callee.outline.reads_input)
+fn rank_of(file: &SourceFile, rivals: &[&SourceFile], folder_name: &str) -> Rank {
+    let has_main_name = is_usual_main_name(file.base_name()) || stem(file.name()) == folder_name;
+    let starts_named_file =
+        has_main_name && rivals.iter().any(|other| other.has_problem_name() && calls(file, other));
+    let as_one_number = |(high, low): (u32, u32)| u64::from(high) << 32 | u64::from(low);
+    let versions = vec![
+        (file.file.origin.upload, "it was uploaded later"),
+        (as_one_number(file.copy_numbers()), "it is the later copy"),
+        (u64::MAX - file.path.len() as u64, "it is in a higher folder"),
+        (as_one_number(file.version_numbers()), "it has the higher number"),
+    ];
+    let mut firm = vec![
+        (matches!(file.kind, SourceKind::Source(_)).into(), "a source comes before a script"),
+        ((!file.is_named_as_test()).into(), "the other is named as a test"),
+        ((!file.is_misplaced).into(), "the other is in another problem's folder"),
+        (file.file.origin.is_late.into(), LATE),
+        (starts_named_file.into(), "it is the main file that imports the other"),
+        (file.has_problem_name().into(), "it has the problem's name"),
+        ((has_main_name || file.name_match.is_some()).into(), "its name is more like a solution's"),
+    ];
+    let mut guesses = vec![
+        ((file.name_match == Some(NameMatch::Mention)).into(), "its name mentions the problem"),
+        (file.has_main_marker.into(), "it is marked as the main file"),
+    ];
+    // Files that are named after the problem are versions of one program. Other files, such as
+    // `task1.c` and `task2.c`, may be different programs.
+    if file.has_problem_name() {
+        firm.extend(versions);
     } else {
-        callee.has_main_function() && callee.outline.reads_input
-    };
-    is_complete_solution
-        && (callee.name_match > caller.name_match || caller.has_signs_of_test())
-        && !caller.outline.reads_input
-        && !is_usual_main_name(caller.base_name())
-        && calls(caller, callee, language)
+        guesses.extend(versions);
+    }
+    let is_imported = rivals.iter().any(|other| !other.is_named_as_test() && calls(other, file));
+    let is_importer = !is_imported && rivals.iter().any(|other| calls(file, other));
+    let is_below_another = rivals.iter().any(|other| {
+        other.path.len() < file.path.len() && other.file.origin.is_late == file.file.origin.is_late
+    });
+    let has_doubtful_name =
+        is_imported || is_below_another || file.name_match == Some(NameMatch::Mention);
+    Rank {
+        firm,
+        is_importer,
+        guesses,
+        has_doubtful_name,
+        names_the_problem: file.name_match.is_some(),
+    }
 }
 
 /// Returns whether one possible main file calls another. That can only happen in interpreted
 /// languages and in Java, because elsewhere a program cannot have two `main` functions.
-fn calls(caller: &SourceFile, callee: &SourceFile, language: &Language) -> bool {
+fn calls(caller: &SourceFile, callee: &SourceFile) -> bool {
+    let SourceKind::Source(language) = callee.kind else { return false };
     (language.is_interpreted() || language.class_files)
         && caller.is_in(language)
-        && callee.is_in(language)
         && caller.base_name() != callee.base_name()
         && caller.uses(callee)
 }

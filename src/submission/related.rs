@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::program::Need;
+use super::program::Relevance;
 use super::source_file::{PROJECT_FILES, SourceFile, SourceKind};
 use crate::language::{Language, has_extension};
 
@@ -14,9 +14,9 @@ pub fn related_files(
     sources: &[SourceFile],
     main: usize,
     main_files: &[usize],
-) -> Vec<(usize, Need)> {
+) -> Vec<(usize, Relevance)> {
     let SourceKind::Source(language) = sources[main].kind else {
-        return vec![(main, Need::Certain)];
+        return vec![(main, Relevance::Certain)];
     };
     let main_folder = sources[main].folder();
     let mut collector = Collector { sources, language, members: vec![main] };
@@ -43,10 +43,11 @@ pub fn related_files(
     }
     collector.add_imports_from(certain_count);
 
-    let need =
-        |position: usize| if position < certain_count { Need::Certain } else { Need::Likely };
+    let relevance = |position: usize| {
+        if position < certain_count { Relevance::Certain } else { Relevance::Likely }
+    };
     let members = collector.members.into_iter().enumerate();
-    members.map(|(position, index)| (index, need(position))).collect()
+    members.map(|(position, index)| (index, relevance(position))).collect()
 }
 
 /// Returns whether `source` could be compiled together with another file that has a `main`.
@@ -80,7 +81,6 @@ impl Collector<'_> {
         let main = &self.sources[self.members[0]];
         if self.language.starts_from_one_file()
             || source.has_main_function()
-            || source.is_draft()
             || source.is_named_as_test()
             || source.problem.is_some_and(|problem| Some(problem) != main.problem)
         {

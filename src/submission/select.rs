@@ -5,23 +5,22 @@ use std::path::Path;
 use super::file::SubmittedFile;
 use super::names::ProblemNames;
 use super::program::SourceSet;
-use super::ranking::{RankedFile, rank};
+use super::ranking::{main_files, rank, replacement_reason};
 use super::related::related_files;
 use super::selection::{Candidate, FileStatus, MainFile, Selection};
 use super::source_file::{MAX_SOURCES, SourceFile, SourceKind};
 use super::source_set::{ProgramReader, companion_names};
 use crate::language::{Language, Languages};
 
-/// At most this many tied candidates are returned, because each of them may have to be compiled
-/// and run on the samples.
-const MAX_TIED: usize = 8;
+/// At most this many candidates are returned, because each of them may have to be compiled and run.
+const MAX_CANDIDATES: usize = 8;
 
 /// What is known about a submission apart from its files.
 pub struct Hints<'a> {
     /// The names of every problem that the files may be for.
     pub problems: &'a [ProblemNames],
     /// The index of the problem to select a program for.
-    pub problem: usize,
+    pub problem_index: usize,
     /// The name of the folder that holds the files. A main file is often named after it.
     pub folder_name: &'a str,
     /// The language of every source file that this language can build.
@@ -29,44 +28,60 @@ pub struct Hints<'a> {
     /// Whether files that `language` cannot build are ruled out as the main file.
     pub requires_language: bool,
     /// The settings that the selected sources get, such as the problem's rules and entry point.
-    pub settings: &'a SourceSet,
+    pub source_template: &'a SourceSet,
 }
 
-/// Returns the best program for one problem that can be made from `files`.
+/// Returns the programs for one problem that can be made from `files`.
 ///
 /// There are three steps. Each file is classified, and assigned to a problem by its name. The
-/// files that could start a program are ranked. Then the files that go with the best are collected.
+/// files that could start a program are ranked. Then the files that go with each are collected.
 pub fn select(files: &[SubmittedFile], hints: &Hints, languages: &Languages) -> Selection {
     let (sources, statuses) = classify(files, hints, languages);
-    let ranked = rank_main_files(&sources, hints);
-    let Some(first) = ranked.first() else {
-        return Selection { statuses, ..Selection::default() };
-    };
-    // A compiled source without a `main` function is linked with the others whichever comes first.
-    let is_tied = |other: &&RankedFile| other.key == first.key && sources[other.source].can_start();
-    let tied = match &hints.settings.entry {
-        Some(_) => 1,
-        None => ranked.iter().take(MAX_TIED).take_while(is_tied).count().max(1),
-    };
+    let main_files = find_main_files(&sources, hints);
+    let mut current = Vec::new();
+    let mut beaten = Vec::new();
+    for &index in &main_files {
+        let replaces = |&other: &usize| replacement_reason(&sources[other], &sources[index]);
+        match main_files.iter().find_map(replaces) {
+            Some(reason) => beaten.push((main_file(&sources[index]), reason)),
+            None => current.push(index),
+        }
+    }
 
-    let main_files: Vec<usize> = ranked.iter().map(|ranked| ranked.source).collect();
-    let reader = ProgramReader::new(files, &statuses, &sources, hints.problem);
-    let candidate = |ranked: &RankedFile| {
-        let main = &sources[ranked.source];
-        let related = related_files(&sources, ranked.source, &main_files);
-        Candidate {
+    let reader = ProgramReader::new(files, &statuses, &sources, hints.problem_index);
+    let mut best: Vec<Candidate> = Vec::new();
+    let mut first_untried = None;
+    // A compiled source without a `main` function is linked with the others, whichever is first.
+    let mut whole_programs = main_files.clone();
+    whole_programs.retain(|&index| sources[index].can_start());
+    for (index, rank) in rank(&sources, &current, hints.folder_name) {
+        let main = &sources[index];
+        let is_a_program = main.can_start()
+            || (hints.source_template.rules.has_calls && main.name_match.is_some());
+        if let Some(first) = best.first()
+            && (!is_a_program || hints.source_template.entry.is_some())
+        {
+            beaten.push((main_file(main), first.rank.reason_against(&rank)));
+            continue;
+        }
+        if best.len() == MAX_CANDIDATES {
+            beaten.push((main_file(main), "there are too many candidates to try them all"));
+            first_untried.get_or_insert(rank);
+            continue;
+        }
+        // In function tests, a source with a `main` may hold some of the functions too.
+        let may_take_a_main = hints.source_template.rules.has_calls && !main.can_start();
+        let rivals = if may_take_a_main { &[][..] } else { &whole_programs };
+        let related = related_files(&sources, index, rivals);
+        best.push(Candidate {
             main: main_file(main),
+            rank,
             used_files: related.iter().map(|(source, _)| sources[*source].index).collect(),
             companions: companion_names(&sources, &related),
             program: reader.read(&related, settings_for(main, hints)),
-        }
-    };
-    let best = ranked[..tied].iter().map(candidate).collect();
-    let beaten = ranked[tied..]
-        .iter()
-        .map(|loser| (main_file(&sources[loser.source]), first.key.reason_against(&loser.key)))
-        .collect();
-    Selection { best, beaten, statuses }
+        });
+    }
+    Selection { best, beaten, first_untried, statuses }
 }
 
 /// Returns the files that may be part of a program, and the status of every file.
@@ -89,7 +104,7 @@ fn classify<'a>(
             continue;
         }
         let source = SourceFile::new(file, index, kind, hints.problems);
-        if source.problem == Some(hints.problem) && is_copy_of_included_file(&source, hints) {
+        if source.problem == Some(hints.problem_index) && is_copy_of_included_file(&source, hints) {
             statuses[index] = FileStatus::ReplacedByIncludedFile;
             continue;
         }
@@ -104,34 +119,34 @@ fn classify<'a>(
 
 /// Contestants often hand in the grader that they were given, along with their own code.
 fn is_copy_of_included_file(source: &SourceFile, hints: &Hints) -> bool {
-    let mut included = hints.settings.rules.included.values().flatten();
+    let mut included = hints.source_template.rules.included.values().flatten();
     !source.file.origin.is_named_for_author
         && included.any(|(name, _)| name == Path::new(source.name()))
 }
 
-/// Returns the files that could start the program, best first.
-fn rank_main_files(sources: &[SourceFile], hints: &Hints) -> Vec<RankedFile> {
+/// Returns the indexes of the files that could start the program.
+fn find_main_files(sources: &[SourceFile], hints: &Hints) -> Vec<usize> {
     let is_eligible = |source: &SourceFile| {
         let has_required_language = match hints.language {
             Some(language) if hints.requires_language => source.is_in(language),
             _ => true,
         };
-        source.problem == Some(hints.problem)
+        source.problem == Some(hints.problem_index)
             && !matches!(source.kind, SourceKind::Support)
             && has_required_language
     };
     let mut eligible: Vec<usize> = (0..sources.len()).collect();
     eligible.retain(|&index| is_eligible(&sources[index]));
-    if let Some(entry) = &hints.settings.entry
+    if let Some(entry) = &hints.source_template.entry
         && let Some(&named) = eligible.iter().find(|&&index| sources[index].is_entry_point(entry))
     {
         eligible = vec![named];
     }
-    rank(sources, &eligible, &hints.settings.rules, hints.folder_name)
+    main_files(sources, &eligible, &hints.source_template.rules)
 }
 
 fn settings_for(main: &SourceFile, hints: &Hints) -> SourceSet {
-    let mut settings = hints.settings.clone();
+    let mut settings = hints.source_template.clone();
     if let SourceKind::Source(language) = main.kind {
         settings.language = language.clone();
         settings.is_language_explicit = hints.language.is_some_and(|named| named.id == language.id);
@@ -143,5 +158,9 @@ fn settings_for(main: &SourceFile, hints: &Hints) -> SourceSet {
 }
 
 fn main_file(source: &SourceFile) -> MainFile {
-    MainFile { index: source.index, name: source.path.join("/"), label: source.file.label.clone() }
+    MainFile {
+        index: source.index,
+        name: source.path.join("/"),
+        display_name: source.file.display_name.clone(),
+    }
 }

@@ -19,15 +19,6 @@ const MAX_ANALYSED_BYTES: u64 = 1 << 18;
 pub const PROJECT_FILES: [&str; 2] = ["go.mod", "package.json"];
 /// A file with one of these names is imported by the name of its folder.
 const FOLDER_MODULES: [&str; 3] = ["__init__", "index", "mod"];
-/// Words in a file's name that mean that it tests the solution.
-const TEST_WORDS: [&str; 4] = ["test", "tests", "tester", "spec"];
-/// Words in a file's name that may mean the same.
-const CHECK_WORDS: [&str; 5] = ["check", "checker", "verify", "stress", "try"];
-/// Identifiers that are typical of code that tests other code.
-const TESTING_IDENTIFIERS: [&str; 7] =
-    ["unittest", "pytest", "junit", "assertEquals", "StringIO", "setIn", "expected"];
-/// Words in a file's path that mean that it is an abandoned version.
-const DRAFT_WORDS: [&str; 6] = ["old", "backup", "bak", "draft", "archive", "unused"];
 
 #[derive(Clone, Copy)]
 pub enum SourceKind<'a> {
@@ -176,11 +167,21 @@ impl<'a> SourceFile<'a> {
         (self.folder().len() - shared, other.folder().len() - shared)
     }
 
-    /// Returns whether the paths of the two files differ at most in their copy numbers.
+    /// Returns whether the paths of the two files differ at most in their copy numbers. A name
+    /// such as `a-2` only counts as a copy if it was uploaded to a platform that numbers copies so.
     pub fn is_copy_of(&self, other: &Self) -> bool {
-        self.folder() == other.folder()
-            && self.base_name() == other.base_name()
+        let is_uploaded = self.file.origin.upload > 0 || other.file.origin.upload > 0;
+        let original = |name: &str| {
+            let is_numbered = is_uploaded || name.ends_with(')');
+            if is_numbered { split_copy_number(name).0 } else { name }.to_owned()
+        };
+        let original_path = |source: &Self| -> Vec<String> {
+            let folders = source.folder().iter().map(String::as_str);
+            folders.chain([stem(source.name())]).map(original).collect()
+        };
+        self.base_name() == other.base_name()
             && self.file.name.extension() == other.file.name.extension()
+            && original_path(self) == original_path(other)
     }
 
     /// Returns whether the file can be built as `language`. A `.py` file without a `#!` line can
@@ -212,37 +213,12 @@ impl<'a> SourceFile<'a> {
         self.name_match >= Some(NameMatch::Copy)
     }
 
-    fn name_has_word(&self, name: &str, known: &[&str]) -> bool {
-        !self.file.origin.is_named_for_author
-            && words(name).iter().any(|word| known.contains(&word.as_str()))
-    }
-
-    /// Returns whether the file's name or its folder's name says that it tests the solution.
+    /// Returns whether the file has the word "test" in its name, or is in a folder of that name.
     pub fn is_named_as_test(&self) -> bool {
-        let is_test_folder = |folder: &String| ["test", "tests"].contains(&folded(folder).as_str());
-        // A beginner's whole project may be called Test, so a file there that reads input is not
-        // taken for a test.
-        let by_folder = self.folder().iter().any(is_test_folder) && !self.outline.reads_input;
-        let by_name = !self.has_problem_name() && self.name_has_word(self.base_name(), &TEST_WORDS);
-        by_folder || by_name
-    }
-
-    /// Returns whether there are weaker signs of a test. They only count against a file that also
-    /// calls a complete solution.
-    pub fn has_signs_of_test(&self) -> bool {
-        self.name_has_word(self.base_name(), &CHECK_WORDS)
-            || TESTING_IDENTIFIERS.iter().any(|word| self.outline.words.contains(*word))
-    }
-
-    /// Returns whether the file looks like an abandoned version, or like the program that an IDE
-    /// puts in a new project.
-    pub fn is_draft(&self) -> bool {
-        if self.folder().iter().any(|folder| self.name_has_word(folder, &DRAFT_WORDS)) {
-            return true;
-        }
-        let is_ide_template = self.outline.has_ide_greeting && !self.outline.reads_input;
-        !self.has_problem_name()
-            && (is_ide_template || self.name_has_word(self.base_name(), &DRAFT_WORDS))
+        let is_test = |word: &String| folded(word).trim_end_matches('s') == "test";
+        let has_telling_name = !self.has_problem_name() && !self.file.origin.is_named_for_author;
+        self.folder().iter().any(is_test)
+            || (has_telling_name && words(self.base_name()).iter().any(is_test))
     }
 
     /// Returns how many parts at the end of an imported path match the end of this file's path.

@@ -7,13 +7,13 @@ use std::sync::Arc;
 
 use super::file::SubmittedFile;
 use super::names::stem;
-use super::program::{Need, ProgramFile, SelectedProgram, SourceSet};
+use super::program::{ProgramFile, Relevance, SelectedProgram, SourceSet};
 use super::related::can_join_program;
 use super::selection::FileStatus;
 use super::source_file::{PROJECT_FILES, SourceFile, SourceKind};
 use crate::language::Language;
 use crate::model::units::{MIB, show_size};
-use crate::model::{Error, Result, printable_path};
+use crate::model::{Context, Error, Result, printable_path};
 
 /// The largest total size of a program's files.
 pub const MAX_PROGRAM_BYTES: u64 = 64 * MIB;
@@ -23,12 +23,28 @@ pub fn too_large() -> Error {
     Error::invalid(format!("the program's files pass {}", show_size(MAX_PROGRAM_BYTES)))
 }
 
+/// Reads all of `files`, which are certainly part of the program.
+pub(super) fn read_all(files: impl IntoIterator<Item = SubmittedFile>) -> Result<Vec<ProgramFile>> {
+    let mut room = MAX_PROGRAM_BYTES;
+    let mut program = Vec::new();
+    for file in files {
+        let content = file.content.head(room + 1).or_invalid(|| "cannot read the source")?;
+        room = room.checked_sub(content.len() as u64).ok_or_else(too_large)?;
+        program.push(ProgramFile {
+            name: file.name,
+            content: content.into(),
+            relevance: Relevance::Certain,
+        });
+    }
+    Ok(program)
+}
+
 /// A submitted file that is to be part of a program.
 struct Member {
     /// Its index among the submitted files.
     index: usize,
     name: PathBuf,
-    need: Need,
+    relevance: Relevance,
 }
 
 pub struct ProgramReader<'a> {
@@ -52,13 +68,12 @@ impl<'a> ProgramReader<'a> {
 
     /// Reads the `related` sources, of which the first is the main file. It also reads as many of
     /// the submission's other files as the limits allow, in case the program opens them.
-    pub fn read(&self, related: &[(usize, Need)], mut set: SourceSet) -> Result<SelectedProgram> {
+    pub fn read(
+        &self,
+        related: &[(usize, Relevance)],
+        mut set: SourceSet,
+    ) -> Result<SelectedProgram> {
         let main = &self.sources[related[0].0];
-        if matches!(main.kind, SourceKind::Script) {
-            let content = self.content(main.index, MAX_PROGRAM_BYTES)?;
-            let name = main.name().into();
-            return Ok(SelectedProgram::Script(ProgramFile { name, content, need: Need::Certain }));
-        }
         let members = members(self.sources, related);
         let others = self.other_files(&members, &set.language);
         // A toolchain looks for a project file in the folder that it runs in.
@@ -75,7 +90,7 @@ impl<'a> ProgramReader<'a> {
             let content = self.content(member.index, MAX_PROGRAM_BYTES - size)?;
             size += content.len() as u64;
             let name = member.name.strip_prefix(&root).unwrap_or(&member.name).into();
-            set.files.push(ProgramFile { name, content, need: member.need });
+            set.files.push(ProgramFile { name, content, relevance: member.relevance });
         }
         let max_size = set.rules.code_limit.unwrap_or(u64::MAX).min(MAX_PROGRAM_BYTES);
         for other in &others {
@@ -87,10 +102,21 @@ impl<'a> ProgramReader<'a> {
                 set.omissions.push(format!("{name} is left out: the program would be too large"));
             } else if let Ok(content) = self.content(other.index, max_size - size) {
                 size += content.len() as u64;
-                set.files.push(ProgramFile { name: name.into(), content, need: other.need });
+                set.files.push(ProgramFile {
+                    name: name.into(),
+                    content,
+                    relevance: other.relevance,
+                });
             }
         }
-        Ok(SelectedProgram::Sources(set.into()))
+        let set = set.decoded();
+        Ok(match main.kind {
+            SourceKind::Script => {
+                let file = ProgramFile { name: main.name().into(), ..set.files[0].clone() };
+                SelectedProgram::Script { file, data_files: set.data_files() }
+            }
+            _ => SelectedProgram::Sources(set.into()),
+        })
     }
 
     /// Returns the files that are not `members` but may be useful to the program, smallest first.
@@ -112,10 +138,10 @@ impl<'a> ProgramReader<'a> {
             }
             let is_source = source.is_some_and(|source| source.is_in(language))
                 || language.is_source(&file.name);
-            let need = if !is_source || language.starts_from_one_file() {
-                Need::Resource
+            let relevance = if !is_source || language.starts_from_one_file() {
+                Relevance::Resource
             } else if source.is_none_or(|source| can_join_program(source, language)) {
-                Need::Possible
+                Relevance::Possible
             } else {
                 // It is another program, which a toolchain that builds whole folders must not see.
                 continue;
@@ -125,7 +151,7 @@ impl<'a> ProgramReader<'a> {
                 |taken: &&Path| taken.starts_with(&file.name) || file.name.starts_with(taken);
             if !taken_names.iter().any(clashes) {
                 taken_names.insert(&file.name);
-                others.push(Member { index, name: file.name.clone(), need });
+                others.push(Member { index, name: file.name.clone(), relevance });
             }
         }
         others.sort_by_cached_key(|other| self.files[other.index].content.size());
@@ -146,25 +172,26 @@ impl<'a> ProgramReader<'a> {
 
 /// Gives each related source the name that it is built with. A download may have turned `util.h`
 /// into `util-1.h` while the other files still include `util.h`, so a copy number is removed
-/// unless some file uses the name with it.
-fn members(sources: &[SourceFile], related: &[(usize, Need)]) -> Vec<Member> {
+/// if the files use only the name without it.
+fn members(sources: &[SourceFile], related: &[(usize, Relevance)]) -> Vec<Member> {
     let imports = related.iter().flat_map(|(source, _)| &sources[*source].outline.imports);
     let imported_names: HashSet<&str> = imports.flatten().map(String::as_str).collect();
     let mut members = Vec::new();
-    for (position, &(source, need)) in related.iter().enumerate() {
+    for (position, &(source, relevance)) in related.iter().enumerate() {
         let source = &sources[source];
         let own_stem = stem(source.name());
         let mut name = source.file.name.clone();
-        if position > 0 && own_stem != source.base_name() && !imported_names.contains(own_stem) {
+        let is_imported = |name: &str| imported_names.contains(name);
+        if position > 0 && is_imported(source.base_name()) && !is_imported(own_stem) {
             name.set_file_name(source.name().replacen(own_stem, source.base_name(), 1));
         }
-        members.push(Member { index: source.index, name, need });
+        members.push(Member { index: source.index, name, relevance });
     }
     members
 }
 
 /// Returns the names of the related files other than the main one, for reports.
-pub fn companion_names(sources: &[SourceFile], related: &[(usize, Need)]) -> Vec<String> {
+pub fn companion_names(sources: &[SourceFile], related: &[(usize, Relevance)]) -> Vec<String> {
     let members = members(sources, related);
     let root = common_folder(members.iter());
     let relative_name = |member: &Member| {

@@ -13,11 +13,11 @@ fn select_from(files: &[(&str, &str)]) -> Selection {
         files.iter().map(|&(name, text)| SubmittedFile::new(name.into(), text.into())).collect();
     let hints = Hints {
         problems: &[ProblemNames::new("sum", None)],
-        problem: 0,
+        problem_index: 0,
         folder_name: "submission",
         language: None,
         requires_language: false,
-        settings: &SourceSet::default(),
+        source_template: &SourceSet::default(),
     };
     select(&files, &hints, &Languages::built_in().unwrap())
 }
@@ -30,14 +30,14 @@ fn best_names(selection: &Selection) -> Vec<&str> {
 fn the_winner_comes_with_the_rule_that_decided() {
     let cases = [
         ("sum.c", "other.c", "it has the problem's name"),
-        ("x.c", "test_x.c", "the other looks like a test"),
+        ("x.c", "test_x.c", "the other is named as a test"),
         ("x (2).c", "x.c", "it is the later copy"),
         ("x.c", "deep/x.c", "it is in a higher folder"),
     ];
     for (winner, loser, reason) in cases {
         for names in [[winner, loser], [loser, winner]] {
             let selection = select_from(&names.map(|name| (name, C_MAIN)));
-            assert_eq!(best_names(&selection), [winner]);
+            assert_eq!(best_names(&selection)[0], winner);
             let explanation = selection.explain(Choice::FIRST).unwrap();
             assert_eq!(explanation, format!("chosen over {loser}: {reason}"));
         }
@@ -59,9 +59,9 @@ fn a_source_without_main_joins_the_program_and_is_no_rival() {
 }
 
 #[test]
-fn a_module_that_another_file_imports_is_not_the_main_file() {
+fn a_module_comes_after_the_file_that_imports_it() {
     let selection = select_from(&[("a.py", "n = input()"), ("z.py", "import a\nprint(a.n)")]);
-    assert_eq!(best_names(&selection), ["z.py"]);
+    assert_eq!(best_names(&selection), ["z.py", "a.py"]);
 }
 
 #[test]

@@ -34,7 +34,10 @@ fn a_submissions_digest_follows_its_content() {
         let engine = TestEngine::echoing();
         engine.write("a.fake", content);
         let problem = engine.prepare(&problem_with_inputs(&["ok"]));
-        compile_source(&engine.job().0, &problem, &engine.source("a.fake")).unwrap().digest.unwrap()
+        select_and_compile(&engine.job().0, &problem, &engine.source("a.fake"))
+            .unwrap()
+            .digest
+            .unwrap()
     };
     assert_eq!(digest_of("one"), digest_of("one"));
     assert_ne!(digest_of("one"), digest_of("two"));

@@ -39,7 +39,8 @@ fn cancelling_one_of_two_submissions_lets_the_other_finish_with_its_events_in_or
     let problem = engine.prepare(&problem_with_inputs(&["a", "b", "c"]));
     let (doomed_job, doomed_events) = engine.job();
     let (other_job, other_events) = engine.job();
-    let run = |job, name| judge(job, &problem, &Source::Builtin(name), JudgeOptions::default());
+    let run =
+        |job, name| judge(job, &problem, &ProgramSpec::Builtin(name), JudgeOptions::default());
 
     thread::scope(|scope| {
         let doomed = scope.spawn(|| run(&doomed_job, "endless"));
@@ -69,12 +70,14 @@ fn a_cancelled_job_gives_its_slot_to_a_job_that_waits() {
     let problem = engine.prepare(&problem_with_inputs(&["a", "b"]));
     let (doomed_job, _) = engine.job();
     let (other_job, _) = engine.job();
-    let run = |job, name| judge(job, &problem, &Source::Builtin(name), JudgeOptions::default());
+    let run =
+        |job, name| judge(job, &problem, &ProgramSpec::Builtin(name), JudgeOptions::default());
 
     thread::scope(|scope| {
         scope.spawn(|| run(&doomed_job, "endless"));
         log.wait_for("endless", 1);
         let other = scope.spawn(|| run(&other_job, "finite"));
+        engine.wait_until_a_run_is_queued();
         doomed_job.cancellation().cancel();
         assert_eq!(verdicts(&other.join().unwrap().unwrap()), "AC AC");
     });
@@ -87,7 +90,7 @@ fn skipped_tests_are_reported_too() {
     let problem = engine.prepare(&problem_with_inputs(&["ok", "wrong", "ok"]));
     let (job, events) = engine.job();
     let options = JudgeOptions { stop: StopPolicy::FailFast, ..Default::default() };
-    judge(&job, &problem, &Source::Builtin("solution"), options).unwrap();
+    judge(&job, &problem, &ProgramSpec::Builtin("solution"), options).unwrap();
     assert_eq!(describe(&events.lock()), "start 0:AC 1:WA 2:SKIP end:WA");
 }
 
@@ -99,8 +102,9 @@ fn a_failure_of_the_machine_is_no_verdict_and_is_not_remembered() {
         _ => Ok(FakeOutput::printing("ok")),
     });
     let problem = engine.prepare(&problem_with_inputs(&["a"]));
-    let run =
-        || judge(&engine.job().0, &problem, &Source::Builtin("solution"), JudgeOptions::default());
+    let run = || {
+        judge(&engine.job().0, &problem, &ProgramSpec::Builtin("solution"), JudgeOptions::default())
+    };
     assert!(run().unwrap_err().is_retryable());
     assert_eq!(run().unwrap().verdict, Verdict::Accepted);
 }

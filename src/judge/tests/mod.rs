@@ -6,5 +6,4 @@ mod retries;
 mod scheduling;
 mod scoring;
 mod support;
-mod tie_break;
 mod verdicts;

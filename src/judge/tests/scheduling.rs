@@ -57,22 +57,27 @@ fn jobs_together_use_every_slot_and_no_more() {
     static RUNNING: AtomicUsize = AtomicUsize::new(0);
     static MOST_RUNNING: AtomicUsize = AtomicUsize::new(0);
     let log = Log::default();
-    let engine = TestEngine::new(3, move |_| {
-        MOST_RUNNING.fetch_max(RUNNING.fetch_add(1, Ordering::SeqCst) + 1, Ordering::SeqCst);
-        log.add("started");
-        log.wait_for("started", 3);
-        std::thread::yield_now();
-        RUNNING.fetch_sub(1, Ordering::SeqCst);
-        Ok(FakeOutput::printing("ok"))
+    let engine = TestEngine::new(3, {
+        let log = log.clone();
+        move |_| {
+            MOST_RUNNING.fetch_max(RUNNING.fetch_add(1, Ordering::SeqCst) + 1, Ordering::SeqCst);
+            log.add("started");
+            log.wait_for("queued", 1);
+            RUNNING.fetch_sub(1, Ordering::SeqCst);
+            Ok(FakeOutput::printing("ok"))
+        }
     });
     let problem = engine.prepare(&problem_with_inputs(&["a"; 50]));
     std::thread::scope(|scope| {
         for _ in 0..5 {
             scope.spawn(|| {
-                let source = Source::Builtin("solution");
+                let source = ProgramSpec::Builtin("solution");
                 judge(&engine.job().0, &problem, &source, JudgeOptions::default()).unwrap()
             });
         }
+        log.wait_for("started", 3);
+        engine.wait_until_a_run_is_queued();
+        log.add("queued");
     });
     assert_eq!(MOST_RUNNING.load(Ordering::SeqCst), 3);
 }
@@ -89,8 +94,8 @@ fn only_the_tests_without_an_earlier_result_are_run() {
     });
     let yaml = problem_with_inputs(&["ok", "wrong", "last"]);
     let first = engine.judge(&yaml, StopPolicy::FailFast);
-    let options = JudgeOptions { earlier: &first.tests, ..Default::default() };
-    let source = Source::Builtin("solution");
+    let options = JudgeOptions { stored: &first.tests, ..Default::default() };
+    let source = ProgramSpec::Builtin("solution");
     let second = judge(&engine.job().0, &engine.prepare(&yaml), &source, options).unwrap();
     assert_eq!(verdicts(&second), "AC WA WA");
     assert_eq!(log.text(), "ok wrong last");

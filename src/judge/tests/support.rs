@@ -10,19 +10,24 @@ use tempfile::TempDir;
 
 pub use crate::judge::*;
 use crate::language::Languages;
-pub use crate::model::{Cancellation, Error, Event, Source, SubmissionResult, Verdict};
+pub use crate::model::{Cancellation, Error, Event, ProgramSpec, SubmissionResult, Verdict};
 use crate::model::{EventSink, ProgramPath, Result};
 use crate::problem::{ProblemFinder, TestFilter};
+use crate::sandbox::MachineLimit;
 use crate::sandbox::fake::FakeSandbox;
 pub use crate::sandbox::fake::{FakeOutput, FakeRun};
 use crate::storage::Cache;
 
-/// A language that needs no compiler and is given a heap size. Its tool only has to exist.
-const LANGUAGES: &str = r#"{"languages": {"fake": {
-    "extensions": ["fake"],
-    "tools": ["sh"],
-    "run": ["{tool}", "heap={heap_mib}", "{build}/{main}"]
-}}}"#;
+/// The language `fake` needs no compiler and is given a heap size. Its tool only has to exist. The
+/// tool of the language `absent` does not.
+const LANGUAGES: &str = r#"{"languages": {
+    "fake": {
+        "extensions": ["fake"],
+        "tools": ["sh"],
+        "run": ["{tool}", "heap={heap_mib}", "{build}/{main}"]
+    },
+    "absent": {"extensions": ["absent"], "tools": ["no-such-tool"], "run": ["{tool}", "{main}"]}
+}}"#;
 
 /// An engine on the fake sandbox, with a temporary folder for its cache and its problems.
 pub struct TestEngine {
@@ -35,10 +40,21 @@ impl TestEngine {
         slots: usize,
         behaviour: impl Fn(&FakeRun) -> Result<FakeOutput> + Send + Sync + 'static,
     ) -> Self {
+        Self::with_machine_limits(slots, Vec::new(), behaviour)
+    }
+
+    /// Returns an engine on a machine whose own limits are low enough to matter.
+    pub fn with_machine_limits(
+        slots: usize,
+        machine_limits: Vec<MachineLimit>,
+        behaviour: impl Fn(&FakeRun) -> Result<FakeOutput> + Send + Sync + 'static,
+    ) -> Self {
+        let mut sandbox = FakeSandbox::new(behaviour);
+        sandbox.machine_limits = machine_limits;
         let folder = tempfile::tempdir().unwrap();
         fs::create_dir(folder.path().join("cache")).unwrap();
         let engine = Engine::new(EngineSettings {
-            sandbox: Box::new(FakeSandbox::new(behaviour)),
+            sandbox: Box::new(sandbox),
             cache: Cache::in_folder(&folder.path().join("cache")).into(),
             slots: Some(slots),
             languages: Some(Languages::from_json(LANGUAGES).unwrap()),
@@ -49,6 +65,11 @@ impl TestEngine {
     /// Returns an engine on which every program copies its input.
     pub fn echoing() -> Self {
         Self::new(1, |run| Ok(FakeOutput::printing(&run.input)))
+    }
+
+    /// Blocks until a run is waiting for the scheduler.
+    pub fn wait_until_a_run_is_queued(&self) {
+        self.engine.scheduler.wait_until_queued(1);
     }
 
     /// Returns a new job, and the list that its events are added to.
@@ -66,8 +87,8 @@ impl TestEngine {
         path
     }
 
-    pub fn source(&self, name: &str) -> Source {
-        Source::Files(ProgramPath::named_by_user(self.folder.path().join(name), None))
+    pub fn source(&self, name: &str) -> ProgramSpec {
+        ProgramSpec::Files(ProgramPath::named_by_user(self.folder.path().join(name), None))
     }
 
     /// Writes `yaml` to `p/problem.yaml`, and prepares that problem.
@@ -83,7 +104,8 @@ impl TestEngine {
     /// Judges a program called `solution` on the problem `yaml`.
     pub fn judge(&self, yaml: &str, stop: StopPolicy) -> SubmissionResult {
         let options = JudgeOptions { stop, ..Default::default() };
-        judge(&self.job().0, &self.prepare(yaml), &Source::Builtin("solution"), options).unwrap()
+        judge(&self.job().0, &self.prepare(yaml), &ProgramSpec::Builtin("solution"), options)
+            .unwrap()
     }
 }
 

@@ -1,18 +1,19 @@
 //! Compiles one tree of sources with one compiler, and keeps the result in the cache.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::compiler::Compiler;
-use super::compiler_run::{CompilerRun, text_files};
 use super::context::BuildContext;
+use super::dependencies::{changed_outside_headers, record_outside_headers, sources_to_compile};
 use super::jvm;
 use super::precompile::{Precompiler, find_precompiled};
 use super::runnable::{Build, Program, RunCommand};
-use crate::model::{Activity, Context, Digest, Error, Event, Result};
+use super::script_copy::ScriptCopy;
+use crate::model::{Activity, Context, Digest, Error, Event, Result, printable_path};
 use crate::storage::{Cache, CacheArea, CacheEntry};
 use crate::submission::SourceTree;
 
@@ -28,7 +29,7 @@ pub struct BuildCache {
 
 enum CompileOutcome {
     Compiled(CacheEntry),
-    Failed { log: String, passed_a_limit: bool },
+    Failed { log: String, exceeded_a_limit: bool },
 }
 
 impl BuildCache {
@@ -43,17 +44,41 @@ impl BuildCache {
         tree: &SourceTree,
         context: BuildContext,
     ) -> Result<Build> {
-        match self.find_or_compile(compiler, tree, context)? {
-            CompileOutcome::Compiled(entry) => {
-                load_build(entry, compiler, tree, &self.cache, context)
-            }
-            CompileOutcome::Failed { log, passed_a_limit } => {
-                if !passed_a_limit {
-                    self.require_working_compiler(compiler, context)?;
-                }
-                Ok(Build::failed(Some(&compiler.language.id), log))
-            }
+        let outcome = self.find_or_compile(compiler, tree, context)?;
+        if let CompileOutcome::Failed { exceeded_a_limit: false, .. } = outcome {
+            self.require_working_compiler(compiler, context)?;
         }
+        self.build_of(outcome, compiler, tree, context)
+    }
+
+    /// Like `compile`, but a compiler that cannot build anything is no error.
+    pub fn try_compiling(
+        &self,
+        compiler: &Compiler,
+        tree: &SourceTree,
+        context: BuildContext,
+    ) -> Result<Build> {
+        self.build_of(self.find_or_compile(compiler, tree, context)?, compiler, tree, context)
+    }
+
+    fn build_of(
+        &self,
+        outcome: CompileOutcome,
+        compiler: &Compiler,
+        tree: &SourceTree,
+        context: BuildContext,
+    ) -> Result<Build> {
+        let mut build = match outcome {
+            CompileOutcome::Compiled(entry) => {
+                load_build(entry, compiler, tree, &self.cache, context)?
+            }
+            CompileOutcome::Failed { log, .. } => Build::failed(Some(&compiler.language.id), log),
+        };
+        if let Some((built, own)) = &tree.renamed {
+            let log = &mut build.compilation.log;
+            *log = log.replace(&printable_path(built), &printable_path(own));
+        }
+        Ok(build)
     }
 
     /// A compiler that cannot build anything at all must not give a contestant a compile error.
@@ -69,8 +94,12 @@ impl BuildCache {
         };
         let tool = compiler.toolchains[0].tool.display();
         let excerpt = log.lines().take(8).collect::<Vec<_>>().join("\n");
+        let help = match &language.flags[..] {
+            [] => "repair the toolchain, or its entry in languages.yaml".into(),
+            flags => format!("check that the flags `{}` suit {}", flags.join(" "), language.name),
+        };
         Err(Error::system(format!("{tool} cannot build even a hello-world program:\n{excerpt}"))
-            .help("repair the toolchain, or its entry in languages.yaml"))
+            .help(help))
     }
 
     fn find_or_compile(
@@ -86,30 +115,41 @@ impl BuildCache {
             /// A build without a sandbox may have read files that a sandbox would hide.
             is_isolated: bool,
         }
-        let key = Digest::of_key(&BuildKey {
+        let mut key = Digest::of_key(&BuildKey {
             compiler: compiler.digest(),
             sources: tree.digest(),
             is_isolated: context.sandbox.isolates(),
         })
         .to_string();
-        if let Some(entry) = self.cache.find(CacheArea::Builds, &key)? {
-            return Ok(CompileOutcome::Compiled(entry));
+        // Which outside headers a build uses is only known afterwards, so they cannot be in its key.
+        // Once they have changed, the next build is stored under a key that includes their state.
+        while let Some(entry) = self.cache.find(CacheArea::Builds, &key)? {
+            match changed_outside_headers(entry.path()) {
+                Some(state) => key = Digest::of_key(&(key, state)).to_string(),
+                None => return Ok(CompileOutcome::Compiled(entry)),
+            }
         }
 
         let language = &compiler.language;
         let precompiled = self.precompiler.folder_for(compiler, tree, &self.cache, context)?;
-        let file = tree.main.display().to_string();
+        let file = tree.renamed.as_ref().map_or(&tree.main, |(_, own)| own).display().to_string();
         (context.events)(Event::ActivityStarted { activity: Activity::Compiling { file } });
         let precompiled_folder = precompiled.as_ref().map(CacheEntry::path);
-        let launch = compiler.launch(&language.compile, tree, precompiled_folder, context.hidden);
-        let mut files = text_files(&language.files);
-        files.extend(tree.files.iter().map(|(name, content)| (name.as_path(), content.as_slice())));
-        let run = CompilerRun::run(&launch, &files, language.compile_time.0, context)?;
+        let compiled = sources_to_compile(compiler, tree, context)?;
+        let tree = &SourceTree { compiled, ..tree.clone() };
+        let run = compiler.run(&language.compile, tree, precompiled_folder, context)?;
         if !run.succeeded {
-            return Ok(CompileOutcome::Failed { log: run.log, passed_a_limit: run.passed_a_limit });
+            return Ok(CompileOutcome::Failed {
+                log: run.log,
+                exceeded_a_limit: run.exceeded_a_limit,
+            });
+        }
+        if let Some(fault) = run.fault_of_results() {
+            return Ok(CompileOutcome::Failed { log: run.log + &fault, exceeded_a_limit: false });
         }
         let fill = |entry: &Path| {
             run.copy_results(&language.keep, &entry.join(PROGRAM_FOLDER))?;
+            record_outside_headers(&run, self.cache.root()?, entry)?;
             fs::write(entry.join(LOG_FILE), &run.log)
                 .or_system_error(|| "cannot write to the cache")
         };
@@ -131,9 +171,14 @@ fn load_build(
         .or_system_error(|| "cannot read the cache")?;
     let mut placeholders = compiler.placeholders(tree);
     placeholders.set("build", &folder);
-    if language.run.iter().any(|word| word.contains("{class}")) {
-        let Some(class) = jvm::main_class(&folder, &tree.main) else {
-            return Ok(Build::failed(Some(&language.id), log + "no class has a `main` method\n"));
+    if language.starts_from_a_class() {
+        let class = jvm::main_class(&folder, &tree.main, tree.entry_class.as_deref());
+        let Some(class) = class.or_system_error(|| "cannot read the compiled classes")? else {
+            let cause = match &tree.entry_class {
+                Some(class) => format!("there is no class `{class}` with a `main` method\n"),
+                None => "no class has a `main` method\n".into(),
+            };
+            return Ok(Build::failed(Some(&language.id), log + &cause));
         };
         placeholders.set("class", class);
     }
@@ -141,18 +186,25 @@ fn load_build(
     let precompiled =
         if run_options.is_empty() { None } else { find_precompiled(compiler, cache)? };
     placeholders.set_prepared(precompiled.as_ref().map(CacheEntry::path), run_options);
+    let mut own_names = Vec::new();
+    if let Some((built, own)) = &tree.renamed {
+        own_names.push((folder.join(built), own.clone()));
+    }
+    own_names.push((folder.join(""), PathBuf::new()));
+    let script_copy = ScriptCopy::of(language, tree, &folder).map(Arc::new);
     let mut files = vec![folder];
     let mut cache_entries = vec![Arc::new(entry)];
     if let Some(precompiled) = precompiled {
         files.push(precompiled.path().into());
         cache_entries.push(precompiled.into());
     }
+    let command = RunCommand::OfLanguage { language: language.clone().into(), placeholders };
     let program = Program {
-        command: RunCommand::OfLanguage { language: language.clone().into(), placeholders },
-        toolchains: compiler.toolchains.clone(),
-        files,
-        hidden: context.hidden.to_vec(),
+        unreadable: context.unreadable.to_vec(),
+        own_names,
+        script_copy,
         _cache_entries: cache_entries,
+        ..Program::new(command, compiler.toolchains.clone(), files)
     };
     Ok(Build::succeeded(program, log))
 }

@@ -13,10 +13,11 @@ use super::ordered_results::OrderedResults;
 use super::prepared::PreparedProblem;
 use super::runner::Runner;
 use super::score::{Score, score};
+use super::scoring_rules::scoring_rules;
 use super::verdict::Author;
 use super::worker::{TestOptions, TestWorker};
 use crate::model::{
-    Compilation, Data, Digest, Event, Result, SubmissionResult, TestResult, Verdict,
+    Compilation, Digest, Event, Result, RunData, SubmissionResult, TestResult, Verdict,
 };
 use crate::problem::Test;
 use crate::program::Program;
@@ -26,14 +27,16 @@ pub struct JudgeOptions<'a> {
     pub stop: StopPolicy<'a>,
     /// Results of an earlier run: either none, or one for each test. Only the tests whose result
     /// here is `SKIP` are run.
-    pub earlier: &'a [TestResult],
+    pub stored: &'a [TestResult],
     /// Whether to run the reference on every test and use its answers in place of the stored ones.
-    pub live: bool,
+    pub answers_from_reference: bool,
     /// Whether a run may go on to twice the time limit, to show how slow the program is. The
     /// verdict stays the same. Once one test has used all that time, the others get no extra.
-    pub measure_slowness: bool,
+    pub allows_extra_time: bool,
     /// In an interactive problem, whether to run the deciding test again to record what was said.
     pub record_transcript: bool,
+    /// Whether to do the same for each failed test that a contestant sees in full.
+    pub record_sample_transcripts: bool,
 }
 
 /// When to stop running tests. The remaining ones get `SKIP`.
@@ -62,9 +65,12 @@ pub fn judge_compiled(
         Some(program) => {
             let tests = problem.tests().len();
             job.emit(Event::JudgingStarted { submission: name.clone(), tests });
-            let testing = Testing::new(job, problem, name, program, options);
-            let mut result = finish(testing.run_all()?)?;
-            testing.explain_deciding_test(&mut result)?;
+            let run = SubmissionRun::new(job, problem, name, program, options);
+            let mut result = finish(run.run_all()?)?;
+            run.explain_deciding_test(&mut result)?;
+            if options.record_sample_transcripts {
+                run.record_sample_transcripts(&mut result)?;
+            }
             result
         }
     };
@@ -79,9 +85,12 @@ pub fn score_submission(
     name: &str,
     digest: Option<Digest>,
     compilation: &Compilation,
-    tests: Vec<TestResult>,
+    mut tests: Vec<TestResult>,
 ) -> Result<SubmissionResult> {
     let definition = problem.definition();
+    for (test, result) in problem.tests().iter().zip(&mut tests) {
+        add_feedback_rules(test, result)?;
+    }
     let score = score_with_grader(job, problem, &tests)?;
     let (verdict, points) = if !compilation.succeeded {
         (Verdict::CompileError, Some(0.0))
@@ -102,9 +111,22 @@ pub fn score_submission(
         grader_fault: score.fault,
         limits: definition.limits_for_language(compilation.language.as_deref(), definition.limits),
         sandbox: job.sandbox_level()?.name().into(),
+        scoring: scoring_rules(definition, problem.tests()),
         groups: score.groups,
         tests,
     })
+}
+
+/// Adds to a result what `redact` needs to know of its test. A result may be stored, or shared with
+/// a hidden test, so it does not come with that.
+fn add_feedback_rules(test: &Test, result: &mut TestResult) -> Result<()> {
+    if test.sample {
+        result.secrets = test.presentation.secrets()?;
+    }
+    let is_own_failure = result.verdict.is_failure() && result.verdict != Verdict::JudgeError;
+    result.hint = test.hint.clone().filter(|_| is_own_failure);
+    result.feedback = test.feedback;
+    Ok(())
 }
 
 fn score_with_grader(
@@ -125,7 +147,7 @@ fn skipped(test: &Test) -> TestResult {
 }
 
 /// The state that the threads share while they run one submission's tests.
-struct Testing<'a> {
+struct SubmissionRun<'a> {
     job: &'a Job,
     problem: &'a PreparedProblem,
     name: &'a str,
@@ -134,13 +156,14 @@ struct Testing<'a> {
     results: Mutex<OrderedResults>,
     /// The one result for each set of duplicate tests, by their `duplicate_of`.
     shared_results: HashMap<usize, OnceLock<Result<TestResult>>>,
-    /// For each verdict, the index and the output of the earliest test that got it. Outputs can be
-    /// huge, and only one of these can turn out to be the deciding test's.
-    failed_outputs: Mutex<HashMap<Verdict, (usize, Data)>>,
+    /// For each verdict, the index and the output of the earliest test that got it. A report shows
+    /// only the output of the first test that has the final verdict, so the other outputs, which can be
+    /// huge, are dropped.
+    failed_outputs: Mutex<HashMap<Verdict, (usize, RunData)>>,
     allows_extra_time: AtomicBool,
 }
 
-impl<'a> Testing<'a> {
+impl<'a> SubmissionRun<'a> {
     fn new(
         job: &'a Job,
         problem: &'a PreparedProblem,
@@ -148,7 +171,7 @@ impl<'a> Testing<'a> {
         program: &'a Program,
         options: JudgeOptions<'a>,
     ) -> Self {
-        let mut testing = Self {
+        let mut run = Self {
             job,
             problem,
             name,
@@ -157,21 +180,21 @@ impl<'a> Testing<'a> {
             results: Mutex::default(),
             shared_results: HashMap::new(),
             failed_outputs: Mutex::default(),
-            allows_extra_time: options.measure_slowness.into(),
+            allows_extra_time: options.allows_extra_time.into(),
         };
         for (index, test) in problem.tests().iter().enumerate() {
             let Some(original) = test.duplicate_of else { continue };
-            let earlier = testing.earlier_result(index);
-            let shared = testing.shared_results.entry(original).or_default();
-            if let Some(earlier) = earlier {
-                shared.get_or_init(|| Ok(earlier.clone()));
+            let stored = run.stored_result(index);
+            let shared = run.shared_results.entry(original).or_default();
+            if let Some(stored) = stored {
+                shared.get_or_init(|| Ok(stored.clone()));
             }
         }
-        testing
+        run
     }
 
-    fn earlier_result(&self, index: usize) -> Option<&'a TestResult> {
-        self.options.earlier.get(index).filter(|result| result.verdict != Verdict::Skipped)
+    fn stored_result(&self, index: usize) -> Option<&'a TestResult> {
+        self.options.stored.get(index).filter(|result| result.verdict != Verdict::Skipped)
     }
 
     fn run_all(&self) -> Result<Vec<TestResult>> {
@@ -191,8 +214,8 @@ impl<'a> Testing<'a> {
     /// duplicate of it.
     fn result_of(&self, worker: &mut TestWorker<'a>, index: usize) -> Result<TestResult> {
         let test = &self.problem.tests()[index];
-        let result = match (self.earlier_result(index), test.duplicate_of) {
-            (Some(earlier), _) => earlier.clone(),
+        let result = match (self.stored_result(index), test.duplicate_of) {
+            (Some(stored), _) => stored.clone(),
             (None, Some(original)) => {
                 self.shared_results[&original].get_or_init(|| self.run(worker, index)).clone()?
             }
@@ -205,14 +228,14 @@ impl<'a> Testing<'a> {
         let definition = self.problem.definition();
         let limits = definition.limits_for_language(self.program.language(), definition.limits);
         let options = TestOptions {
-            live: self.options.live,
-            extra_time: self.allows_extra_time.load(Ordering::Relaxed),
+            answers_from_reference: self.options.answers_from_reference,
+            allows_extra_time: self.allows_extra_time.load(Ordering::Relaxed),
         };
         let mut result = worker.judge_test(self.program, &self.problem.tests()[index], options)?;
         if result.usage.is_some_and(|usage| usage.cpu >= limits.time * 2) {
             self.allows_extra_time.store(false, Ordering::Relaxed);
         }
-        if let Some(output) = result.failure.as_mut().and_then(|failure| failure.output.take()) {
+        if let Some(output) = result.failure.as_mut().and_then(|failure| failure.data.take()) {
             let mut outputs = self.failed_outputs.lock();
             if outputs.get(&result.verdict).is_none_or(|(earliest, _)| index < *earliest) {
                 outputs.insert(result.verdict, (index, output));
@@ -233,13 +256,15 @@ impl<'a> Testing<'a> {
             for (index, test) in
                 tests[..next_needed].iter().enumerate().skip(results.finished().len())
             {
-                let earlier = self.earlier_result(index).cloned();
-                results.push(earlier.unwrap_or_else(|| skipped(test)));
+                let stored = self.stored_result(index).cloned();
+                results.push(stored.unwrap_or_else(|| skipped(test)));
             }
         }
         for (index, result) in results.finished().iter().enumerate().skip(reported) {
             let submission = self.name.to_owned();
-            self.job.emit(Event::TestFinished { submission, index, result: result.clone().into() });
+            let mut result = Box::new(result.clone());
+            add_feedback_rules(&tests[index], &mut result)?;
+            self.job.emit(Event::TestFinished { submission, index, result });
         }
         Ok(())
     }
@@ -270,25 +295,43 @@ impl<'a> Testing<'a> {
         Ok(if should_stop { tests.len() } else { next })
     }
 
-    /// Adds the whole output, or the transcript, to the test that decides the verdict.
+    /// Adds a transcript to each failed test that a contestant sees in full, unless it has one.
+    fn record_sample_transcripts(&self, result: &mut SubmissionResult) -> Result<()> {
+        if self.problem.definition().interactor.is_none() {
+            return Ok(());
+        }
+        let mut worker = TestWorker::new(self.job, self.problem);
+        for (test, result) in self.problem.tests().iter().zip(&mut result.tests) {
+            if result.is_shown_in_full()
+                && let Some(failure) = &mut result.failure
+                && failure.transcript.is_none()
+            {
+                // The verdict is already known, and a replay that fails must not change it.
+                let transcript = worker.record_transcript(self.program, test.case()?);
+                self.job.cancellation().check()?;
+                failure.transcript = transcript.unwrap_or_default();
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the whole input and output, and any transcript, to the test that decides the verdict.
     fn explain_deciding_test(&self, result: &mut SubmissionResult) -> Result<()> {
         let Some(index) = result.deciding_index() else { return Ok(()) };
         let TestResult { failure: Some(failure), verdict, .. } = &mut result.tests[index] else {
             return Ok(());
         };
         let tests = self.problem.tests();
-        if self.problem.definition().interactor.is_some() {
-            if self.options.record_transcript {
-                let mut worker = TestWorker::new(self.job, self.problem);
-                failure.transcript =
-                    worker.record_transcript(self.program, tests[index].case()?)?;
-            }
-        } else if let Some((output_index, output)) = self.failed_outputs.lock().remove(verdict) {
+        if self.problem.definition().interactor.is_some() && self.options.record_transcript {
+            let mut worker = TestWorker::new(self.job, self.problem);
+            failure.transcript = worker.record_transcript(self.program, tests[index].case()?)?;
+        }
+        if let Some((output_index, output)) = self.failed_outputs.lock().remove(verdict) {
             let original = |index: usize| tests[index].duplicate_of;
             let is_duplicate =
                 original(index).is_some() && original(index) == original(output_index);
             if output_index == index || is_duplicate {
-                failure.output = Some(output);
+                failure.data = Some(output);
             }
         }
         Ok(())

@@ -1,39 +1,54 @@
 //! Runs one program on one test case, and gathers the facts that its verdict is decided from. This
 //! covers all the kinds of test: plain, with named files, interactive, and with several passes.
 
+use std::path::Path;
 use std::time::Duration;
 
+use super::forbidden::reject_forbidden;
 use super::interactive::{Interaction, Transcript, interact};
 use super::jury_programs::Role;
 use super::jury_runners::JuryRunners;
-use super::protocol;
+use super::protocol::{self, JuryCall};
 use super::runner::{FinishedRun, RunInput, Runner};
-use super::verdict::{Check, TestFacts, decide};
-use crate::model::{CheckResult, Context, Data, Result, Verdict};
+use super::verdict::{OutputStatus, TestFacts, decide, exited_after_right_output};
+use crate::model::{Context, Data, Judgement, Result, Verdict};
 use crate::problem::{Checker, NamedFiles, Protocol, TestCase};
-use crate::sandbox::Limit;
+use crate::sandbox::{Measurements, StopReason};
 
 pub struct TestRun {
     /// The run of the program. Its `output` is what gets checked: the program's stdout, the file
     /// that it wrote, or the result that a testlib interactor wrote.
     pub run: FinishedRun,
-    check: Check,
+    output_status: OutputStatus,
     /// In a test with several passes, the number of the pass that `run` belongs to, from 1.
     pass: Option<u32>,
 }
 
 impl TestRun {
-    fn new(run: FinishedRun, check: Check) -> Self {
-        Self { run, check, pass: None }
+    fn new(run: FinishedRun, output_status: OutputStatus) -> Self {
+        Self { run, output_status, pass: None }
     }
 
     /// Returns the verdict. `io` names the files that the program was meant to use.
-    pub fn decide(&self, io: &NamedFiles) -> CheckResult {
+    pub fn decide(&self, io: &NamedFiles) -> Judgement {
         let input_file = io.input.as_deref();
-        decide(TestFacts { run: &self.run.facts, check: &self.check, pass: self.pass, input_file })
+        decide(TestFacts {
+            run: &self.run.facts,
+            output_status: &self.output_status,
+            pass: self.pass,
+            input_file,
+        })
     }
 
-    fn verdict(&self) -> Verdict {
+    pub fn exited_after_right_output(&self) -> bool {
+        exited_after_right_output(&self.run.facts, &self.output_status)
+    }
+
+    pub fn measurements(&self) -> &Measurements {
+        &self.run.facts.measured
+    }
+
+    pub fn verdict(&self) -> Verdict {
         self.decide(&NamedFiles::default()).verdict
     }
 }
@@ -55,13 +70,19 @@ pub fn run_and_check(
         && problem.interactor.is_none()
         && problem.io.output.is_none()
     {
-        let (run, compared) = runner
-            .run_and_read(&submission_input(&problem.io, case), |output| {
-                comparison.compare(case.input, output, answer)
-            })?;
+        let input = submission_input(&problem.io, case, runner);
+        let (run, compared) =
+            runner.run_and_read(&input, |output| comparison.compare(case.input, output, answer))?;
+        // A lenient checker has read nothing yet, and an endless loop of prompts makes a huge output.
+        let is_over_limit =
+            run.failure().is_some_and(|found| found.verdict != Verdict::RuntimeError);
+        if comparison.is_lenient() && is_over_limit {
+            return Ok(TestRun::new(run, OutputStatus::NotChecked));
+        }
         let checked =
             compared.explain(&run.output, answer).or_system_error(|| "cannot check the output")?;
-        return Ok(TestRun::new(run, Check::Checked(checked)));
+        let checked = reject_forbidden(checked, case, &run.output)?;
+        return Ok(TestRun::new(run, OutputStatus::Checked(checked)));
     }
     let mut test_run = run_for_output(jury, runner, &problem.io, case, None)?;
     let needs_checker = match &problem.interactor {
@@ -74,7 +95,7 @@ pub fn run_and_check(
         }
     };
     if needs_checker && test_run.verdict() == Verdict::Accepted {
-        test_run.check = Check::Checked(jury.check(case, &test_run.run.output)?);
+        test_run.output_status = OutputStatus::Checked(jury.check(case, &test_run.run.output)?);
         test_run.pass = None;
     }
     Ok(test_run)
@@ -108,32 +129,48 @@ pub fn run_for_output(
 
 /// Runs a program that reads its input and writes its output, with nothing to talk to.
 fn run_batch(runner: &mut Runner, io: &NamedFiles, case: TestCase) -> Result<TestRun> {
-    let mut run = runner.run(&submission_input(io, case))?;
+    let input = submission_input(io, case, runner);
+    let mut run = runner.run(&input)?;
     if let Some(name) = &io.output {
         let Some(file) = run.file(name)? else {
             let wrote_to_stdout = run.output.size() > 0;
             return Ok(TestRun::new(
                 run,
-                Check::NoOutputFile { name: name.clone(), wrote_to_stdout },
+                OutputStatus::NoOutputFile { name: name.clone(), wrote_to_stdout },
             ));
         };
         run.output = file;
     }
-    Ok(TestRun::new(run, Check::NotChecked))
+    Ok(TestRun::new(run, OutputStatus::NotChecked))
 }
 
-fn submission_input(io: &NamedFiles, case: TestCase) -> RunInput {
+pub(super) fn submission_input(io: &NamedFiles, case: TestCase, runner: &Runner) -> RunInput {
     let mut files = case.settings.files.clone();
     let mut stdin = None;
     match &io.input {
         Some(name) => files.push((name.clone(), case.input.clone())),
         None => stdin = Some(case.input.clone()),
     }
+    // The program's own files never stand in for those of the test, or for its output.
+    let is_free = |name: &Path, files: &[(String, Data)]| {
+        let mut taken = files.iter().map(|(name, _)| name).chain(&io.output);
+        !taken.any(|other| name.starts_with(other) || Path::new(other).starts_with(name))
+    };
+    let script_copy = runner.program().script_copy();
+    let script_copy = script_copy.filter(|copy| !files.is_empty() && is_free(copy.main(), &files));
+    let copied = script_copy.map(|copy| copy.files(&files)).unwrap_or_default();
+    for (name, content) in copied.iter().chain(runner.data_files()) {
+        if is_free(name.as_ref(), &files) {
+            files.push((name.clone(), content.clone()));
+        }
+    }
     RunInput {
         stdin,
         files: (!files.is_empty() || io.output.is_some()).then_some(files),
         answer_size: case.answer.map_or(0, Data::size),
+        runs_script_copy: script_copy.is_some(),
         arguments: case.settings.arguments.clone(),
+        ..RunInput::default()
     }
 }
 
@@ -156,7 +193,7 @@ fn checked_pass(
         return Ok(Pass { test_run, jury_run: None });
     }
     let (checked, checker_run) = jury.run_checker(0, case, &test_run.run.output, kept_files)?;
-    test_run.check = Check::Checked(checked);
+    test_run.output_status = OutputStatus::Checked(checked);
     Ok(Pass { test_run, jury_run: Some(checker_run) })
 }
 
@@ -168,35 +205,37 @@ fn interactive_pass(
     kept_files: KeptFiles,
     transcript: Option<&Transcript>,
 ) -> Result<Pass> {
-    let read_result =
-        |run: &FinishedRun| protocol::read_result("interactor", protocol, case.settings.scale, run);
+    let asks_for_report = jury.asks_for_report(Role::Interactor, protocol)?;
+    let call = JuryCall { protocol, case, output: None, kept_files, asks_for_report };
+    let read_result = |run: &FinishedRun| protocol::read_result(&call, run);
     let has_rejected = |run: &FinishedRun| {
         Ok(matches!(read_result(run)?.verdict, Verdict::WrongAnswer | Verdict::JudgeError))
     };
     let interaction = Interaction {
-        solution_input: &RunInput {
+        submission_input: &RunInput {
             answer_size: 0,
-            ..submission_input(&NamedFiles::default(), case)
+            ..submission_input(&NamedFiles::default(), case, runner)
         },
-        interactor_input: &protocol::run_input(protocol, case, None, kept_files),
+        interactor_input: &protocol::run_input(&call),
         transcript,
         has_rejected: &has_rejected,
     };
     let (mut run, interactor_run) = interact(runner, jury.runner(Role::Interactor)?, interaction)?;
     let interactor = interactor_run.facts.measured.clone();
     let result = match interactor.stopped_by {
-        Some(Limit::NotNeeded) => None,
+        Some(StopReason::AlreadyDecided) => None,
         _ => Some(read_result(&interactor_run)?),
     };
     if let Some(output) = interactor_run.file(protocol::OUTPUT_FILE)? {
         run.output = output;
     }
-    let test_run = TestRun::new(run, Check::Interaction { result, interactor });
+    let test_run =
+        TestRun::new(run, OutputStatus::Interaction { result, interactor: interactor.into() });
     Ok(Pass { test_run, jury_run: Some(interactor_run) })
 }
 
 /// Calls `run_pass` for one pass after another, for as long as the jury program asks for more, up
-/// to `max_passes`. `role` names that program in messages. The lowest score of any pass counts.
+/// to `max_passes`. `role` names that program in messages.
 fn run_passes(
     role: &str,
     protocol: Protocol,
@@ -205,11 +244,11 @@ fn run_passes(
     mut run_pass: impl FnMut(TestCase, KeptFiles) -> Result<Pass>,
 ) -> Result<TestRun> {
     let fault = |message: &str| {
-        Check::Checked(CheckResult::new(Verdict::JudgeError, format!("the {role} {message}")))
+        OutputStatus::Checked(Judgement::new(Verdict::JudgeError, format!("the {role} {message}")))
     };
     let mut input = case.input.clone();
     let mut kept_files = Vec::new();
-    let mut lowest = CheckResult::accepted();
+    let mut lowest = Judgement::accepted();
     let mut max_cpu = Duration::ZERO;
     let mut max_memory = 0;
     let mut number = 1;
@@ -235,12 +274,15 @@ fn run_passes(
             jury_run.filter(|run| went_well && protocol::has_accepted(protocol, run));
         match (next_input, accepting_run) {
             (Some(_), Some(_)) if number == max_passes => {
-                test_run.check = fault(&format!("asks for another pass, but `passes` is {number}"));
+                test_run.output_status =
+                    fault(&format!("asks for another pass, but `passes` is {number}"));
             }
             (Some(next_input), Some(jury_run)) => {
                 input = next_input;
                 kept_files = protocol::feedback_files_to_keep(&jury_run)?;
-                if decision.score < lowest.score {
+                if protocol::lowest_pass_counts(protocol, case.settings.scale)
+                    && decision.fraction < lowest.fraction
+                {
                     lowest = decision;
                 }
                 number += 1;
@@ -249,9 +291,11 @@ fn run_passes(
             (Some(_), None)
                 if protocol == Protocol::Icpc && decision.verdict == Verdict::WrongAnswer =>
             {
-                test_run.check = fault("wrote nextpass.in, but did not exit with code 42");
+                test_run.output_status = fault("wrote nextpass.in, but did not exit with code 42");
             }
-            _ if lowest.score < decision.score => test_run.check = Check::Checked(lowest),
+            _ if lowest.fraction < decision.fraction => {
+                test_run.output_status = OutputStatus::Checked(lowest)
+            }
             _ => {}
         }
         test_run.pass = (max_passes > 1).then_some(number);
