@@ -12,12 +12,13 @@ use serde_json::{Value, json};
 use super::PerProblem;
 use crate::model::units::{KIB, without_float_noise};
 use crate::model::{
-    CheckResult, Context, Data, GroupResult, Result, SubmissionResult, TestResult, Verdict,
+    Context, Data, GroupResult, Judgement, Result, SubmissionResult, TestResult, Verdict,
 };
-use crate::problem::{FoundProblem, Problem};
+use crate::problem::{Call, FoundProblem, Problem};
 use crate::workflow::doctor::Diagnosis;
+use crate::workflow::export::Exported;
 use crate::workflow::generate::{Change, Generated};
-use crate::workflow::grade::{Graded, Preview, StudentMatches};
+use crate::workflow::grade::{GradingOutcome, Preview, ReviewNote, StudentMatches};
 use crate::workflow::stress::Stressed;
 use crate::workflow::verify::{SolutionOutcome, Verified, VerifiedSolution};
 
@@ -25,13 +26,18 @@ const FORMAT_VERSION: u32 = 1;
 
 /// Returns the object `body` as one line of text, with the format version as its first field.
 pub fn document(body: Value) -> String {
+    format!("{}\n", with_format(body))
+}
+
+/// Returns the object `body` with the format version as its first field.
+pub fn with_format(body: Value) -> Value {
     let mut document = json!({"format": FORMAT_VERSION});
     if let Some(fields) = document.as_object_mut()
         && let Value::Object(body) = body
     {
         fields.extend(body);
     }
-    format!("{document}\n")
+    document
 }
 
 /// Returns the body for a command that could not do its work.
@@ -58,6 +64,17 @@ pub fn submission(result: &SubmissionResult, saved_output: Option<&Path>) -> Val
     })
 }
 
+/// Returns the body for `export`. `kind` is the value of `--to`.
+pub fn exported(kind: &str, exported: &Exported) -> Value {
+    json!({
+        "problem": exported.problem,
+        "to": kind,
+        "out": exported.out.to_string_lossy(),
+        "tests": exported.tests,
+        "files": exported.files,
+    })
+}
+
 fn group_result(group: &GroupResult) -> Value {
     json!({
         "name": group.name,
@@ -67,12 +84,13 @@ fn group_result(group: &GroupResult) -> Value {
     })
 }
 
-fn test_result(result: &TestResult) -> Value {
+/// Returns one entry of `tests` in the body for `run`.
+pub fn test_result(result: &TestResult) -> Value {
     let usage = result.usage;
     let mut test = json!({
         "name": result.name,
         "verdict": result.verdict,
-        "score": number(result.score),
+        "score": number(result.fraction),
         "cpu_ms": usage.map(|usage| milliseconds(usage.cpu)),
         "wall_ms": usage.map(|usage| milliseconds(usage.wall)),
         "memory_kib": usage.map(|usage| usage.memory / KIB),
@@ -90,8 +108,8 @@ fn test_result(result: &TestResult) -> Value {
 }
 
 /// Returns the body for `check`.
-pub fn checked(checked: &CheckResult) -> Value {
-    json!({"verdict": checked.verdict, "score": number(checked.score), "message": checked.message})
+pub fn checked(checked: &Judgement) -> Value {
+    json!({"verdict": checked.verdict, "score": number(checked.fraction), "message": checked.message})
 }
 
 /// Returns the body for `solve`.
@@ -209,6 +227,11 @@ pub fn problem(problem: &Problem) -> Result<Value> {
         if test.sample {
             entry["input"] = text_or_null(test.input.as_ref())?;
             entry["output"] = text_or_null(test.answer.data())?;
+            match &test.test_settings.call {
+                Some(Call::Shared(statements)) => entry["call"] = json!(statements),
+                Some(Call::ByLanguage(statements)) => entry["call"] = json!(statements),
+                None => {}
+            }
         }
         tests.push(entry);
     }
@@ -279,7 +302,7 @@ pub fn stressed(stressed: &Stressed, saved_input: Option<&Path>, sandbox: &str) 
         "seed": stressed.seed,
         "verdict": verdict,
         "input": text_or_null(smallest.map(|smallest| &smallest.input))?,
-        "output": text_or_null(failure.and_then(|failure| failure.output.as_ref()))?,
+        "output": text_or_null(failure.and_then(|failure| Some(&failure.data.as_ref()?.output)))?,
         "answer": text_or_null(smallest.and_then(|smallest| smallest.answer.as_ref()))?,
         "message": message,
         "caveat": stressed.finding.as_ref().and_then(|finding| finding.caveat),
@@ -299,12 +322,12 @@ pub fn initialised(folder: &Path, files: &[&str]) -> Value {
 }
 
 /// Returns the content of `results.json`.
-pub fn gradebook(graded: &Graded) -> Value {
+pub fn gradebook(graded: &GradingOutcome) -> Value {
     normalise_numbers(json!(graded.book))
 }
 
 /// Returns the body for `grade`: the gradebook, and what this run did and changed.
-pub fn graded(graded: &Graded) -> Value {
+pub fn graded(graded: &GradingOutcome) -> Value {
     let mut body = gradebook(graded);
     body["changes"] = normalise_numbers(json!(graded.changes));
     body["judged"] = graded.judged.into();
@@ -315,26 +338,33 @@ pub fn graded(graded: &Graded) -> Value {
 
 /// Returns the body for `grade --dry-run`. `problems` are the ids of the problems.
 pub fn preview(preview: &Preview, problems: &[String]) -> Value {
-    let students = preview.students.iter().map(|student| student_matches(student, problems));
-    json!({"contestants": students.collect::<Value>(), "ungraded": preview.ungraded})
+    let students = preview.students.iter().zip(&preview.reviews);
+    let students = students.map(|(student, reviews)| student_matches(student, reviews, problems));
+    json!({"layouts": preview.layouts, "contestants": students.collect::<Value>(), "ungraded": preview.ungraded, "not_on_roster": preview.not_on_roster})
 }
 
-fn student_matches(student: &StudentMatches, problems: &[String]) -> Value {
+fn student_matches(
+    student: &StudentMatches,
+    reviews: &[Option<ReviewNote>],
+    problems: &[String],
+) -> Value {
     let mut results = Vec::new();
-    for (problem, program) in problems.iter().zip(&student.programs) {
+    for ((problem, program), review) in problems.iter().zip(&student.programs).zip(reviews) {
         let program = program.as_ref();
         results.push(json!({
             "problem": problem,
             "file": program.map(|program| &program.file),
             "with": program.map(|program| &program.companions),
-            "choice": program.map(|program| &program.choice),
+            "choice": program.map(|program| &program.choice_reason),
+            "review": review.as_ref().map(|note| &note.reason),
+            "settle": review.as_ref().map(|note| &note.settle),
         }));
     }
     json!({"contestant": student.name, "results": results})
 }
 
 /// Returns a number without floating-point noise. A whole number prints as `100`, not as `100.0`.
-fn number(value: f64) -> Value {
+pub fn number(value: f64) -> Value {
     let value = without_float_noise(value);
     if value.fract() == 0.0 && value.abs() < 1e15 { json!(value as i64) } else { json!(value) }
 }
@@ -379,7 +409,7 @@ mod tests {
 
     #[test]
     fn only_a_repeated_run_has_the_time_of_its_first_try() {
-        let mut result = TestResult::new("1", false, &CheckResult::accepted());
+        let mut result = TestResult::new("1", false, &Judgement::accepted());
         assert_eq!(test_result(&result).get("first_try_cpu_ms"), None);
         result.first_try_usage =
             Some(Usage { cpu: Duration::from_millis(1080), ..Usage::default() });

@@ -2,10 +2,11 @@
 //! returned to the caller, and nothing here prints.
 
 pub mod csv;
+pub mod gradescope;
 pub mod html;
 pub mod json;
 pub mod junit;
-mod scores;
+pub mod scores;
 pub mod terminal;
 
 use crate::model::Result;

@@ -10,13 +10,13 @@ use crate::judge::{
 use crate::language::Language;
 use crate::model::{Context, Error, Limits, Result, Stage, printable};
 use crate::program::Build;
-use crate::sandbox::{HelperSandbox, Level, Protections};
+use crate::sandbox::{HelperSandbox, Protections, SandboxLevel};
 use crate::submission::SelectedProgram;
 
 pub struct Diagnosis {
-    pub levels: Vec<(Level, Result<Protections>)>,
+    pub levels: Vec<(SandboxLevel, Result<Protections>)>,
     /// The level that the other commands would use, or `None` if that does not work.
-    pub chosen: Option<Level>,
+    pub chosen: Option<SandboxLevel>,
     /// For each language id, the path of its tool or the reason why it does not work.
     pub languages: Vec<(String, Result<PathBuf>)>,
     pub cache: Result<PathBuf>,
@@ -33,7 +33,7 @@ impl Diagnosis {
 }
 
 pub fn diagnose(job: &Job) -> Result<Diagnosis> {
-    let levels = [Level::Namespaces, Level::Landlock, Level::None];
+    let levels = [SandboxLevel::Namespaces, SandboxLevel::Landlock, SandboxLevel::None];
     let levels = levels.map(|level| (level, try_level(job, level))).into();
     let chosen = job.sandbox_level().ok();
     let mut languages = job.languages()?.all();
@@ -48,7 +48,7 @@ pub fn diagnose(job: &Job) -> Result<Diagnosis> {
 }
 
 /// Runs a built-in solver at `level`, on an engine of its own.
-fn try_level(job: &Job, level: Level) -> Result<Protections> {
+fn try_level(job: &Job, level: SandboxLevel) -> Result<Protections> {
     let protections = HelperSandbox::try_level(level, job.cancellation())
         .map_err(|error| error.help(level.remedy()))?;
     let engine = Engine::new(EngineSettings {
@@ -58,10 +58,15 @@ fn try_level(job: &Job, level: Level) -> Result<Protections> {
         languages: None,
     });
     let job = Job::new(engine, job.cancellation().clone(), Arc::new(|_| {}));
-    let solver = compile_program(&job, &SelectedProgram::Builtin("all-queens"), &[])?;
-    // Two queens do not fit on a board of two by two.
-    expect_output(&job, &solver, "2", "none")?;
+    try_sandbox(&job)?;
     Ok(protections)
+}
+
+/// Fails unless the job's sandbox can run a built-in solver.
+pub fn try_sandbox(job: &Job) -> Result<()> {
+    let solver = compile_program(job, &SelectedProgram::Builtin("all-queens"), &[])?;
+    // Two queens do not fit on a board of two by two.
+    expect_output(job, &solver, "2", "none")
 }
 
 fn try_language(job: &Job, language: &Language) -> Result<PathBuf> {

@@ -1,12 +1,15 @@
 //! Stores generated inputs, and the reference's answers to the tests that have no written answer.
 
-use std::collections::HashMap;
 use std::time::Duration;
 
-use crate::judge::{Job, MissingAnswers, PrepareOptions, TestWorker, Validity, prepare};
-use crate::model::{Error, Result, Stage, Verdict};
+use parking_lot::Mutex;
+
+use super::answer_saver::AnswerSaver;
+use crate::judge::{
+    Job, MissingAnswers, PrepareOptions, ReferenceJournal, TestWorker, Validity, prepare,
+};
+use crate::model::{Data, Error, Result, Stage, Verdict};
 use crate::problem::{Answer, AnswerStorage, Problem, Test, TestCase, TestFilter};
-use crate::storage::write_new;
 
 /// What `generate` did to one test. With `--check`, it is what `generate` would do.
 #[derive(Clone, Debug)]
@@ -34,7 +37,8 @@ impl Generated {
     }
 }
 
-/// With `only_check`, it works out the same changes and writes nothing.
+/// If it is interrupted, the next call carries on from where it was. With `only_check`, it works out
+/// the same changes and writes nothing.
 pub fn generate(
     job: &Job,
     problem: Problem,
@@ -47,8 +51,8 @@ pub fn generate(
     let options = PrepareOptions {
         tests: Some(filter.clone()),
         missing_answers: MissingAnswers::NowForPackages,
-        reference: true,
-        validators: true,
+        build_reference: true,
+        build_validators: true,
         ..PrepareOptions::default()
     };
     let prepared = prepare(job, problem, &options)?;
@@ -56,13 +60,31 @@ pub fn generate(
     let problem = prepared.definition();
     let mut tests: Vec<&Test> = prepared.tests().iter().collect();
     tests.retain(|test| gets_answer_from_reference(problem, test) || test.generated.is_some());
+    let saver = (!only_check).then(|| Mutex::new(AnswerSaver::new(problem)));
+    let uses_reference = tests.iter().any(|test| gets_answer_from_reference(problem, test));
+    let journal = (uses_reference && !only_check).then(|| ReferenceJournal::new(job, &prepared));
+    let journal = journal.transpose()?;
+
     let stage = Stage::RunningReference { problem: problem.id.clone() };
     let new_worker = || TestWorker::new(job, &prepared);
-    let updates = job.run_stage(stage, &tests, new_worker, |worker, test| update(worker, test))?;
+    let updates = job.run_stage(stage, &tests, new_worker, |worker, test| {
+        let (change, updated) = update(worker, test, journal.as_ref())?;
+        if let (Change::Added, Some(saver)) = (&change, &saver) {
+            saver.lock().add(updated.clone())?;
+        }
+        Ok((change, updated))
+    });
+    if let (Err(_), Some(saver)) = (&updates, &saver) {
+        // The error that stopped the work is the one to report.
+        _ = saver.lock().write_pending();
+    }
 
-    let (changes, updated): (Vec<Change>, Vec<Test>) = updates.into_iter().unzip();
-    if !only_check {
-        save(problem, &updated)?;
+    let (changes, updated): (Vec<Change>, Vec<Test>) = updates?.into_iter().unzip();
+    if let Some(saver) = saver {
+        saver.into_inner().finish(problem, &updated)?;
+    }
+    if let Some(journal) = journal {
+        journal.discard();
     }
     let (file, unused) = match &problem.answer_storage {
         AnswerStorage::ExpectedFile(file) => {
@@ -81,31 +103,12 @@ fn gets_answer_from_reference(problem: &Problem, test: &Test) -> bool {
         && !matches!(test.answer, Answer::Written(_))
 }
 
-/// Stores the `updated` tests. What is stored for the problem's other tests stays as it is.
-fn save(problem: &Problem, updated: &[Test]) -> Result<()> {
-    match &problem.answer_storage {
-        AnswerStorage::ExpectedFile(file) => {
-            let by_name: HashMap<&str, &Test> =
-                updated.iter().map(|test| (&*test.name, test)).collect();
-            let latest = |test: &Test| by_name.get(&*test.name).copied().unwrap_or(test).clone();
-            file.save(&problem.tests.iter().map(latest).collect::<Vec<_>>())
-        }
-        AnswerStorage::BesideInputs(paths) => {
-            for test in updated {
-                if let (Answer::Generated(answer), Some(path)) =
-                    (&test.answer, paths.get(&test.name))
-                {
-                    write_new(path, answer)?;
-                }
-            }
-            Ok(())
-        }
-        AnswerStorage::Cache => Ok(()),
-    }
-}
-
 /// Validates a test's input and refreshes its answer. Returns the test as it should be stored.
-fn update(worker: &mut TestWorker, test: &Test) -> Result<(Change, Test)> {
+fn update(
+    worker: &mut TestWorker,
+    test: &Test,
+    journal: Option<&ReferenceJournal>,
+) -> Result<(Change, Test)> {
     let problem = worker.problem().definition();
     let mut updated = test.clone();
     let mut change = match worker.validate(test.case()?)? {
@@ -114,9 +117,13 @@ fn update(worker: &mut TestWorker, test: &Test) -> Result<(Change, Test)> {
         }
         Validity::Unknown(failure) => Change::Failed(Error::fault(failure)),
         Validity::Valid { .. } if gets_answer_from_reference(problem, test) => {
-            let refreshed = refresh_answer(worker, test)?;
-            updated.answer = refreshed.answer;
-            refreshed.change
+            let output = match journal {
+                Some(journal) => journal.output(worker, test)?,
+                None => worker.run_reference(test.case()?)?.map(|solved| solved.answer),
+            };
+            let (change, answer) = compare_answers(worker, test, output.map_err(Error::from))?;
+            updated.answer = answer;
+            change
         }
         Validity::Valid { .. } => Change::Kept,
     };
@@ -140,29 +147,36 @@ pub struct RefreshedAnswer {
 
 /// Runs the reference on a test, and checks its output against the test's answer.
 pub fn refresh_answer(worker: &mut TestWorker, test: &Test) -> Result<RefreshedAnswer> {
+    let solved = worker.run_reference_on_test(test)?;
+    let cpu = solved.as_ref().map_or(Duration::ZERO, |solved| solved.usage.cpu);
+    let output = solved.map(|solved| solved.answer).map_err(Error::from);
+    let (change, answer) = compare_answers(worker, test, output)?;
+    Ok(RefreshedAnswer { change, answer, cpu })
+}
+
+/// Given the reference's output on a test, or why it has none, returns what happens to the test's
+/// answer, and the answer that it should have from now on.
+fn compare_answers(
+    worker: &mut TestWorker,
+    test: &Test,
+    output: Result<Data>,
+) -> Result<(Change, Answer)> {
     let case = test.case()?;
-    let solved = match worker.run_reference(case)? {
-        Ok(solved) => solved,
-        Err(failure) => {
-            let change = Change::Failed(failure.into());
-            return Ok(RefreshedAnswer {
-                change,
-                answer: test.answer.clone(),
-                cpu: Duration::ZERO,
-            });
-        }
+    let output = match output {
+        Ok(output) => output,
+        Err(failure) => return Ok((Change::Failed(failure), test.answer.clone())),
     };
     let change = match &test.answer {
         _ if !worker.problem().definition().needs_answers() => Change::Kept,
         Answer::Missing => Change::Added,
         Answer::Written(old) | Answer::Generated(old) => {
-            let checked = worker.check(TestCase { answer: Some(old), ..case }, &solved.answer)?;
+            let checked = worker.check(TestCase { answer: Some(old), ..case }, &output)?;
             let reason = if checked.verdict != Verdict::Accepted {
                 Some(checked.message)
             } else if matches!(test.answer, Answer::Generated(_)) {
                 // A stored answer must also pass as an output. A written one need not, because a
                 // person may write only the part that the checker reads.
-                worker.why_answer_is_rejected(case, old)?
+                why_stored_answer_is_rejected(worker, case, old, &output)?
             } else {
                 None
             };
@@ -171,7 +185,23 @@ pub fn refresh_answer(worker: &mut TestWorker, test: &Test) -> Result<RefreshedA
     };
     let answer = match change {
         Change::Kept => test.answer.clone(),
-        _ => Answer::Generated(solved.answer),
+        _ => Answer::Generated(output),
     };
-    Ok(RefreshedAnswer { change, answer, cpu: solved.usage.cpu })
+    Ok((change, answer))
+}
+
+/// Checks the `stored` answer as if it were an output. Returns the checker's message unless it passes.
+fn why_stored_answer_is_rejected(
+    worker: &mut TestWorker,
+    case: TestCase,
+    stored: &Data,
+    reference_output: &Data,
+) -> Result<Option<String>> {
+    if worker.problem().definition().lenient_checker().is_none() {
+        return worker.why_answer_is_rejected(case, stored);
+    }
+    // A lenient checker accepts `not prime` for the stored answer `prime`, but not the reverse.
+    let checked = worker.check(TestCase { answer: Some(reference_output), ..case }, stored)?;
+    let reason = "the reference now prints more than the stored answer";
+    Ok((checked.verdict != Verdict::Accepted).then(|| reason.to_owned()))
 }

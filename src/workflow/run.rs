@@ -2,7 +2,7 @@
 
 use super::one_input;
 use crate::judge::{Job, JudgeOptions, MissingAnswers, PrepareOptions, judge, prepare};
-use crate::model::{Data, Event, Result, Source, SubmissionResult};
+use crate::model::{Data, Event, ProgramSpec, Result, SubmissionResult};
 use crate::problem::{Problem, TestFilter};
 
 /// What to judge a submission on.
@@ -16,7 +16,7 @@ pub enum RunTests {
 pub fn run(
     job: &Job,
     mut problem: Problem,
-    submission: &Source,
+    submission: &ProgramSpec,
     tests: RunTests,
     options: JudgeOptions,
 ) -> Result<SubmissionResult> {
@@ -24,16 +24,19 @@ pub fn run(
         RunTests::Chosen(filter) => (Some(filter), None),
         RunTests::Input(name, input) => (None, Some((name, input))),
     };
-    let needs_reference = options.live || own_input.is_some();
+    if own_input.is_some() {
+        problem.require_whole_programs("run --input")?;
+    }
+    let needs_reference = options.answers_from_reference || own_input.is_some();
     if needs_reference {
         problem = problem.with_fallback_reference();
     }
     let prepare_options = PrepareOptions {
         tests: filter,
-        time_limit: true,
+        derive_time_limit: true,
         missing_answers: MissingAnswers::NowForPackages,
-        reference: needs_reference,
-        validators: own_input.is_some(),
+        build_reference: needs_reference,
+        build_validators: own_input.is_some(),
         ..PrepareOptions::default()
     };
     let problem = prepare(job, problem, &prepare_options)?;
@@ -43,7 +46,7 @@ pub fn run(
     let Some((name, input)) = own_input else { return judge(job, &problem, submission, options) };
 
     let test = one_input::make_test(job, &problem, name, input)?;
-    let mut result = judge(job, &problem.with_tests(vec![test], false), submission, options)?;
+    let mut result = judge(job, &problem.with_some_tests(vec![test]), submission, options)?;
     // The input is in no group, so the groups have nothing to show.
     result.groups.clear();
     Ok(result)

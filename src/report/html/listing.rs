@@ -5,19 +5,20 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::model::{Data, Source, decode_text, printable_lines, printable_path};
+use super::highlight::{Syntax, Token, highlight};
+use crate::model::{Data, ProgramSpec, decode_text, printable_lines, printable_name};
 use crate::storage::is_junk_name;
 
 /// How many of a program's files are shown.
 const MAX_LISTED_FILES: usize = 20;
 /// How much of each file is shown.
-const MAX_LISTED_BYTES: u64 = 100_000;
+const MAX_LISTED_BYTES: usize = 100_000;
 
 /// The printable text of one source file.
 pub struct SourceListing {
     pub name: String,
-    pub lines: Vec<String>,
-    /// Whether the text reached the size limit, so that the rest of the file is left out.
+    text: String,
+    /// Whether the text is over the size limit, so that the rest of the file is left out.
     pub is_cut: bool,
 }
 
@@ -26,15 +27,23 @@ impl SourceListing {
     fn read(name: &Path, content: &Data) -> Option<Self> {
         let text = content.open().and_then(decode_text).ok()?;
         let mut bytes = Vec::new();
-        text.take(MAX_LISTED_BYTES).read_to_end(&mut bytes).ok()?;
+        // One more byte is read, to learn whether the file is longer.
+        text.take(MAX_LISTED_BYTES as u64 + 1).read_to_end(&mut bytes).ok()?;
+        let is_cut = bytes.len() > MAX_LISTED_BYTES;
+        bytes.truncate(MAX_LISTED_BYTES);
         if bytes.contains(&0) {
             return None;
         }
         Some(Self {
-            name: printable_path(name),
-            lines: printable_lines(&bytes).lines().map(Into::into).collect(),
-            is_cut: bytes.len() as u64 == MAX_LISTED_BYTES,
+            name: printable_name(name.to_string_lossy()),
+            text: printable_lines(&bytes),
+            is_cut,
         })
+    }
+
+    /// Returns the highlighted tokens of each line.
+    pub fn lines(&self) -> Vec<Vec<Token<'_>>> {
+        highlight(&self.text, Syntax::for_file(&self.name))
     }
 }
 
@@ -48,8 +57,8 @@ pub fn list_files(files: impl IntoIterator<Item = (PathBuf, Data)>) -> Vec<Sourc
 }
 
 /// Returns the listings of the file or the folder that `source` names. Other sources have none.
-pub fn list_source(source: &Source) -> Vec<SourceListing> {
-    let Source::Files(program) = source else { return Vec::new() };
+pub fn list_source(source: &ProgramSpec) -> Vec<SourceListing> {
+    let ProgramSpec::Files(program) = source else { return Vec::new() };
     let base = if program.path.is_dir() {
         &program.path
     } else {

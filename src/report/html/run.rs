@@ -6,7 +6,7 @@ use super::badge::Badge;
 use super::listing::list_source;
 use super::render;
 use super::submission::SubmissionView;
-use crate::model::{Result, Source, SubmissionResult, printable};
+use crate::model::{ProgramSpec, Result, SubmissionResult, printable};
 use crate::report::scores::show_score;
 
 #[derive(Template)]
@@ -21,7 +21,7 @@ struct RunPage {
 }
 
 /// Returns the page for one judged submission, whose code is read from `source`.
-pub fn run(result: &SubmissionResult, source: &Source) -> Result<String> {
+pub fn run(result: &SubmissionResult, source: &ProgramSpec) -> Result<String> {
     render(RunPage {
         title: printable(&result.problem),
         verdict: result.verdict.into(),

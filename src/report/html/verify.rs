@@ -1,16 +1,17 @@
 //! The page of `verify`.
 
-use std::time::Duration;
-
 use askama::Template;
 
 use super::badge::Badge;
+use super::groups::group_names_by_test;
 use super::listing::list_source;
 use super::render;
 use super::submission::SubmissionView;
+use super::time_plot::{PlotRow, describe_run};
 use crate::model::units::{rounded, show_duration};
 use crate::model::{
-    Error, Result, SubmissionResult, TestResult, Verdict, count_of, printable, printable_lines,
+    Error, GroupResult, Result, SubmissionResult, TestResult, Verdict, count_of, printable,
+    printable_lines,
 };
 use crate::problem::Solution;
 use crate::report::PerProblem;
@@ -49,7 +50,11 @@ struct VerifiedProblemView {
     findings: Vec<FindingView>,
     /// The names of the tests, which head the columns of the table of solutions.
     tests: Vec<String>,
+    /// The headings above the names of the tests. There are none if the problem has no groups.
+    group_spans: Vec<GroupSpan>,
+    groups: Vec<GroupHeading>,
     solutions: Vec<SolutionView>,
+    plot: Vec<PlotRow>,
 }
 
 impl VerifiedProblemView {
@@ -62,27 +67,33 @@ impl VerifiedProblemView {
             findings
                 .push(FindingView { label: "warning", text: printable_lines(warning.as_bytes()) });
         }
-        let mut tests = Vec::new();
-        let mut solutions = Vec::new();
+        let mut view = Self {
+            id: printable(id),
+            is_ok: verified.is_ok(),
+            summary: summary_of(verified),
+            findings,
+            plot: verified.run_times.reference.iter().map(PlotRow::for_reference).collect(),
+            ..Self::default()
+        };
         for VerifiedSolution { solution, outcome } in &verified.solutions {
             match outcome {
                 SolutionOutcome::Judged { result, mismatch } => {
-                    // Every result lists the same tests, so any of them can give the names.
-                    tests = result.tests.iter().map(|test| printable(&test.name)).collect();
-                    solutions.push(SolutionView::new(solution, result, mismatch.as_deref()));
+                    view.solutions.push(SolutionView::new(solution, result, mismatch.as_deref()));
+                    view.plot.push(PlotRow::for_solution(&solution.file, result));
                 }
                 SolutionOutcome::Skipped(reason) => {
                     let text = printable(format!("{}: {reason}", solution.file));
-                    findings.push(FindingView { label: "skipped", text });
+                    view.findings.push(FindingView { label: "skipped", text });
                 }
             }
         }
-        let time_limit = match &verified.time_limit_origin {
-            Some(origin) => origin.clone(),
-            None => format!("time limit {}", show_duration(verified.time_limit)),
-        };
-        let summary = printable(format!("{} · {time_limit}", count_of(verified.tests, "test")));
-        Self { id: printable(id), is_ok: verified.is_ok(), summary, findings, tests, solutions }
+        // Every result lists the same tests and groups, so any of them can give the headings.
+        if let Some(result) = verified.solutions.iter().find_map(VerifiedSolution::result) {
+            view.tests = result.tests.iter().map(|test| printable(&test.name)).collect();
+            view.group_spans = group_spans(result);
+            view.groups = result.groups.iter().map(GroupHeading::new).collect();
+        }
+        view
     }
 
     /// Returns the section for a problem that could not be verified at all.
@@ -90,6 +101,45 @@ impl VerifiedProblemView {
         let text = printable_lines(error.to_string().as_bytes());
         let findings = vec![FindingView { label: "error", text }];
         Self { id: printable(id), findings, ..Self::default() }
+    }
+}
+
+/// Returns the number of tests, the time limit, and the limit of each language that has its own.
+fn summary_of(verified: &Verified) -> String {
+    let mut facts = vec![count_of(verified.tests, "test")];
+    facts.push(match &verified.time_limit_origin {
+        Some(origin) => origin.clone(),
+        None => format!("time limit {}", show_duration(verified.time_limit)),
+    });
+    for (language, limit) in &verified.run_times.language_limits {
+        facts.push(format!("{} for {language}", show_duration(*limit)));
+    }
+    printable(facts.join(" · "))
+}
+
+/// Neighbouring tests that are in the same groups.
+struct GroupSpan {
+    names: String,
+    tests: usize,
+}
+
+fn group_spans(result: &SubmissionResult) -> Vec<GroupSpan> {
+    if result.groups.is_empty() {
+        return Vec::new();
+    }
+    let span = |run: &[String]| GroupSpan { names: run[0].clone(), tests: run.len() };
+    group_names_by_test(result).chunk_by(|a, b| a == b).map(span).collect()
+}
+
+struct GroupHeading {
+    name: String,
+    points: String,
+}
+
+impl GroupHeading {
+    fn new(group: &GroupResult) -> Self {
+        let points = group.max_score.map(|points| format!("{} points", rounded(points, 2)));
+        Self { name: printable(&group.name), points: points.unwrap_or("unbounded".into()) }
     }
 }
 
@@ -106,55 +156,41 @@ struct SolutionView {
     mismatch: Option<String>,
     verdict: Badge,
     score: String,
-    /// The CPU time of the slowest test.
-    slowest: String,
+    /// The verdict and the score of each group.
+    groups: Vec<(Badge, String)>,
     marks: Vec<TestMark>,
     submission: SubmissionView,
 }
 
 impl SolutionView {
     fn new(solution: &Solution, result: &SubmissionResult, mismatch: Option<&str>) -> Self {
+        let group_cell = |group: &GroupResult| (group.verdict.into(), rounded(group.score, 2));
         Self {
             file: printable(&solution.file),
             mismatch: mismatch.map(printable),
             verdict: result.verdict.into(),
             score: show_points(result.score),
-            slowest: result.peak_usage().map(|(cpu, _)| show_duration(cpu)).unwrap_or_default(),
-            marks: result
-                .tests
-                .iter()
-                .map(|test| TestMark::new(test, result.limits.time))
-                .collect(),
+            groups: result.groups.iter().map(group_cell).collect(),
+            marks: result.tests.iter().map(TestMark::new).collect(),
             submission: SubmissionView::new(result, list_source(&solution.source)),
         }
     }
 }
 
-/// One solution's result on one test. It is shown as a cell in the table of solutions, and as a
-/// circle in the plot of run times.
+/// One solution's result on one test, as a cell in the table of solutions.
 struct TestMark {
     symbol: &'static str,
     css_class: &'static str,
     tooltip: String,
-    /// Where the circle is, on an axis from 0 to 100 that has the time limit in the middle. It is
-    /// `None` if the test did not run.
-    position: Option<String>,
 }
 
 impl TestMark {
-    fn new(test: &TestResult, time_limit: Duration) -> Self {
+    fn new(test: &TestResult) -> Self {
         let symbol = match test.verdict {
             Verdict::Accepted => "·",
             Verdict::Skipped => "–",
             failure => &failure.code()[..1],
         };
-        let mut tooltip = format!("{}: {}", printable(&test.name), test.verdict);
-        let mut position = None;
-        if let Some(usage) = test.usage {
-            tooltip.push_str(&format!(", {}", show_duration(usage.cpu)));
-            let share_of_limit = usage.cpu.div_duration_f64(time_limit);
-            position = Some(rounded((50.0 * share_of_limit).min(100.0), 1));
-        }
-        Self { symbol, css_class: Badge::from(test.verdict).css_class, tooltip, position }
+        Self { symbol, css_class: Badge::from(test.verdict).css_class, tooltip: describe_run(test) }
     }
 }

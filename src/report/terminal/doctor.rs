@@ -6,7 +6,7 @@ use super::style::{BOLD, DIM, GREEN, RED, paint};
 use super::table;
 use super::text::ReportText;
 use crate::model::{Error, Result, printable, printable_lines};
-use crate::sandbox::{Level, Protections};
+use crate::sandbox::{Protections, SandboxLevel};
 use crate::workflow::doctor::Diagnosis;
 
 pub fn diagnosis(diagnosis: &Diagnosis) -> String {
@@ -41,12 +41,12 @@ fn add_section(report: &mut ReportText, title: &str, rows: &[Vec<String>]) {
 }
 
 /// Returns a list of the protections that a working sandbox level has.
-fn describe_level(level: Level, protections: &Protections) -> String {
-    if level == Level::None {
+fn describe_level(level: SandboxLevel, protections: &Protections) -> String {
+    if level == SandboxLevel::None {
         return "limits only, for code that you trust".into();
     }
     let mut parts: Vec<String> = Vec::new();
-    if level == Level::Namespaces {
+    if level == SandboxLevel::Namespaces {
         parts.push("namespaces".into());
     }
     if let Some(abi) = protections.landlock_abi {

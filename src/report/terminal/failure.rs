@@ -1,19 +1,23 @@
 //! Explains why one test failed, in no more than one screen. The report of `check` is here too,
 //! because it shows the same diff.
 
+use std::path::PathBuf;
+
 use super::style::{BOLD, DIM, GREEN, RED, paint, show_verdict};
 use super::table;
 use super::text::ReportText;
 use crate::model::{
-    CheckResult, DiffRow, DiffSide, Excerpt, FailureDetails, TestResult, Verdict, printable,
+    DiffRow, DiffSide, Excerpt, FailureDetails, Judgement, TestResult, Verdict, printable,
+    printable_lines, printable_path,
 };
 
 /// Only this many lines of stderr are shown beside a diff, notes or a transcript, which need the
 /// room more.
 const MAX_STDERR_LINES_WITH_DETAILS: usize = 2;
+const MAX_TRANSCRIPT_LINES: usize = 8;
 
 /// Returns the report of `check`.
-pub fn checked(checked: &CheckResult) -> String {
+pub fn checked(checked: &Judgement) -> String {
     let message = if checked.verdict == Verdict::Accepted && checked.message.is_empty() {
         checked.verdict.meaning()
     } else {
@@ -35,12 +39,23 @@ pub fn test_explanation(test: &TestResult) -> String {
 
 /// Adds the explanation of a test to `report`, under the test's name.
 pub fn explain_test(report: &mut ReportText, test: &TestResult) {
-    explain_with_title(report, &format!("test {}", printable(&test.name)), test);
+    explain_with_title(report, &title("test", &test.name), test);
+}
+
+/// Returns the name of a test or a group after its `kind`, unless it is one like `hidden test 2`.
+pub(super) fn title(kind: &str, name: &str) -> String {
+    let name = printable(name);
+    if name.starts_with(&format!("hidden {kind} ")) { name } else { format!("{kind} {name}") }
 }
 
 /// Adds a test's verdict and message to `report`, and then the details of its failure.
 pub fn explain_with_title(report: &mut ReportText, title: &str, test: &TestResult) {
     report.line(format!("{} {}: {}", show_verdict(test.verdict), paint(BOLD, title), test.message));
+    if let Some(hint) = &test.hint {
+        let lines: Vec<String> =
+            printable_lines(hint.as_bytes()).lines().map(String::from).collect();
+        add_labelled_lines(report, "hint", &lines);
+    }
     let Some(failure) = &test.failure else { return };
     add_labelled_lines(report, "input", &input_lines(&failure.input));
     report.lines("  ", diff_lines(&failure.diff));
@@ -52,18 +67,53 @@ pub fn explain_with_title(report: &mut ReportText, title: &str, test: &TestResul
             "the end of the conversation, from a replay:"
         };
         report.line(paint(DIM, format!("  {heading}")));
-        report.lines("  ", transcript);
+        report.lines("  ", &transcript[transcript.len().saturating_sub(MAX_TRANSCRIPT_LINES)..]);
     }
     add_stderr(report, failure);
 }
 
-/// Adds the last lines of stderr. The label ends in an ellipsis if earlier lines are left out.
-fn add_stderr(report: &mut ReportText, failure: &FailureDetails) {
+/// The files that hold the whole of what a report shows only in part.
+#[derive(Default)]
+pub struct SavedFiles {
+    pub output: Option<PathBuf>,
+    pub input: Option<PathBuf>,
+    pub stderr: Option<PathBuf>,
+}
+
+impl SavedFiles {
+    /// Returns a line for each file, which says where it is.
+    pub fn describe(&self) -> String {
+        let mut report = ReportText::default();
+        for (what, path) in [
+            ("the whole output", &self.output),
+            ("the whole input", &self.input),
+            ("stderr", &self.stderr),
+        ] {
+            if let Some(path) = path {
+                report.line(paint(DIM, format!("  {what} is saved in {}", printable_path(path))));
+            }
+        }
+        report.into_string()
+    }
+}
+
+/// Returns whether the explanation of a failure leaves out some of stderr.
+pub fn is_stderr_cut(failure: &FailureDetails) -> bool {
+    failure.stderr.is_cut() || stderr_lines_left_out(failure) > 0
+}
+
+/// Returns how many lines of the excerpt of stderr there is no room for.
+fn stderr_lines_left_out(failure: &FailureDetails) -> usize {
     let has_other_details =
         !failure.diff.is_empty() || !failure.notes.is_empty() || failure.transcript.is_some();
     let max_lines = if has_other_details { MAX_STDERR_LINES_WITH_DETAILS } else { usize::MAX };
+    failure.stderr.lines.len().saturating_sub(max_lines)
+}
+
+/// Adds the last lines of stderr. The label ends in an ellipsis if earlier lines are left out.
+fn add_stderr(report: &mut ReportText, failure: &FailureDetails) {
     let stderr = &failure.stderr;
-    let left_out = stderr.lines.len().saturating_sub(max_lines);
+    let left_out = stderr_lines_left_out(failure);
     let label = if stderr.complete && left_out == 0 { "stderr" } else { "stderr…" };
     add_labelled_lines(report, label, &stderr.lines[left_out..]);
 }

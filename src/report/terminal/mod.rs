@@ -4,6 +4,7 @@
 
 mod diagnostic;
 mod doctor;
+mod export;
 mod failure;
 mod generate;
 mod grading;
@@ -18,10 +19,13 @@ mod verify;
 
 pub use diagnostic::{error, note, warning};
 pub use doctor::diagnosis;
-pub use failure::{checked, test_explanation};
+pub use export::exported;
+pub use failure::{SavedFiles, checked, is_stderr_cut, test_explanation};
 pub use generate::generated;
 pub use grading::{graded, preview};
 pub use problems::{initialised, listing, problem};
 pub use stress::stressed;
+#[cfg(feature = "server")]
+pub use submission::submission_with_hidden_tests;
 pub use submission::{Verbosity, submission};
 pub use verify::{verified, verified_summary};

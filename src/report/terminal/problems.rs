@@ -8,7 +8,7 @@ use super::text::ReportText;
 use crate::check::head_excerpt;
 use crate::model::units::{rounded, show_size};
 use crate::model::{Context, Data, Result, count_of, printable, printable_lines, printable_path};
-use crate::problem::{FoundProblem, Group, Problem};
+use crate::problem::{Call, FoundProblem, Group, Problem, TestSettings};
 
 const MAX_SAMPLE_LINES: usize = 30;
 
@@ -47,6 +47,9 @@ pub fn problem(problem: &Problem) -> Result<String> {
         format!("checker: {}", problem.checker.describe(&problem.test_settings))
     };
     report.line(format!("{}; {tests}; {checking}", problem_limits(problem)));
+    if !problem.aliases.is_empty() {
+        report.line(format!("aliases: {}", printable(problem.aliases.join(", "))));
+    }
     if !problem.groups.is_empty() {
         let groups: Vec<String> = problem.groups.iter().map(group_with_points).collect();
         report.line(format!("groups: {}", groups.join(", ")));
@@ -61,9 +64,21 @@ pub fn problem(problem: &Problem) -> Result<String> {
         let Some(input) = &test.input else { continue };
         report.line("");
         report.line(paint(BOLD, format!("Sample {}", printable(&test.name))));
-        add_sample_file(&mut report, "input", input)?;
-        if let Some(answer) = test.answer.data() {
-            add_sample_file(&mut report, "output", answer)?;
+        let shown = &test.presentation;
+        let is_public = |_: &&Data| !shown.hides_data;
+        let mut input = Some(input);
+        if !shown.hides_data {
+            let has_other_input = add_sample_settings(&mut report, &test.test_settings)?;
+            input = input.filter(|input| input.size() > 0 || !has_other_input);
+        }
+        for (label, data) in [
+            ("input", shown.input.as_ref().or(input.filter(is_public))),
+            ("output", shown.answer.as_ref().or(test.answer.data().filter(is_public))),
+            ("interaction", shown.interaction.as_ref()),
+        ] {
+            if let Some(data) = data {
+                add_sample_file(&mut report, label, data)?;
+            }
         }
     }
     Ok(report.into_string())
@@ -86,6 +101,30 @@ fn problem_limits(problem: &Problem) -> String {
 fn group_with_points(group: &Group) -> String {
     let points = group.points.map_or("unbounded".into(), |points| rounded(points, 2));
     format!("{} ({points})", printable(&group.name))
+}
+
+/// Adds what a sample gives a program besides its input, and returns whether there is anything.
+fn add_sample_settings(report: &mut ReportText, settings: &TestSettings) -> Result<bool> {
+    let mut parts: Vec<(String, Data)> = Vec::new();
+    match &settings.call {
+        None => {}
+        Some(Call::Shared(statements)) => parts.push(("call".into(), statements.as_str().into())),
+        Some(Call::ByLanguage(calls)) => {
+            for (language, statements) in calls {
+                parts.push((format!("call in {language}"), statements.as_str().into()));
+            }
+        }
+    }
+    if let Some(arguments) = settings.quoted_arguments() {
+        parts.push(("arguments".into(), arguments.as_str().into()));
+    }
+    for (name, content) in &settings.files {
+        parts.push((format!("file {name}"), content.clone()));
+    }
+    for (label, data) in &parts {
+        add_sample_file(report, &printable(label), data)?;
+    }
+    Ok(!parts.is_empty())
 }
 
 fn add_sample_file(report: &mut ReportText, label: &str, data: &Data) -> Result<()> {

@@ -1,15 +1,11 @@
 //! The report of `run`.
 
-use std::path::Path;
-
-use super::failure::explain_test;
+use super::failure::{SavedFiles, explain_test, title};
 use super::style::{BOLD, DIM, paint, show_limits, show_verdict};
 use super::table;
 use super::text::ReportText;
 use crate::model::units::{show_duration, show_size};
-use crate::model::{
-    SubmissionResult, TestResult, Verdict, count_of, printable, printable_path, truncated,
-};
+use crate::model::{SubmissionResult, TestResult, Verdict, count_of, printable, truncated};
 use crate::program::COMPILATION_STOPPED;
 use crate::report::scores::show_score;
 
@@ -28,12 +24,31 @@ pub enum Verbosity {
     Full,
 }
 
-/// Returns the report of `run`. `saved_output` is a file with the deciding test's whole output.
-pub fn submission(
+/// Returns the report of `run`. `saved` has the files of the deciding test.
+pub fn submission(result: &SubmissionResult, saved: &SavedFiles, verbosity: Verbosity) -> String {
+    let mut report = before_summary(result, saved, verbosity);
+    report.line(summary_line(result));
+    report.into_string()
+}
+
+/// Returns the same for a result whose verdict is that of all the tests, but which has only the samples.
+#[cfg(feature = "server")]
+pub fn submission_with_hidden_tests(result: &SubmissionResult, verbosity: Verbosity) -> String {
+    let mut report = before_summary(result, &SavedFiles::default(), verbosity);
+    let verdict = result.verdict;
+    let note = match verdict {
+        Verdict::CompileError => "",
+        _ => ": in this contest, only the samples are shown",
+    };
+    report.line(format!("{} {}{note}", show_verdict(verdict), verdict.meaning()));
+    report.into_string()
+}
+
+fn before_summary(
     result: &SubmissionResult,
-    saved_output: Option<&Path>,
+    saved: &SavedFiles,
     verbosity: Verbosity,
-) -> String {
+) -> ReportText {
     let mut report = ReportText::default();
     report.line(heading_line(result));
 
@@ -51,10 +66,7 @@ pub fn submission(
     }
     if let Some(deciding_test) = deciding_test {
         explain_test(&mut report, deciding_test);
-        if let Some(path) = saved_output {
-            let path = printable_path(path);
-            report.line(paint(DIM, format!("  the whole output is saved in {path}")));
-        }
+        report.lines("", saved.describe().lines());
         if verbosity == Verbosity::Brief {
             let failures = result.tests.iter().filter(|test| test.verdict.is_failure());
             let others = failures.filter(|test| !std::ptr::eq(*test, deciding_test));
@@ -68,8 +80,7 @@ pub fn submission(
     if let Some(fault) = &result.grader_fault {
         report.line(printable(fault));
     }
-    report.line(summary_line(result));
-    report.into_string()
+    report
 }
 
 fn heading_line(result: &SubmissionResult) -> String {
@@ -131,7 +142,7 @@ fn groups_table(result: &SubmissionResult) -> Vec<String> {
         }
         rows.push(vec![
             show_verdict(group.verdict),
-            format!("group {}", printable(&group.name)),
+            title("group", &group.name),
             show_score(group.score, group.max_score),
         ]);
     }

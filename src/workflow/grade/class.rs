@@ -2,50 +2,80 @@
 
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
+
+use super::config::GradingConfig;
 use super::download::{Download, DownloadRequest, Student, read_download};
+use super::roster::Roster;
 use crate::judge::Job;
-use crate::model::Result;
+use crate::model::{Diagnostic, Event, Result};
 use crate::problem::Problem;
+use crate::submission::Selection;
 use crate::submission::names::ProblemNames;
-use crate::submission::{Hints, Selection, SourceSet, select};
 
 pub struct Class<'a> {
     pub problems: Vec<ClassProblem>,
-    /// The folder or the zip of submissions.
+    /// The folder or the archive of submissions.
     pub submissions: &'a Path,
+    /// The name of a layout, or a pattern, that `parse_layout` accepts.
+    pub layout: &'a str,
+    /// The encoding of file names that are not UTF-8.
+    pub encoding: Option<&'static Encoding>,
     /// The id of a language to use for every source that it can build.
     pub language: Option<&'a str>,
+    pub roster: Option<&'a Roster>,
+    pub config: &'a GradingConfig,
+    /// The problems that the configuration lists and the command line leaves out.
+    pub left_out_problems: Vec<ClassProblem>,
 }
 
 pub struct ClassProblem {
     pub id: String,
     /// A problem that does not load gives a judge error, and the others are still graded.
     pub problem: Result<Problem>,
+    /// The maximum that the configuration scales the problem's scores to.
+    pub points: Option<f64>,
+}
+
+impl ClassProblem {
+    pub fn max_score(&self) -> Option<f64> {
+        self.points.or_else(|| self.problem.as_ref().ok()?.max_score())
+    }
 }
 
 impl Class<'_> {
+    /// The problems that are left out come last, so that their files are not taken for others'.
     pub(super) fn problem_names(&self) -> Vec<ProblemNames> {
-        let names_of = |ClassProblem { id, problem }: &ClassProblem| {
-            ProblemNames::new(
-                id,
-                problem.as_ref().ok().and_then(|problem| problem.title.as_deref()),
-            )
+        let names_of = |ClassProblem { id, problem, .. }: &ClassProblem| match problem {
+            Ok(problem) => {
+                ProblemNames::new(id, problem.title.as_deref()).with_aliases(&problem.aliases)
+            }
+            Err(_) => ProblemNames::new(id, None),
         };
-        self.problems.iter().map(names_of).collect()
+        self.problems.iter().chain(&self.left_out_problems).map(names_of).collect()
+    }
+
+    /// Returns the roster, unless the totals lack some of the problems and so must not be uploaded.
+    pub fn roster_to_fill_in(&self) -> Option<&Roster> {
+        self.roster.filter(|_| self.left_out_problems.is_empty())
     }
 
     pub(super) fn problem_folders(&self) -> Vec<PathBuf> {
-        let loaded = self.problems.iter().filter_map(|entry| entry.problem.as_ref().ok());
+        let all = self.problems.iter().chain(&self.left_out_problems);
+        let loaded = all.filter_map(|entry| entry.problem.as_ref().ok());
         loaded.map(|problem| problem.folder.clone()).collect()
     }
 
-    /// Finds the students and their files. Zips are unpacked into the empty folder `scratch`. The
+    /// Finds the students and their files. Zips are unpacked into the empty `temporary_folder`. The
     /// results folder `out` and the problems' folders are skipped if they are among the submissions.
+    ///
+    /// `select` returns the selection from a student's files for each problem.
     pub(super) fn read_download(
         &self,
         job: &Job,
         out: Option<&Path>,
-        scratch: &Path,
+        temporary_folder: &Path,
+        select: &dyn Fn(&Student) -> Result<Vec<Selection>>,
     ) -> Result<Download> {
         let languages = job.languages()?;
         if let Some(id) = self.language {
@@ -53,33 +83,31 @@ impl Class<'_> {
         }
         let mut excluded = self.problem_folders();
         excluded.extend(out.and_then(|out| out.canonicalize().ok()));
+        excluded.extend(self.roster.and_then(|roster| roster.path().canonicalize().ok()));
+        excluded.extend(self.config.path.iter().filter_map(|path| path.canonicalize().ok()));
         let problems = &self.problem_names();
-        read_download(&DownloadRequest {
+        let request = DownloadRequest {
             submissions: self.submissions,
+            layout: self.layout,
+            encoding: self.encoding,
             problems,
             excluded,
-            scratch,
+            temporary_folder,
             languages,
-        })
-    }
-
-    /// Returns the selection from a student's files for each problem.
-    pub(super) fn select_programs(&self, job: &Job, student: &Student) -> Result<Vec<Selection>> {
-        let languages = job.languages()?;
-        let language = self.language.map(|id| languages.named(id)).transpose()?;
-        let names = self.problem_names();
-        let select_for = |(index, entry): (usize, &ClassProblem)| {
-            let rules = entry.problem.as_ref().map(|problem| problem.build_rules.clone());
-            let hints = Hints {
-                problems: &names,
-                problem: index,
-                folder_name: &student.name,
-                language,
-                requires_language: false,
-                settings: &SourceSet { rules: rules.unwrap_or_default(), ..SourceSet::default() },
-            };
-            select(&student.files, &hints, languages)
         };
-        Ok(self.problems.iter().enumerate().map(select_for).collect())
+        let mut download = read_download(&request, select)?;
+        if self.layout == "auto" {
+            job.emit(Event::note(format!("layout: {}", download.layouts.join(", "))));
+        }
+        if let Some(roster) = self.roster {
+            job.emit(Event::note(format!("roster: {}", roster.description())));
+            let enrolment = roster.enrol(&mut download.students);
+            download.warnings.extend(enrolment.warnings);
+            download.not_on_roster = enrolment.not_on_roster;
+        }
+        for warning in &download.warnings {
+            job.emit(Event::warning(Diagnostic::new(warning)));
+        }
+        Ok(download)
     }
 }

@@ -3,39 +3,35 @@
 
 use std::collections::HashSet;
 
-use super::download::{Student, Ungraded, by_name};
+use super::download::{REPLACED, Ungraded, by_name};
+use super::matched_program::MatchedProgram;
+use super::review::Review;
 use crate::submission::names::{ProblemNames, split_copy_number};
-use crate::submission::{Choice, FileStatus, MAX_SOURCES, Selection, TieBreak};
+use crate::submission::{ChoiceBasis, FileStatus, MAX_SOURCES};
 
 pub struct StudentMatches {
     pub name: String,
     /// The student's program for each problem, or `None` if there is none.
     pub programs: Vec<Option<MatchedProgram>>,
-    ungraded: Vec<Ungraded>,
-}
-
-pub struct MatchedProgram {
-    /// The path of the main file within the download.
-    pub file: String,
-    /// The names of the program's other sources and headers.
-    pub companions: Vec<String>,
-    /// Why this file was chosen, if there were other candidates.
-    pub choice: Option<String>,
-    pub is_late: bool,
-    /// How many other candidates there were.
-    rivals: usize,
+    pub(super) ungraded: Vec<Ungraded>,
 }
 
 impl StudentMatches {
-    /// `selections` and `choices` have one element for each problem.
-    pub(super) fn new(
-        student: &Student,
-        selections: &[Selection],
-        choices: &[Choice],
-        problems: &[ProblemNames],
-    ) -> Self {
-        let mut matches =
-            Self { name: student.name.clone(), programs: Vec::new(), ungraded: Vec::new() };
+    /// Describes the attempt that `review` is of.
+    pub(super) fn new(review: &Review) -> Self {
+        let Review { programs, problems, choices, .. } = *review;
+        let (files, selections) = (programs.files(), &programs.selections);
+        let mut matches = Self {
+            name: programs.student.name.clone(),
+            programs: Vec::new(),
+            ungraded: Vec::new(),
+        };
+        for Ungraded { file, reason, .. } in &programs.student.ungraded {
+            let is_outscored = reason == REPLACED && !review.skips_earlier_attempts;
+            let reason =
+                if is_outscored { "another attempt scores at least as well" } else { reason };
+            matches.add_ungraded(file, reason.into());
+        }
         let mut accounted_for = HashSet::new();
         for (selection, &choice) in selections.iter().zip(choices) {
             let Some(chosen) = selection.best.get(choice.index) else {
@@ -49,37 +45,59 @@ impl StudentMatches {
                 if chosen.used_files.contains(&loser.index) {
                     continue;
                 }
-                let is_tied =
-                    choice.tie_break == TieBreak::Undecided && position + 1 < selection.best.len();
+                let is_tied = choice.basis == ChoiceBasis::Undecided
+                    && selection
+                        .best
+                        .get(position + 1)
+                        .is_some_and(|other| other.rank.firm == chosen.rank.firm);
                 let outcome = if is_tied { "is tied with it" } else { "was graded in its place" };
                 matches.add_ungraded(
-                    &loser.label,
-                    format!("{} {outcome}: {reason}", chosen.main.label),
+                    &loser.display_name,
+                    format!("{} {outcome}: {reason}", chosen.main.display_name),
                 );
             }
             matches.programs.push(Some(MatchedProgram {
-                file: chosen.main.label.clone(),
+                file: chosen.main.display_name.clone(),
                 companions: chosen.companions.clone(),
-                choice: selection.explain(choice),
-                is_late: student.files[chosen.main.index].origin.is_late,
-                rivals: losers.len(),
+                choice_reason: selection.explain(choice),
+                is_late: files[chosen.main.index].origin.is_late,
+                used_files: chosen
+                    .used_files
+                    .iter()
+                    .map(|&index| files[index].display_name.clone())
+                    .collect(),
+                rivals: losers
+                    .iter()
+                    .filter(|(loser, _)| !chosen.used_files.contains(&loser.index))
+                    .count(),
             }));
         }
-        for (index, file) in student.files.iter().enumerate() {
+        for (index, file) in files.iter().enumerate() {
             if !accounted_for.contains(&index) {
                 let statuses = selections.iter().map(|selection| selection.statuses[index]);
-                matches.add_ungraded(&file.label, why_unused(statuses.collect(), problems));
+                matches.add_ungraded(&file.display_name, why_unused(statuses.collect(), problems));
             }
         }
         matches
     }
 
+    /// Replaces the program for one problem by that of an earlier attempt, for the given reason.
+    pub(super) fn take_program(&mut self, problem: usize, earlier: &mut Self, reason: &str) {
+        let mut program = earlier.programs[problem].take();
+        let replaced = self.programs[problem].take();
+        if let Some(program) = &mut program {
+            self.ungraded.retain(|ungraded| !program.used_files.contains(&ungraded.file));
+            program.choice_reason = Some(format!("taken from an earlier attempt: {reason}"));
+            if let Some(replaced) = replaced {
+                let reason = format!("{} was graded in its place: {reason}", program.file);
+                self.add_ungraded(&replaced.file, reason);
+            }
+        }
+        self.programs[problem] = program;
+    }
+
     fn add_ungraded(&mut self, file: &str, reason: String) {
-        self.ungraded.push(Ungraded {
-            file: file.into(),
-            contestant: Some(self.name.clone()),
-            reason,
-        });
+        self.ungraded.push(Ungraded::new(file, Some(&self.name), &reason));
     }
 
     /// Returns the largest number of rejected candidates for any one problem.
@@ -116,7 +134,11 @@ pub(super) fn collect_ungraded(students: &mut [StudentMatches], ungraded: &mut V
 pub(super) fn layout_warnings(students: &[StudentMatches], ungraded: &[Ungraded]) -> Vec<String> {
     let mut warnings = Vec::new();
     let names: HashSet<&str> = students.iter().map(|student| student.name.as_str()).collect();
-    for StudentMatches { name, .. } in students {
+    for StudentMatches { name, programs, .. } in students {
+        // A namesake from the roster, who handed in nothing, has an id in brackets too.
+        if programs.iter().all(Option::is_none) {
+            continue;
+        }
         let (original, _) = split_copy_number(name);
         if name.ends_with(')') && original != name && names.contains(original) {
             warnings.push(format!(
@@ -132,7 +154,7 @@ pub(super) fn layout_warnings(students: &[StudentMatches], ungraded: &[Ungraded]
     {
         warnings.push(format!("`{}` is the only contestant; {advice}", only.name));
     } else if 2 * with_rivals > students.len() {
-        warnings.push("most contestants have several programs for one problem; if their folders are groups of people, grade each on its own".into());
+        warnings.push("most contestants have several programs for one problem; if their folders are groups of people, describe them with --layout".into());
     } else if let Some(student) =
         students.iter().find(|student| student.max_rivals() >= students.len())
     {

@@ -1,24 +1,54 @@
 //! Grades a class. It reads the download (`download/`), selects each student's program for each
-//! problem (`class.rs`), judges those that have changed (`cached_judge.rs`, `store.rs`), and adds up
-//! the gradebook (`run.rs`, `gradebook.rs`).
+//! problem (`programs.rs`), judges those that have changed (`cached_judge.rs`, `store.rs`), applies
+//! the teacher's configuration (`student_run.rs`), and adds up the gradebook (`run.rs`). The
+//! programs are run by a `JudgingBackend` (`backend.rs`), on this machine or on workers.
 
+pub mod backend;
 mod cached_judge;
 mod class;
+mod concurrency;
+mod config;
+mod corrections;
 mod download;
+mod edited_file;
+mod feedback_archive;
 pub mod gradebook;
+mod listing;
+pub mod local_backend;
+mod matched_program;
 mod matches;
 mod output_folder;
 mod preview;
+mod programs;
+mod review;
+mod roster;
 mod run;
+mod run_review;
+mod settle;
 mod store;
 mod stored_result;
 mod student_report;
+mod student_run;
+mod timing;
+mod unmatched;
+mod upload_file;
 mod versioned_file;
 
 pub use class::{Class, ClassProblem};
-pub use download::Ungraded;
-pub use matches::{MatchedProgram, StudentMatches};
+pub use config::{ConfiguredProblem, GradingConfig, Placed};
+pub use download::{Ungraded, parse_layout};
+#[cfg(feature = "server")]
+pub use download::{participant_folder, submission_folder};
+pub use edited_file::keep_if_edited;
+pub use feedback_archive::write_feedback_archive;
+pub use matched_program::MatchedProgram;
+pub use matches::StudentMatches;
 pub use output_folder::{INDEX, SPREADSHEET};
 pub use preview::{Preview, preview};
-pub use run::{Graded, grade};
+pub use roster::Roster;
+#[cfg(feature = "server")]
+pub use roster::{AccountNames, NameColumn, read_account_names};
+pub use run::{GradingOutcome, grade};
+pub use settle::ReviewNote;
 pub use student_report::{ProblemReport, StudentReport};
+pub use upload_file::write_upload;

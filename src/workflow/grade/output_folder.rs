@@ -11,6 +11,8 @@ use crate::submission::names::folded;
 
 pub const SPREADSHEET: &str = "grades.csv";
 pub const INDEX: &str = "index.html";
+pub const UPLOAD: &str = "upload.csv";
+pub const FEEDBACK_ARCHIVE: &str = "feedback.zip";
 const MAX_PAGE_NAME_BYTES: usize = 100;
 
 /// Fails if `out` holds submissions, or reports that `grade` did not write. `submissions` is the
@@ -24,7 +26,9 @@ pub fn require_own_folder(out: &Path, submissions: &Path) -> Result<()> {
     {
         return Err(Error::invalid("--out names a folder of submissions").help(help));
     }
-    let mut reports = [SPREADSHEET, INDEX, gradebook::FILE].into_iter().map(|name| out.join(name));
+    let mut reports = [SPREADSHEET, INDEX, FEEDBACK_ARCHIVE, gradebook::FILE]
+        .into_iter()
+        .map(|name| out.join(name));
     if has_other_files
         && let Some(report) = reports.find(|report| report.exists())
         && Gradebook::read(out)?.is_none()

@@ -3,25 +3,36 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::cached_judge::{CachedJudge, Judged, Work};
+use super::backend::{JudgingBackend, weaker_sandbox};
+use super::cached_judge::{CachedJudge, JudgingEffort};
 use super::class::{Class, ClassProblem};
+use super::concurrency::thread_count;
+use super::corrections::resolve_corrections;
 use super::download::Student;
-use super::gradebook::{Cell, Column, GradeChange, Gradebook, Row};
+use super::gradebook::{Column, GradeChange, Gradebook, Row};
+use super::listing::warning_with_names;
 use super::matches::{StudentMatches, collect_ungraded, layout_warnings};
 use super::output_folder::{page_names, require_own_folder};
+use super::programs::read_download;
 use super::store::ResultStore;
-use super::student_report::{ProblemReport, StudentReport};
-use crate::judge::{Job, MissingAnswers, PrepareOptions, PreparedProblem, prepare};
+use super::student_report::{NextStudent, ProblemReport, StudentReport};
+use super::student_run::{GradedStudent, Graders, StudentRun};
+use super::timing::roster_timings;
+use super::upload_file::require_safe_place;
+use crate::judge::{
+    Job, MissingAnswers, PrepareOptions, PreparedProblem, prepare, with_only_samples,
+};
 use crate::model::{Activity, Context, Diagnostic, Error, Event, Result, Stage, Verdict};
 use crate::problem::TestFilter;
-use crate::submission::{Choice, Need, ProgramFile, Selection};
 
-pub struct Graded {
+pub struct GradingOutcome {
     pub book: Gradebook,
     /// The grades that differ from those of the last run.
     pub changes: Vec<GradeChange>,
     /// The file names of the pages of students who are no longer in the class.
     pub stale_pages: Vec<String>,
+    /// The gradebook of the last run, if there was one.
+    pub previous: Option<Gradebook>,
     /// How many submissions were compiled or run.
     pub judged: usize,
     /// How many submissions had their whole result in the store.
@@ -38,38 +49,55 @@ pub struct Graded {
 pub type PageWriter<'a> = &'a (dyn Fn(&StudentReport, &Path) -> Result<()> + Sync);
 
 fn page_drafts(store: &ResultStore) -> PathBuf {
-    store.scratch_folder().join("pages")
+    store.temporary_folder().join("pages")
 }
 
 /// Grades `class`, with the results folder `out`. With `rejudge`, stored results are discarded first.
 pub fn grade(
     job: &Job,
+    backend: &dyn JudgingBackend,
     class: &Class,
     out: &Path,
     rejudge: bool,
     write_pages: PageWriter,
-) -> Result<Graded> {
+) -> Result<GradingOutcome> {
     let submissions = class.submissions.canonicalize();
     let submissions =
         submissions.or_invalid(|| format!("cannot open {}", class.submissions.display()))?;
     require_own_folder(out, &submissions)?;
-    let sandbox = job.sandbox_level()?.name();
+    class.roster.iter().try_for_each(|roster| require_safe_place(roster, out))?;
+    let own_sandbox = job.sandbox_level()?.name();
     let store = ResultStore::open(job, out)?;
     let previous_book = Gradebook::read(out)?;
     job.emit(Event::ActivityStarted { activity: Activity::ReadingSubmissions });
-    let download = class.read_download(job, Some(out), &store.scratch_folder())?;
+    let read_class = || {
+        let download = read_download(job, class, Some(out), &store.temporary_folder())?;
+        let corrections = resolve_corrections(job, class, &download.students)?;
+        let timings = roster_timings(job, class, &download.students)?;
+        Ok((download, corrections, timings))
+    };
+    let (download, corrections, timings) =
+        read_class().inspect_err(|_: &Error| store.discard_if_new())?;
 
     // No submission may read the results, another student's work, or any of the problems.
-    let mut hidden = class.problem_folders();
-    hidden.extend(out.canonicalize().ok());
-    hidden.extend(Some(submissions).filter(|path| path.is_dir()));
+    let mut unreadable = class.problem_folders();
+    unreadable.extend(out.canonicalize().ok());
+    unreadable.extend(Some(submissions).filter(|path| path.is_dir()));
     let prepared: Vec<Result<PreparedProblem>> =
-        class.problems.iter().map(|entry| prepare_problem(job, entry, &hidden)).collect();
+        class.problems.iter().map(|entry| prepare_problem(job, entry, &unreadable)).collect();
 
-    let job = &job.expecting_builds(count_unstored(class, &download.students, &store, rejudge));
+    backend.start(store.folder(), rejudge)?;
+    let job = &match backend.wanted_concurrency() {
+        Some(wanted) => {
+            job.with_threads(thread_count(&download.students, class.problems.len(), wanted))
+        }
+        None => job.expecting_builds(count_unstored(class, &download.students, &store, rejudge)),
+    };
     let judges: Vec<Result<CachedJudge>> = prepared
         .iter()
-        .map(|problem| CachedJudge::new(job, problem.as_ref().map_err(Error::clone)?, &store))
+        .map(|problem| {
+            CachedJudge::new(job, backend, problem.as_ref().map_err(Error::clone)?, &store)
+        })
         .collect();
     job.cancellation().check()?;
     if let Some(Err(error @ Error::Invalid(_))) = judges.first()
@@ -79,33 +107,48 @@ pub fn grade(
     }
     if rejudge {
         // They are all removed now, so that a run which is cut short leaves no old result behind.
-        for student in &download.students {
-            class
-                .problems
-                .iter()
-                .try_for_each(|problem| store.remove(&student.name, &problem.id))?;
-        }
+        let students = download.students.iter().map(Student::stored_name);
+        let problems: Vec<&str> = class.problems.iter().map(|entry| entry.id.as_str()).collect();
+        store.remove_all(students, &problems)?;
     }
+    let samples: Vec<Option<PreparedProblem>> =
+        prepared.iter().map(|problem| problem.as_ref().ok().map(with_only_samples)).collect();
+    let sample_judges: Vec<Option<CachedJudge>> = samples
+        .iter()
+        .map(|samples| samples.as_ref().filter(|samples| !samples.tests().is_empty()))
+        .zip(&prepared)
+        .map(|(samples, whole)| {
+            CachedJudge::of_samples(job, backend, samples?, whole.as_ref().ok()?, &store).ok()
+        })
+        .collect();
 
     let mut columns = columns(class, &judges);
-    let run = GradingRun {
-        job,
-        class,
-        judges: &judges,
-        columns: &columns,
-        write_pages,
-        page_drafts: page_drafts(&store),
-    };
+    let graders =
+        &Graders { job, class, judges: &judges, sample_judges: &sample_judges, columns: &columns };
     let pages = page_names(download.students.iter().map(|student| student.name.as_str()));
-    let students: Vec<(&Student, String)> = download.students.iter().zip(pages).collect();
-    let grade_one =
-        |(): &mut (), (student, page): &(&Student, String)| run.grade_student(student, page);
-    let outcomes = job.run_stage(Stage::Grading, &students, || (), grade_one)?;
-    drop(judges);
+    let students: Vec<(usize, &Student)> = download.students.iter().enumerate().collect();
+    let grade_one = |(): &mut (), &(index, student): &(usize, &Student)| {
+        let run = StudentRun {
+            graders,
+            student,
+            corrections: &corrections[index],
+            roster_timing: timings[index],
+        };
+        let mut graded = run.grade(&pages[index])?;
+        let next = download.students.get(index + 1).zip(pages.get(index + 1));
+        graded.report.next =
+            next.map(|(next, page)| NextStudent { name: next.name.clone(), page: page.clone() });
+        Ok(StudentOutcome::new(graded, write_pages, &page_drafts(&store)))
+    };
+    let outcomes = job.run_stage(Stage::Grading, &students, || (), grade_one);
+    backend.finish();
+    let outcomes = outcomes?;
 
+    let sandboxes = outcomes.iter().filter_map(|outcome| outcome.sandbox.as_deref());
+    let sandbox = sandboxes.reduce(weaker_sandbox).unwrap_or(own_sandbox).to_owned();
     let mut rows = Vec::new();
     let mut matches = Vec::new();
-    let mut work = Vec::new();
+    let mut efforts = Vec::new();
     for outcome in outcomes {
         outcome.pages_written?;
         for (column, verdicts) in columns.iter_mut().zip(&outcome.test_verdicts) {
@@ -113,22 +156,35 @@ pub fn grade(
         }
         rows.push(outcome.row);
         matches.push(outcome.matches);
-        work.extend(outcome.work);
+        efforts.extend(outcome.efforts);
     }
     let mut ungraded = download.ungraded;
     collect_ungraded(&mut matches, &mut ungraded);
     for warning in layout_warnings(&matches, &ungraded) {
         job.emit(Event::warning(Diagnostic::new(warning)));
     }
-    Ok(summarise(Gradebook::new(sandbox, columns, rows, ungraded), previous_book, &work, store))
+    let mut book = Gradebook::new(&sandbox, download.layouts, columns, rows, ungraded);
+    book.not_on_roster = download.not_on_roster;
+    if let Some(previous) = &previous_book {
+        let what =
+            "the program has changed since the last run, but an override still sets the score";
+        if let Some(warning) = warning_with_names(what, &book.new_work_under_overrides(previous)) {
+            job.emit(Event::warning(Diagnostic::new(warning)));
+        }
+    }
+    Ok(summarise(book, previous_book, &efforts, store))
 }
 
-fn prepare_problem(job: &Job, entry: &ClassProblem, hidden: &[PathBuf]) -> Result<PreparedProblem> {
+fn prepare_problem(
+    job: &Job,
+    entry: &ClassProblem,
+    unreadable: &[PathBuf],
+) -> Result<PreparedProblem> {
     let options = PrepareOptions {
         tests: Some(TestFilter::default()),
-        time_limit: true,
+        derive_time_limit: true,
         missing_answers: MissingAnswers::Now,
-        hidden: hidden.into(),
+        unreadable: unreadable.into(),
         ..PrepareOptions::default()
     };
     let prepared = prepare(job, entry.problem.clone()?, &options)?;
@@ -149,7 +205,7 @@ fn count_unstored(
         let unstored = class
             .problems
             .iter()
-            .filter(|problem| rejudge || !store.has(&student.name, &problem.id));
+            .filter(|problem| rejudge || !store.has(student.stored_name(), &problem.id));
         unstored.count().min(student.files.len())
     };
     students.iter().map(count_for).sum()
@@ -158,7 +214,7 @@ fn count_unstored(
 fn columns(class: &Class, judges: &[Result<CachedJudge>]) -> Vec<Column> {
     let column = |(entry, judge): (&ClassProblem, &Result<CachedJudge>)| {
         let digest = judge.as_ref().map(|judge| judge.problem_digest).map_err(Error::clone);
-        Column::new(&entry.id, entry.problem.as_ref().ok(), digest)
+        Column::new(&entry.id, entry.problem.as_ref().ok(), entry.max_score(), digest)
     };
     class.problems.iter().zip(judges).map(column).collect()
 }
@@ -166,24 +222,26 @@ fn columns(class: &Class, judges: &[Result<CachedJudge>]) -> Vec<Column> {
 fn summarise(
     book: Gradebook,
     previous: Option<Gradebook>,
-    work: &[Work],
+    efforts: &[JudgingEffort],
     store: ResultStore,
-) -> Graded {
-    let mut graded = Graded {
+) -> GradingOutcome {
+    let mut graded = GradingOutcome {
         book,
         changes: Vec::new(),
         stale_pages: Vec::new(),
+        previous: None,
         judged: 0,
         reused: 0,
         tests_run: 0,
         page_drafts: page_drafts(&store),
         _store: store,
     };
-    for work in work {
-        match work {
-            Work::None => {}
-            Work::Reused => graded.reused += 1,
-            Work::Judged { tests_run } => {
+    for effort in efforts {
+        match effort {
+            JudgingEffort::None => {}
+            JudgingEffort::Tried { tests_run } => graded.tests_run += tests_run,
+            JudgingEffort::Reused => graded.reused += 1,
+            JudgingEffort::Judged { tests_run } => {
                 graded.judged += 1;
                 graded.tests_run += tests_run;
             }
@@ -191,24 +249,14 @@ fn summarise(
     }
     if let Some(previous) = previous {
         graded.changes = graded.book.changes_since(&previous);
-        let pages: HashSet<&String> = graded.book.contestants.iter().map(|row| &row.page).collect();
+        let pages: HashSet<&String> = graded.book.rows.iter().map(|row| &row.page).collect();
         // The names come from a file that anyone may have edited, and their pages will be deleted.
         let is_stale = |page: &String| !pages.contains(page) && !page.contains('/');
         graded.stale_pages =
-            previous.contestants.into_iter().map(|row| row.page).filter(is_stale).collect();
+            previous.rows.iter().map(|row| row.page.clone()).filter(is_stale).collect();
+        graded.previous = Some(previous);
     }
     graded
-}
-
-/// What the threads share while they grade the students.
-struct GradingRun<'a> {
-    job: &'a Job,
-    class: &'a Class<'a>,
-    /// For each problem, its judge or the reason why it cannot be judged.
-    judges: &'a [Result<CachedJudge<'a>>],
-    columns: &'a [Column],
-    write_pages: PageWriter<'a>,
-    page_drafts: PathBuf,
 }
 
 /// What is kept of a student once their pages have been written.
@@ -217,80 +265,24 @@ struct StudentOutcome {
     matches: StudentMatches,
     /// For each problem, the verdict of each test. The list is empty if there is no result.
     test_verdicts: Vec<Vec<Verdict>>,
-    work: Vec<Work>,
+    efforts: Vec<JudgingEffort>,
+    /// The weakest sandbox level in which any of their programs was judged.
+    sandbox: Option<String>,
     /// A page that cannot be written does not stop the judging. It is reported at the end.
     pages_written: Result<()>,
 }
 
-impl GradingRun<'_> {
-    fn grade_student(&self, student: &Student, page: &str) -> Result<StudentOutcome> {
-        let selections = self.class.select_programs(self.job, student)?;
-        let judge_one = |(): &mut (), index: usize| self.judge(student, index, &selections[index]);
-        let judged = self.job.parallel_map(selections.len(), || (), judge_one, |_| false)?;
-        let choices: Vec<Choice> = judged
-            .iter()
-            .map(|judged| judged.as_ref().map_or(Choice::FIRST, |judged| judged.choice))
-            .collect();
-        let matches =
-            StudentMatches::new(student, &selections, &choices, &self.class.problem_names());
-
-        let mut cells = Vec::new();
-        let mut problems = Vec::new();
-        let mut work = Vec::new();
-        for (index, judged) in judged.into_iter().enumerate() {
-            let column = &self.columns[index];
-            work.extend(judged.as_ref().map(|judged| judged.work));
-            let result = judged.map(|judged| judged.result);
-            cells.push(Cell::new(
-                &column.problem,
-                matches.programs[index].as_ref(),
-                result.as_ref(),
-            ));
-            problems.push(ProblemReport {
-                title: column.title.clone(),
-                max_score: column.max_score,
-                files: graded_files(&selections[index], choices[index]),
-                result: result.and_then(Result::ok),
-            });
-        }
+impl StudentOutcome {
+    fn new(graded: GradedStudent, write_pages: PageWriter, drafts: &Path) -> Self {
+        let GradedStudent { report, matches, efforts } = graded;
         let verdicts_of = |problem: &ProblemReport| {
-            problem
-                .result
-                .iter()
-                .flat_map(|result| &result.tests)
-                .map(|test| test.verdict)
-                .collect()
+            let tests = problem.result.iter().flat_map(|result| &result.tests);
+            tests.map(|test| test.verdict).collect()
         };
-        let test_verdicts = problems.iter().map(verdicts_of).collect();
-        let max_total = self.columns.iter().map(|column| column.max_score).sum();
-        let report =
-            StudentReport { row: Row::new(&student.name, page, cells), max_total, problems };
-        let pages_written = (self.write_pages)(&report, &self.page_drafts);
-        Ok(StudentOutcome { row: report.row, matches, test_verdicts, work, pages_written })
+        let test_verdicts = report.problems.iter().map(verdicts_of).collect();
+        let results = report.problems.iter().filter_map(|problem| problem.result.as_ref());
+        let sandbox = results.map(|result| &*result.sandbox).reduce(weaker_sandbox).map(Into::into);
+        let pages_written = write_pages(&report, drafts);
+        Self { row: report.row, matches, test_verdicts, efforts, sandbox, pages_written }
     }
-
-    /// Returns `None` if the student has no program for the problem at `index`.
-    fn judge(
-        &self,
-        student: &Student,
-        index: usize,
-        selection: &Selection,
-    ) -> Result<Option<Judged>> {
-        // The title of a problem that does not load is unknown, so a file that is named after it
-        // would be missed. Nobody is therefore marked as missing for such a problem.
-        if selection.best.is_empty() && self.class.problems[index].problem.is_ok() {
-            return Ok(None);
-        }
-        match &self.judges[index] {
-            Ok(judge) => judge.judge(&student.name, selection).map(Some),
-            Err(error) => Ok(Some(Judged::failed(error.clone(), Work::None))),
-        }
-    }
-}
-
-fn graded_files(selection: &Selection, choice: Choice) -> Vec<ProgramFile> {
-    let Some(Ok(program)) = selection.best.get(choice.index).map(|chosen| chosen.program()) else {
-        return Vec::new();
-    };
-    program.files().iter().filter(|file| file.need <= Need::Likely).cloned().collect()
 }

@@ -1,8 +1,8 @@
 //! The folder `store` in the results, which lets `grade` carry on where an earlier run stopped. It
-//! has one file for each student and problem.
+//! has a file for each student and problem, and for each earlier attempt or source that was tried.
 
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,12 +14,14 @@ use crate::judge::Job;
 use crate::model::{Context, Digest, Error, Event, Result};
 use crate::storage::{remove_unfinished_files, write_atomically};
 
-const FOLDER: &str = "store";
+pub const FOLDER: &str = "store";
 const LOCK_FILE: &str = "lock";
 
 /// While this value exists, no other run of `grade` uses the same results folder.
 pub struct ResultStore {
     folder: PathBuf,
+    /// The folders that did not exist before the store was opened, innermost first.
+    created_folders: Vec<PathBuf>,
     _lock: File,
 }
 
@@ -37,6 +39,8 @@ impl ResultStore {
             return Err(Error::invalid(format!("{out} is a file, and --out names a folder")));
         }
         let folder = out.join(FOLDER);
+        let missing = folder.ancestors().take_while(|ancestor| !ancestor.exists());
+        let created_folders = missing.map(PathBuf::from).collect();
         let cannot_write = || format!("cannot write in {}", out.display());
         fs::create_dir_all(&folder).or_system_error(cannot_write)?;
         let lock = File::options().append(true).create(true).open(folder.join(LOCK_FILE));
@@ -56,46 +60,90 @@ impl ResultStore {
             }
         }
         remove_unfinished_files(&folder);
-        let store = Self { folder, _lock: lock };
-        _ = fs::remove_dir_all(store.scratch_folder());
-        fs::create_dir_all(store.scratch_folder()).or_system_error(cannot_write)?;
+        let store = Self { folder, created_folders, _lock: lock };
+        _ = fs::remove_dir_all(store.temporary_folder());
+        fs::create_dir_all(store.temporary_folder()).or_system_error(cannot_write)?;
         Ok(store)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// Returns a folder for temporary files, such as unpacked zips. It starts empty, and is removed
     /// when the store is closed.
-    pub fn scratch_folder(&self) -> PathBuf {
+    pub fn temporary_folder(&self) -> PathBuf {
         self.folder.join("ojudge-work")
     }
 
-    fn path(&self, contestant: &str, problem: &str) -> PathBuf {
-        self.folder.join(format!("{}.json", Digest::of_bytes(format!("{contestant}\0{problem}"))))
+    /// A student can have several results for one problem, such as one for each attempt. `variant`
+    /// tells them apart, and is empty for the usual one.
+    fn path(&self, contestant: &str, problem: &str, variant: &str) -> PathBuf {
+        let mut name = name_prefix(contestant, problem);
+        if !variant.is_empty() {
+            name += &format!("-{}", Digest::of_bytes(variant));
+        }
+        self.folder.join(format!("{name}.json"))
     }
 
     pub fn has(&self, contestant: &str, problem: &str) -> bool {
-        self.path(contestant, problem).exists()
+        self.path(contestant, problem, "").exists()
     }
 
-    pub fn read(&self, contestant: &str, problem: &str) -> Result<Option<StoredResult>> {
-        read_versioned(&self.path(contestant, problem), FORMAT)
+    pub fn read(
+        &self,
+        contestant: &str,
+        problem: &str,
+        variant: &str,
+    ) -> Result<Option<StoredResult>> {
+        read_versioned(&self.path(contestant, problem, variant), FORMAT)
     }
 
-    pub fn write(&self, result: &StoredResult) -> Result<()> {
+    pub fn write(&self, result: &StoredResult, variant: &str) -> Result<()> {
         let json = serde_json::to_vec(result).or_system_error(|| "cannot encode a result")?;
-        write_atomically(&self.path(&result.contestant, &result.problem), &json.into())
+        write_atomically(&self.path(&result.contestant, &result.problem, variant), &json.into())
             .map_err(|error| error.help("once that is mended, the same command carries on"))
     }
 
-    pub fn remove(&self, contestant: &str, problem: &str) -> Result<()> {
-        match fs::remove_file(self.path(contestant, problem)) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
-            removed => removed.or_system_error(|| "cannot remove a stored result"),
+    /// Removes every result of these contestants for these problems.
+    pub fn remove_all<'a>(
+        &self,
+        contestants: impl Iterator<Item = &'a str>,
+        problems: &[&str],
+    ) -> Result<()> {
+        let prefixes: HashSet<String> = contestants
+            .flat_map(|name| problems.iter().map(move |problem| name_prefix(name, problem)))
+            .collect();
+        let cannot_remove = || "cannot remove a stored result";
+        for entry in fs::read_dir(&self.folder).or_system_error(cannot_remove)? {
+            let entry = entry.or_system_error(cannot_remove)?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if name.split(['-', '.']).next().is_some_and(|prefix| prefixes.contains(prefix)) {
+                fs::remove_file(entry.path()).or_system_error(cannot_remove)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes the folders that `open` created, after an error that stops the run before any result
+    /// has been stored.
+    pub fn discard_if_new(&self) {
+        if !self.created_folders.is_empty() {
+            _ = fs::remove_dir_all(self.temporary_folder());
+            _ = fs::remove_file(self.folder.join(LOCK_FILE));
+        }
+        for folder in &self.created_folders {
+            _ = fs::remove_dir(folder);
         }
     }
 }
 
+fn name_prefix(contestant: &str, problem: &str) -> String {
+    Digest::of_bytes(format!("{contestant}\0{problem}")).to_string()
+}
+
 impl Drop for ResultStore {
     fn drop(&mut self) {
-        _ = fs::remove_dir_all(self.scratch_folder());
+        _ = fs::remove_dir_all(self.temporary_folder());
     }
 }

@@ -8,12 +8,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::backend::Provenance;
 use crate::model::{
-    CheckResult, Compilation, DiffRow, DiffSide, Digest, Excerpt, FailureDetails, SubmissionResult,
+    Compilation, DiffRow, DiffSide, Digest, Excerpt, FailureDetails, Judgement, SubmissionResult,
     TestResult, Usage, Verdict,
 };
 use crate::problem::Test;
-use crate::submission::{Choice, TieBreak};
+use crate::submission::{Choice, ChoiceBasis};
 
 pub const FORMAT: u32 = 1;
 
@@ -27,9 +28,16 @@ pub struct StoredResult {
     /// The fingerprint of the submission. The rest is only valid for that fingerprint.
     #[serde(rename = "build")]
     fingerprint: String,
+    /// The fingerprint of the judged candidate alone, if there were several. The result is then
+    /// still valid after the teacher has confirmed the choice with a match.
+    #[serde(default, rename = "chosen_build", skip_serializing_if = "Option::is_none")]
+    pub chosen_fingerprint: Option<Digest>,
+    /// It is set if workers judged the submission.
+    #[serde(default, rename = "workers", skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
     /// The index of the candidate that was judged, and how it was chosen.
     #[serde(default)]
-    choice: Option<(usize, TieBreak)>,
+    choice: Option<(usize, ChoiceBasis)>,
     language: Option<String>,
     compile_log: String,
     /// It is `None` after a compile error.
@@ -51,19 +59,24 @@ impl StoredResult {
             contestant: contestant.into(),
             problem: result.problem.clone(),
             fingerprint: fingerprint.to_string(),
-            choice: Some((choice.index, choice.tie_break)),
+            chosen_fingerprint: None,
+            provenance: None,
+            choice: Some((choice.index, choice.basis)),
             language: result.compilation.language.clone(),
             compile_log: result.compilation.log.clone(),
             tests: result.compilation.succeeded.then(|| tests.collect()),
         }
     }
 
-    pub fn is_for(&self, fingerprint: Digest) -> bool {
-        self.fingerprint == fingerprint.to_string()
-    }
-
-    pub fn choice(&self) -> Choice {
-        self.choice.map_or(Choice::FIRST, |(index, tie_break)| Choice { index, tie_break })
+    /// Returns which candidate of a submission this result is for, or `None` if it is for another
+    /// submission.
+    pub fn choice_for(&self, fingerprint: Digest) -> Option<Choice> {
+        if self.fingerprint == fingerprint.to_string() {
+            return Some(
+                self.choice.map_or(Choice::FIRST, |(index, basis)| Choice { index, basis }),
+            );
+        }
+        (self.chosen_fingerprint == Some(fingerprint)).then_some(Choice::FIRST)
     }
 
     pub fn compilation(&self) -> Compilation {
@@ -94,6 +107,16 @@ struct StoredTest {
     score: f64,
     points: Option<f64>,
     message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    team_message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    crash_kind: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    output_digest: Option<Digest>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    short_output: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    failed_after_right_output: bool,
     usage: Option<StoredUsage>,
     #[serde(rename = "evidence")]
     failure: Option<StoredFailure>,
@@ -104,9 +127,14 @@ impl StoredTest {
         Self {
             key: key.to_string(),
             verdict: result.verdict,
-            score: result.score,
+            score: result.fraction,
             points: result.points,
             message: result.message.clone(),
+            team_message: result.team_message.clone(),
+            crash_kind: result.crash_kind.clone(),
+            output_digest: result.output_digest,
+            short_output: result.short_output.clone(),
+            failed_after_right_output: result.failed_after_right_output,
             usage: result.usage.map(StoredUsage::new),
             failure: result.failure.as_deref().map(StoredFailure::new),
         }
@@ -114,15 +142,16 @@ impl StoredTest {
 
     fn to_result(&self, test: &Test) -> TestResult {
         TestResult {
-            score: self.score,
+            fraction: self.score,
             points: self.points,
+            team_message: self.team_message.clone(),
+            crash_kind: self.crash_kind.clone(),
+            output_digest: self.output_digest,
+            short_output: self.short_output.clone(),
+            failed_after_right_output: self.failed_after_right_output,
             usage: self.usage.as_ref().map(StoredUsage::to_usage),
             failure: self.failure.as_ref().map(|failure| failure.to_details().into()),
-            ..TestResult::new(
-                &test.name,
-                test.sample,
-                &CheckResult::new(self.verdict, &self.message),
-            )
+            ..TestResult::new(&test.name, test.sample, &Judgement::new(self.verdict, &self.message))
         }
     }
 }
@@ -163,11 +192,17 @@ struct StoredFailure {
     /// The lines of each excerpt, and whether they are the whole text.
     input: (Vec<String>, bool),
     stderr: (Vec<String>, bool),
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    expanded_input: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    expanded_stderr: Option<String>,
     /// Each row is a mark, a line number and a text. The mark is `-` for a line of the answer, `+`
     /// for a line of the output, and a space for a line of both.
     diff: Vec<(char, u64, String)>,
     #[serde(rename = "details")]
     notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    transcript: Option<Vec<String>>,
 }
 
 impl StoredFailure {
@@ -183,15 +218,17 @@ impl StoredFailure {
         Self {
             input: (details.input.lines.clone(), details.input.complete),
             stderr: (details.stderr.lines.clone(), details.stderr.complete),
+            expanded_input: details.input.expanded.clone(),
+            expanded_stderr: details.stderr.expanded.clone(),
             diff: details.diff.iter().map(row).collect(),
             notes: details.notes.clone(),
+            transcript: details.transcript.clone(),
         }
     }
 
     fn to_details(&self) -> FailureDetails {
-        let excerpt = |(lines, complete): &(Vec<String>, bool)| Excerpt {
-            lines: lines.clone(),
-            complete: *complete,
+        let excerpt = |(lines, complete): &(Vec<String>, bool), expanded: &Option<String>| {
+            Excerpt { lines: lines.clone(), complete: *complete, expanded: expanded.clone() }
         };
         let row = |(mark, line, text): &(char, u64, String)| {
             let side = match mark {
@@ -202,10 +239,11 @@ impl StoredFailure {
             DiffRow { side, line: *line, text: text.clone() }
         };
         FailureDetails {
-            input: excerpt(&self.input),
-            stderr: excerpt(&self.stderr),
+            input: excerpt(&self.input, &self.expanded_input),
+            stderr: excerpt(&self.stderr, &self.expanded_stderr),
             diff: self.diff.iter().map(row).collect(),
             notes: self.notes.clone(),
+            transcript: self.transcript.clone(),
             ..FailureDetails::default()
         }
     }

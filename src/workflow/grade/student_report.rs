@@ -1,5 +1,6 @@
 //! Everything that one student's page shows.
 
+use super::download::Ungraded;
 use super::gradebook::Row;
 use crate::model::{JUDGE_ERROR_NOTICE, SubmissionResult, Viewer, redact};
 use crate::submission::ProgramFile;
@@ -12,6 +13,17 @@ pub struct StudentReport {
     pub max_total: Option<f64>,
     /// One for each cell of `row`.
     pub problems: Vec<ProblemReport>,
+    /// The student's files that were not graded, each with the reason.
+    pub ungraded: Vec<Ungraded>,
+    /// The student in the next row of the gradebook, if there is one and the viewer may know.
+    pub next: Option<NextStudent>,
+}
+
+#[derive(Clone)]
+pub struct NextStudent {
+    pub name: String,
+    /// The file name of the student's page.
+    pub page: String,
 }
 
 #[derive(Clone)]
@@ -28,12 +40,16 @@ impl StudentReport {
     /// Returns the part of the report that `viewer` may see.
     pub fn for_viewer(&self, viewer: Viewer) -> Self {
         let mut report = self.clone();
+        if viewer == Viewer::Contestant {
+            report.next = None;
+        }
         for problem in &mut report.problems {
             problem.result = problem.result.as_ref().map(|result| redact(result, viewer));
         }
-        for cell in &mut report.row.results {
-            if viewer == Viewer::Contestant && cell.error.is_some() {
-                cell.error = Some(JUDGE_ERROR_NOTICE.into());
+        for cell in &mut report.row.cells {
+            if viewer == Viewer::Contestant {
+                cell.error = cell.error.as_ref().map(|_| JUDGE_ERROR_NOTICE.into());
+                cell.settle = None;
             }
         }
         report

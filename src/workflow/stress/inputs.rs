@@ -1,5 +1,5 @@
 //! Makes the inputs that `stress` tries. The runs are numbered, and the input of a run depends only
-//! on the seed and that number, unless the reference has passed its limits on an earlier one.
+//! on the seed and that number, unless the reference has exceeded its limits on an earlier one.
 
 use parking_lot::Mutex;
 
@@ -32,9 +32,14 @@ impl<'a> InputSource<'a> {
         let method = match (&definition.generator, &definition.input_format) {
             (Some(generator), _) => {
                 let no_names = &ProblemNames::default();
-                let hidden = problem.hidden_folders();
-                let (_, program) =
-                    compile_jury_program(job, "generator", &generator.source, no_names, hidden)?;
+                let unreadable = problem.unreadable_folders();
+                let (_, program) = compile_jury_program(
+                    job,
+                    "generator",
+                    &generator.source,
+                    no_names,
+                    unreadable,
+                )?;
                 Method::Generate {
                     generator,
                     program: program.into(),

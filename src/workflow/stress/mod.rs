@@ -6,8 +6,8 @@ mod shrink;
 mod tester;
 mod text;
 
-use crate::judge::{Job, PrepareOptions, compile_source, prepare};
-use crate::model::{Activity, Event, Result, Source};
+use crate::judge::{Job, PrepareOptions, prepare, select_and_compile};
+use crate::model::{Activity, Event, ProgramSpec, Result};
 use crate::problem::Problem;
 use inputs::InputSource;
 pub use search::SearchBudget;
@@ -41,16 +41,17 @@ pub struct Finding {
 pub fn stress(
     job: &Job,
     problem: Problem,
-    submission: &Source,
+    submission: &ProgramSpec,
     budget: SearchBudget,
 ) -> Result<Stressed> {
+    problem.require_whole_programs("stress")?;
     if problem.needs_answers() {
         problem.require_reference("to compare with")?;
     }
     let options = PrepareOptions {
-        time_limit: true,
-        reference: true,
-        validators: true,
+        derive_time_limit: true,
+        build_reference: true,
+        build_validators: true,
         ..Default::default()
     };
     let problem = prepare(job, problem, &options)?;
@@ -60,7 +61,7 @@ pub fn stress(
     let seed = budget.seed;
     let inputs = InputSource::new(job, &problem, seed)?;
     problem.require_programs(|_| true)?;
-    let build = compile_source(job, &problem, submission)?.build;
+    let build = select_and_compile(job, &problem, submission)?.build;
     let Some(program) = &build.program else {
         let compile_log = Some(build.compilation.log_excerpt());
         return Ok(Stressed { seed, compile_log, ..Stressed::default() });

@@ -39,12 +39,15 @@ pub fn shrink(
     let definition = problem.definition();
     let has_validator = (0..definition.validators.len())
         .any(|index| problem.why_validator_is_skipped(index).is_none());
-    let first = found.input.head(u64::MAX).or_system_error(|| "cannot read the input")?;
-    let mut shrinker = Shrinker { tester, best: found, started: Instant::now() };
+    let first = found.input.clone();
+    let started = Instant::now();
+    let mut shrinker = Shrinker { tester, best: found, started };
 
     let outcome = if let Some(declared) = &definition.input_format {
-        declared.format.shrink(&first, &mut |input| shrinker.try_input(input.into())).map(|()| None)
+        let still_fails = &mut |input: &str| shrinker.try_input(input.into());
+        declared.format.shrink(&first, &|| require_time_left(started), still_fails).map(|()| None)
     } else if has_validator {
+        let first = first.head(u64::MAX).or_system_error(|| "cannot read the input")?;
         text::shrink(&first, &mut |input| shrinker.try_input(input.into())).map(|()| None)
     } else {
         shrinker.try_more_generated_inputs(inputs, next_run).map(|()| Some(NO_VALIDATOR))
@@ -56,6 +59,10 @@ pub fn shrink(
     }
 }
 
+fn require_time_left(started: Instant) -> Result<(), Abort> {
+    if started.elapsed() > TIME_BUDGET { Err(Abort::OutOfTime) } else { Ok(()) }
+}
+
 struct Shrinker<'a, 'b> {
     tester: &'a mut Tester<'b>,
     best: Counterexample,
@@ -65,9 +72,7 @@ struct Shrinker<'a, 'b> {
 impl Shrinker<'_, '_> {
     /// Returns whether `input` is valid and gets the same verdict. If so, it becomes the best.
     fn try_input(&mut self, input: Data) -> Result<bool, Abort> {
-        if self.started.elapsed() > TIME_BUDGET {
-            return Err(Abort::OutOfTime);
-        }
+        require_time_left(self.started)?;
         let matches_format = self.tester.problem().definition().input_format.is_some();
         match self.tester.try_input(&input, matches_format)? {
             InputOutcome::Failed(found) if found.result.verdict == self.best.result.verdict => {

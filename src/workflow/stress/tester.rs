@@ -18,7 +18,7 @@ pub enum InputOutcome {
     Failed(Box<Counterexample>),
     /// The input is invalid, for this reason.
     Invalid(String),
-    /// The reference passed its time or memory limit, as a brute force often does.
+    /// The reference exceeded its time or memory limit, as a brute force often does.
     TooLargeForReference,
     /// One of the problem's own programs failed, with this message.
     JudgeError(String),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::run_times::RunTimes;
 use crate::model::SubmissionResult;
 use crate::problem::Solution;
 
@@ -10,8 +11,10 @@ pub struct Verified {
     pub time_limit: Duration,
     /// If the time limit was derived, a sentence that says from what.
     pub time_limit_origin: Option<String>,
-    /// It is set if the time limit is too close to the running time of some solution.
+    /// It is set if the time limit is too close to the running time of some solution, and another
+    /// limit would not be.
     pub suggested_time_limit: Option<Duration>,
+    pub run_times: RunTimes,
     /// The number of tests that were chosen.
     pub tests: usize,
     pub errors: Vec<String>,

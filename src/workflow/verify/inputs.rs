@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::findings::Verified;
 use crate::input_format::ReachedBounds;
 use crate::judge::{Job, PreparedProblem, TestWorker, Validity};
-use crate::model::{Context, Result, Stage};
+use crate::model::{Result, Stage};
 use crate::problem::Test;
 
 pub fn check(job: &Job, problem: &PreparedProblem, verified: &mut Verified) -> Result<()> {
@@ -18,7 +18,7 @@ pub fn check(job: &Job, problem: &PreparedProblem, verified: &mut Verified) -> R
         None => true,
     });
     let validate = |worker: &mut TestWorker, test: &&Test| {
-        let digest = test.input()?.digest().or_system_error(|| "cannot read an input")?;
+        let digest = test.given_digest()?;
         Ok((worker.validate(test.case()?)?, digest))
     };
     let stage = Stage::ValidatingInputs { problem: definition.id.clone() };

@@ -1,11 +1,14 @@
 //! Regression-tests a problem: its inputs, its reference, its checker, its labelled solutions and
 //! its time limit.
 
+mod calls;
 mod findings;
 mod inputs;
 mod labels;
+mod leniency;
 mod probes;
 mod reference;
+mod run_times;
 mod solutions;
 mod timing;
 
@@ -13,6 +16,7 @@ use crate::judge::{Job, PrepareOptions, Role, prepare, require_toolchain};
 use crate::model::{Error, Result};
 use crate::problem::{Checker, InputRecipe, Problem, TestFilter};
 pub use findings::{SolutionOutcome, Verified, VerifiedSolution};
+pub use run_times::ReferenceTimes;
 
 /// With `fail_fast`, each solution stops as soon as its label is decided.
 pub fn verify(
@@ -60,9 +64,9 @@ fn run_checks(
     verified.warnings = warnings_of(&problem);
     let options = PrepareOptions {
         tests: Some(filter.clone()),
-        time_limit: true,
-        reference: true,
-        validators: true,
+        derive_time_limit: true,
+        build_reference: true,
+        build_validators: true,
         ..PrepareOptions::default()
     };
     let prepared = prepare(job, problem, &options)?;
@@ -71,16 +75,18 @@ fn run_checks(
     verified.warnings = warnings_of(problem);
     verified.time_limit = problem.limits.time;
     verified.time_limit_origin.clone_from(&problem.time_limit_origin);
+    verified.run_times.language_limits = run_times::language_limits(problem);
     prepared.require_programs(|role| role != Role::Reference)?;
 
     inputs::check(job, &prepared, verified)?;
     let (mut tests, reference_time) = reference::check(job, &prepared, verified)?;
     tests.retain(|test| test.answer.data().is_some() || !problem.needs_answers());
-    let has_all_tests = tests.len() == problem.tests.len();
-    let answered = prepared.with_tests(tests, has_all_tests);
+    let answered = prepared.with_remaining_tests(tests);
     probes::check(job, &answered, verified)?;
+    calls::check(job, &answered, verified)?;
     solutions::check(job, &answered, &prepared, fail_fast, verified)?;
-    if has_all_tests {
+    leniency::check(job, &answered, verified)?;
+    if answered.has_all_tests() {
         timing::check(problem, reference_time, !fail_fast, verified);
     }
     if problem.reference.is_none() && problem.solutions.is_empty() {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::findings::Verified;
+use super::run_times::ReferenceTimes;
 use crate::judge::{Job, PreparedProblem, Role, TestWorker};
 use crate::model::{Error, Result, Stage};
 use crate::problem::{Answer, Test};
@@ -33,8 +34,16 @@ pub fn check(
     let refreshed =
         job.run_stage(stage, &tests, || TestWorker::new(job, problem), refresh_answer)?;
     let longest = refreshed.iter().map(|test| test.cpu).max().unwrap_or_default();
+    let mut times = ReferenceTimes {
+        language: reference.language().map(Into::into),
+        time_limit: definition.limits_for_language(reference.language(), definition.limits).time,
+        tests: Vec::new(),
+    };
     for (test, refreshed) in tests.iter_mut().zip(refreshed) {
         let name = &test.name;
+        if !matches!(refreshed.change, Change::Failed(_)) {
+            times.tests.push((name.clone(), refreshed.cpu));
+        }
         match refreshed.change {
             Change::Kept => {}
             Change::Added => test.answer = refreshed.answer,
@@ -48,5 +57,6 @@ pub fn check(
             }
         }
     }
+    verified.run_times.reference = Some(times);
     Ok((tests, longest.div_f64(definition.time_factor(reference.language()))))
 }

@@ -3,7 +3,7 @@
 use super::findings::{SolutionOutcome, Verified, VerifiedSolution};
 use super::labels::{KnownResults, LabelStatus};
 use crate::judge::{
-    CompiledSubmission, Job, JudgeOptions, PreparedProblem, StopPolicy, compile_solution,
+    CompiledSubmission, Job, JudgeOptions, PreparedProblem, StopPolicy, compile_jury_solution,
     judge_compiled, require_toolchain,
 };
 use crate::model::units::rounded;
@@ -38,8 +38,8 @@ pub fn check(
     verified.warnings.extend(common_failure(solutions));
     verified.warnings.extend(results().find_map(score_above_maximum));
     verified.warnings.extend(solutions.iter().filter_map(ignored_failure));
-    if let Some((language, substitute)) = definition.build_rules.substitute
-        && results().any(|result| result.compilation.language.as_deref() == Some(language))
+    if let Some((language, substitute)) = &definition.build_rules.substitute
+        && results().any(|result| result.compilation.language.as_deref() == Some(language.as_str()))
         && !job.is_installed(substitute)
     {
         verified.warnings.push(format!(
@@ -64,7 +64,7 @@ fn compile_or_skip(
     if problem.tests().is_empty() {
         return Ok(Err("no test has an answer".into()));
     }
-    match compile_solution(job, problem, solution) {
+    match compile_jury_solution(job, problem, solution) {
         Ok(compiled) => Ok(Ok(compiled)),
         Err(Error::Invalid(cause)) if solution.is_discovered => Ok(Err(cause.message)),
         Err(error @ Error::Invalid(_)) => Err(error.at_span(&solution.place)),
@@ -86,8 +86,8 @@ fn judge_solution(
     };
     let options = JudgeOptions {
         stop: if fail_fast { StopPolicy::FailFast } else { StopPolicy::RunAll },
-        earlier,
-        measure_slowness: !fail_fast && solution.expected().contains(&Verdict::TimeLimit),
+        stored: earlier,
+        allows_extra_time: !fail_fast && solution.expected().contains(&Verdict::TimeLimit),
         ..JudgeOptions::default()
     };
     let mut result = judge_compiled(job, problem, compiled, options)?;
@@ -95,7 +95,7 @@ fn judge_solution(
     if fail_fast && status(&result, &[]) == LabelStatus::Undecided {
         let is_decided = |tests: &[TestResult]| status(&result, tests) != LabelStatus::Undecided;
         let stop = StopPolicy::When(&is_decided);
-        let options = JudgeOptions { stop, earlier: &result.tests, ..options };
+        let options = JudgeOptions { stop, stored: &result.tests, ..options };
         result = judge_compiled(job, problem, compiled, options)?;
     }
     let mismatch = match status(&result, &[]) {

@@ -64,7 +64,8 @@ fn time_of<'a>(
     Some((TimedSolution { time, name: &solution.solution.file }, cpu <= result.limits.time))
 }
 
-/// Returns a warning for each side on which the limit is too close, and then also a better limit.
+/// Returns a warning for each side on which the limit is too close, and then also a better limit
+/// if there is one.
 fn assess(
     limit: Duration,
     accepted: TimedSolution,
@@ -82,24 +83,31 @@ fn assess(
     if accepted.time * MARGIN > limit {
         warnings.push(too_close_to(accepted, "slowest accepted solution"));
     }
+    // A solution that took longer was cut off, so its real time is not known.
     let too_slow = too_slow.filter(|solution| solution.time < limit * MARGIN);
     if let Some(solution) = too_slow {
         warnings.push(too_close_to(solution, "fastest too-slow solution"));
     }
     let Some(last_warning) = warnings.last_mut() else { return (warnings, None) };
-    let suggestion = round_up(match too_slow {
-        None => accepted.time * MARGIN + accepted.time / 2,
-        Some(slow) => {
-            // The geometric mean is the same factor away from both solutions.
-            let mean = (slow.time.as_secs_f64() * accepted.time.as_secs_f64()).sqrt();
-            Duration::from_secs_f64(mean).max(slow.time / 4)
-        }
-    });
-    *last_warning += &format!("; the suggested limit is {}", show_duration(suggestion));
-    if too_slow.is_some_and(|slow| slow.time < accepted.time * MARGIN * MARGIN) {
-        *last_warning += ", but only harder tests can part them safely";
-    }
-    (warnings, Some(suggestion))
+    let suggestion = safe_limit(accepted.time, too_slow.map(|solution| solution.time));
+    *last_warning += &match suggestion {
+        Some(limit) => format!("; the suggested limit is {}", show_duration(limit)),
+        None => "; no limit is far enough from both solutions, so add harder tests".into(),
+    };
+    (warnings, suggestion)
+}
+
+/// Returns a limit that keeps the margin to both times, or `None` if they are too close for that.
+fn safe_limit(accepted: Duration, too_slow: Option<Duration>) -> Option<Duration> {
+    let lowest = accepted * MARGIN;
+    let Some(too_slow) = too_slow else { return Some(round_up(lowest + accepted / 2)) };
+    // The geometric mean is the same factor away from both solutions.
+    let mean = (too_slow.as_secs_f64() * accepted.as_secs_f64()).sqrt();
+    let best = Duration::from_secs_f64(mean).max(too_slow / 4);
+    let in_whole_milliseconds = Duration::from_millis((best.as_secs_f64() * 1000.0).round() as u64);
+    let is_safe =
+        |limit: &Duration| !limit.is_zero() && (lowest..=too_slow / MARGIN).contains(limit);
+    [round_up(best), in_whole_milliseconds].into_iter().find(is_safe)
 }
 
 /// Rounds up to a figure that a person would choose.
@@ -128,6 +136,20 @@ mod tests {
         assert_eq!(assessed(500, Some(2000)), (0, None));
         assert_eq!(assessed(700, None), (1, Some(2000)));
         assert_eq!(assessed(100, Some(1600)), (1, Some(400)));
-        assert_eq!(assessed(600, Some(1200)), (2, Some(850)));
+        assert_eq!(assessed(600, Some(1200)), (2, None));
+    }
+
+    #[test]
+    fn a_suggested_limit_gets_no_warning_itself() {
+        let timed = |ms| TimedSolution { time: Duration::from_millis(ms), name: "a" };
+        for accepted in (0..1000).step_by(7) {
+            for too_slow in (1001..2000).step_by(13) {
+                let assess_at = |limit| assess(limit, timed(accepted), Some(timed(too_slow)));
+                match assess_at(Duration::from_secs(1)) {
+                    (_, Some(limit)) => assert_eq!(assess_at(limit), (Vec::new(), None)),
+                    (_, None) => assert!(too_slow < accepted * 4, "{accepted} and {too_slow}"),
+                }
+            }
+        }
     }
 }

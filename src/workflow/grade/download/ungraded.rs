@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 /// A file that was handed in and is not graded.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Ungraded {
     pub file: String,
     pub contestant: Option<String>,
@@ -12,8 +12,7 @@ pub struct Ungraded {
 }
 
 impl Ungraded {
-    /// Returns the record of a file that belongs to no student.
-    pub(super) fn without_owner(file: &str, reason: &str) -> Self {
-        Self { file: file.into(), contestant: None, reason: reason.into() }
+    pub fn new(file: &str, student: Option<&str>, reason: &str) -> Self {
+        Self { file: file.into(), contestant: student.map(Into::into), reason: reason.into() }
     }
 }

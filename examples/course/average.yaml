@@ -1,0 +1,4 @@
+checker: {kind: numbers, abs: 0.01}
+tests:
+  - {input: 2 4 6, output: 4, sample: true}
+  - {input: 1 2, output: 1.5}

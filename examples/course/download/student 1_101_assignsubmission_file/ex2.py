@@ -1,0 +1,2 @@
+numbers = [int(word) for word in input("Numbers? ").split()]
+print("The average is", sum(numbers) / len(numbers))

@@ -1,0 +1,2 @@
+numbers = input().split()
+print(sum(numbers) / len(numbers))

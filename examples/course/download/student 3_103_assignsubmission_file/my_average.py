@@ -1,0 +1,2 @@
+numbers = list(map(float, input().split()))
+print(f"Average: {sum(numbers) / len(numbers):.2f}")
