@@ -20,6 +20,9 @@ mod input_format;
 
 mod problem;
 
+#[cfg(feature = "server")]
+mod contest;
+
 mod language;
 
 mod submission;
@@ -32,7 +35,16 @@ mod workflow;
 
 mod report;
 
+#[cfg(feature = "server")]
+mod queue;
+
+#[cfg(feature = "server")]
+mod server;
+
 mod cli;
+
+#[cfg(test)]
+mod fuzz;
 
 fn main() -> std::process::ExitCode {
     cli::main()

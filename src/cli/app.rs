@@ -4,21 +4,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::arguments::{Common, Overrides, Reports};
 use super::console::Console;
 use super::exit::Exit;
+use super::interrupt::cancel_on_interrupt;
 use super::overrides::apply_for_judging;
 use crate::judge::{Engine, EngineSettings, Job};
+use crate::language::Languages;
 use crate::model::units::show_size;
-use crate::model::{Cancellation, Context, Data, Diagnostic, Event, EventSink, Result};
+use crate::model::{Context, Data, Diagnostic, Event, EventSink, FailureDetails, Result};
 use crate::problem::{Problem, ProblemFinder};
+use crate::report::terminal::is_stderr_cut;
 use crate::sandbox::{HelperProcess, HelperSandbox, max_stack_size};
 use crate::storage::{Cache, CacheArea, write_report};
 
 pub struct App {
-    common: Common,
+    pub common: Common,
     pub console: Arc<Console>,
     /// It passes events to the console.
     pub events: EventSink,
@@ -42,22 +44,26 @@ impl App {
     /// Creates the engine, and calls `work` with a job that Ctrl-C cancels. Before this there is
     /// nothing to clean up, so a signal can simply end the process.
     pub fn with_job<T>(&self, work: impl FnOnce(&Job) -> Result<T>) -> Result<T> {
-        let cancellation = Cancellation::new()?;
-        for signal in [SIGINT, SIGTERM, SIGHUP] {
-            cancellation.cancel_on_signal(signal).or_system_error(|| "cannot catch signals")?;
+        let cancellation = cancel_on_interrupt(self.console.clone())?;
+        for warning in Languages::user_file_warnings() {
+            (self.events)(Event::warning(warning));
         }
-        let engine = Engine::new(EngineSettings {
+        let result = work(&Job::new(self.new_engine(), cancellation.clone(), self.events.clone()));
+        cancellation.check()?;
+        result
+    }
+
+    pub fn new_engine(&self) -> Arc<Engine> {
+        Engine::new(EngineSettings {
             sandbox: Box::new(HelperSandbox::new(
                 self.common.sandbox.level(),
                 self.early_helper.lock().take(),
             )),
             cache: self.cache.clone(),
-            slots: self.common.jobs,
+            // A server with `-j 0` still needs a slot to prepare its problems.
+            slots: self.common.slots.map(|slots| slots.max(1)),
             languages: None,
-        });
-        let result = work(&Job::new(engine, cancellation.clone(), self.events.clone()));
-        cancellation.check()?;
-        result
+        })
     }
 
     pub fn finder(&self) -> ProblemFinder<'_> {
@@ -89,8 +95,9 @@ impl App {
     pub fn warn_if_stack_is_small(&self, problem: &Problem) {
         if max_stack_size() < problem.limits.memory {
             let size = show_size(max_stack_size());
-            let message =
-                format!("stacks get only {size}, the hard limit here, so deep recursion may crash");
+            let message = format!(
+                "stacks get only {size}, the hard limit here, so deep recursion may give JE"
+            );
             let help = Some("see `ulimit -Hs`".into());
             (self.events)(Event::warning(Diagnostic { help, ..Diagnostic::new(message) }));
         }
@@ -103,6 +110,12 @@ impl App {
         // an output with the same content.
         let key = format!("{}{}", &name[..1], &digest[..11]);
         Ok(self.cache.store_file(CacheArea::Outputs, &key, name, data)?.path().join(name))
+    }
+
+    /// Saves the stderr of a failed test, if the report in the terminal cuts it.
+    pub fn save_stderr(&self, failure: &FailureDetails) -> Result<Option<PathBuf>> {
+        let data = failure.data.as_ref().filter(|_| is_stderr_cut(failure) && !self.console.json);
+        data.map(|data| self.save_for_user("stderr.txt", &data.stderr)).transpose()
     }
 
     /// Writes the reports that `--html` and `--junit` ask for. A failure is shown and goes into the

@@ -1,6 +1,7 @@
 //! Prints results to stdout, and errors, warnings and progress to stderr.
 
 use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 use serde_json::Value;
@@ -12,13 +13,29 @@ use crate::report::{json, terminal};
 pub struct Console {
     /// Whether the user asked for JSON. If so, stdout gets one document and nothing else.
     pub json: bool,
+    has_printed_document: AtomicBool,
     shows_progress: bool,
     progress: Mutex<Progress>,
+    /// The text of every warning that has been printed.
+    warnings: Mutex<Vec<String>>,
 }
 
 impl Console {
     pub fn new(json: bool) -> Self {
-        Self { json, shows_progress: io::stderr().is_terminal(), progress: Mutex::default() }
+        let shows_progress = io::stderr().is_terminal();
+        Self {
+            json,
+            has_printed_document: false.into(),
+            shows_progress,
+            progress: Mutex::default(),
+            warnings: Mutex::default(),
+        }
+    }
+
+    /// Adds the field `warnings` to the body of a JSON document.
+    pub fn with_warnings(&self, mut body: Value) -> Value {
+        body["warnings"] = self.warnings.lock().clone().into();
+        body
     }
 
     /// Prints a result as text or as JSON, whichever the user asked for.
@@ -45,7 +62,11 @@ impl Console {
         ignore_broken_pipe(self.progress.lock().suspend(print))
     }
 
+    /// Prints the command's JSON document. A second one, as after a late Ctrl-C, is dropped.
     pub fn document(&self, body: Value) -> Result<()> {
+        if self.has_printed_document.swap(true, Ordering::SeqCst) {
+            return Ok(());
+        }
         self.bytes(&json::document(body).into_bytes().into())
     }
 
@@ -68,7 +89,10 @@ impl Console {
     pub fn observe(&self, event: Event) {
         match event {
             Event::Note { message } => self.print_to_stderr(&terminal::note(&message)),
-            Event::Warning { diagnostic } => self.print_to_stderr(&terminal::warning(&diagnostic)),
+            Event::Warning { diagnostic } => {
+                self.warnings.lock().push(diagnostic.to_string());
+                self.print_to_stderr(&terminal::warning(&diagnostic));
+            }
             _ if self.shows_progress => self.progress.lock().observe(&event),
             _ => {}
         }

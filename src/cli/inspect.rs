@@ -5,11 +5,13 @@ use std::path::Path;
 use super::app::App;
 use super::arguments::Overrides;
 use super::exit::Exit;
-use crate::judge::{PrepareOptions, prepare};
-use crate::model::{Event, Result};
-use crate::problem::Problem;
-use crate::report::{json, terminal};
+use crate::judge::{PrepareOptions, PreparedProblem, prepare};
+use crate::model::{Diagnostic, Error, Event, Result};
+use crate::problem::{Problem, Test, TestFilter};
+use crate::report::{html, json, terminal};
+use crate::storage::write_report;
 use crate::workflow::doctor;
+use crate::workflow::export::prepare_with_answers;
 
 pub fn list(app: &App) -> Result<Exit> {
     let mut problems = Vec::new();
@@ -26,34 +28,69 @@ pub fn list(app: &App) -> Result<Exit> {
     Ok(exit)
 }
 
-pub fn show(app: &App, name: &Path) -> Result<Exit> {
-    let mut problem = app.load_problem(name, &Overrides::default())?;
-    if problem.time_limit_rule.is_some() {
-        problem = with_derived_time_limit(app, problem)?;
+pub fn show(app: &App, name: &Path, page: Option<&Path>) -> Result<Exit> {
+    let loaded = app.load_problem(name, &Overrides::default())?;
+    // The generated samples can be read for as long as `prepared` exists.
+    let prepared = prepare_as_for_judging(app, &loaded)?;
+    let problem = prepared.as_ref().map_or(&loaded, PreparedProblem::definition);
+    if let Some(path) = page {
+        write_page(app, problem, path)?;
     }
     if app.console.json {
-        app.console.document(json::problem(&problem)?)?;
+        app.console.document(json::problem(problem)?)?;
     } else {
-        app.console.text(&terminal::problem(&problem)?)?;
+        app.console.text(&terminal::problem(problem)?)?;
     }
     Ok(Exit::Success)
 }
 
-/// If the limit cannot be derived, that is only a warning, because the rest can still be shown.
-fn with_derived_time_limit(app: &App, problem: Problem) -> Result<Problem> {
-    let options = PrepareOptions { time_limit: true, ..PrepareOptions::default() };
-    match app.with_job(|job| prepare(job, problem.clone(), &options)) {
+fn write_page(app: &App, problem: &Problem, path: &Path) -> Result<()> {
+    let text = problem.statement_source.text.as_ref().map(|name| problem.folder.join(name));
+    let real_text = text.and_then(|text| text.canonicalize().ok());
+    if real_text.is_some() && real_text == path.canonicalize().ok() {
+        let path = path.display();
+        return Err(Error::invalid(format!("the page would overwrite the statement {path}")));
+    }
+    let (page, warnings) = app.with_job(|job| {
+        let lacks_answer = |test: &Test| test.sample && test.answer.data().is_none();
+        if !problem.needs_answers() || !problem.tests.iter().any(lacks_answer) {
+            return html::statement_page(problem, job.languages()?);
+        }
+        let only_samples = TestFilter { samples_only: true, ..TestFilter::default() };
+        let prepared = prepare_with_answers(&job.without_events(), problem.clone(), only_samples)?;
+        html::statement_page(prepared.definition(), job.languages()?)
+    })?;
+    for warning in warnings {
+        (app.events)(Event::warning(Diagnostic::new(warning)));
+    }
+    write_report(path, &page)
+}
+
+/// Prepares the problem as `run` does, so that both refuse the same problems. If only this machine
+/// is at fault, that is a warning, because the problem can still be shown.
+fn prepare_as_for_judging(app: &App, problem: &Problem) -> Result<Option<PreparedProblem>> {
+    let options = PrepareOptions {
+        tests: Some(TestFilter::default()),
+        derive_time_limit: true,
+        ..PrepareOptions::default()
+    };
+    let prepared = app.with_job(|job| {
+        let prepared = prepare(job, problem.clone(), &options)?;
+        prepared.require_ready_to_judge()?;
+        Ok(prepared)
+    });
+    match prepared {
         Ok(prepared) => {
             if let Some(origin) = &prepared.definition().time_limit_origin {
                 app.note(origin);
             }
-            Ok(prepared.definition().clone())
+            Ok(Some(prepared))
         }
-        Err(error) => {
-            let Some(diagnostic) = error.diagnostic() else { return Err(error) };
-            (app.events)(Event::warning(diagnostic.clone()));
-            Ok(problem)
+        Err(Error::System(diagnostic)) => {
+            (app.events)(Event::warning(*diagnostic));
+            Ok(None)
         }
+        Err(error) => Err(error),
     }
 }
 

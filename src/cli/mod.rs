@@ -2,19 +2,43 @@
 
 mod app;
 mod arguments;
+#[cfg(feature = "server")]
+mod backup;
 mod console;
+#[cfg(feature = "server")]
+mod data_folder;
 mod dispatch;
 mod exit;
+mod export;
 mod grade;
+mod grade_backend;
+mod grade_pages;
+mod grade_problems;
 mod inspect;
 mod internal;
+mod interrupt;
+#[cfg(feature = "server")]
+mod log_output;
 mod one_input;
 mod overrides;
 mod problem_sets;
 mod progress;
 mod run;
+#[cfg(feature = "server")]
+mod serve;
+mod serve_arguments;
+#[cfg(feature = "server")]
+mod serve_greeting;
+#[cfg(feature = "server")]
+mod serve_guide;
+#[cfg(feature = "server")]
+mod service;
 mod stress;
+#[cfg(feature = "server")]
+mod submit;
 mod user_files;
+#[cfg(feature = "server")]
+mod worker;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -32,6 +56,7 @@ pub fn main() -> ExitCode {
     if let Some(code) = internal::dispatch(&words) {
         return code;
     }
+    crate::sandbox::raise_soft_limits();
     let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
         Err(usage) => exit_with_usage(&usage, &words),

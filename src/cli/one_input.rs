@@ -1,7 +1,7 @@
 //! The commands `solve` and `check`, which work on one input.
 
 use super::app::App;
-use super::arguments::{Check, Solve};
+use super::arguments::{CheckArguments, SolveArguments};
 use super::exit::Exit;
 use super::user_files::{is_stdin, named_data};
 use crate::check::Comparison;
@@ -10,9 +10,10 @@ use crate::problem::Checker;
 use crate::report::{json, terminal};
 use crate::workflow::one_input;
 
-pub fn solve(app: &App, arguments: &Solve) -> Result<Exit> {
+pub fn solve(app: &App, arguments: &SolveArguments) -> Result<Exit> {
     let problem =
         app.load_problem(&arguments.problem, &arguments.overrides)?.with_fallback_reference();
+    problem.require_whole_programs("solve")?;
     problem.require_reference("to run")?;
     problem.require_batch("solve")?;
     let input = named_data("-".as_ref(), !problem.binary)?;
@@ -25,10 +26,13 @@ pub fn solve(app: &App, arguments: &Solve) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-pub fn check(app: &App, arguments: &Check) -> Result<Exit> {
+pub fn check(app: &App, arguments: &CheckArguments) -> Result<Exit> {
     let problem =
         app.load_problem(&arguments.problem, &arguments.overrides)?.with_fallback_reference();
     problem.require_batch("check")?;
+    if arguments.answer.is_none() {
+        problem.require_whole_programs("check")?;
+    }
     let paths = [&arguments.input, &arguments.output].into_iter().chain(&arguments.answer);
     if paths.filter(|path| is_stdin(path)).count() > 1 {
         return Err(Error::invalid("only one of the files can be `-`, which is standard input"));

@@ -1,9 +1,11 @@
-//! Applies the flags `--time`, `--memory`, `--checker` and `--reference` to a problem.
+//! Applies the flags that override a problem, such as `--time` and `--checker`.
+
+use std::sync::Arc;
 
 use super::arguments::Overrides;
 use super::user_files::named_program;
-use crate::model::{Error, Result};
-use crate::problem::{Problem, builtin_solver, parse_checker};
+use crate::model::{BuildRules, Error, Result};
+use crate::problem::{NamedFiles, Problem, builtin_solver, parse_checker};
 
 /// Applies the flags for a command that judges by the problem's answers. With `--reference`, the
 /// answers that another reference gave are discarded.
@@ -41,6 +43,23 @@ pub fn apply(overrides: &Overrides, mut problem: Problem) -> Result<Problem> {
             Some(id) => builtin_solver(id)?,
             None => named_program(reference, None)?,
         });
+    }
+    if let Some(name) = &overrides.io {
+        if problem.interactor.is_some() {
+            return Err(Error::invalid("--io cannot be used with an interactive problem"));
+        }
+        problem.io =
+            NamedFiles { input: Some(format!("{name}.in")), output: Some(format!("{name}.out")) };
+    }
+    if let Some(flags) = &overrides.flags {
+        let words = shlex::split(flags)
+            .ok_or_else(|| Error::invalid("--flags has a quote that is not closed"))?;
+        Arc::make_mut(&mut problem.build_rules)
+            .flags
+            .insert(BuildRules::ANY_LANGUAGE.into(), words);
+    }
+    if overrides.encoding.is_some() {
+        Arc::make_mut(&mut problem.build_rules).encoding = overrides.encoding;
     }
     Ok(problem)
 }

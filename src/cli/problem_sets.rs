@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use parking_lot::Mutex;
 
 use super::app::App;
-use super::arguments::{Generate, Overrides, Verify};
+use super::arguments::{GenerateArguments, Overrides, VerifyArguments};
 use super::exit::Exit;
 use super::overrides;
 use crate::judge::Job;
@@ -16,7 +16,7 @@ use crate::report::{PerProblem, html, json, junit, terminal};
 use crate::workflow::generate::{Change, Generated};
 use crate::workflow::{generate, verify};
 
-pub fn generate(app: &App, arguments: &Generate) -> Result<Exit> {
+pub fn generate(app: &App, arguments: &GenerateArguments) -> Result<Exit> {
     let filter = arguments.tests.filter();
     let only_check = arguments.check;
     let work = |job: &Job, problem: Problem| {
@@ -39,7 +39,7 @@ pub fn generate(app: &App, arguments: &Generate) -> Result<Exit> {
     }))
 }
 
-pub fn verify(app: &App, arguments: &Verify) -> Result<Exit> {
+pub fn verify(app: &App, arguments: &VerifyArguments) -> Result<Exit> {
     let filter = arguments.tests.filter();
     // The problem's own warnings are part of the report, so they are not shown here.
     let work = |job: &Job, problem: Problem| {

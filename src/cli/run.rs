@@ -1,18 +1,16 @@
 //! The `run` command.
 
-use std::path::PathBuf;
-
 use super::app::App;
-use super::arguments::Run;
+use super::arguments::RunArguments;
 use super::exit::Exit;
 use super::user_files::{named_data, named_program};
 use crate::judge::{JudgeOptions, StopPolicy};
-use crate::model::{Error, Result, Source, SubmissionResult, Verdict};
-use crate::report::terminal::Verbosity;
+use crate::model::{Error, ProgramSpec, Result, SubmissionResult, Verdict};
+use crate::report::terminal::{SavedFiles, Verbosity};
 use crate::report::{html, json, junit, terminal};
 use crate::workflow::run::{self, RunTests};
 
-pub fn run(app: &App, arguments: Run) -> Result<Exit> {
+pub fn run(app: &App, arguments: RunArguments) -> Result<Exit> {
     app.start_helper_early();
     if let Some(word) = arguments.surplus.first() {
         return Err(Error::invalid(format!("`{}` follows the submission, of which there is one", word.display()))
@@ -21,7 +19,7 @@ pub fn run(app: &App, arguments: Run) -> Result<Exit> {
     let problem = app.load_problem(&arguments.problem, &arguments.overrides)?;
     let submission = match &arguments.submission {
         Some(path) => named_program(path, arguments.language.clone())?,
-        None => Source::Command(arguments.command.clone()),
+        None => ProgramSpec::Command(arguments.command.clone()),
     };
     require_reports_elsewhere(&arguments)?;
     let tests = match &arguments.input {
@@ -32,16 +30,17 @@ pub fn run(app: &App, arguments: Run) -> Result<Exit> {
     };
     let options = JudgeOptions {
         stop: if arguments.fail_fast { StopPolicy::FailFast } else { StopPolicy::RunAll },
-        live: arguments.live,
+        answers_from_reference: arguments.live,
         // The JSON document has no transcript, so it would be wasted work.
         record_transcript: !app.console.json || arguments.reports.html.is_some(),
         ..JudgeOptions::default()
     };
+    let is_interactive = problem.interactor.is_some();
     let result = app.with_job(|job| run::run(job, problem, &submission, tests, options))?;
 
-    let saved_output = save_output(app, &result).unwrap_or_else(|error| {
+    let saved = save_files(app, &result, is_interactive).unwrap_or_else(|error| {
         app.note(format!("the output was not saved: {error}"));
-        None
+        SavedFiles::default()
     });
     let reports_exit = app.write_reports(
         &arguments.reports,
@@ -51,14 +50,14 @@ pub fn run(app: &App, arguments: Run) -> Result<Exit> {
     let verbosity =
         if arguments.verbose || arguments.live { Verbosity::Full } else { Verbosity::Brief };
     app.console.report(
-        || terminal::submission(&result, saved_output.as_deref(), verbosity),
-        || json::submission(&result, saved_output.as_deref()),
+        || terminal::submission(&result, &saved, verbosity),
+        || app.console.with_warnings(json::submission(&result, saved.output.as_deref())),
     )?;
     Ok(reports_exit.max(result.verdict.into()))
 }
 
 /// Fails if `--html` or `--junit` names the submission itself.
-fn require_reports_elsewhere(arguments: &Run) -> Result<()> {
+fn require_reports_elsewhere(arguments: &RunArguments) -> Result<()> {
     let Some(Ok(submission)) = arguments.submission.as_ref().map(|path| path.canonicalize()) else {
         return Ok(());
     };
@@ -73,13 +72,24 @@ fn require_reports_elsewhere(arguments: &Run) -> Result<()> {
     Ok(())
 }
 
-/// Saves the output of the deciding test for the user to look at. An empty output is only worth
-/// saving if it is the wrong answer.
-fn save_output(app: &App, result: &SubmissionResult) -> Result<Option<PathBuf>> {
-    match result.deciding_test().and_then(|test| test.failure.as_ref()?.output.as_ref()) {
-        Some(output) if output.size() > 0 || result.verdict == Verdict::WrongAnswer => {
-            app.save_for_user("output.txt", output).map(Some)
-        }
-        _ => Ok(None),
+/// Saves the output of the deciding test for the user to look at, and its input and its stderr if
+/// the report cuts them.
+fn save_files(app: &App, result: &SubmissionResult, is_interactive: bool) -> Result<SavedFiles> {
+    let mut saved = SavedFiles::default();
+    let Some(failure) = result.deciding_test().and_then(|test| test.failure.as_ref()) else {
+        return Ok(saved);
+    };
+    let Some(data) = &failure.data else { return Ok(saved) };
+    // An empty output is only worth saving if it is the wrong answer.
+    if !is_interactive && (data.output.size() > 0 || result.verdict == Verdict::WrongAnswer) {
+        saved.output = Some(app.save_for_user("output.txt", &data.output)?);
     }
+    if failure.input.is_cut() && !app.console.json {
+        saved.input = Some(match &data.input_path {
+            Some(path) if path.exists() => path.clone(),
+            _ => app.save_for_user("input.txt", &data.input)?,
+        });
+    }
+    saved.stderr = app.save_stderr(failure)?;
+    Ok(saved)
 }

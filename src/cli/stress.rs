@@ -4,18 +4,18 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::app::App;
-use super::arguments::Stress;
+use super::arguments::StressArguments;
 use super::exit::Exit;
 use super::overrides;
 use super::user_files::{named_data, named_program};
-use crate::model::{Context, Error, Result, Source, Span};
+use crate::model::{Context, Error, ProgramSpec, Result, Span};
 use crate::problem::{AnswerStorage, DeclaredInputFormat, Generator, Problem};
 use crate::report::{json, terminal};
 use crate::workflow::stress::{self, Counterexample, SearchBudget};
 
 const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);
 
-pub fn stress(app: &App, arguments: &Stress) -> Result<Exit> {
+pub fn stress(app: &App, arguments: &StressArguments) -> Result<Exit> {
     let (problem_name, submission) = problem_and_submission(arguments)?;
     let problem = load_or_make_problem(app, problem_name, arguments)?;
     let with_flags = with_input_flags(app, problem.clone(), arguments)?;
@@ -40,14 +40,20 @@ pub fn stress(app: &App, arguments: &Stress) -> Result<Exit> {
         app.console.document(json::stressed(&stressed, saved.as_deref(), sandbox)?)?;
     } else {
         app.console.text(&terminal::stressed(&stressed, saved.as_deref(), sandbox)?)?;
+        if let Some(failure) =
+            stressed.finding.as_ref().and_then(|found| found.smallest.result.failure.as_ref())
+            && let Some(path) = app.save_stderr(failure)?
+        {
+            app.note(format!("stderr is saved in {}", path.display()));
+        }
     }
     Ok(Exit::rejected_if(stressed.finding.is_some() || stressed.compile_log.is_some()))
 }
 
 /// The problem is optional, so the meaning of the paths depends on how many there are.
-fn problem_and_submission(arguments: &Stress) -> Result<(Option<&Path>, Source)> {
+fn problem_and_submission(arguments: &StressArguments) -> Result<(Option<&Path>, ProgramSpec)> {
     let file = |path| named_program(path, arguments.language.clone());
-    let command = Source::Command(arguments.command.clone());
+    let command = ProgramSpec::Command(arguments.command.clone());
     let has_command = !arguments.command.is_empty();
     match (&arguments.paths[..], has_command) {
         ([submission], false) => Ok((None, file(submission)?)),
@@ -63,7 +69,11 @@ fn new_seed() -> u64 {
     u64::from(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos()) % 1_000_000
 }
 
-fn load_or_make_problem(app: &App, name: Option<&Path>, arguments: &Stress) -> Result<Problem> {
+fn load_or_make_problem(
+    app: &App,
+    name: Option<&Path>,
+    arguments: &StressArguments,
+) -> Result<Problem> {
     if let Some(name) = name {
         return Ok(app.load_problem(name, &arguments.overrides)?.with_fallback_reference());
     }
@@ -80,7 +90,11 @@ fn load_or_make_problem(app: &App, name: Option<&Path>, arguments: &Stress) -> R
 }
 
 /// Applies `--input-format` and `--generator`.
-fn with_input_flags(app: &App, mut problem: Problem, arguments: &Stress) -> Result<Problem> {
+fn with_input_flags(
+    app: &App,
+    mut problem: Problem,
+    arguments: &StressArguments,
+) -> Result<Problem> {
     if let Some(value) = &arguments.input_format {
         let (origin, text) = match value.strip_prefix('@') {
             Some(file) => {
@@ -109,18 +123,17 @@ fn save_input(
     app: &App,
     problem: &Problem,
     found: &Counterexample,
-    arguments: &Stress,
+    arguments: &StressArguments,
 ) -> Result<PathBuf> {
     if !arguments.save {
         return app.save_for_user("input.txt", &found.input);
     }
     // `--input-format` may allow inputs that the problem's own format does not.
-    if let Some(declared) = &problem.input_format {
-        let input = found.input.head(u64::MAX).or_system_error(|| "cannot read the input")?;
-        if let Err(reason) = declared.format.validate(&input) {
-            app.note(format!("the input is not made a test, as the problem forbids it: {reason}"));
-            return app.save_for_user("input.txt", &found.input);
-        }
+    if let Some(declared) = &problem.input_format
+        && let Err(reason) = declared.format.validate(&found.input, None)?
+    {
+        app.note(format!("the input is not made a test, as the problem forbids it: {reason}"));
+        return app.save_for_user("input.txt", &found.input);
     }
     // A reference that came from a flag will not be there next time, so its answer is saved too.
     let answer = found.answer.as_ref().filter(|_| arguments.overrides.reference.is_some());

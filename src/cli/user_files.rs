@@ -5,15 +5,15 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::model::units::GIB;
-use crate::model::{Context, Data, Error, ProgramPath, Result, Source, decode_text};
+use crate::model::{Context, Data, Error, ProgramPath, ProgramSpec, Result, decode_text};
 
 /// A stream is copied to a temporary file, so an endless one has to be cut off.
 const MAX_STREAM_BYTES: u64 = 4 * GIB;
 
 /// Returns the program at `path`, which must exist.
-pub fn named_program(path: &Path, language: Option<String>) -> Result<Source> {
+pub fn named_program(path: &Path, language: Option<String>) -> Result<ProgramSpec> {
     path.metadata().or_invalid(|| format!("cannot open {}", path.display()))?;
-    Ok(Source::Files(ProgramPath::named_by_user(path.into(), language)))
+    Ok(ProgramSpec::Files(ProgramPath::named_by_user(path.into(), language)))
 }
 
 pub fn is_stdin(path: &Path) -> bool {
