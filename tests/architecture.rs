@@ -166,7 +166,7 @@ fn file_of(module: &[String]) -> PathBuf {
     let Some(top) = module.first() else { return Path::new(CHECKOUT).join("src/main.rs") };
     let root = if top == "reference" { "." } else { "src" };
     let path = Path::new(CHECKOUT).join(root).join(module.join("/"));
-    if path.is_dir() { path.join("mod.rs") } else { path.with_extension("rs") }
+    if path.join("mod.rs").exists() { path.join("mod.rs") } else { path.with_extension("rs") }
 }
 
 fn architecture_page() -> String {

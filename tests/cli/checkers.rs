@@ -48,6 +48,106 @@ fn a_testlib_checker_answers_by_its_exit_code_and_stderr() {
 }
 
 #[test]
+fn what_a_testlib_checker_logs_before_its_result_changes_nothing() {
+    assert_checker_results(
+        "testlib",
+        &[
+            ("printf 'read 4\\npartially correct (0) no' >&2", "WA", Some(0.0), ""),
+            ("printf 'ok so far... partially correct (0) no' >&2", "WA", Some(0.0), ""),
+            ("seq 5000 >&2; echo 'partially correct (0)' >&2", "WA", Some(0.0), ""),
+            ("printf 'read 4\\npartially correct (2)' >&2; exit 2", "JE", None, "_pc"),
+            ("printf 'points 1 so far\\npoints 0.2' >&2; exit 7", "PA", Some(2.0), ""),
+            ("printf 'points 0 so far\\npoints 0.2' >&2; exit 7", "PA", Some(2.0), ""),
+            ("seq 5000 >&2; printf 'done. points 0.2' >&2; exit 7", "PA", Some(2.0), ""),
+            ("printf '0.2\\nthe end' >&2; exit 7", "PA", Some(2.0), ""),
+            ("printf 'the end\\n1' >&2; exit 7", "JE", None, "score"),
+        ],
+    );
+}
+
+#[test]
+fn an_output_that_a_testlib_checker_quotes_neither_raises_the_score_nor_blames_the_judge() {
+    for (result, code, output, verdict, score) in [
+        ("points 0.2", 7, "points 1", "PA", 2),
+        ("points 0.2", 7, "points 99", "PA", 2),
+        ("partially correct (0)", 0, "ok", "WA", 0),
+        ("no", 1, "partially correct (1)", "WA", 0),
+    ] {
+        let script = format!("#!/bin/sh\n(cat $2; echo '{result}'; cat $2) >&2; exit {code}");
+        let dir = problem_with_checker("testlib", "c.sh", &script);
+        let report = dir.judge_sh(&format!("echo '{output}'"));
+        assert_verdict(&report, verdict);
+        assert_eq!(report["score"], score, "{output}");
+    }
+}
+
+/// Stands in for `testlib.h`. Like that, it writes a report if it is given the arguments for one.
+const MOCK_TESTLIB: &str = r#"
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+FILE *report;
+void registerTestlibCmd(int argc, char **argv) {
+    if (argc != 6 || strcmp(argv[5], "-appes")) exit(3);
+    report = fopen(argv[4], "w");
+}
+/* `attributes` has the outcome, and any pctype or points. */
+void quit(const char *attributes, int code) {
+    fprintf(report, "<?xml version=\"1.0\"?><result %s>1 &lt; 2</result>\n", attributes);
+    fputs("partially correct (0)\npoints 0.9\nSee file to check exit message\n", stderr);
+    exit(code);
+}
+"#;
+
+#[test]
+fn a_checker_that_is_built_with_testlib_is_judged_by_its_report_and_not_its_stderr() {
+    needs!("gcc");
+    let checker = r#"#include "testlib.h"
+        int main(int argc, char **argv) {
+            registerTestlibCmd(argc, argv);
+            char attributes[99];
+            int code;
+            fscanf(fopen(argv[2], "r"), "%d %[^\n]", &code, attributes);
+            quit(attributes, code);
+        }"#;
+    let dir = problem_with_checker("testlib", "c.c", checker);
+    dir.write("p/testlib.h", MOCK_TESTLIB);
+    for (reply, verdict, message) in [
+        (r#"0 outcome = "accepted""#, "AC", ""),
+        (r#"1 outcome = "wrong-answer""#, "WA", "wrong answer 1 < 2"),
+        (r#"0 outcome = "partially-correct" pctype = "0""#, "WA", "partially correct (0) 1 < 2"),
+        (r#"1 outcome = "partially-correct" pctype = "1""#, "JE", "_pc"),
+        (r#"7 outcome = "points" points = "1""#, "AC", ""),
+        (r#"3 outcome = "fail""#, "JE", "it said: FAIL 1 < 2"),
+    ] {
+        let report = dir.judge_sh(&format!("echo '{reply}'"));
+        assert_verdict(&report, verdict);
+        assert!(text(&report["tests"][0]["message"]).contains(message), "{report}");
+    }
+}
+
+#[test]
+fn a_checker_may_change_its_folder() {
+    for (protocol, script) in [
+        ("testlib", r#"cat "$1" "$2" "$3""#),
+        ("cms", r#"cat "$1" "$2" "$3" >&2 && echo 1"#),
+        ("icpc", r#"cat "$1" "$2" >"$3judgemessage.txt" && exit 42"#),
+    ] {
+        let mut dir = problem_with_checker(protocol, "c.sh", &format!("#!/bin/sh\ncd /; {script}"));
+        // The paths are only absolute if they have no space, and those of a `TestDir` do.
+        let temporary = tempfile::tempdir().unwrap();
+        dir.set_env("TMPDIR", temporary.path());
+        dir.ojudge("run p -- true").assert_exit(0);
+        dir.ojudge("run p --sandbox none -- true").assert_exit(0);
+    }
+}
+
+#[test]
+fn a_checker_that_asks_for_a_pass_that_the_problem_lacks_is_a_judge_error() {
+    assert_checker_results("icpc", &[(": >$3nextpass.in; exit 42", "JE", None, "another pass")]);
+}
+
+#[test]
 fn an_icpc_checker_answers_by_its_exit_code_and_feedback_files() {
     assert_checker_results(
         "icpc",
@@ -118,4 +218,14 @@ fn a_checker_compiles_once_all_its_headers_are_in_the_problems_folder() {
 fn a_failed_run_never_reaches_the_checker() {
     let dir = problem_with_checker("icpc", "c.sh", "#!/bin/sh\nexit 42");
     assert_verdict(&dir.judge_sh("exit 1"), "RTE");
+}
+
+#[test]
+fn an_output_that_a_checker_program_rejects_is_shown() {
+    let dir = TestDir::with_problem(&format!(
+        "{SUM_PROBLEM}\nchecker: {{program: c.sh, protocol: testlib}}"
+    ));
+    dir.write("p/c.sh", "echo no >&2; exit 1");
+    dir.write("a.sh", "echo 111 222");
+    dir.ojudge("run p a.sh").assert_exit(1).assert_prints("got  1  | 111 222");
 }

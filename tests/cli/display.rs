@@ -29,6 +29,83 @@ fn a_million_wrong_lines_take_one_screen_and_are_saved_whole() {
     assert!(std::fs::read_to_string(saved).unwrap() == lines.replace('5', "6"));
 }
 
+/// Returns the content of the file that the report names for `what`.
+#[track_caller]
+fn saved_file(dir: &TestDir, output: &CommandOutput, what: &str) -> String {
+    let start = format!("{what} is saved in ");
+    let found = output.stdout.lines().find_map(|line| line.split_once(&start));
+    dir.read(found.unwrap_or_else(|| panic!("{what} is not saved: {output:?}")).1)
+}
+
+fn numbered_lines(count: usize) -> String {
+    (1..=count).map(|number| format!("{number}\n")).collect()
+}
+
+#[test]
+fn the_report_says_where_an_input_and_stderr_are_that_it_cuts() {
+    for test in ["input_file: in", "generate: gen.sh"] {
+        let dir = TestDir::with_problem(&format!("tests: [{{{test}}}]\nreference: gen.sh"));
+        dir.write("p/in", numbered_lines(6));
+        dir.write("p/gen.sh", "#!/bin/sh\nseq 6");
+        let output = dir.ojudge("run p -- sh -c 'seq 20000 >&2; echo no'").assert_exit(1);
+        assert_fits_one_screen(&output);
+        assert_eq!(saved_file(&dir, &output, "the whole input"), numbered_lines(6));
+        assert!(saved_file(&dir, &output, "stderr") == numbered_lines(20_000));
+    }
+}
+
+#[test]
+fn an_input_and_stderr_that_are_shown_whole_are_not_saved() {
+    TestDir::with_problem(SUM_PROBLEM)
+        .ojudge("run p -- sh -c 'echo oops >&2; exit 1'")
+        .assert_exit(1)
+        .assert_prints("oops")
+        .assert_stdout_lacks("saved in");
+}
+
+#[test]
+fn a_huge_stderr_is_saved_without_its_middle() {
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    let output = dir.ojudge("run p -- sh -c 'seq 400000 >&2'").assert_exit(1);
+    let (whole, saved) = (numbered_lines(400_000), saved_file(&dir, &output, "stderr"));
+    let (start, rest) = saved.split_once("\n[ojudge left out ").unwrap();
+    let (lost, end) = rest.split_once(" bytes here]\n").unwrap();
+    assert!(whole.starts_with(start) && whole.ends_with(end) && !end.is_empty());
+    assert_eq!(start.len() + lost.parse::<usize>().unwrap() + end.len(), whole.len());
+}
+
+#[test]
+fn the_start_of_a_sanitizer_report_is_shown_whatever_is_around_it() {
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    let report = "==7==ERROR: AddressSanitizer: heap-use-after-free\nREAD of size 4\n    #0 0x1 in main a.c:9";
+    dir.write("a.sh", format!("#!/bin/sh\nexec >&2; seq 5000; echo '{report}'; seq 5000; exit 1"));
+    let output = dir
+        .ojudge("run p a.sh")
+        .assert_exit(1)
+        .assert_prints("heap-use-after-free")
+        .assert_prints("in main a.c:9");
+    assert_fits_one_screen(&output);
+    assert!(saved_file(&dir, &output, "stderr").contains(report));
+}
+
+#[test]
+fn endless_stderr_is_named_as_the_cause_of_a_timeout() {
+    // The wall limit comes first, while the program has used little of its CPU time.
+    let dir = TestDir::with_problem(&format!("limits: {{time: 9s, wall: 500ms}}\n{SUM_PROBLEM}"));
+    dir.ojudge("run p -- sh -c 'exec yes >&2'")
+        .assert_exit(1)
+        .assert_prints("iB to stderr")
+        .assert_stdout_lacks("asleep");
+}
+
+#[test]
+fn a_wrong_first_line_is_marked_although_it_equals_the_next_line_of_the_answer() {
+    TestDir::with_problem("tests: [{input: '', output: \"odd\\neven\"}]")
+        .ojudge("run p -- printf 'even\\neven'")
+        .assert_exit(1)
+        .assert_prints("expected  1  | odd\n       got  1  | even\n            2  | even\n");
+}
+
 #[test]
 fn one_huge_line_takes_one_screen() {
     let dir = TestDir::with_problem("tests: [{input_file: line, output_file: line}]");

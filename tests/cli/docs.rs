@@ -35,7 +35,7 @@ fn matches_example(actual: &str, expected: &str) -> bool {
 /// Returns a folder that looks like the repository to the examples, with `ojudge` on `PATH`.
 fn folder_for_examples() -> TestDir {
     let mut dir = TestDir::new();
-    for folder in ["problems", "examples/class"] {
+    for folder in ["problems", "examples/class", "examples/contest", "examples/course"] {
         dir.copy_from_checkout(folder, folder);
     }
     dir.put_ojudge_on_path();

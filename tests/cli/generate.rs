@@ -1,7 +1,9 @@
 //! `generate`: storing the reference's answers, and using them later.
 
 use std::fs;
+use std::process::Stdio;
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
 use crate::support::*;
@@ -125,4 +127,78 @@ fn a_stored_placement_of_queens_must_reach_the_coverage_that_it_claims() {
     dir.ojudge("generate p").assert_exit(0);
     dir.edit("p/expected.yaml", "3 3", "1 1");
     dir.ojudge("generate p --check").assert_exit(1).assert_prints("claims 17");
+}
+
+#[test]
+fn a_quoted_format_number_gets_a_plain_message() {
+    let dir = problem_with_stored_answers();
+    dir.edit("p/expected.yaml", "format: 1", "format: \"1\"");
+    dir.ojudge("generate p").assert_exit(2).assert_prints("expected a whole number");
+}
+
+/// Runs `generate` without a sandbox, so that the reference can log its runs.
+const GENERATE_UNCONFINED: &str = "generate p -j1 --sandbox none";
+
+/// Returns a folder in which `generate` was stopped by `signal` on the third of four tests. The
+/// reference adds each input to the file `log`.
+fn interrupted_generation(signal: Signal, seconds_for_each: &str) -> TestDir {
+    let dir = TestDir::with_problem(
+        "reference: r.sh\nlimits: {time: 30s}\ntests: [{input: a}, {input: b}, {input: c}, {input: d}]",
+    );
+    let folder = dir.path("");
+    let folder = folder.display();
+    dir.write(
+        "p/r.sh",
+        format!("#!/bin/sh\ncd '{folder}'; read x; printf $x >>log; [ -e stall-$x ] && sleep 30; sleep {seconds_for_each}; echo answer-$x"),
+    );
+    dir.write("log", "");
+    dir.write("stall-c", "");
+    let mut judge = dir.ojudge_command(GENERATE_UNCONFINED).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("the third test runs", || dir.read("log") == "abc");
+    kill_process(Pid::from_child(&judge), signal).unwrap();
+    judge.wait().unwrap();
+    fs::remove_file(dir.path("stall-c")).unwrap();
+    dir.write("log", "");
+    dir
+}
+
+#[test]
+fn an_interrupted_or_killed_generate_keeps_its_answers_and_carries_on() {
+    // A killed process has only written the answers that it had a second ago.
+    for (signal, seconds_for_each) in [(Signal::INT, "0.02"), (Signal::KILL, "0.51")] {
+        let dir = interrupted_generation(signal, seconds_for_each);
+        assert!(dir.read("p/expected.yaml").contains("answer-a"));
+        dir.ojudge(GENERATE_UNCONFINED).assert_exit(0);
+        assert_eq!(dir.read("log"), "cd");
+        dir.ojudge("run p -- sed s/^/answer-/").assert_exit(0);
+        assert_eq!(dir.read("p/expected.yaml").matches("answer-").count(), 4);
+    }
+}
+
+#[test]
+fn the_outputs_of_an_interrupted_generate_are_used_only_to_finish_it() {
+    let dir = interrupted_generation(Signal::KILL, "0.02");
+    dir.ojudge(&format!("{GENERATE_UNCONFINED} --check")).assert_exit(1);
+    dir.ojudge(GENERATE_UNCONFINED).assert_exit(0);
+    dir.ojudge(GENERATE_UNCONFINED).assert_exit(0);
+    assert_eq!(dir.read("log"), ["abcd", "cd", "abcd"].concat());
+}
+
+#[test]
+fn a_changed_reference_does_not_get_the_outputs_of_an_interrupted_generate() {
+    let dir = interrupted_generation(Signal::INT, "0.02");
+    dir.edit("p/r.sh", "answer-", "new-");
+    dir.ojudge(GENERATE_UNCONFINED).assert_exit(0).assert_prints("2 added, 2 replaced");
+    dir.ojudge("run p -- sed s/^/new-/").assert_exit(0);
+}
+
+#[test]
+fn generate_removes_the_temporary_files_of_a_killed_process() {
+    let dir = problem_with_stored_answers();
+    let leftovers = ["p/.ojudge-a1b2c3", "p/generated/.ojudge-d4e5f6"];
+    leftovers.iter().for_each(|name| dir.write(name, ""));
+    dir.ojudge("generate p --check").assert_exit(0);
+    assert!(leftovers.iter().all(|name| dir.path(name).exists()));
+    dir.ojudge("generate p").assert_exit(0);
+    assert!(!leftovers.iter().any(|name| dir.path(name).exists()));
 }

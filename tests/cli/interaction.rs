@@ -129,6 +129,18 @@ fn a_broken_interactor_is_a_judge_error_whatever_the_solution_does() {
 }
 
 #[test]
+fn the_interactor_sees_the_end_of_an_output_that_is_closed_early() {
+    let dir = problem_with_interactor(ICPC_PROBLEM, "[ $(cat) = 3 ] && exit 42; exit 43");
+    assert_verdict(&dir.judge_sh("echo 3; exec >&-; read line; exit 0"), "AC");
+    assert_verdict(&dir.judge_sh("echo 4; exec >&-; read line; exit 0"), "WA");
+    assert_verdict(&dir.judge_sh("exec 3>&1 >&-; sleep 0.1; echo 3 >&3"), "AC");
+    assert_verdict(&dir.judge_sh("exec >&-; sleep 0.1; exit 1"), "RTE");
+    dir.ojudge("run p -- sh -c 'echo 4; exec >&-; read line'")
+        .assert_exit(1)
+        .assert_prints("solution: 4");
+}
+
+#[test]
 fn solve_refuses_an_interactive_problem() {
     problem_with_interactor(ICPC_PROBLEM, "read word; exit 0").ojudge("solve p").assert_exit(2);
 }

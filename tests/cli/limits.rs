@@ -276,6 +276,27 @@ fn a_program_is_not_charged_for_the_time_that_the_judge_is_stopped() {
     assert!(judge.wait().unwrap().success());
 }
 
+#[test]
+fn a_pause_of_the_judge_and_its_program_is_not_wall_time_but_the_limit_still_holds() {
+    let dir = TestDir::with_problem("limits: {time: 1s, wall: 3s}\ntests: [{input: x, output: 3}]");
+    for (is_woken, exit_code) in [(true, 0), (false, 1)] {
+        let seconds = unique_sleep_time();
+        dir.write("a.sh", format!("#!/bin/sh\nsleep {seconds}; echo 3\n"));
+        let mut judge = dir.ojudge_command("run p a.sh").stdout(Stdio::null()).spawn().unwrap();
+        wait_until("the program starts", || count_processes(&seconds) > 0);
+        let paused = PausedTree::new(Pid::from_child(&judge));
+        std::thread::sleep(Duration::from_millis(if is_woken { 3500 } else { 500 }));
+        drop(paused);
+        if is_woken {
+            std::thread::sleep(Duration::from_millis(100));
+            for sleep in processes_with_argument(&seconds) {
+                kill_process(sleep, Signal::TERM).unwrap();
+            }
+        }
+        assert_eq!(judge.wait().unwrap().code(), Some(exit_code));
+    }
+}
+
 /// `OJUDGE_SOAK=10000` makes this a soak test with that many runs.
 #[test]
 fn many_mixed_runs_get_their_verdicts_and_leak_nothing() {

@@ -3,10 +3,11 @@
 use crate::support::*;
 
 /// The names that people give to an input and to its answer, with `#` for the test's number.
-const NAMING_SCHEMES: [[&str; 2]; 12] = [
+const NAMING_SCHEMES: [[&str; 2]; 13] = [
     ["#.in", "#.out"],
     ["#.in", "#.ans"],
     ["#.IN", "#.SOL"],
+    ["test#.in", "test#.expected"],
     ["#", "#.a"],
     ["input#.txt", "output#.txt"],
     ["input/input#.txt", "output/output#.txt"],
@@ -104,4 +105,104 @@ fn regressions_carry_the_points_if_they_are_the_only_tests() {
     let dir = TestDir::new();
     dir.write_files("p/regressions", &["a.in: 1 2", "a.out: 3"]);
     assert_eq!(dir.judge("a.sh", SUM_SH)["score"], 100);
+}
+
+/// Returns a folder with one test in `t`, and with `files` beside it.
+fn one_test_with(files: &[&str]) -> TestDir {
+    let dir = TestDir::new();
+    dir.write_files("t", &["1.in: 1 2", "1.out: 3"]);
+    dir.write_files("t", files);
+    dir
+}
+
+#[test]
+fn a_file_that_could_be_a_test_or_a_setting_is_named_in_a_warning() {
+    for name in [
+        "config.yaml",
+        "problem.conf",
+        "checker.cpp",
+        "check/main.py",
+        "gen/GEN",
+        "more.tar.gz",
+        "2.data",
+        "1.sol",
+    ] {
+        let output =
+            one_test_with(&[&format!("{name}: x")]).ojudge("run t -- echo 3").assert_exit(0);
+        output
+            .assert_prints(&format!("1 file not used, which could hold tests or settings: {name}"));
+    }
+}
+
+#[test]
+fn solutions_and_documents_among_the_tests_get_no_warning() {
+    let dir = one_test_with(&["a.py: ", "a: \x7fELF", "LICENSE: ", "task.pdf: ", "notes.md: "]);
+    assert_eq!(dir.ojudge("run t -- echo 3").assert_exit(0).stderr, "");
+}
+
+#[test]
+fn settings_are_named_before_many_other_unused_files() {
+    let mut files: Vec<String> = (1..9).map(|number| format!("a{number}.data: ")).collect();
+    files.push("task.yaml: ".into());
+    let dir = one_test_with(&[]);
+    dir.write_files("t", &files);
+    dir.ojudge("run t -- echo 3")
+        .assert_exit(0)
+        .assert_prints("settings: task.yaml, a1.data, a2.data, a3.data, a4.data, and 4 more")
+        .assert_prints("--checker");
+}
+
+#[test]
+fn the_error_for_a_folder_points_at_the_zip_of_tests_in_it() {
+    let dir = TestDir::new();
+    dir.write("t/init.yml", "archive: cases.zip");
+    dir.write_zip("t/a.zip", &["notes.md: x"]);
+    dir.write_zip("t/cases.zip", &["1.in: 1 2", "1.out: 3"]);
+    dir.ojudge("run t -- echo 3").assert_exit(2).assert_prints("t/cases.zip holds tests");
+    dir.ojudge("run t/cases.zip -- echo 3").assert_exit(0);
+}
+
+#[test]
+fn an_input_without_an_answer_names_the_files_that_share_its_stem() {
+    one_test_with(&["2.in: 1 2", "2.result: 3", "20.result: 3"])
+        .ojudge("run t -- echo 3")
+        .assert_exit(2)
+        .assert_prints("if the answer is 2.result, rename it");
+}
+
+#[test]
+fn dummy_tests_are_samples() {
+    let dir = TestDir::new();
+    dir.write_files("t", &["a.dummy.in.1: ", "a.dummy.out.1: 3", "a.in.1: ", "a.out.1: 4"]);
+    dir.ojudge("run t --samples -- echo 3").assert_exit(0);
+}
+
+#[test]
+fn an_input_without_an_answer_is_an_error_only_if_it_is_named_like_a_test() {
+    for (input, answer, unanswered, is_test) in [
+        ("1.in", "1.out", "gen_input.txt", false),
+        ("1.in", "1.out", "input.txt", false),
+        ("1.in", "1.out", "2024", false),
+        ("input1.txt", "output1.txt", "input_format.txt", false),
+        ("1.in", "1.out", "big.in", true),
+        ("input1.txt", "output1.txt", "more/input2.txt", true),
+        ("small_input.txt", "small_output.txt", "big_input.txt", true),
+        ("in/1.txt", "out/1.txt", "in/big.txt", true),
+    ] {
+        let dir = TestDir::new();
+        dir.write_files("t", &[input, answer, unanswered].map(|name| format!("{name}: 3")));
+        let output = dir.ojudge("run t -- echo 3");
+        if is_test {
+            output.assert_exit(2).assert_prints("has no answer");
+        } else {
+            output.assert_exit(0).assert_prints(&format!("tests or settings: {unanswered}"));
+        }
+    }
+}
+
+#[test]
+fn an_input_without_an_answer_is_an_error_if_it_starts_like_the_others() {
+    let dir = TestDir::new();
+    dir.write_files("p", &["input1.txt: 1 2", "output1.txt: 3", "input2a.txt: 2 2"]);
+    dir.ojudge("run p -- echo 3").assert_exit(2).assert_prints("input2a");
 }

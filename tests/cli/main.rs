@@ -4,22 +4,31 @@
 //! marked `confinable` need the sandbox, which only some platforms have.
 
 mod arguments;
+#[cfg(confinable)]
+mod authors_toolchain;
 mod bad_input;
 mod blame;
 mod build_cache;
 mod builds;
 mod bundled;
+mod calls;
 mod checkers;
+mod choosing;
 mod commands;
 mod compatibility;
 mod conformance;
 mod display;
 mod docs;
+mod exercises;
+#[cfg(confinable)]
+mod export;
 mod generate;
 mod generators;
 mod grade;
 #[cfg(confinable)]
 mod guards;
+#[cfg(confinable)]
+mod headers;
 #[cfg(confinable)]
 mod hosts;
 mod icpc;
@@ -28,9 +37,13 @@ mod interaction;
 mod interference;
 #[cfg(confinable)]
 mod languages;
+#[cfg(target_os = "linux")]
+mod large_inputs;
 #[cfg(confinable)]
 mod limits;
 mod loose;
+#[cfg(confinable)]
+mod machine_faults;
 mod pages;
 mod polygon;
 mod problem_files;
@@ -39,9 +52,14 @@ mod processes;
 mod reports;
 mod run_settings;
 mod scoring;
+#[cfg(confinable)]
+mod secrets;
+#[cfg(all(feature = "server", confinable))]
+mod server;
 mod setting_up;
 #[cfg(confinable)]
 mod source_folders;
+mod statement_page;
 mod stress;
 mod support;
 #[cfg(confinable)]

@@ -165,3 +165,46 @@ fn a_mistake_in_problem_xml_is_explained() {
         dir.ojudge("run p -- true").assert_exit(2).assert_prints(message);
     }
 }
+
+#[test]
+fn a_checker_gets_the_testset_and_the_group_if_its_testlib_knows_them() {
+    let checker = "#!/bin/sh\n# registerTestlibCmd getGroup()\necho given $4 $5 $6 $7 >&2; exit 1";
+    for (header, interactor, expected) in [
+        ("std::string getGroup();", "", "given --testset tests --group 0"),
+        ("an older version", "", "given"),
+        (
+            "std::string getGroup();",
+            "<interactor><source path='files/talk.sh'/></interactor>",
+            "given --testset tests --group 0",
+        ),
+    ] {
+        let dir = package();
+        dir.edit("p/problem.xml", "<validators>", &format!("{interactor}<validators>"));
+        dir.write(
+            "p/files/talk.sh",
+            "#!/bin/sh\n[ $# = 3 ] || exit 3; cat $1; read sum; echo $sum >$2",
+        );
+        dir.write("p/files/check.sh", checker);
+        dir.write("p/files/testlib.h", header);
+        dir.write("p/tests/01.a", "2\n");
+        dir.write("a.sh", SUM_SH);
+        let report = dir.ojudge("run p a.sh --samples --json").run_report();
+        assert_eq!(column(&report["tests"], "message"), expected);
+    }
+}
+
+#[test]
+fn a_main_solution_with_a_format_that_only_windows_knows_gets_a_warning() {
+    for (line, gets_warning) in
+        [("# %I64d", true), ("#ifdef WIN32 %I64d", false), ("# %lld", false)]
+    {
+        let dir = package();
+        dir.write("p/solutions/main.sh", format!("{SUM_SH}{line}"));
+        let output = dir.ojudge("run p --samples -- echo 2").assert_exit(0);
+        assert_eq!(
+            output.stderr.contains("solutions/main.sh uses `%I64d`"),
+            gets_warning,
+            "{line}"
+        );
+    }
+}

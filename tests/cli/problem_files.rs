@@ -160,7 +160,8 @@ fn a_test_file_without_an_answer_is_refused() {
 
 #[test]
 fn test_files_with_the_same_name_are_told_apart_by_their_folders() {
-    let dir = TestDir::with_problem("tests: [{input: x}, {files: '*/*.in'}]");
+    let dir =
+        TestDir::with_problem("reference: builtin:maze\ntests: [{input: x}, {files: '*/*.in'}]");
     dir.write_files("p", &["a/1.in: ", "b/1.in: ", "b/2.in: "]);
     let report = dir.ojudge("show p --json").assert_exit(0).json();
     assert_eq!(column(&report["tests"], "name"), "1 a/1 b/1 2");
@@ -236,4 +237,35 @@ fn a_relative_tolerance_without_its_minus_sign_is_refused() {
         .ojudge("run p -- echo 3")
         .assert_exit(2)
         .assert_prints("minus sign");
+}
+
+#[test]
+fn show_refuses_what_run_refuses() {
+    for (yaml, code, message) in [
+        ("tests: [{input: 1}]", 2, "has no answer"),
+        ("languages: {pyton: {time_factor: 2}}\ntests: [{input: 1, output: 1}]", 2, "pyton"),
+        ("tests: [{generate: fails.sh, output: 1}]", 3, "generator"),
+    ] {
+        let dir = TestDir::with_problem(yaml);
+        dir.write("p/fails.sh", "#!/bin/sh\nexit 1");
+        let run = dir.ojudge("run p -- true").assert_exit(code).assert_prints(message);
+        assert_eq!(dir.ojudge("show p").assert_exit(code).stderr, run.stderr);
+    }
+}
+
+#[test]
+fn an_alias_of_a_random_entry_draws_other_inputs_and_leaves_the_rest_alone() {
+    let inputs = |entries: &str| -> Vec<String> {
+        let yaml = format!("reference: r.sh\ninput_format: n:1..1e18\ntests: [{entries}]");
+        let dir = TestDir::with_problem(&yaml);
+        dir.write("p/r.sh", "#!/bin/sh\ncat");
+        let report = dir.ojudge("show p --json").assert_exit(0).json();
+        list(&report["tests"]).iter().map(|test| text(&test["input"]).to_owned()).collect()
+    };
+    let entry = "{random: 20, sample: true}";
+    let plain = inputs(&format!("{entry}, {entry}"));
+    let aliased = inputs(&format!("&a {entry}, *a, *a, {entry}"));
+    let [first, second, third, last] = [0, 20, 40, 60].map(|start| &aliased[start..start + 20]);
+    assert_eq!([first, last].concat(), plain);
+    assert!(second != first && second != last && second != third, "{aliased:?}");
 }

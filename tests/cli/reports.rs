@@ -50,6 +50,41 @@ fn feedback_shows_only_samples_and_only_its_own_contestant() {
 }
 
 #[test]
+fn pages_expand_to_long_inputs_and_stderr_but_keep_hidden_tests_hidden() {
+    let dir = TestDir::with_problem(
+        "tests: [{input_file: open, output: 0, sample: true}, {input_file: secret, output: 0}]",
+    );
+    for name in ["open", "secret"] {
+        let lines: String = (1..=50_000).map(|line| format!("{name}<{line}.\n")).collect();
+        dir.write(&format!("p/{name}"), lines);
+    }
+    dir.write("in/ann.sh", "tr a-z A-Z >&2");
+    // The second time, the pages are made from the stored results.
+    for _ in 0..2 {
+        _ = std::fs::remove_dir_all(dir.path("out/feedback"));
+        dir.ojudge("grade p --submissions in --out out").assert_exit(0);
+        let feedback = dir.read("out/feedback/ann.html");
+        let details = dir.read("out/details/ann.html");
+        for shown in ["open&#60;500.", "OPEN&#60;100.", "OPEN&#60;49500.", "too long to show"] {
+            assert!(feedback.contains(shown), "{shown}");
+        }
+        assert!(details.contains("secret&#60;500.") && details.contains("SECRET&#60;49500."));
+        assert!(!feedback.to_lowercase().contains("secret"));
+        assert!(details.len() < 150_000);
+    }
+}
+
+#[test]
+fn a_source_is_only_said_to_be_cut_if_it_is() {
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    for (size, is_cut) in [(100_000, false), (100_001, true)] {
+        dir.write("a.sh", format!("echo 3 #{}", "x".repeat(size - 8)));
+        dir.ojudge("run p a.sh --html a.html").assert_exit(0);
+        assert_eq!(dir.read("a.html").contains("The rest of the file is not shown"), is_cut);
+    }
+}
+
+#[test]
 fn names_that_differ_only_in_case_or_in_unsafe_characters_get_their_own_pages() {
     let dir = problem();
     for name in ["a?", "A*", "a_"] {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const TEMPLATES: [&str; 3] = ["plain", "checker", "interactive"];
+const TEMPLATES: [&str; 4] = ["plain", "checker", "interactive", "exercise"];
 
 #[test]
 fn each_template_verifies_without_warnings() {

@@ -24,7 +24,7 @@ fn the_json_report_has_every_documented_field() {
     let report = TestDir::with_problem(SUM_PROBLEM).judge("a.sh", SUM_SH);
     assert_eq!(
         field_names(&report).join(" "),
-        "format problem submission language verdict score max_score time_limit_ms sandbox grader_fault compile_log groups tests saved_output"
+        "format problem submission language verdict score max_score time_limit_ms sandbox grader_fault compile_log groups tests saved_output warnings"
     );
     assert_eq!(report["score"], 100);
     let test = &report["tests"][0];
@@ -170,4 +170,23 @@ fn an_empty_answer_accepts_only_an_empty_output() {
     dir.ojudge("run p -- cat").assert_exit(0);
     dir.ojudge("run p -- echo 0").assert_exit(1);
     dir.ojudge("check p --input p/empty --output p/empty").assert_exit(0);
+}
+
+#[test]
+fn an_executable_that_the_kernel_refuses_is_a_runtime_error_unless_hello_world_is_refused_too() {
+    needs!("gcc");
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    let source = r#"__asm__(".section .interp,\"a\"\n.ascii \"x\"\n.text"); int main() {}"#;
+    let report = dir.judge("a.c", source);
+    assert_verdict_and_message(&report, "RTE", "a file that cannot be executed");
+    assert!(report["tests"][0]["exit_code"].is_null(), "{report:#}");
+
+    dir.write("class/ada.c", source);
+    dir.ojudge("grade p --submissions class --out out").assert_exit(0);
+    let mut results = dir.snapshot("out").into_iter();
+    assert!(results.any(|(_, file)| String::from_utf8_lossy(&file).contains("cannot be executed")));
+
+    dir.write("b.c", "int main() {}");
+    let broken = dir.ojudge("run p b.c --flags=-Wl,--dynamic-linker=/nope");
+    broken.assert_exit(3).assert_prints("even a hello-world program in C does not run");
 }

@@ -135,7 +135,7 @@ fn a_validator_program_may_use_either_protocol() {
             "the input is invalid: the validator exited with code 3; it said: too big",
         ),
         ("icpc", "read a b; exit $((a + b + 39))", 0, "p: ok"),
-        ("testlib", "echo 'NameError: x' >&2; exit 1", 1, "the validator crashed"),
+        ("testlib", "echo 'NameError: x' >&2; exit 1", 1, "the input is invalid"),
         ("icpc", "exit 43", 1, "the input is invalid"),
         ("icpc", "exit 0", 1, "the icpc protocol expects 42"),
         ("icpc", "kill -SEGV $$", 1, "the validator failed: killed by SIGSEGV"),
@@ -173,24 +173,42 @@ fn a_checker_that_crashes_on_broken_output_fails() {
         .assert_prints("on empty output for test 1, the checker failed");
 }
 
-#[test]
-fn a_time_limit_close_to_a_solutions_time_gets_a_suggestion() {
-    needs!("gcc");
-    let solutions = "solutions: [{file: 260.c, expect: AC}, {file: 600.c, expect: TLE}]";
+/// Returns a problem with a limit of 400 ms. Its solutions take 260 ms and 600 ms, and `solutions`
+/// says which of them are listed.
+fn problem_with_close_limit(solutions: &str) -> TestDir {
     let dir = TestDir::with_problem(&format!(
-        "limits: {{time: 400ms, wall: 30s}}\n{SUM_PROBLEM}\n{solutions}"
+        "limits: {{time: 400ms, wall: 30s}}\n{SUM_PROBLEM}\nsolutions: [{solutions}]"
     ));
     for ms in [260, 600] {
         let body = format!("while (clock() < {ms}000); puts(\"3\");");
         dir.write(&format!("p/{ms}.c"), c_program("", &body));
     }
+    dir
+}
+
+#[test]
+fn a_time_limit_close_to_a_solutions_time_gets_a_suggestion() {
+    needs!("gcc");
+    let dir = problem_with_close_limit("{file: 260.c, expect: AC}");
+    dir.ojudge("verify p")
+        .assert_exit(0)
+        .assert_prints("too close to 260.c")
+        .assert_prints("the suggested limit is");
+    let report = dir.ojudge("verify p --json").assert_exit(0).json();
+    assert!(number(&report["problems"][0]["suggested_time_limit_ms"]) >= 520.0);
+}
+
+#[test]
+fn no_limit_is_suggested_if_every_limit_would_get_a_warning() {
+    needs!("gcc");
+    let dir = problem_with_close_limit("{file: 260.c, expect: AC}, {file: 600.c, expect: TLE}");
     dir.ojudge("verify p")
         .assert_exit(0)
         .assert_prints("too close to 260.c")
         .assert_prints("too close to 600.c")
-        .assert_prints("the suggested limit is");
+        .assert_prints("add harder tests");
     let report = dir.ojudge("verify p --json").assert_exit(0).json();
-    assert!(number(&report["problems"][0]["suggested_time_limit_ms"]) > 0.0);
+    assert_null(&report["problems"][0], "suggested_time_limit_ms");
 }
 
 #[test]

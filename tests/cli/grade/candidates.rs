@@ -89,7 +89,7 @@ fn the_later_copy_of_a_folder_wins() {
 #[test]
 fn an_ides_hello_world_does_not_win() {
     needs!("python3");
-    assert_full_marks("sum", &["main.py: print('Hi, PyCharm')", "task1.py: print(3)"]);
+    assert_full_marks("sum", &["main.py: print('Hi, PyCharm')", "task1.py: input()\nprint(3)"]);
 }
 
 #[test]

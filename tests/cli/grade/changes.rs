@@ -134,3 +134,12 @@ fn a_damaged_result_is_judged_again() {
     fs::write(a_stored_result(&dir), r#"{"format": 1, "con"#).unwrap();
     assert_eq!(grade(&dir, "")["judged"], 1);
 }
+
+#[test]
+#[cfg(confinable)]
+fn a_compile_error_is_judged_again_when_the_sandbox_is_turned_off() {
+    let dir = ann_and_bob();
+    dir.write("in/cy/p.c", "int main( {");
+    grade(&dir, "");
+    assert_eq!(grade(&dir, "--sandbox none")["judged"], 4);
+}

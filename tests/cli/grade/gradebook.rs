@@ -114,3 +114,32 @@ fn an_output_folder_among_the_submissions_is_not_a_contestant() {
         assert_eq!(column(&output.json()["contestants"], "contestant"), "ann bob");
     }
 }
+
+#[test]
+fn real_names_are_shown_as_they_are_written() {
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    let names = ["a\u{200c}b", "c\u{3000}d"];
+    for name in names.iter().chain(&["e\u{202e}f"]) {
+        dir.write(&format!("in/{name}.sh"), SUM_SH);
+    }
+    dir.ojudge("grade p --submissions in --out out").assert_exit(0).assert_prints(names[1]);
+    let shown = [names[0], names[1], r"e\u{202e}f"];
+    assert_eq!(dir.gradebook()[1..], shown.map(|name| format!("{name},100,AC,100")));
+    assert!(shown.iter().all(|name| dir.read("out/index.html").contains(name)));
+    for (page, name) in [("details/a_b", names[0]), ("feedback/c_d", names[1])] {
+        let page = dir.read(&format!("out/{page}.html"));
+        assert!(page.contains(name) && !page.contains(r"\u{"), "{page}");
+    }
+}
+
+#[test]
+fn results_to_review_come_first_and_only_the_teacher_sees_why() {
+    let dir = ann_and_bob();
+    dir.write("in/cy.rar", "Rar!");
+    let output = dir.ojudge("grade p --submissions in --out out").assert_exit(0);
+    assert!(output.stdout.starts_with("1 result to review:\n  cy, p: cy.rar"), "{}", output.stdout);
+    let index = dir.read("out/index.html");
+    assert!(index.find("cy.rar").unwrap() < index.find("Total scores").unwrap());
+    assert!(dir.read("out/details/cy.html").contains("To review: cy.rar"));
+    assert!(!dir.read("out/feedback/cy.html").contains("To review"));
+}

@@ -192,8 +192,8 @@ fn zips_that_end_in_one_problems_name_but_hold_both_keep_their_whole_names() {
 fn a_problems_name_in_the_middle_of_a_folders_name_is_not_split_off() {
     assert_contestants(
         "sum maze",
-        &["hw_sum_ann/a.c", "hw_maze_bob/a.c"],
-        "hw_maze_bob?? hw_sum_ann??",
+        &["hw_sum_ann/sum.c", "hw_maze_bob/maze.c"],
+        "hw_maze_bob? hw_sum_ann?",
     );
 }
 

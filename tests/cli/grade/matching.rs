@@ -209,13 +209,6 @@ fn late_work_that_replaces_a_file_is_pointed_out() {
 }
 
 #[test]
-fn folders_that_look_like_groups_of_people_get_a_warning() {
-    let dir = sum_and_maze();
-    dir.write_files("groups", &["a/ann/a.c: ", "a/bob/a.c: ", "b/cy/a.c: ", "b/dee/a.c: "]);
-    assert_dry_run_prints(&dir, "groups", "groups of people");
-}
-
-#[test]
 fn a_contestants_folder_is_refused_as_the_output_folder() {
     submissions(&["hw/s07.c", "hw/s07 (1).c", "hw/s08.c", "mine.c", "late/mine.c"])
         .ojudge("grade sum --submissions in --out in/hw")

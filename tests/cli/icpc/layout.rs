@@ -98,6 +98,8 @@ fn an_unsupported_or_invalid_setting_that_could_change_a_verdict_is_refused() {
         ("problem.yaml: validation: custom", "output validator"),
         ("problem.yaml: limits: {memory: lots}", "memory"),
         ("static_validator/a.py: pass", "static validator"),
+        ("data/secret/test_group.yaml: static_validation_score: 5", "static validation"),
+        ("problem.yaml: type: [pass-fail, scoring]", "both pass-fail and scoring"),
         ("data/testdata.yaml: grading: custom", "graders/"),
         ("data/secret/2.in: 1 1", "secret/2 of p has no answer"),
         ("domjudge-problem.ini: special_compare = fancy", "output validator"),
@@ -173,4 +175,23 @@ fn a_test_may_have_arguments_and_files() {
         ],
     );
     assert_verdict(&dir.judge_sh("echo $1; cat in/a.txt b.txt; true"), "AC");
+}
+
+#[test]
+fn a_test_whose_name_the_format_forbids_runs_only_in_a_legacy_package() {
+    for (yaml, tests, warning) in [("", 3, "used all the same"), (VERSION_2025, 2, "are not used")]
+    {
+        let dir = sum_package(yaml);
+        dir.write_files("p/data/secret", &["1 (copy).in: 1 1", "1 (copy).ans: 2"]);
+        dir.write("a.sh", SUM_SH);
+        let output = dir.ojudge("run p a.sh --json").assert_exit(0).assert_prints("1 (copy).in");
+        assert_eq!(list(&output.assert_prints(warning).json()["tests"]).len(), tests);
+    }
+}
+
+#[test]
+fn files_for_a_test_that_does_not_exist_get_a_warning() {
+    let dir = sum_package(VERSION_2025);
+    dir.write("p/data/secret/2.files/a.txt", "");
+    dir.ojudge("run p --samples -- echo 3").assert_exit(0).assert_prints("2.files is not used");
 }

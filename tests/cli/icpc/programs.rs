@@ -60,6 +60,33 @@ fn legacy_output_validators_run_only_with_custom_validation() {
 }
 
 #[test]
+fn a_choice_among_several_output_validators_is_refused() {
+    for flags in ["a", "{name: a, flags: x}"] {
+        let dir = sum_package("validation: custom");
+        dir.write_files("p/output_validators", &["a.sh: exit 42", "b.sh: exit 43"]);
+        dir.write("p/data/secret/testdata.yaml", format!("output_validator_flags: {flags}"));
+        dir.ojudge("run p -- true")
+            .assert_exit(2)
+            .assert_prints("one of several output validators");
+    }
+}
+
+#[test]
+fn a_package_for_domjudge_uses_its_validator_without_saying_so() {
+    const INI: &str = "domjudge-problem.ini: name = x";
+    for (yaml, files, verdict) in [
+        ("", &[INI, "output_validators/v/v.sh: exit 42"][..], "AC"),
+        ("", &["output_validator/v.sh: exit 42"], "AC"),
+        ("", &[INI, "output_validators/run: exit 42", "output_validators/v.sh: exit 43"], "AC"),
+        ("validation: default", &[INI, "output_validators/v/v.sh: exit 42"], "WA"),
+    ] {
+        let dir = sum_package(yaml);
+        dir.write_files("p", files);
+        assert_verdict(&dir.judge_sh("echo other"), verdict);
+    }
+}
+
+#[test]
 fn the_validator_of_an_interactive_package_talks_to_the_submission() {
     let dir = sum_package(&format!("{VERSION_2025}type: interactive"));
     dir.write(
@@ -208,4 +235,12 @@ fn the_language_flag_overrides_the_choice_of_pypy() {
     dir.write("a.py", ENDLESS_RECURSION_PY);
     let report = dir.ojudge("run p a.py --language python --json").run_report();
     assert_eq!(report["language"], "python");
+}
+
+#[test]
+fn the_included_files_of_a_language_are_not_replaced_by_those_of_its_variant() {
+    needs!("python3");
+    let dir = package_with_included_files();
+    dir.write("p/include/python3numpy/main.py", "print(0)");
+    assert_verdict(&dir.judge("add.py", "def add(a, b): return a + b"), "AC");
 }

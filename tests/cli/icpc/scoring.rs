@@ -119,6 +119,20 @@ fn a_custom_grader_decides_the_verdict_and_the_score() {
 }
 
 #[test]
+fn a_custom_grader_is_sent_only_the_four_codes_that_it_knows() {
+    let dir = package_with_grader(
+        "#!/bin/sh\nexec awk '$1 !~ /^(AC|WA|RTE|TLE)$/ { exit 1 } $1 != \"AC\" { v = $1 } END { print v ? v : \"AC\", 0 }'",
+    );
+    dir.write("p/problem.yaml", "type: scoring\nlimits: {memory: 32, output: 1}");
+    let uses_memory = "4) exec awk 'BEGIN { s = \"x\"; for (i = 0; i < 27; i++) s = s s }';;";
+    for (fault, of_test, overall) in [(uses_memory, "MLE", "RTE"), ("4) exec yes;;", "OLE", "WA")] {
+        let report = dir.judge("a.sh", &faulty_sum(fault));
+        assert_eq!(column(&report["tests"], "verdict"), format!("AC AC AC AC {of_test}"));
+        assert_verdict(&report, overall);
+    }
+}
+
+#[test]
 fn a_custom_grader_that_prints_nonsense_is_a_judge_error() {
     let dir = package_with_grader("#!/bin/sh\necho fine");
     dir.write("a.sh", faulty_sum("4) exit 1;;"));
@@ -227,7 +241,7 @@ fn fail_fast_keeps_the_score_and_runs_a_shared_test_once() {
     }
     // With no sandbox, the solution can log the tests on which it runs.
     let solution = format!(
-        "#!/bin/sh\nread a b; printf $a >> '{}'; [ $a = 3 ] || echo $((a + b))",
+        "#!/bin/sh\nread a b; printf $a >> '{}'; [ $a = 3 ] && b=0; echo $((a + b))",
         dir.path("runs").display()
     );
     dir.write("p/submissions/partially_accepted/a.sh", solution);
@@ -275,4 +289,42 @@ fn verify_reports_a_judge_error_on_a_test_that_the_grader_never_reaches() {
     dir.ojudge("verify p")
         .assert_exit(1)
         .assert_prints("test secret/b/2, for submissions/wrong_answer/a.sh");
+}
+
+#[test]
+fn the_score_of_a_test_with_two_passes_is_what_the_feedback_folder_holds_at_the_end() {
+    for (settings, second_pass, expected) in [
+        ("", "echo 25 >$3score.txt; exit 42", "AC 100/100"),
+        ("", "exit 42", "PA 40/100"),
+        ("", "cp $3state/deep/score $3score.txt; exit 42", "PA 80/100"),
+        ("", "exit 43", "WA 0/100"),
+        ("", "echo 20 >>$3score.txt; exit 42", "JE null/100"),
+        ("max_score: unbounded", "exit 42", "AC 40/null"),
+    ] {
+        let yaml = "problem_format_version: 2025-09\ntype: [scoring, multi-pass]";
+        let dir = package(yaml, &[&format!("data/secret/test_group.yaml: {settings}")]);
+        let validator = format!(
+            "#!/bin/sh\n[ -d $3state ] && {{ {second_pass}; }}\n\
+             mkdir -p $3state/deep; echo 20 >$3state/deep/score\n\
+             echo 10 >$3score.txt; echo 1 1 >$3nextpass.in; exit 42"
+        );
+        dir.write("p/output_validator/run", validator);
+        assert_eq!(verdict_and_score(&dir.judge("a.sh", SUM_SH)), expected, "{second_pass}");
+    }
+}
+
+#[test]
+fn a_score_for_a_sample_is_ignored_in_2025() {
+    let dir = package(SCORING_2025, &[]);
+    let validator = "#!/bin/sh\ngrep -q ^0 $1 || exit 42; echo none >$3score.txt; exit 43";
+    dir.write("p/output_validator/run", validator);
+    assert_eq!(verdict_and_score(&dir.judge("a.sh", SUM_SH)), "WA 100/100");
+}
+
+#[test]
+fn a_score_that_is_to_be_minimised_gets_a_warning() {
+    package("type: scoring\ngrading: {objective: min}", &[])
+        .ojudge("run p --samples -- echo 1")
+        .assert_exit(0)
+        .assert_prints("a lower score is better");
 }

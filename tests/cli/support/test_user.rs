@@ -81,12 +81,17 @@ impl TestUser {
             report_skip("its half for root needs root");
             return vec![Self::current(problem)];
         }
-        let mut ordinary = Self { dir: TestDir::with_problem(problem), uid: Some(NOBODY) };
+        vec![Self::current(problem), Self::ordinary(problem, NOBODY)]
+    }
+
+    /// Returns the ordinary user with this id. Only root can run commands as that user.
+    pub fn ordinary(problem: &str, uid: u32) -> Self {
+        let mut ordinary = Self { dir: TestDir::with_problem(problem), uid: Some(uid) };
         ordinary.dir.set_env("PATH", "/usr/bin:/bin");
         if fs::hard_link(BINARY, ordinary.binary()).is_err() {
             fs::copy(BINARY, ordinary.binary()).unwrap();
         }
-        vec![Self::current(problem), ordinary]
+        ordinary
     }
 
     /// Returns the path of ojudge. Another user gets a copy, because the repository may be in a

@@ -1,0 +1,5 @@
+//! The `export` command.
+
+mod destination;
+mod gradescope;
+mod student;

@@ -1,0 +1,35 @@
+//! Tests of `ojudge serve` and its API; see `support::TestServer`.
+
+mod backup;
+mod certificates;
+mod common;
+mod compatibility;
+mod contests;
+mod disturbances;
+mod events;
+mod faults;
+mod grading;
+mod hidden_tests;
+mod judge0;
+mod judge0_access;
+mod judge0_client;
+mod judge0_runs;
+mod judge0_support;
+mod limits;
+mod memory;
+mod operations;
+mod permissions;
+mod problems;
+mod queue;
+mod rejudges;
+mod roles;
+mod schema;
+mod schemathesis;
+mod site;
+mod starting;
+mod submissions;
+mod submit_command;
+mod submitting;
+mod users;
+mod web;
+mod workers;
