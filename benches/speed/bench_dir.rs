@@ -41,7 +41,8 @@ impl BenchDir {
         run_successfully(self.command("/bin/sh").args(["-c", script]));
     }
 
-    fn ojudge_command(&self, arguments: &str) -> Command {
+    /// Returns a command that runs ojudge in this folder.
+    pub fn ojudge_command(&self, arguments: &str) -> Command {
         let binary = std::env::var_os("OJUDGE_BINARY");
         let mut command = self.command(binary.unwrap_or(env!("CARGO_BIN_EXE_ojudge").into()));
         command.args(shlex::split(arguments).unwrap());
@@ -87,13 +88,13 @@ impl BenchDir {
     }
 }
 
-fn run_successfully(command: &mut Command) {
+pub fn run_successfully(command: &mut Command) {
     let status = command.stdin(Stdio::null()).stdout(Stdio::null()).status().unwrap();
     assert!(status.success(), "{command:?} failed");
 }
 
 /// Returns the peak resident memory of a process so far, or `None` if it has ended.
-fn peak_kib(pid: u32) -> Option<f64> {
+pub fn peak_kib(pid: u32) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
     let value = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
     value.trim_end_matches("kB").trim().parse().ok()

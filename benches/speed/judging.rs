@@ -1,6 +1,6 @@
 //! The cost of judging, against the least work that could replace it.
 
-use crate::bench_dir::BenchDir;
+use crate::bench_dir::{BenchDir, run_successfully};
 use crate::programs::{TYPICAL_CPP, build_sum_programs, write_sum_problem};
 use crate::timing::{compare, print_result};
 
@@ -107,4 +107,17 @@ pub fn compilation(dir: &BenchDir) {
         judge_a_new_version,
         || dir.shell("g++ -O2 a.cpp"),
     );
+}
+
+/// Compares `run` with that of the build that `OJUDGE_EARLIER_BINARY` names, if it names one.
+pub fn against_an_earlier_build(dir: &BenchDir) {
+    let Some(earlier) = std::env::var_os("OJUDGE_EARLIER_BINARY") else { return };
+    build_sum_programs(dir);
+    for (tests, rounds) in [(1, 1001), (1000, 21)] {
+        write_sum_problem(dir, "p", tests);
+        let arguments = "run p static-c -j1";
+        let title = format!("{tests} tests, against the earlier build");
+        let run_earlier = || run_successfully(dir.command(&earlier).args(arguments.split(' ')));
+        compare(&title, "at most 1x", rounds, || dir.ojudge(arguments), run_earlier);
+    }
 }

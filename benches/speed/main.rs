@@ -8,8 +8,11 @@ mod bench_dir;
 mod grading;
 mod interaction;
 mod judging;
+mod large_inputs;
 mod programs;
 mod runtimes;
+#[cfg(feature = "server")]
+mod server;
 mod stress;
 mod timing;
 
@@ -21,6 +24,11 @@ type Benchmark = (&'static str, fn(&BenchDir));
 const BENCHMARKS: &[Benchmark] = &[
     ("tiny", judging::tiny_tests),
     ("large", judging::large_outputs),
+    ("unordered", large_inputs::unordered_lines),
+    ("validate", large_inputs::validation),
+    ("interrupt", large_inputs::interruption),
+    ("chains", large_inputs::long_chains),
+    ("resume", large_inputs::resumed_generation),
     ("single", judging::single_test),
     ("compile", judging::compilation),
     ("java", runtimes::java),
@@ -29,6 +37,23 @@ const BENCHMARKS: &[Benchmark] = &[
     ("interactive", interaction::round_trips),
     ("grade", grading::against_a_shell_loop),
     ("class", grading::scaling_with_class_size),
+    ("earlier", judging::against_an_earlier_build),
+    #[cfg(feature = "server")]
+    ("server-latency", server::judging::latency),
+    #[cfg(feature = "server")]
+    ("server-throughput", server::judging::throughput),
+    #[cfg(feature = "server")]
+    ("server-rejudge", server::judging::behind_a_rejudge),
+    #[cfg(feature = "server")]
+    ("server-workers", server::workers::scaling),
+    #[cfg(feature = "server")]
+    ("server-queue", server::workers::empty_jobs),
+    #[cfg(feature = "server")]
+    ("server-stored", server::large_database::submitting_and_listing),
+    #[cfg(feature = "server")]
+    ("server-pages", server::pages::under_load),
+    #[cfg(feature = "server")]
+    ("server-scoreboard", server::scoreboard::serving_and_updating),
     ("accuracy", accuracy::measure),
 ];
 

@@ -9,9 +9,14 @@ pub fn time_in_seconds(work: impl FnOnce()) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
-fn median(mut values: Vec<f64>) -> f64 {
+pub fn median(values: Vec<f64>) -> f64 {
+    percentile(values, 50)
+}
+
+/// Returns the value that `rank` percent of the values are below, or the highest one for 100.
+pub fn percentile(mut values: Vec<f64>, rank: usize) -> f64 {
     values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+    values[(values.len() * rank / 100).min(values.len() - 1)]
 }
 
 /// Runs `work` and `baseline` in turns, and prints the median ratio of their times beside the
