@@ -7,6 +7,7 @@ mod bundle;
 mod destination;
 mod exported;
 pub mod gradescope;
+pub mod icpc;
 mod preparation;
 pub mod student;
 
