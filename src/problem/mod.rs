@@ -13,6 +13,7 @@ mod folder;
 mod found;
 mod generator;
 mod group;
+mod group_inputs;
 mod icpc;
 mod jury_programs;
 mod label;
