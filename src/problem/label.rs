@@ -42,6 +42,30 @@ impl Solution {
         self.expectations.first().map_or(&[], |expectation| &expectation.verdicts)
     }
 
+    /// Returns the name of each group that the label names, with the verdicts that it allows there.
+    pub fn expected_by_group(&self) -> Vec<(&str, &[Verdict])> {
+        let mut groups = Vec::new();
+        for rule in self.expectations.iter().take(1).flat_map(|expectation| &expectation.rules) {
+            if let Requirement::GroupVerdict(allowed) = &rule.requirement
+                && let Scope::Some { pattern, .. } = &rule.scope
+            {
+                groups.push((pattern.as_str(), allowed.as_slice()));
+            }
+        }
+        groups
+    }
+
+    /// Returns whether the label names `TLE` as a verdict of the solution or of one of its groups.
+    pub fn may_time_out(&self) -> bool {
+        self.allowed_verdicts().any(|allowed| allowed.contains(&Verdict::TimeLimit))
+    }
+
+    /// Returns the overall verdicts that the label allows, and then those for each group.
+    fn allowed_verdicts(&self) -> impl Iterator<Item = &[Verdict]> {
+        let by_group = self.expected_by_group().into_iter().map(|(_, allowed)| allowed);
+        std::iter::once(self.expected()).chain(by_group)
+    }
+
     pub fn is_timed_on(&self, test: &str) -> bool {
         self.timed_on.iter().any(|scope| scope.covers(test))
     }
@@ -92,6 +116,9 @@ pub enum Requirement {
     Only(Vec<Verdict>),
     /// At least one test gets one of these verdicts.
     Somewhere(Vec<Verdict>),
+    /// The verdict of the tests together is one of these. That is the verdict of the first test that
+    /// fails, or `AC` if none does. The scope is one group, and the groups that it needs are ignored.
+    GroupVerdict(Vec<Verdict>),
     /// The checker's output contains this text on at least one test.
     Message(String),
     /// The score is between these two, inclusive.
@@ -103,7 +130,8 @@ pub enum Requirement {
 #[derive(Clone, Debug)]
 pub enum Scope {
     All,
-    /// The names of the tests and groups that `pattern` matches.
+    /// The names of the tests and groups that `pattern` matches. In a native problem, the pattern is
+    /// the name of one group.
     Some {
         pattern: String,
         tests: Arc<HashSet<String>>,

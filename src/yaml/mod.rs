@@ -23,7 +23,7 @@ pub use file::MAX_FILE_SIZE;
 pub use node::Node;
 pub use scalar::{Parsed, Scalar, text_even_if_null};
 pub use schema::AnyText;
-pub use shorthand::{ListOrMap, OneOrMany, ScalarOrMap};
+pub use shorthand::{ListOrMap, ManyOrByName, OneOrMany, ScalarOrMap};
 
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 
 use super::scalar::{Parsed, Scalar};
-use super::shorthand::{ListOrMap, OneOrMany, ScalarOrMap};
+use super::shorthand::{ListOrMap, ManyOrByName, OneOrMany, ScalarOrMap};
 
 /// Implements the methods of `JsonSchema` that make a schema inline.
 macro_rules! inline_schema_methods {
@@ -69,6 +69,16 @@ impl<T: JsonSchema> JsonSchema for OneOrMany<T> {
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let item = generator.subschema_for::<T>();
         json_schema!({"anyOf": [item, {"type": "array", "items": item}]})
+    }
+}
+
+impl<T: JsonSchema> JsonSchema for ManyOrByName<T> {
+    inline_schema_methods!();
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let many = generator.subschema_for::<OneOrMany<T>>();
+        let by_name = json_schema!({"type": "object", "additionalProperties": many});
+        json_schema!({"anyOf": [many, by_name]})
     }
 }
 

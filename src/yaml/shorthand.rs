@@ -75,6 +75,45 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrManyVisitor<T> {
     }
 }
 
+/// A value that is written either as a `OneOrMany`, or as a map from names to such lists.
+#[derive(Debug)]
+pub enum ManyOrByName<T> {
+    Many(Vec<T>),
+    ByName(BTreeMap<String, OneOrMany<T>>),
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for ManyOrByName<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ManyOrByNameVisitor(OneOrManyVisitor(PhantomData)))
+    }
+}
+
+struct ManyOrByNameVisitor<T>(OneOrManyVisitor<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ManyOrByNameVisitor<T> {
+    type Value = ManyOrByName<T>;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a name, a list of names or a map")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        self.0.visit_str(text).map(ManyOrByName::Many)
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Self::Value, E> {
+        self.0.visit_u64(number).map(ManyOrByName::Many)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Self::Value, A::Error> {
+        self.0.visit_seq(list).map(ManyOrByName::Many)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+        BTreeMap::deserialize(MapAccessDeserializer::new(map)).map(ManyOrByName::ByName)
+    }
+}
+
 /// Texts that are written either as a list, or as a map that gives each of them a name. A list of
 /// one text may be written as just that text.
 #[derive(Clone, Debug)]

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use crate::model::units::parse_size;
 use crate::model::{Feedback, Verdict};
 use crate::problem::{Protocol, Scoring};
-use crate::yaml::{self, AnyText, ListOrMap, OneOrMany, Parsed, Scalar, ScalarOrMap};
+use crate::yaml::{self, AnyText, ListOrMap, ManyOrByName, OneOrMany, Parsed, Scalar, ScalarOrMap};
 
 /// A problem for ojudge.
 #[derive(Deserialize, JsonSchema)]
@@ -203,8 +203,9 @@ pub struct TestEntry {
 #[serde(deny_unknown_fields, expecting = "a solution such as {file: a.cpp, expect: AC}")]
 pub struct SolutionEntry {
     pub file: String,
-    /// The expected verdict, or a list of allowed ones: AC, PA, WA, TLE, MLE, OLE, RTE or CE.
-    pub expect: Option<OneOrMany<Parsed<Verdict>>>,
+    /// The expected verdict, or a list of allowed ones: AC, PA, WA, TLE, MLE, OLE, RTE or CE. A map such
+    /// as {small: AC, full: TLE} gives them for each group.
+    pub expect: Option<ManyOrByName<Parsed<Verdict>>>,
     /// The points that the solution must get.
     pub score: Option<Parsed<f64>>,
     /// The language of the solution. By default it is detected from the file's extension.

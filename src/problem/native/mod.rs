@@ -9,6 +9,7 @@ mod file;
 mod groups;
 mod programs;
 mod settings;
+mod solutions;
 mod test_entry;
 mod test_files;
 mod test_list;
@@ -124,7 +125,7 @@ pub fn load(id: &str, folder: ProblemFolder, path: &Path, prefix: &str) -> Resul
     problem.build_rules = Arc::new(build_rules);
     problem.named_languages = settings::named_languages(context);
     problem.time_factors = settings::read_time_factors(context, &file.languages)?;
-    problem.solutions = programs::read_solutions(context, file.solutions)?;
+    problem.solutions = solutions::read_solutions(context, &problem, file.solutions)?;
     Ok(problem)
 }
 

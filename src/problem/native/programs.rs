@@ -1,10 +1,10 @@
-//! Reads the keys that name the problem's own programs: `reference`, `validator`, `interactor`,
-//! `generator` and `solutions`.
+//! Reads the keys that name the problem's own programs: `reference`, `validator`, `interactor`
+//! and `generator`.
 
 use super::context::LoadContext;
-use super::file::{InteractorEntry, SolutionEntry, ValidatorEntry};
-use crate::model::{Error, ProgramSpec, Result, Verdict};
-use crate::problem::{Expectation, Generator, JuryProgram, Protocol, Requirement, Solution};
+use super::file::{InteractorEntry, ValidatorEntry};
+use crate::model::{Error, ProgramSpec, Result};
+use crate::problem::{Generator, JuryProgram, Protocol};
 use crate::reference::{SOLVERS, Solver};
 use crate::yaml::Node;
 
@@ -67,38 +67,4 @@ fn read_jury_program(
 pub fn read_generator(context: &LoadContext, command: &str, node: &Node) -> Result<Generator> {
     Generator::parse(command, |file| context.program(file, node))
         .map_err(|error| context.error_at(node, error))
-}
-
-pub fn read_solutions(context: &LoadContext, entries: Vec<SolutionEntry>) -> Result<Vec<Solution>> {
-    let list = context.node("solutions");
-    let mut solutions = Vec::new();
-    for (index, entry) in entries.into_iter().enumerate() {
-        solutions.push(read_solution(context, entry, list.item(index))?);
-    }
-    Ok(solutions)
-}
-
-fn read_solution(context: &LoadContext, entry: SolutionEntry, node: &Node) -> Result<Solution> {
-    let verdicts: Vec<Verdict> = match entry.expect {
-        Some(verdicts) if verdicts.0.is_empty() => {
-            return Err(context.invalid(node.key("expect"), "`expect` lists no verdict"));
-        }
-        Some(verdicts) => verdicts.0.into_iter().map(|verdict| verdict.0).collect(),
-        // A solution that is labelled only with a score may get any verdict.
-        None if entry.score.is_some() => Vec::new(),
-        None => vec![Verdict::Accepted],
-    };
-    let mut expectation = Expectation::overall(&verdicts);
-    if let Some(score) = entry.score {
-        expectation = expectation.and(Requirement::Score(score.0, score.0));
-    }
-    let mut program = context
-        .folder
-        .program(&entry.file)
-        .map_err(|error| context.error_at(node.key("file"), error))?;
-    program.language = entry.language;
-    Ok(Solution {
-        place: context.document.span_of(node),
-        ..Solution::new(entry.file, ProgramSpec::Files(program), vec![expectation])
-    })
 }

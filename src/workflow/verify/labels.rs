@@ -97,6 +97,7 @@ impl KnownResults<'_> {
             Requirement::Somewhere(required) => {
                 on_some_test(tests.any(|test| required.contains(&test.verdict)), any_of(required))
             }
+            Requirement::GroupVerdict(allowed) => self.status_of_group(scope, tests, allowed),
             Requirement::Message(text) => on_some_test(
                 tests.any(|test| test.checker_output.contains(text) || test.message.contains(text)),
                 format!("the message `{}`", truncated(text, 40)),
@@ -114,6 +115,35 @@ impl KnownResults<'_> {
                 |score| (score - best).abs() > 1e-9 * best.abs(),
                 format!("a score short of {}", rounded(best, 2)),
             ),
+        }
+    }
+
+    /// Checks the verdict of one group, which is that of the first of its `tests` that fails.
+    fn status_of_group<'t>(
+        self,
+        scope: &Scope,
+        tests: impl Iterator<Item = &'t TestResult>,
+        allowed: &[Verdict],
+    ) -> LabelStatus {
+        let Scope::Some { pattern: group, tests: members, .. } = scope else {
+            return self.status_of_verdict(allowed);
+        };
+        let tests: Vec<&TestResult> = tests.collect();
+        let expected = format!("{} in group {group}", any_of(allowed));
+        let is_whole_group = tests.len() == members.len();
+        match tests.iter().find(|test| test.verdict != Verdict::Accepted) {
+            Some(test) if test.verdict == Verdict::Skipped => LabelStatus::Undecided,
+            Some(TestResult { name, verdict, .. }) => LabelStatus::holds_if(
+                allowed.contains(verdict),
+                format!("{expected}, but got {verdict} on test {name}"),
+            ),
+            None if allowed.contains(&Verdict::Accepted) => LabelStatus::Holds,
+            // The solution may yet fail on a test that was left out.
+            None if !is_whole_group => LabelStatus::Undecided,
+            None => LabelStatus::Fails(match tests.as_slice() {
+                [only] => format!("expected {expected}, but got AC on its test {}", only.name),
+                _ => format!("expected {expected}, but got AC on all its {} tests", tests.len()),
+            }),
         }
     }
 

@@ -87,7 +87,7 @@ fn judge_solution(
     let options = JudgeOptions {
         stop: if fail_fast { StopPolicy::FailFast } else { StopPolicy::RunAll },
         stored: earlier,
-        allows_extra_time: !fail_fast && solution.expected().contains(&Verdict::TimeLimit),
+        allows_extra_time: !fail_fast && solution.may_time_out(),
         ..JudgeOptions::default()
     };
     let mut result = judge_compiled(job, problem, compiled, options)?;
