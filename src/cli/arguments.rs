@@ -248,6 +248,9 @@ pub struct VerifyArguments {
     /// Stop each solution once its label is decided
     #[arg(long)]
     pub fail_fast: bool,
+    /// Reuse the results of unchanged solutions and tests
+    #[arg(long)]
+    pub incremental: bool,
     #[command(flatten)]
     pub reports: Reports,
     #[command(flatten)]

@@ -14,6 +14,7 @@ use crate::model::{Result, Stage};
 use crate::problem::{FoundProblem, Problem};
 use crate::report::{PerProblem, html, json, junit, terminal};
 use crate::workflow::generate::{Change, Generated};
+use crate::workflow::verify::VerifyOptions;
 use crate::workflow::{generate, verify};
 
 pub fn generate(app: &App, arguments: &GenerateArguments) -> Result<Exit> {
@@ -41,10 +42,12 @@ pub fn generate(app: &App, arguments: &GenerateArguments) -> Result<Exit> {
 
 pub fn verify(app: &App, arguments: &VerifyArguments) -> Result<Exit> {
     let filter = arguments.tests.filter();
+    let options =
+        VerifyOptions { fail_fast: arguments.fail_fast, incremental: arguments.incremental };
     // The problem's own warnings are part of the report, so they are not shown here.
     let work = |job: &Job, problem: Problem| {
         app.warn_if_stack_is_small(&problem);
-        verify::verify(job, problem, &filter, arguments.fail_fast)
+        verify::verify(job, problem, &filter, options)
     };
     let (problems, sandbox) =
         for_each_problem(app, &arguments.problems, &arguments.overrides, work, terminal::verified)?;

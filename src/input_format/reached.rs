@@ -1,14 +1,16 @@
 //! Records which bounds a problem's tests reach, so that the setter can be told about the others.
 
+use serde::{Deserialize, Serialize};
+
 use super::declaration::{Bounds, Declaration, FieldType};
 
 /// For each field, whether any input has had a value at its lower bound, and at its upper bound.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ReachedBounds {
     by_field: Vec<ReachedEnds>,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 struct ReachedEnds {
     low: bool,
     high: bool,

@@ -20,6 +20,8 @@ pub struct CompiledSubmission {
     pub digest: Option<Digest>,
     /// Which of the selection's best candidates was built.
     pub choice: Choice,
+    /// What was built. Without it, the results are not recorded.
+    pub selected: Option<SelectedProgram>,
     pub build: Build,
 }
 
@@ -32,7 +34,7 @@ impl CompiledSubmission {
     ) -> Result<Self> {
         // An executable can be large, and nothing needs its digest, so it is not read.
         let digest = if selected.files().is_empty() { None } else { Some(selected.digest()?) };
-        Ok(Self { name: name.into(), digest, choice, build })
+        Ok(Self { name: name.into(), digest, choice, selected: Some(selected.clone()), build })
     }
 }
 

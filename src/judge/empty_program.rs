@@ -7,10 +7,12 @@ use super::calls::languages_with_calls;
 use super::compile::{CompiledSubmission, compile_for_tests};
 use super::job::Job;
 use super::prepared::PreparedProblem;
+use super::recorded_tests::is_reusable;
+use super::run_keys::{blame_key, keys_for_language};
 use super::sanity_checks::own_correct_programs;
 use super::submission_run::{JudgeOptions, judge_compiled};
 use crate::language::Language;
-use crate::model::{Result, TestResult};
+use crate::model::{Digest, Result, TestResult};
 use crate::problem::{Call, Problem};
 use crate::submission::{Choice, ProgramFile, Relevance, SelectedProgram, SourceSet};
 
@@ -48,12 +50,7 @@ pub fn try_calls_on_empty_programs(
         }
         let mut tests = Vec::new();
         if job.is_installed(&language.id) {
-            let selected = empty_program(definition, language);
-            let build =
-                compile_for_tests(job, &selected, definition, problem.unreadable_folders())?;
-            let compiled = CompiledSubmission::new("", &selected, Choice::FIRST, build)?;
-            let options = JudgeOptions::default();
-            tests = judge_compiled(&job.without_events(), &on_calls, &compiled, options)?.tests;
+            tests = reuse_or_judge(job, &on_calls, language)?;
         }
         trials.push(EmptyProgramTrial {
             language: language.name.clone(),
@@ -62,6 +59,45 @@ pub fn try_calls_on_empty_programs(
         });
     }
     Ok(trials)
+}
+
+/// Most of the work is in compilations that fail, and the cache does not keep those. So the results
+/// are also recorded all together, under a key that is known without compiling.
+fn reuse_or_judge(
+    job: &Job,
+    problem: &PreparedProblem,
+    language: &Language,
+) -> Result<Vec<TestResult>> {
+    let definition = problem.definition();
+    let selected = empty_program(definition, language);
+    let Some(records) = problem.records() else { return judge(job, problem, &selected) };
+    let names: Vec<&String> = problem.tests().iter().map(|test| &test.name).collect();
+    let key = Digest::of_key(&(
+        job.engine.builder.fingerprint(&selected)?,
+        keys_for_language(job, problem, Some(&language.id))?,
+        blame_key(job, problem, language)?,
+        names,
+    ));
+    if let Some(tests) = records.store.get::<Vec<TestResult>>(key) {
+        records.count_reused(tests.len());
+        return Ok(tests);
+    }
+    let tests = judge(job, problem, &selected)?;
+    let time_limit = definition.limits_for_language(Some(&language.id), definition.limits).time;
+    let are_reusable = tests.iter().all(|test| is_reusable(test, time_limit));
+    records.store.set(key, are_reusable.then_some(&tests));
+    Ok(tests)
+}
+
+fn judge(
+    job: &Job,
+    problem: &PreparedProblem,
+    selected: &SelectedProgram,
+) -> Result<Vec<TestResult>> {
+    let build =
+        compile_for_tests(job, selected, problem.definition(), problem.unreadable_folders())?;
+    let compiled = CompiledSubmission::new("", selected, Choice::FIRST, build)?;
+    Ok(judge_compiled(&job.without_events(), problem, &compiled, JudgeOptions::default())?.tests)
 }
 
 fn is_named_by_a_call(problem: &Problem, language: &Language) -> bool {

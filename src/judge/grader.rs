@@ -18,35 +18,40 @@ type GraderInput = (Vec<String>, String);
 pub struct GraderReplies(Mutex<HashMap<GraderInput, (Verdict, f64)>>);
 
 impl GraderReplies {
-    /// Returns the grader's verdict and score for a group, and runs it if they are not known yet.
+    /// Returns the grader's verdict and score for a group. If they are not known yet, it calls `run`
+    /// with the text for the grader's stdin.
     pub fn ask(
         &self,
-        grader: &mut Runner,
         arguments: &[String],
         members: &[MemberScore],
+        run: impl FnOnce(&str) -> Result<GraderReply>,
     ) -> Result<GraderReply> {
         // This format writes every score with a decimal point, as in `AC 1.0`.
         let line =
             |member: &MemberScore| format!("{} {:?}\n", code_for(member.verdict), member.points);
-        let input: String = members.iter().map(line).collect();
-        let stdin = input.as_str().into();
-        let key = (arguments.to_vec(), input);
+        let key: GraderInput = (arguments.to_vec(), members.iter().map(line).collect());
         if let Some(&known) = self.0.lock().get(&key) {
             return Ok(Ok(known));
         }
-        let run = grader
-            .run(&RunInput { arguments: arguments.into(), ..RunInput::with_stdin(&stdin) })?;
-        if let Some(failure) = run.failure() {
-            return Ok(Err(format!("failed: {}{}", failure.message, run.quote_stderr())));
+        let reply = run(&key.1)?;
+        if let Ok(reply) = reply {
+            self.0.lock().insert(key, reply);
         }
-        let printed = run.output.head(200).or_system_error(|| "cannot read the grader's answer")?;
-        let Some(reply) = parse_reply(&String::from_utf8_lossy(&printed)) else {
-            let printed = truncated(&printable(printed.trim_ascii()), 40);
-            return Ok(Err(format!("printed `{printed}`, not a verdict and a score")));
-        };
-        self.0.lock().insert(key, reply);
-        Ok(Ok(reply))
+        Ok(reply)
     }
+}
+
+pub fn run_grader(grader: &mut Runner, arguments: &[String], input: &str) -> Result<GraderReply> {
+    let run = grader
+        .run(&RunInput { arguments: arguments.into(), ..RunInput::with_stdin(&input.into()) })?;
+    if let Some(failure) = run.failure() {
+        return Ok(Err(format!("failed: {}{}", failure.message, run.quote_stderr())));
+    }
+    let printed = run.output.head(200).or_system_error(|| "cannot read the grader's answer")?;
+    Ok(parse_reply(&String::from_utf8_lossy(&printed)).ok_or_else(|| {
+        let printed = truncated(&printable(printed.trim_ascii()), 40);
+        format!("printed `{printed}`, not a verdict and a score")
+    }))
 }
 
 /// A grader knows only `AC`, `WA`, `RTE` and `TLE`, and may take any other code for a pass.

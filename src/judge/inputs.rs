@@ -13,7 +13,7 @@ use super::runner::{FinishedRun, Runner};
 use super::verdict::Author;
 use crate::input_format::{InputSize, Random};
 use crate::model::{Data, Digest, Error, Result, Stage};
-use crate::problem::{AnswerStorage, GeneratedInput, InputRecipe, Problem};
+use crate::problem::{AnswerStorage, GeneratedInput, Hasher, InputRecipe, Problem};
 use crate::program::Program;
 use crate::storage::{CacheArea, PinnedFiles};
 use crate::submission::generator_digest;
@@ -47,6 +47,7 @@ pub fn generate_inputs(
     chosen: &[usize],
     unreadable: &[PathBuf],
     pinned: &mut Option<PinnedFiles>,
+    hash: Hasher,
 ) -> Result<()> {
     if problem.tests.iter().all(|test| test.recipe.is_none()) {
         return Ok(());
@@ -75,7 +76,7 @@ pub fn generate_inputs(
     }
     // Stored answers are found by the digest of the input, so they can only be looked up now.
     if let AnswerStorage::ExpectedFile(file) = &problem.answer_storage {
-        file.fill_in_answers(&mut problem.tests, &mut problem.warnings)?;
+        file.fill_in_answers(&mut problem.tests, &mut problem.warnings, hash)?;
     }
     Ok(())
 }

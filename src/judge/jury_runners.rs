@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::forbidden::reject_forbidden;
 use super::job::Job;
 use super::jury_programs::{Role, jury_limits};
@@ -14,6 +16,7 @@ use crate::input_format::ReachedBounds;
 use crate::model::{Context, Data, Judgement, Result, Verdict};
 use crate::problem::{Checker, Problem, Protocol, TestCase};
 
+#[derive(Serialize, Deserialize)]
 pub enum Validity {
     Valid {
         /// The bounds of the input format that the input reaches.

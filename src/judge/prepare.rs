@@ -9,9 +9,10 @@ use super::inputs::generate_inputs;
 use super::job::Job;
 use super::jury_programs::{JuryPrograms, Role};
 use super::prepared::{PreparedProblem, Resources};
+use super::run_records::{RunRecords, digest_of};
 use super::silent_calls::warn_of_blank_answers;
 use super::time_limit::derive_time_limit;
-use crate::model::{Diagnostic, Event, Result};
+use crate::model::{Data, Diagnostic, Event, Result};
 use crate::problem::{Answer, AnswerStorage, Problem, Test, TestFilter, require_usable_answers};
 
 /// What a command needs of a problem. The default is the least work: it builds the checker, the
@@ -28,6 +29,8 @@ pub struct PrepareOptions {
     pub build_validators: bool,
     /// Folders that no program may read, in addition to the problem's own.
     pub unreadable: Vec<PathBuf>,
+    /// Where to record the result of each run on a test, and to look for one before the run.
+    pub records: Option<Arc<RunRecords>>,
 }
 
 /// When the reference is run on the tests that have no answer.
@@ -83,7 +86,8 @@ pub fn prepare(
 
     let mut pinned = None;
     if options.tests.is_some() {
-        generate_inputs(job, &mut problem, &chosen, &unreadable, &mut pinned)?;
+        let hash = |data: &Data| digest_of(options.records.as_deref(), data);
+        generate_inputs(job, &mut problem, &chosen, &unreadable, &mut pinned, &hash)?;
     }
 
     // The time limit is derived from all the tests, whichever were chosen.
@@ -114,6 +118,7 @@ pub fn prepare(
         call_trials: Default::default(),
         unreadable,
         pinned,
+        records: options.records.clone(),
     });
     if gets_answers {
         let so_far = PreparedProblem::new(problem.clone(), &chosen, resources.clone());

@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 
 use super::grader::GraderReplies;
 use super::jury_programs::{JuryPrograms, Role};
+use super::run_records::{RunRecords, digest_of};
 use crate::model::{Digest, Error, Result, TestResult};
 use crate::problem::{Answer, Checker, Problem, Test, require_usable_answers};
 use crate::program::Program;
@@ -40,6 +41,7 @@ pub(super) struct Resources {
     pub unreadable: Vec<PathBuf>,
     /// The generated inputs and answers that are in the cache, if there are any.
     pub pinned: Option<PinnedFiles>,
+    pub records: Option<Arc<RunRecords>>,
 }
 
 /// What has been found by trying the calls of function tests on the problem's correct programs.
@@ -99,11 +101,25 @@ impl PreparedProblem {
         &self.resources.unreadable
     }
 
+    pub(super) fn records(&self) -> Option<&RunRecords> {
+        self.resources.records.as_deref()
+    }
+
+    /// Returns `Test::digest`. If the problem has records, no file is hashed twice.
+    pub(super) fn digest_of(&self, test: &Test) -> Result<Digest> {
+        test.digest_with(&|data| digest_of(self.records(), data))
+    }
+
+    /// Returns `Test::given_digest`. If the problem has records, no file is hashed twice.
+    pub fn given_digest_of(&self, test: &Test) -> Result<Digest> {
+        test.given_digest_with(&|data| digest_of(self.records(), data))
+    }
+
     pub(super) fn test_digests(&self) -> Result<&[Digest]> {
         if let Some(digests) = self.test_digests.get() {
             return Ok(digests);
         }
-        let digests = self.tests.iter().map(Test::digest).collect::<Result<_>>()?;
+        let digests = self.tests.iter().map(|test| self.digest_of(test)).collect::<Result<_>>()?;
         Ok(self.test_digests.get_or_init(|| digests))
     }
 

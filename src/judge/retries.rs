@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::model::TestResult;
 use crate::model::units::MIB;
 use crate::program::usual_heap;
 use crate::sandbox::{Measurements, RunLimits, StopReason};
@@ -19,6 +20,11 @@ pub const STARVED_WALL_FACTOR: u32 = 4;
 /// limit, so that we learn whether it is a borderline case.
 pub fn cpu_cutoff(limit: Duration, is_parallel: bool) -> Duration {
     if is_parallel { limit.mul_f64(PARALLEL_SLOWDOWN) } else { limit }
+}
+
+/// Returns whether a run went on to twice the time limit, which is as far as it may be allowed to.
+pub fn used_all_extra_time(result: &TestResult, limit: Duration) -> bool {
+    result.usage.is_some_and(|usage| usage.cpu >= limit * 2)
 }
 
 /// For a run that shared the machine, returns whether it might keep to the limits if it ran alone.

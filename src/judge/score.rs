@@ -51,6 +51,7 @@ pub fn score(problem: &Problem, results: &[TestResult], grader: Grader) -> Resul
         results: problem.tests.iter().map(|test| by_name.get(&*test.name).copied()).collect(),
         members: members_of_groups(problem),
         group_scores: vec![None; problem.groups.len()],
+        verdicts_without_needs: vec![None; problem.groups.len()],
         fault: None,
     };
 
@@ -75,6 +76,7 @@ pub fn score(problem: &Problem, results: &[TestResult], grader: Grader) -> Resul
                 has_subgroups: scorer.members[index]
                     .iter()
                     .any(|member| matches!(member, Member::Group(_))),
+                verdict_without_needs: scorer.verdicts_without_needs[index],
             });
         }
     }
@@ -135,6 +137,8 @@ struct Scorer<'a> {
     members: Vec<Vec<Member>>,
     /// The score of each group, once it has been worked out.
     group_scores: Vec<Option<MemberScore>>,
+    /// For each group that needs one which was not accepted, the verdict of its own members.
+    verdicts_without_needs: Vec<Option<Verdict>>,
     fault: Option<String>,
 }
 
@@ -195,6 +199,7 @@ impl Scorer<'_> {
         let mut group_score = self.combine(group, &member_scores)?;
         for &needed in &group.needs {
             if self.score_group(needed)?.verdict != Verdict::Accepted {
+                self.verdicts_without_needs[index].get_or_insert(group_score.verdict);
                 group_score.verdict = Verdict::Skipped;
                 group_score.points = 0.0;
             }

@@ -1,24 +1,20 @@
-//! Runs a compiled submission on a problem's tests, in parallel, and puts its result together.
+//! Runs a compiled submission on a problem's tests, in parallel.
 
 use std::collections::HashMap;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 
 use super::compile::CompiledSubmission;
 use super::job::Job;
-use super::jury_programs::{Role, jury_limits};
 use super::ordered_results::OrderedResults;
 use super::prepared::PreparedProblem;
-use super::runner::Runner;
-use super::score::{Score, score};
-use super::scoring_rules::scoring_rules;
-use super::verdict::Author;
+use super::recorded_tests::RecordedTests;
+use super::retries::used_all_extra_time;
+use super::submission_result::{add_feedback_rules, score_submission, score_with_grader};
 use super::worker::{TestOptions, TestWorker};
-use crate::model::{
-    Compilation, Digest, Event, Result, RunData, SubmissionResult, TestResult, Verdict,
-};
+use crate::model::{Event, Result, RunData, SubmissionResult, TestResult, Verdict};
 use crate::problem::Test;
 use crate::program::Program;
 
@@ -31,7 +27,7 @@ pub struct JudgeOptions<'a> {
     /// Whether to run the reference on every test and use its answers in place of the stored ones.
     pub answers_from_reference: bool,
     /// Whether a run may go on to twice the time limit, to show how slow the program is. The
-    /// verdict stays the same. Once one test has used all that time, the others get no extra.
+    /// verdict stays the same. Once one test has used all that time, the later ones get no extra.
     pub allows_extra_time: bool,
     /// In an interactive problem, whether to run the deciding test again to record what was said.
     pub record_transcript: bool,
@@ -49,6 +45,9 @@ pub enum StopPolicy<'a> {
     FailFast,
     /// Stop once this function returns true for the results so far.
     When(&'a (dyn Fn(&[TestResult]) -> bool + Sync)),
+    /// Go on at the index that this function returns for the results so far. The index must not be
+    /// that of a test which has its result, and it is the number of tests if none is to be run.
+    SkipTo(&'a (dyn Fn(&[TestResult]) -> usize + Sync)),
 }
 
 /// Runs `submission` on the problem's tests and scores it. A compile error skips every test.
@@ -65,7 +64,9 @@ pub fn judge_compiled(
         Some(program) => {
             let tests = problem.tests().len();
             job.emit(Event::JudgingStarted { submission: name.clone(), tests });
-            let run = SubmissionRun::new(job, problem, name, program, options);
+            let recorded = RecordedTests::load(job, problem, submission)?;
+            let recorded = recorded.filter(|_| !options.answers_from_reference);
+            let run = SubmissionRun::new(job, problem, name, program, options, recorded);
             let mut result = finish(run.run_all()?)?;
             run.explain_deciding_test(&mut result)?;
             if options.record_sample_transcripts {
@@ -76,70 +77,6 @@ pub fn judge_compiled(
     };
     job.emit(Event::JudgingFinished { submission: name.clone(), verdict: result.verdict });
     Ok(result)
-}
-
-/// Makes a submission's result from its compilation and one result for each of the problem's tests.
-pub fn score_submission(
-    job: &Job,
-    problem: &PreparedProblem,
-    name: &str,
-    digest: Option<Digest>,
-    compilation: &Compilation,
-    mut tests: Vec<TestResult>,
-) -> Result<SubmissionResult> {
-    let definition = problem.definition();
-    for (test, result) in problem.tests().iter().zip(&mut tests) {
-        add_feedback_rules(test, result)?;
-    }
-    let score = score_with_grader(job, problem, &tests)?;
-    let (verdict, points) = if !compilation.succeeded {
-        (Verdict::CompileError, Some(0.0))
-    } else if score.verdict == Verdict::JudgeError || score.first_missing_test.is_some() {
-        (score.verdict, None)
-    } else {
-        (score.verdict, Some(score.points))
-    };
-    Ok(SubmissionResult {
-        format: SubmissionResult::FORMAT,
-        problem: definition.id.clone(),
-        submission: name.to_owned(),
-        submission_digest: digest,
-        compilation: compilation.clone(),
-        verdict,
-        score: points.filter(|_| problem.has_all_tests()),
-        max_score: definition.max_score(),
-        grader_fault: score.fault,
-        limits: definition.limits_for_language(compilation.language.as_deref(), definition.limits),
-        sandbox: job.sandbox_level()?.name().into(),
-        scoring: scoring_rules(definition, problem.tests()),
-        groups: score.groups,
-        tests,
-    })
-}
-
-/// Adds to a result what `redact` needs to know of its test. A result may be stored, or shared with
-/// a hidden test, so it does not come with that.
-fn add_feedback_rules(test: &Test, result: &mut TestResult) -> Result<()> {
-    if test.sample {
-        result.secrets = test.presentation.secrets()?;
-    }
-    let is_own_failure = result.verdict.is_failure() && result.verdict != Verdict::JudgeError;
-    result.hint = test.hint.clone().filter(|_| is_own_failure);
-    result.feedback = test.feedback;
-    Ok(())
-}
-
-fn score_with_grader(
-    job: &Job,
-    problem: &PreparedProblem,
-    results: &[TestResult],
-) -> Result<Score> {
-    let definition = problem.definition();
-    score(definition, results, &|arguments, members| {
-        let grader = problem.program(Role::Grader)?;
-        let mut runner = Runner::new(job, grader, jury_limits(definition), Author::Jury);
-        problem.resources.grader_replies.ask(&mut runner, arguments, members)
-    })
 }
 
 fn skipped(test: &Test) -> TestResult {
@@ -160,7 +97,9 @@ struct SubmissionRun<'a> {
     /// only the output of the first test that has the final verdict, so the other outputs, which can be
     /// huge, are dropped.
     failed_outputs: Mutex<HashMap<Verdict, (usize, RunData)>>,
-    allows_extra_time: AtomicBool,
+    /// The tests before this index may use extra time.
+    end_of_extra_time: AtomicUsize,
+    recorded: Option<RecordedTests<'a>>,
 }
 
 impl<'a> SubmissionRun<'a> {
@@ -170,7 +109,13 @@ impl<'a> SubmissionRun<'a> {
         name: &'a str,
         program: &'a Program,
         options: JudgeOptions<'a>,
+        recorded: Option<RecordedTests<'a>>,
     ) -> Self {
+        let mut end_of_extra_time = if options.allows_extra_time { usize::MAX } else { 0 };
+        if let Some(index) = recorded.as_ref().and_then(RecordedTests::first_to_use_all_extra_time)
+        {
+            end_of_extra_time = end_of_extra_time.min(index + 1);
+        }
         let mut run = Self {
             job,
             problem,
@@ -180,7 +125,8 @@ impl<'a> SubmissionRun<'a> {
             results: Mutex::default(),
             shared_results: HashMap::new(),
             failed_outputs: Mutex::default(),
-            allows_extra_time: options.allows_extra_time.into(),
+            end_of_extra_time: end_of_extra_time.into(),
+            recorded,
         };
         for (index, test) in problem.tests().iter().enumerate() {
             let Some(original) = test.duplicate_of else { continue };
@@ -206,7 +152,21 @@ impl<'a> SubmissionRun<'a> {
             }
             Ok(())
         };
-        self.job.parallel_map(self.problem.tests().len(), new_worker, step, |()| false)?;
+        let test_count = self.problem.tests().len();
+        // The recorded results at the start come first, so that no other thread starts a test which
+        // they make unnecessary.
+        if let Some(recorded) = &self.recorded {
+            let mut worker = new_worker();
+            for index in 0..test_count {
+                let is_known = self.stored_result(index).is_some()
+                    || recorded.find(index, self.allows_extra_time(index)).is_some();
+                if !is_known && self.results.lock().is_needed(index) {
+                    break;
+                }
+                step(&mut worker, index)?;
+            }
+        }
+        self.job.parallel_map(test_count, new_worker, step, |()| false)?;
         Ok(self.results.lock().take())
     }
 
@@ -221,25 +181,42 @@ impl<'a> SubmissionRun<'a> {
             }
             (None, None) => self.run(worker, index)?,
         };
+        if let Some(recorded) = &self.recorded {
+            recorded.add_unless_known(index, &result);
+        }
         Ok(TestResult { name: test.name.clone(), is_sample: test.sample, ..result })
     }
 
+    fn allows_extra_time(&self, index: usize) -> bool {
+        index < self.end_of_extra_time.load(Ordering::Relaxed)
+    }
+
+    /// Runs one test, unless its result is recorded.
     fn run(&self, worker: &mut TestWorker<'a>, index: usize) -> Result<TestResult> {
+        let allows_extra_time = self.allows_extra_time(index);
+        if let Some(recorded) = &self.recorded
+            && let Some(result) = recorded.reuse(index, allows_extra_time)
+        {
+            return Ok(result);
+        }
         let definition = self.problem.definition();
         let limits = definition.limits_for_language(self.program.language(), definition.limits);
         let options = TestOptions {
             answers_from_reference: self.options.answers_from_reference,
-            allows_extra_time: self.allows_extra_time.load(Ordering::Relaxed),
+            allows_extra_time,
         };
         let mut result = worker.judge_test(self.program, &self.problem.tests()[index], options)?;
-        if result.usage.is_some_and(|usage| usage.cpu >= limits.time * 2) {
-            self.allows_extra_time.store(false, Ordering::Relaxed);
+        if used_all_extra_time(&result, limits.time) {
+            self.end_of_extra_time.fetch_min(index + 1, Ordering::Relaxed);
         }
         if let Some(output) = result.failure.as_mut().and_then(|failure| failure.data.take()) {
             let mut outputs = self.failed_outputs.lock();
             if outputs.get(&result.verdict).is_none_or(|(earliest, _)| index < *earliest) {
                 outputs.insert(result.verdict, (index, output));
             }
+        }
+        if let Some(recorded) = &self.recorded {
+            recorded.add_run(index, &result, allows_extra_time);
         }
         Ok(result)
     }
@@ -280,6 +257,7 @@ impl<'a> SubmissionRun<'a> {
         let should_stop = match self.options.stop {
             StopPolicy::RunAll => false,
             StopPolicy::When(is_enough) => is_enough(finished),
+            StopPolicy::SkipTo(next_test) => return Ok(next_test(finished)),
             StopPolicy::FailFast if !groups_decide => has_just_failed,
             StopPolicy::FailFast => {
                 // Only a failure or the end of a group can make later tests unnecessary.

@@ -182,6 +182,7 @@ mod tests {
             score: 0.0,
             max_score: None,
             has_subgroups: false,
+            verdict_without_needs: None,
         };
         SubmissionResult {
             format: SubmissionResult::FORMAT,

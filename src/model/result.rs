@@ -172,6 +172,23 @@ pub struct GroupResult {
     /// It is `None` if the score has no upper bound.
     pub max_score: Option<f64>,
     pub has_subgroups: bool,
+    /// If `verdict` is `SKIP` because a group that it needs was not accepted, the verdict that its
+    /// own tests gave. It is not serialised.
+    #[serde(skip)]
+    pub verdict_without_needs: Option<Verdict>,
+}
+
+impl GroupResult {
+    /// Returns the verdict of the group's own tests, whatever the groups that it needs got.
+    pub fn own_verdict(&self) -> Verdict {
+        self.verdict_without_needs.unwrap_or(self.verdict)
+    }
+
+    /// Returns whether its tests gave a verdict that does not count, because of the groups that it
+    /// needs.
+    pub fn is_overruled_by_needs(&self) -> bool {
+        self.own_verdict() != self.verdict
+    }
 }
 
 /// How the compilation of a submission went.

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::folder::ProblemFolder;
-use super::{Answer, Test};
+use super::{Answer, Hasher, Test};
 use crate::model::{Context, Data, Diagnostic, Error, Result};
 use crate::storage::{remove_unfinished_files, write_atomically};
 use crate::yaml::{self, Document, MAX_FILE_SIZE};
@@ -144,6 +144,7 @@ impl ExpectedFile {
         &self,
         tests: &mut [Test],
         warnings: &mut Vec<Diagnostic>,
+        hash: Hasher,
     ) -> Result<()> {
         // Computing the digests of the inputs is slow, and useless if nothing is stored.
         if self.records.answers.is_empty() {
@@ -155,7 +156,7 @@ impl ExpectedFile {
             if test.input.is_none() {
                 continue;
             }
-            let given = test.given_digest()?.to_string();
+            let given = test.given_digest_with(hash)?.to_string();
             let Some(record) = records_by_input.get(given.as_str()) else { continue };
             match self.stored_answer(record)? {
                 Some(answer) => test.answer = Answer::Generated(answer),
@@ -426,7 +427,7 @@ mod tests {
             ExpectedFile::open(&folder, "").unwrap().save(&saved).unwrap();
 
             let mut loaded = unanswered_tests(answers.len());
-            ExpectedFile::open(&folder, "").unwrap().fill_in_answers(&mut loaded, &mut Vec::new()).unwrap();
+            ExpectedFile::open(&folder, "").unwrap().fill_in_answers(&mut loaded, &mut Vec::new(), &Data::digest).unwrap();
             for (test, answer) in loaded.iter().zip(&answers) {
                 prop_assert_eq!(&test.answer.data().unwrap().head(999).unwrap(), answer);
             }

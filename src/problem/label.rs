@@ -55,17 +55,6 @@ impl Solution {
         groups
     }
 
-    /// Returns whether the label names `TLE` as a verdict of the solution or of one of its groups.
-    pub fn may_time_out(&self) -> bool {
-        self.allowed_verdicts().any(|allowed| allowed.contains(&Verdict::TimeLimit))
-    }
-
-    /// Returns the overall verdicts that the label allows, and then those for each group.
-    fn allowed_verdicts(&self) -> impl Iterator<Item = &[Verdict]> {
-        let by_group = self.expected_by_group().into_iter().map(|(_, allowed)| allowed);
-        std::iter::once(self.expected()).chain(by_group)
-    }
-
     pub fn is_timed_on(&self, test: &str) -> bool {
         self.timed_on.iter().any(|scope| scope.covers(test))
     }

@@ -48,7 +48,7 @@ pub use loose::has_tests as has_loose_tests;
 pub use native::{builtin_solver, parse_checker, schema};
 pub use natural_sort::natural_order;
 pub use presentation::Presentation;
-pub use test::{Answer, GeneratedInput, ScoreScale, Test, TestCase, TestSettings};
+pub use test::{Answer, GeneratedInput, Hasher, ScoreScale, Test, TestCase, TestSettings};
 #[cfg(feature = "server")]
 pub use unreadable::unreadable_folders;
 pub use usable_answers::{require_usable_answers, why_answer_is_unusable};

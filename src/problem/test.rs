@@ -13,6 +13,9 @@ use super::presentation::Presentation;
 use crate::check::Comparison;
 use crate::model::{Context, Data, Digest, Error, Feedback, Result, Span};
 
+/// A function that gives what `Data::digest` gives, perhaps without reading the data.
+pub type Hasher<'a> = &'a dyn Fn(&Data) -> std::io::Result<Digest>;
+
 #[derive(Clone, Debug, Default)]
 pub struct Test {
     pub name: String,
@@ -78,6 +81,11 @@ impl Test {
     /// Returns a digest of all that a program is given in this test. If that is only the input, it
     /// is the digest of the input. Users' `expected.yaml` files hold these digests.
     pub fn given_digest(&self) -> Result<Digest> {
+        self.given_digest_with(&Data::digest)
+    }
+
+    /// Like `given_digest`, with `hash` in place of `Data::digest`.
+    pub fn given_digest_with(&self, hash: Hasher) -> Result<Digest> {
         #[derive(Serialize)]
         struct GivenKey<'a> {
             input: Digest,
@@ -85,7 +93,7 @@ impl Test {
             files: BTreeMap<&'a str, Digest>,
             call: &'a Option<Call>,
         }
-        let digest = |data: &Data| data.digest().or_system_error(|| "cannot read a test");
+        let digest = |data: &Data| hash(data).or_system_error(|| "cannot read a test");
         let input = digest(self.input()?)?;
         let TestSettings { arguments, files, call, .. } = &*self.test_settings;
         if arguments.is_empty() && files.is_empty() && call.is_none() {
@@ -99,6 +107,11 @@ impl Test {
     /// Returns a digest of everything in the test that a result depends on. The name is not part
     /// of it, so a test keeps its digest when it is renamed or moved.
     pub fn digest(&self) -> Result<Digest> {
+        self.digest_with(&Data::digest)
+    }
+
+    /// Like `digest`, with `hash` in place of `Data::digest`.
+    pub fn digest_with(&self, hash: Hasher) -> Result<Digest> {
         #[derive(Serialize)]
         struct TestKey {
             input: Digest,
@@ -106,7 +119,7 @@ impl Test {
             files: Vec<Digest>,
             settings: Digest,
         }
-        let digest = |data: &Data| data.digest().or_system_error(|| "cannot read a test");
+        let digest = |data: &Data| hash(data).or_system_error(|| "cannot read a test");
         let files = self.test_settings.files.iter().map(|(_, content)| digest(content));
         Ok(Digest::of_key(&TestKey {
             input: digest(self.input()?)?,

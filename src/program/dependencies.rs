@@ -71,6 +71,12 @@ pub fn changed_outside_headers(entry: &Path) -> Option<Digest> {
     Some(stamp_of(lines.map(Path::new))).filter(|current| current.to_string() != recorded)
 }
 
+/// Returns the digest of the outside headers as they were when the build at `entry` was made.
+pub fn recorded_outside_headers(entry: &Path) -> Option<String> {
+    let text = fs::read_to_string(entry.join(OUTSIDE_HEADERS_FILE)).ok()?;
+    text.lines().next().map(String::from)
+}
+
 fn stamp_of<'a>(paths: impl Iterator<Item = &'a Path>) -> Digest {
     Digest::of_key(&paths.map(FileStamp::of).collect::<Vec<_>>())
 }

@@ -82,7 +82,7 @@ fn judge(
         Ok(compiled) => compiled,
         Err(refusal) => {
             let build = Build::failed(Some(&language.id), format!("{refusal}\n"));
-            CompiledSubmission { name, digest: None, choice: Choice::FIRST, build }
+            CompiledSubmission { name, digest: None, choice: Choice::FIRST, selected: None, build }
         }
     };
     judge_compiled(job, problem, &compiled, JudgeOptions::default())

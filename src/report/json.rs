@@ -170,6 +170,8 @@ fn verified_problem(problem: &PerProblem<Verified>) -> Value {
             "errors": verified.errors,
             "warnings": verified.warnings,
             "solutions": verified.solutions.iter().map(verified_solution).collect::<Value>(),
+            "runs": verified.runs.total(),
+            "reused": verified.runs.reused,
         }),
         Err(error) => json!({
             "problem": problem.id,
@@ -180,6 +182,8 @@ fn verified_problem(problem: &PerProblem<Verified>) -> Value {
             "errors": [error.to_string()],
             "warnings": [],
             "solutions": [],
+            "runs": null,
+            "reused": null,
         }),
     }
 }
@@ -190,14 +194,28 @@ fn verified_solution(verified: &VerifiedSolution) -> Value {
         SolutionOutcome::Skipped(reason) => Some(reason),
         SolutionOutcome::Judged { .. } => None,
     };
-    json!({
+    let mut solution = json!({
         "file": verified.solution.file,
         "expect": verified.solution.expected(),
         "verdict": result.map(|result| result.verdict),
         "score": result.and_then(|result| result.score).map(number),
         "ok": result.map(|_| !verified.breaks_label()),
         "skipped": skip_reason,
-    })
+    });
+    if let Some(result) = result.filter(|result| !result.groups.is_empty()) {
+        let groups = result.groups.iter().map(|group| verified_group(verified, group));
+        solution["groups"] = groups.collect();
+    }
+    solution
+}
+
+fn verified_group(verified: &VerifiedSolution, group: &GroupResult) -> Value {
+    let label = verified.group_labels.iter().find(|label| label.group == group.name);
+    let mut entry = group_result(group);
+    entry["own_verdict"] = json!(group.own_verdict());
+    entry["expect"] = json!(label.map_or(&[][..], |label| &label.expected));
+    entry["ok"] = json!(label.and_then(|label| label.holds));
+    entry
 }
 
 /// Returns a body that lists the problems, and that is ok if each of them is.

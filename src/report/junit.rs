@@ -79,7 +79,7 @@ fn case_for_solution(problem: &str, verified: &VerifiedSolution) -> TestCase {
         SolutionOutcome::Judged { mismatch: None, .. } => TestCaseStatus::success(),
         SolutionOutcome::Judged { result, mismatch: Some(mismatch) } => {
             let message = format!("got {}; {mismatch}", result.verdict);
-            let description = match result.deciding_test() {
+            let description = match verified.test_to_explain() {
                 Some(test) => plain_explanation(test),
                 None => result.compilation.log.clone(),
             };

@@ -37,6 +37,8 @@ pub enum CacheArea {
     Outputs,
     /// Unpacked problems, generated inputs and answers, and derived time limits.
     Problems,
+    /// The results that `verify` has recorded.
+    Results,
     /// Where each toolchain was found.
     Toolchains,
 }
@@ -47,6 +49,7 @@ impl CacheArea {
             Self::Builds => "builds",
             Self::Outputs => "outputs",
             Self::Problems => "problems",
+            Self::Results => "results",
             Self::Toolchains => "toolchains",
         }
     }
@@ -56,6 +59,7 @@ impl CacheArea {
             Self::Builds => 2 * GIB,
             Self::Outputs => 256 * MIB,
             Self::Problems => 4 * GIB,
+            Self::Results => 512 * MIB,
             Self::Toolchains => 16 * MIB,
         }
     }
@@ -111,7 +115,7 @@ impl PinnedFiles {
 pub struct Cache {
     root: OnceLock<PathBuf>,
     /// For each area, how many more bytes may be stored before its size is measured again.
-    headroom: [AtomicU64; 4],
+    headroom: [AtomicU64; 5],
 }
 
 impl Cache {
@@ -137,7 +141,7 @@ impl Cache {
             Err(error) => {
                 // Something that cannot be opened would keep the entry from being stored again.
                 if error.kind() == io::ErrorKind::PermissionDenied || path.is_symlink() {
-                    remove_damaged(&path, inode(path.symlink_metadata()));
+                    remove_even_if_locked(&path, inode(path.symlink_metadata()));
                 }
                 return Ok(None);
             }
@@ -151,7 +155,7 @@ impl Cache {
         }
         let entry = CacheEntry { path, _lock: lock };
         if !entry.is_intact()? {
-            remove_damaged(&entry.path, opened);
+            remove_even_if_locked(&entry.path, opened);
             return Ok(None);
         }
         // Eviction goes by the time of modification, so this marks the entry as recently used.
@@ -196,6 +200,20 @@ impl Cache {
         self.store(area, key, |folder| {
             create_file(&folder.join(name), content).or_system_error(|| "cannot write to the cache")
         })
+    }
+
+    /// Like `store_file`, but first removes any entry for `key`, even if it is in use. Of several
+    /// processes that do this at once, any one may win.
+    pub fn replace_file(
+        &self,
+        area: CacheArea,
+        key: &str,
+        name: &str,
+        content: &Data,
+    ) -> Result<()> {
+        let path = self.root()?.join(area.folder_name()).join(key);
+        remove_even_if_locked(&path, inode(path.metadata()));
+        self.store_file(area, key, name, content).map(drop)
     }
 
     /// Returns the folders of the entries whose keys start with `prefix`. They are neither locked nor
@@ -320,14 +338,14 @@ fn inode(file: io::Result<fs::Metadata>) -> Option<u64> {
     file.ok().map(|file| file.ino())
 }
 
-/// Removes an entry even if it is in use, unless it no longer has the inode `damaged`. Another
+/// Removes an entry even if it is in use, unless it no longer has the inode `unwanted`. Another
 /// process may have found the same damage, and have stored the entry again already.
-fn remove_damaged(entry: &Path, damaged: Option<u64>) {
+fn remove_even_if_locked(entry: &Path, unwanted: Option<u64>) {
     let remove = || -> io::Result<()> {
         let area_folder = entry.parent().unwrap_or(entry);
         let area_lock = File::open(area_folder)?;
         _ = area_lock.lock();
-        if !entry.is_symlink() && inode(entry.metadata()) != damaged {
+        if !entry.is_symlink() && inode(entry.metadata()) != unwanted {
             return Ok(());
         }
         if entry.is_symlink() || !entry.is_dir() {

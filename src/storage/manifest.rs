@@ -22,7 +22,7 @@ const WORTH_SAVING: u64 = MIB;
 
 /// If the machine loses power, a file can keep its stamp and lose its content. So stamps are only
 /// trusted until the next boot.
-static BOOT_ID: LazyLock<String> =
+pub(super) static BOOT_ID: LazyLock<String> =
     LazyLock::new(|| fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default());
 
 #[derive(Serialize, Deserialize)]

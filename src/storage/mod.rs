@@ -2,7 +2,9 @@
 
 mod archive;
 mod cache;
+mod file_digests;
 mod manifest;
+mod records;
 mod tar;
 mod write;
 pub mod zip;
@@ -11,6 +13,8 @@ use std::path::PathBuf;
 
 pub use archive::{archive_stem, decode_name, unpack_archive};
 pub use cache::{Cache, CacheArea, CacheEntry, PinnedFiles};
+pub use file_digests::FileDigests;
+pub use records::RecordStore;
 #[cfg(feature = "server")]
 pub use write::UNFINISHED_PREFIX;
 pub use write::{create_file, remove_unfinished_files, write_atomically, write_new, write_report};

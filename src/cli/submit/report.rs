@@ -41,6 +41,7 @@ pub fn text(
         score: group.score,
         max_score: group.max_score,
         has_subgroups: false,
+        verdict_without_needs: None,
     });
     let result = SubmissionResult {
         format: SubmissionResult::FORMAT,

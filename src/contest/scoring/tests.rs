@@ -59,6 +59,7 @@ fn with_groups(minute: i64, score: f64, groups: &[Group]) -> Submission {
         score,
         max_score: Some(max_score),
         has_subgroups: false,
+        verdict_without_needs: None,
     };
     let group_rules = |&(parent, _, _, is_added_to_parent): &Group| GroupRules {
         parent,

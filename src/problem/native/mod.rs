@@ -73,7 +73,7 @@ pub fn load(id: &str, folder: ProblemFolder, path: &Path, prefix: &str) -> Resul
     )?;
     groups::require_tests_in_every_group(context, &groups.list, &tests)?;
     let expected = ExpectedFile::open(&folder, prefix)?;
-    expected.fill_in_answers(&mut tests, &mut warnings)?;
+    expected.fill_in_answers(&mut tests, &mut warnings, &Data::digest)?;
 
     let mut problem = Problem {
         title: file.title,

@@ -75,7 +75,7 @@ impl VerifiedProblemView {
             plot: verified.run_times.reference.iter().map(PlotRow::for_reference).collect(),
             ..Self::default()
         };
-        for VerifiedSolution { solution, outcome } in &verified.solutions {
+        for VerifiedSolution { solution, outcome, .. } in &verified.solutions {
             match outcome {
                 SolutionOutcome::Judged { result, mismatch } => {
                     view.solutions.push(SolutionView::new(solution, result, mismatch.as_deref()));
@@ -96,6 +96,11 @@ impl VerifiedProblemView {
         view
     }
 
+    fn has_overruled_groups(&self) -> bool {
+        let mut cells = self.solutions.iter().flat_map(|solution| &solution.groups);
+        cells.any(|cell| cell.is_overruled_by_needs)
+    }
+
     /// Returns the section for a problem that could not be verified at all.
     fn for_error(id: &str, error: &Error) -> Self {
         let text = printable_lines(error.to_string().as_bytes());
@@ -113,6 +118,9 @@ fn summary_of(verified: &Verified) -> String {
     });
     for (language, limit) in &verified.run_times.language_limits {
         facts.push(format!("{} for {language}", show_duration(*limit)));
+    }
+    if verified.is_incremental {
+        facts.push(verified.runs.to_string());
     }
     printable(facts.join(" · "))
 }
@@ -156,23 +164,39 @@ struct SolutionView {
     mismatch: Option<String>,
     verdict: Badge,
     score: String,
-    /// The verdict and the score of each group.
-    groups: Vec<(Badge, String)>,
+    groups: Vec<GroupCell>,
     marks: Vec<TestMark>,
     submission: SubmissionView,
 }
 
 impl SolutionView {
     fn new(solution: &Solution, result: &SubmissionResult, mismatch: Option<&str>) -> Self {
-        let group_cell = |group: &GroupResult| (group.verdict.into(), rounded(group.score, 2));
         Self {
             file: printable(&solution.file),
             mismatch: mismatch.map(printable),
             verdict: result.verdict.into(),
             score: show_points(result.score),
-            groups: result.groups.iter().map(group_cell).collect(),
+            groups: result.groups.iter().map(GroupCell::new).collect(),
             marks: result.tests.iter().map(TestMark::new).collect(),
             submission: SubmissionView::new(result, list_source(&solution.source)),
+        }
+    }
+}
+
+/// One solution's result in one group.
+struct GroupCell {
+    /// The verdict of the group's own tests.
+    verdict: Badge,
+    score: String,
+    is_overruled_by_needs: bool,
+}
+
+impl GroupCell {
+    fn new(group: &GroupResult) -> Self {
+        Self {
+            verdict: group.own_verdict().into(),
+            score: rounded(group.score, 2),
+            is_overruled_by_needs: group.is_overruled_by_needs(),
         }
     }
 }

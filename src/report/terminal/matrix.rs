@@ -31,6 +31,13 @@ pub fn cells(result: &SubmissionResult) -> Vec<String> {
     vec![marks]
 }
 
+/// Returns the line that explains the parentheses, if the cells of `result` have any.
+pub fn legend(result: &SubmissionResult) -> Option<String> {
+    let has_parentheses = leaf_groups(result).into_iter().any(GroupResult::is_overruled_by_needs);
+    let text = "a verdict in parentheses earns no points, because a needed group did not pass";
+    has_parentheses.then(|| paint(DIM, text))
+}
+
 fn leaf_groups(result: &SubmissionResult) -> Vec<&GroupResult> {
     result.groups.iter().filter(|group| !group.has_subgroups).collect()
 }
@@ -41,7 +48,12 @@ fn group_heading(group: &GroupResult) -> String {
 }
 
 fn group_cell(group: &GroupResult) -> String {
-    format!("{} {}", show_verdict(group.verdict), rounded(group.score, 2))
+    let verdict = show_verdict(group.own_verdict());
+    let score = rounded(group.score, 2);
+    if group.is_overruled_by_needs() {
+        return format!("({verdict}) {score}");
+    }
+    format!("{verdict} {score}")
 }
 
 fn tests_per_mark(result: &SubmissionResult) -> usize {

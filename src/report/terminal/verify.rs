@@ -5,7 +5,7 @@ use super::style::{BOLD, DIM, GREEN, RED, YELLOW, paint, show_verdict};
 use super::text::{ReportText, with_hanging_indent};
 use super::{matrix, table};
 use crate::model::units::show_duration;
-use crate::model::{SubmissionResult, Verdict, count_of, printable};
+use crate::model::{Verdict, count_of, printable};
 use crate::report::PerProblem;
 use crate::report::scores::show_points;
 use crate::workflow::verify::{SolutionOutcome, Verified, VerifiedSolution};
@@ -29,19 +29,22 @@ pub fn verified(id: &str, verified: &Verified) -> String {
     add_findings(&mut report, &paint(YELLOW, "warning:"), &verified.warnings);
 
     report.lines("  ", solutions_table(&verified.solutions));
-    for VerifiedSolution { solution, outcome } in &verified.solutions {
+    let mut results = verified.solutions.iter().filter_map(VerifiedSolution::result);
+    report.lines("  ", results.find_map(matrix::legend));
+    for VerifiedSolution { solution, outcome, .. } in &verified.solutions {
         if let SolutionOutcome::Skipped(reason) = outcome {
             let file = printable(&solution.file);
             report.line(format!("  {} {file}: {}", paint(YELLOW, "skipped"), printable(reason)));
         }
     }
-    for VerifiedSolution { solution, outcome } in &verified.solutions {
-        if let SolutionOutcome::Judged { result, mismatch: Some(_) } = outcome
-            && let Some(explanation) = explain_result(result)
-        {
-            report.line(format!("  {}:", printable(&solution.file)));
+    for solution in verified.solutions.iter().filter(|solution| solution.breaks_label()) {
+        if let Some(explanation) = explain_result(solution) {
+            report.line(format!("  {}:", printable(&solution.solution.file)));
             report.lines("    ", explanation.lines());
         }
+    }
+    if verified.is_incremental {
+        report.line(format!("  {}", paint(DIM, verified.runs)));
     }
     report.into_string()
 }
@@ -78,7 +81,7 @@ fn add_findings(report: &mut ReportText, label: &str, findings: &[String]) {
 /// Returns a table with a row for each solution that was judged. It is empty if none was.
 fn solutions_table(solutions: &[VerifiedSolution]) -> Vec<String> {
     let mut rows = Vec::new();
-    for VerifiedSolution { solution, outcome } in solutions {
+    for VerifiedSolution { solution, outcome, .. } in solutions {
         let SolutionOutcome::Judged { result, mismatch } = outcome else { continue };
         if rows.is_empty() {
             let mut headings = ["", "", "", "score", "time"].map(|text| paint(DIM, text)).to_vec();
@@ -99,12 +102,13 @@ fn solutions_table(solutions: &[VerifiedSolution]) -> Vec<String> {
     table::align("<<<>>", &rows)
 }
 
-/// Returns the text that explains a solution's verdict, or `None` if nothing failed.
-fn explain_result(result: &SubmissionResult) -> Option<String> {
+/// Returns the text that explains why a label does not hold, or `None` if no failure is the cause.
+fn explain_result(solution: &VerifiedSolution) -> Option<String> {
+    let result = solution.result()?;
     let mut explanation = ReportText::default();
     if let Some(fault) = &result.grader_fault {
         explanation.line(printable(fault));
-    } else if let Some(test) = result.deciding_test() {
+    } else if let Some(test) = solution.test_to_explain() {
         explain_test(&mut explanation, test);
     } else if result.verdict == Verdict::CompileError {
         explanation.lines("", result.compilation.log.lines().take(MAX_COMPILER_LINES));

@@ -4,11 +4,16 @@ use std::collections::{HashMap, HashSet};
 
 use super::findings::Verified;
 use crate::input_format::ReachedBounds;
-use crate::judge::{Job, PreparedProblem, TestWorker, Validity};
+use crate::judge::{Job, PreparedProblem, RunRecords, TestWorker, ValidationKeys, Validity};
 use crate::model::{Result, Stage};
 use crate::problem::Test;
 
-pub fn check(job: &Job, problem: &PreparedProblem, verified: &mut Verified) -> Result<()> {
+pub fn check(
+    job: &Job,
+    problem: &PreparedProblem,
+    records: &RunRecords,
+    verified: &mut Verified,
+) -> Result<()> {
     let definition = problem.definition();
     // Duplicates of a test need validating only once, unless their groups use other validator flags.
     let mut seen = HashSet::new();
@@ -17,9 +22,16 @@ pub fn check(job: &Job, problem: &PreparedProblem, verified: &mut Verified) -> R
         Some(original) => seen.insert((original, &test.test_settings.validations)),
         None => true,
     });
+    let keys = ValidationKeys::new(job, problem)?;
+    let has_rules = definition.input_format.is_some() || !definition.validators.is_empty();
     let validate = |worker: &mut TestWorker, test: &&Test| {
-        let digest = test.given_digest()?;
-        Ok((worker.validate(test.case()?)?, digest))
+        let digest = problem.given_digest_of(test)?;
+        let mut run = || worker.validate(test.case()?);
+        if !has_rules {
+            return Ok((run()?, digest));
+        }
+        let is_known = |validity: &Validity| !matches!(validity, Validity::Unknown(_));
+        Ok((records.reuse_or_run(keys.for_test(test)?, run, is_known)?, digest))
     };
     let stage = Stage::ValidatingInputs { problem: definition.id.clone() };
     let outcomes = job.run_stage(stage, &tests, || TestWorker::new(job, problem), validate)?;

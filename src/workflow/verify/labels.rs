@@ -1,5 +1,6 @@
 //! Compares a solution's results with its label.
 
+use super::findings::GroupLabel;
 use crate::model::units::rounded;
 use crate::model::{SubmissionResult, TestResult, Verdict, truncated};
 use crate::problem::{Expectation, Requirement, Rule, Scope};
@@ -48,14 +49,75 @@ pub struct KnownResults<'a> {
     pub has_all_tests: bool,
 }
 
-impl KnownResults<'_> {
+impl<'a> KnownResults<'a> {
     /// A label holds if any one of its expectations is met.
     pub fn status_of(self, label: &[Expectation]) -> LabelStatus {
-        let of_expectation = |expectation: &Expectation| {
-            let of_rules = expectation.rules.iter().map(|rule| self.status_of_rule(rule));
-            of_rules.fold(self.status_of_verdict(&expectation.verdicts), LabelStatus::and)
-        };
-        label.iter().map(of_expectation).reduce(LabelStatus::or).unwrap_or(LabelStatus::Holds)
+        let statuses = label.iter().map(|expectation| self.status_of_expectation(expectation));
+        statuses.reduce(LabelStatus::or).unwrap_or(LabelStatus::Holds)
+    }
+
+    /// Returns the index of the next test after `newer_tests` that can help to decide `label`, or
+    /// the number of tests if there is none.
+    pub fn next_test_to_run(self, label: &[Expectation]) -> usize {
+        let tests = &self.result.tests;
+        let next = self.newer_tests.len();
+        if self.status_of(label) != LabelStatus::Undecided {
+            return tests.len();
+        }
+        let mut undecided_groups = Vec::new();
+        for rule in label.iter().flat_map(|expectation| &expectation.rules) {
+            if self.status_of_rule(rule) == LabelStatus::Undecided {
+                if !is_about_a_group(rule) {
+                    return next;
+                }
+                undecided_groups.push(&rule.scope);
+            }
+        }
+        let is_needed =
+            |&index: &usize| undecided_groups.iter().any(|scope| scope.covers(&tests[index].name));
+        (next..tests.len()).find(is_needed).unwrap_or(tests.len())
+    }
+
+    /// Returns what came of each group that `label` names.
+    pub fn group_labels(self, label: &[Expectation]) -> Vec<GroupLabel> {
+        let mut group_labels = Vec::new();
+        for Rule { scope, requirement } in label.iter().flat_map(|expectation| &expectation.rules) {
+            let (Scope::Some { pattern, .. }, Requirement::GroupVerdict(allowed)) =
+                (scope, requirement)
+            else {
+                continue;
+            };
+            let all_tests = &self.result.tests;
+            let tests: Vec<usize> = (0..all_tests.len())
+                .filter(|&index| scope.covers(&all_tests[index].name))
+                .collect();
+            let holds = match self.status_of_group(scope, allowed) {
+                LabelStatus::Holds if !tests.is_empty() => Some(true),
+                LabelStatus::Fails(_) => Some(false),
+                LabelStatus::Holds | LabelStatus::Undecided => None,
+            };
+            let (group, expected) = (pattern.clone(), allowed.clone());
+            group_labels.push(GroupLabel { group, expected, holds, tests });
+        }
+        group_labels
+    }
+
+    /// If any groups are not as expected, the message is about all of those, and about nothing else.
+    fn status_of_expectation(self, expectation: &Expectation) -> LabelStatus {
+        let mut status = self.status_of_verdict(&expectation.verdicts);
+        let mut wrong_groups = Vec::new();
+        for rule in &expectation.rules {
+            match self.status_of_rule(rule) {
+                LabelStatus::Fails(message) if is_about_a_group(rule) => wrong_groups.push(message),
+                of_rule => status = status.and(of_rule),
+            }
+        }
+        if wrong_groups.is_empty() { status } else { LabelStatus::Fails(wrong_groups.join("; ")) }
+    }
+
+    fn tests_in(self, scope: &Scope) -> impl Iterator<Item = &'a TestResult> + Clone {
+        let older_tests = &self.result.tests[self.newer_tests.len()..];
+        self.newer_tests.iter().chain(older_tests).filter(move |test| scope.covers(&test.name))
     }
 
     fn status_of_verdict(self, allowed: &[Verdict]) -> LabelStatus {
@@ -72,9 +134,7 @@ impl KnownResults<'_> {
     }
 
     fn status_of_rule(self, Rule { scope, requirement }: &Rule) -> LabelStatus {
-        let older_tests = &self.result.tests[self.newer_tests.len()..];
-        let mut tests =
-            self.newer_tests.iter().chain(older_tests).filter(|test| scope.covers(&test.name));
+        let mut tests = self.tests_in(scope);
         let has_skipped = tests.clone().any(|test| test.verdict == Verdict::Skipped);
         let on_some_test = |is_found: bool, what: String| {
             if !is_found && (has_skipped || !self.has_all_tests) {
@@ -97,7 +157,7 @@ impl KnownResults<'_> {
             Requirement::Somewhere(required) => {
                 on_some_test(tests.any(|test| required.contains(&test.verdict)), any_of(required))
             }
-            Requirement::GroupVerdict(allowed) => self.status_of_group(scope, tests, allowed),
+            Requirement::GroupVerdict(allowed) => self.status_of_group(scope, allowed),
             Requirement::Message(text) => on_some_test(
                 tests.any(|test| test.checker_output.contains(text) || test.message.contains(text)),
                 format!("the message `{}`", truncated(text, 40)),
@@ -118,19 +178,13 @@ impl KnownResults<'_> {
         }
     }
 
-    /// Checks the verdict of one group, which is that of the first of its `tests` that fails.
-    fn status_of_group<'t>(
-        self,
-        scope: &Scope,
-        tests: impl Iterator<Item = &'t TestResult>,
-        allowed: &[Verdict],
-    ) -> LabelStatus {
+    /// Checks the verdict of one group, which is that of the first of its tests that fails.
+    fn status_of_group(self, scope: &Scope, allowed: &[Verdict]) -> LabelStatus {
         let Scope::Some { pattern: group, tests: members, .. } = scope else {
             return self.status_of_verdict(allowed);
         };
-        let tests: Vec<&TestResult> = tests.collect();
+        let tests: Vec<&TestResult> = self.tests_in(scope).collect();
         let expected = format!("{} in group {group}", any_of(allowed));
-        let is_whole_group = tests.len() == members.len();
         match tests.iter().find(|test| test.verdict != Verdict::Accepted) {
             Some(test) if test.verdict == Verdict::Skipped => LabelStatus::Undecided,
             Some(TestResult { name, verdict, .. }) => LabelStatus::holds_if(
@@ -139,7 +193,7 @@ impl KnownResults<'_> {
             ),
             None if allowed.contains(&Verdict::Accepted) => LabelStatus::Holds,
             // The solution may yet fail on a test that was left out.
-            None if !is_whole_group => LabelStatus::Undecided,
+            None if tests.len() < members.len() => LabelStatus::Undecided,
             None => LabelStatus::Fails(match tests.as_slice() {
                 [only] => format!("expected {expected}, but got AC on its test {}", only.name),
                 _ => format!("expected {expected}, but got AC on all its {} tests", tests.len()),
@@ -165,6 +219,10 @@ impl KnownResults<'_> {
         let holds = !scores.is_empty() && scores.into_iter().all(is_allowed);
         LabelStatus::holds_if(holds, format!("{expected}{}", describe(scope)))
     }
+}
+
+fn is_about_a_group(rule: &Rule) -> bool {
+    matches!(rule.requirement, Requirement::GroupVerdict(_))
 }
 
 /// Returns a text such as `WA or TLE`.

@@ -12,26 +12,50 @@ mod run_times;
 mod solutions;
 mod timing;
 
-use crate::judge::{Job, PrepareOptions, Role, prepare, require_toolchain};
-use crate::model::{Error, Result};
+use std::sync::Arc;
+
+use crate::judge::{
+    Job, PrepareOptions, Role, RunRecords, open_records, prepare, require_toolchain,
+};
+use crate::model::{Diagnostic, Error, Event, Result};
 use crate::problem::{Checker, InputRecipe, Problem, TestFilter};
 pub use findings::{SolutionOutcome, Verified, VerifiedSolution};
 pub use run_times::ReferenceTimes;
 
-/// With `fail_fast`, each solution stops as soon as its label is decided.
+#[derive(Clone, Copy, Default)]
+pub struct VerifyOptions {
+    /// Whether each solution stops as soon as its label is decided.
+    pub fail_fast: bool,
+    /// Whether the recorded results of earlier runs are used. New results are always recorded.
+    pub incremental: bool,
+}
+
 pub fn verify(
     job: &Job,
     problem: Problem,
     filter: &TestFilter,
-    fail_fast: bool,
+    VerifyOptions { fail_fast, incremental }: VerifyOptions,
 ) -> Result<Verified> {
     let folder = format!("{}/", problem.folder.display());
     let mut verified = Verified {
         time_limit: problem.limits.time,
         tests: filter.apply(&problem)?.len(),
+        is_incremental: incremental,
         ..Verified::default()
     };
-    match run_checks(job, problem, filter, fail_fast, &mut verified) {
+    let id = problem.id.clone();
+    let records = Arc::new(open_records(job, &problem, incremental)?);
+    let outcome = run_checks(job, problem, filter, fail_fast, &records, &mut verified);
+    // A result that was reached while the job was being cancelled cannot be trusted.
+    job.cancellation().check()?;
+    if let Err(error) = records.save()
+        && incremental
+    {
+        let message = format!("the results of {id} are not kept for the next run: {error}");
+        job.emit(Event::warning(Diagnostic::new(message)));
+    }
+    verified.runs = records.counts();
+    match outcome {
         // A failure of the problem's own programs is what `verify` is there to find.
         Err(Error::Fault(fault)) => verified.errors.push(fault.to_string()),
         outcome => outcome?,
@@ -53,6 +77,7 @@ fn run_checks(
     mut problem: Problem,
     filter: &TestFilter,
     fail_fast: bool,
+    records: &Arc<RunRecords>,
     verified: &mut Verified,
 ) -> Result<()> {
     require_toolchains(job, &problem)?;
@@ -67,6 +92,7 @@ fn run_checks(
         derive_time_limit: true,
         build_reference: true,
         build_validators: true,
+        records: Some(records.clone()),
         ..PrepareOptions::default()
     };
     let prepared = prepare(job, problem, &options)?;
@@ -78,14 +104,14 @@ fn run_checks(
     verified.run_times.language_limits = run_times::language_limits(problem);
     prepared.require_programs(|role| role != Role::Reference)?;
 
-    inputs::check(job, &prepared, verified)?;
-    let (mut tests, reference_time) = reference::check(job, &prepared, verified)?;
+    inputs::check(job, &prepared, records, verified)?;
+    let (mut tests, reference_time) = reference::check(job, &prepared, records, verified)?;
     tests.retain(|test| test.answer.data().is_some() || !problem.needs_answers());
     let answered = prepared.with_remaining_tests(tests);
-    probes::check(job, &answered, verified)?;
+    probes::check(job, &answered, records, verified)?;
     calls::check(job, &answered, verified)?;
     solutions::check(job, &answered, &prepared, fail_fast, verified)?;
-    leniency::check(job, &answered, verified)?;
+    leniency::check(job, &answered, records, verified)?;
     if answered.has_all_tests() {
         timing::check(problem, reference_time, !fail_fast, verified);
     }

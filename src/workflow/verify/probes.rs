@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::findings::Verified;
-use crate::judge::{Job, PreparedProblem, TestWorker};
+use crate::judge::{Job, JuryKeys, PreparedProblem, RunRecords, TestWorker};
 use crate::model::{Context, Data, Result, Verdict, is_blank};
 
 const GARBAGE: &[u8] = b"garbage -99999999999999999999999 1e999 nan \xff\x00\x1b %s\n";
@@ -30,7 +30,12 @@ fn malformed_outputs(answer: &[u8]) -> Vec<(&'static str, Data)> {
 
 /// It is an error if the checker fails on one of the outputs, and a warning if it accepts one. Each
 /// kind of output is reported once at most.
-pub fn check(job: &Job, problem: &PreparedProblem, verified: &mut Verified) -> Result<()> {
+pub fn check(
+    job: &Job,
+    problem: &PreparedProblem,
+    records: &RunRecords,
+    verified: &mut Verified,
+) -> Result<()> {
     let definition = problem.definition();
     // In an interactive problem, the checker reads what the interactor wrote, and never a
     // contestant's output.
@@ -38,6 +43,7 @@ pub fn check(job: &Job, problem: &PreparedProblem, verified: &mut Verified) -> R
         return Ok(());
     }
     let mut worker = TestWorker::new(job, problem);
+    let keys = JuryKeys::of_checker(job, problem)?;
     let mut reported = HashSet::new();
     let step = problem.tests().len().div_ceil(MAX_PROBED_TESTS).max(1);
     for test in problem.tests().iter().step_by(step) {
@@ -48,12 +54,16 @@ pub fn check(job: &Job, problem: &PreparedProblem, verified: &mut Verified) -> R
             if reported.contains(kind) {
                 continue;
             }
-            let checked = worker.check(test.case()?, &output)?;
-            match checked.verdict {
+            let run = || {
+                let checked = worker.check(test.case()?, &output)?;
+                Ok((checked.verdict, checked.message))
+            };
+            let key = keys.for_test(test, kind)?;
+            let (verdict, message) =
+                records.reuse_or_run(key, run, |(verdict, _)| verdict.is_final())?;
+            match verdict {
                 Verdict::JudgeError => {
-                    verified
-                        .errors
-                        .push(format!("on {kind} output for test {name}, {}", checked.message));
+                    verified.errors.push(format!("on {kind} output for test {name}, {message}"));
                 }
                 Verdict::Accepted => {
                     verified

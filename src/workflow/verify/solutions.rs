@@ -27,7 +27,13 @@ pub fn check(
             Ok(compiled) => judge_solution(job, problem, solution, &compiled, earlier, fail_fast)?,
             Err(reason) => SolutionOutcome::Skipped(reason),
         };
-        Ok(VerifiedSolution { solution: solution.clone(), outcome })
+        let mut group_labels = Vec::new();
+        if let SolutionOutcome::Judged { result, .. } = &outcome {
+            let has_all_tests = problem.has_all_tests();
+            let known = KnownResults { result, newer_tests: &[], has_all_tests };
+            group_labels = known.group_labels(&solution.expectations);
+        }
+        Ok(VerifiedSolution { solution: solution.clone(), outcome, group_labels })
     };
     let stage = Stage::JudgingSolutions { problem: definition.id.clone() };
     verified.solutions = job.run_stage(stage, &definition.solutions, || (), verify_one)?;
@@ -81,24 +87,28 @@ fn judge_solution(
     fail_fast: bool,
 ) -> Result<SolutionOutcome> {
     let has_all_tests = problem.has_all_tests();
-    let status = |result: &SubmissionResult, newer_tests: &[TestResult]| {
-        KnownResults { result, newer_tests, has_all_tests }.status_of(&solution.expectations)
+    let label = &solution.expectations;
+    let status = |result: &SubmissionResult| {
+        KnownResults { result, newer_tests: &[], has_all_tests }.status_of(label)
     };
     let options = JudgeOptions {
         stop: if fail_fast { StopPolicy::FailFast } else { StopPolicy::RunAll },
         stored: earlier,
-        allows_extra_time: !fail_fast && solution.may_time_out(),
+        // This does not depend on the label, so that the results can be reused under any label.
+        allows_extra_time: !fail_fast,
         ..JudgeOptions::default()
     };
     let mut result = judge_compiled(job, problem, compiled, options)?;
     // Some labels are about more than the verdict, such as a score, so they need more tests.
-    if fail_fast && status(&result, &[]) == LabelStatus::Undecided {
-        let is_decided = |tests: &[TestResult]| status(&result, tests) != LabelStatus::Undecided;
-        let stop = StopPolicy::When(&is_decided);
+    if fail_fast && status(&result) == LabelStatus::Undecided {
+        let next_test = |newer_tests: &[TestResult]| {
+            KnownResults { result: &result, newer_tests, has_all_tests }.next_test_to_run(label)
+        };
+        let stop = StopPolicy::SkipTo(&next_test);
         let options = JudgeOptions { stop, stored: &result.tests, ..options };
         result = judge_compiled(job, problem, compiled, options)?;
     }
-    let mismatch = match status(&result, &[]) {
+    let mismatch = match status(&result) {
         LabelStatus::Holds => None,
         LabelStatus::Fails(expected) => Some(expected),
         LabelStatus::Undecided if has_all_tests => Some("expected it to get a score".into()),

@@ -3,9 +3,9 @@
 
 use std::time::Duration;
 
-use super::findings::{Verified, VerifiedSolution};
-use crate::model::Verdict;
+use super::findings::{GroupLabel, Verified, VerifiedSolution};
 use crate::model::units::show_duration;
+use crate::model::{Usage, Verdict};
 use crate::problem::Problem;
 
 /// The factor that should lie between the limit and each solution. The speeds of machines differ
@@ -17,6 +17,8 @@ const MARGIN: u32 = 2;
 struct TimedSolution<'a> {
     time: Duration,
     name: &'a str,
+    /// It is set if only the tests of this group count.
+    group: Option<&'a str>,
 }
 
 /// `measured_slowness` says whether the slow solutions were allowed to run past the limit. If they
@@ -27,9 +29,23 @@ pub fn check(
     measured_slowness: bool,
     verified: &mut Verified,
 ) {
-    let mut slowest_accepted = TimedSolution { time: reference_time, name: "the reference" };
+    let mut slowest_accepted =
+        TimedSolution { time: reference_time, name: "the reference", group: None };
     let mut too_slow = Vec::new();
     for solution in &verified.solutions {
+        for label in &solution.group_labels {
+            let Some(timed) = time_in_group(problem, solution, label) else { continue };
+            let must_pass = label
+                .expected
+                .iter()
+                .all(|verdict| matches!(verdict, Verdict::Accepted | Verdict::Partial));
+            if must_pass && timed.time <= problem.limits.time {
+                slowest_accepted = slowest_accepted.max(timed);
+            }
+            if measured_slowness && label.expected == [Verdict::TimeLimit] {
+                too_slow.push(timed);
+            }
+        }
         let Some((timed, is_within_limit)) = time_of(problem, solution) else { continue };
         if is_within_limit && solution.solution.is_correct() {
             slowest_accepted = slowest_accepted.max(timed);
@@ -61,7 +77,32 @@ fn time_of<'a>(
     }
     let (cpu, _) = result.peak_usage()?;
     let time = cpu.div_f64(problem.time_factor(result.compilation.language.as_deref()));
-    Some((TimedSolution { time, name: &solution.solution.file }, cpu <= result.limits.time))
+    Some((
+        TimedSolution { time, name: &solution.solution.file, group: None },
+        cpu <= result.limits.time,
+    ))
+}
+
+/// Returns a solution's time in one group of its label, if the time can be relied on. It cannot if a
+/// run reached the wall limit, or was stopped without the extra time that shows how slow it is.
+fn time_in_group<'a>(
+    problem: &Problem,
+    solution: &'a VerifiedSolution,
+    label: &'a GroupLabel,
+) -> Option<TimedSolution<'a>> {
+    let result = solution.result().filter(|_| !solution.breaks_label())?;
+    let usages: Vec<Usage> =
+        label.tests.iter().filter_map(|&index| result.tests[index].usage).collect();
+    let was_stopped_early = |usage: &Usage| {
+        usage.signal.is_some()
+            && (result.limits.time..result.limits.time * MARGIN).contains(&usage.cpu)
+    };
+    if usages.iter().any(|usage| usage.wall >= result.limits.wall() || was_stopped_early(usage)) {
+        return None;
+    }
+    let cpu = usages.iter().map(|usage| usage.cpu).max()?;
+    let time = cpu.div_f64(problem.time_factor(result.compilation.language.as_deref()));
+    Some(TimedSolution { time, name: &solution.solution.file, group: Some(&label.group) })
 }
 
 /// Returns a warning for each side on which the limit is too close, and then also a better limit
@@ -72,8 +113,9 @@ fn assess(
     too_slow: Option<TimedSolution>,
 ) -> (Vec<String>, Option<Duration>) {
     let too_close_to = |solution: TimedSolution, role: &str| {
+        let group = solution.group.map(|name| format!(" in group {name}")).unwrap_or_default();
         format!(
-            "the time limit of {} is too close to {}, the {role}, which takes {}",
+            "the time limit of {} is too close to {}{group}, the {role}, which takes {}",
             show_duration(limit),
             solution.name,
             show_duration(solution.time)
@@ -125,7 +167,7 @@ mod tests {
     use super::*;
 
     fn assessed(accepted: u64, too_slow: Option<u64>) -> (usize, Option<u128>) {
-        let timed = |ms| TimedSolution { time: Duration::from_millis(ms), name: "a" };
+        let timed = |ms| TimedSolution { time: Duration::from_millis(ms), name: "a", group: None };
         let (warnings, suggestion) =
             assess(Duration::from_secs(1), timed(accepted), too_slow.map(timed));
         (warnings.len(), suggestion.map(|time| time.as_millis()))
@@ -141,7 +183,7 @@ mod tests {
 
     #[test]
     fn a_suggested_limit_gets_no_warning_itself() {
-        let timed = |ms| TimedSolution { time: Duration::from_millis(ms), name: "a" };
+        let timed = |ms| TimedSolution { time: Duration::from_millis(ms), name: "a", group: None };
         for accepted in (0..1000).step_by(7) {
             for too_slow in (1001..2000).step_by(13) {
                 let assess_at = |limit| assess(limit, timed(accepted), Some(timed(too_slow)));

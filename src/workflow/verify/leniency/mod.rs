@@ -8,12 +8,17 @@ mod shared_outputs;
 mod weak_answers;
 
 use super::findings::Verified;
-use crate::judge::{Job, PreparedProblem};
+use crate::judge::{Job, PreparedProblem, RunRecords};
 use crate::model::{Context, Result};
 use expectations::Expectations;
 
 /// To be called after the solutions have been judged, as it uses the outputs of the accepted ones.
-pub fn check(job: &Job, problem: &PreparedProblem, verified: &mut Verified) -> Result<()> {
+pub fn check(
+    job: &Job,
+    problem: &PreparedProblem,
+    records: &RunRecords,
+    verified: &mut Verified,
+) -> Result<()> {
     let definition = problem.definition();
     let Some(checker) = definition.lenient_checker().filter(|_| definition.is_batch()) else {
         return Ok(());
@@ -21,7 +26,8 @@ pub fn check(job: &Job, problem: &PreparedProblem, verified: &mut Verified) -> R
     let cannot_compare = || "cannot compare the answers";
     let expectations =
         Expectations::read(checker, problem.tests()).or_system_error(cannot_compare)?;
-    let outputs = right_outputs::collect(job, problem, &expectations, &verified.solutions)?;
+    let outputs =
+        right_outputs::collect(job, problem, records, &expectations, &verified.solutions)?;
 
     let warnings = &mut verified.warnings;
     warnings.extend(
