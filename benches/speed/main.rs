@@ -15,6 +15,7 @@ mod runtimes;
 mod server;
 mod stress;
 mod timing;
+mod verifying;
 
 use bench_dir::BenchDir;
 
@@ -29,6 +30,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("interrupt", large_inputs::interruption),
     ("chains", large_inputs::long_chains),
     ("resume", large_inputs::resumed_generation),
+    ("incremental", verifying::unchanged_problems),
     ("single", judging::single_test),
     ("compile", judging::compilation),
     ("java", runtimes::java),

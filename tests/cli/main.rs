@@ -66,4 +66,6 @@ mod support;
 mod toolchains;
 mod verdicts;
 mod verify;
+mod verify_groups;
+mod verify_incremental;
 mod zips;
