@@ -11,9 +11,9 @@ groups:
   - {name: many, points: 70, scoring: min, needs: [few]}
 solutions:
   - {file: solutions/subset_sums.cpp, expect: AC, score: 100}
-  - {file: solutions/all_splits.c, expect: TLE, score: 30}
-  - {file: solutions/difference_only.py, expect: PA, score: 15}
-  - {file: solutions/greedy.py, expect: WA, score: 0}
+  - {file: solutions/all_splits.c, expect: {few: AC, many: TLE}, score: 30}
+  - {file: solutions/difference_only.py, expect: {few: PA, many: PA}, score: 15}
+  - {file: solutions/greedy.py, expect: {few: WA, many: WA}, score: 0}
 tests:
   - {name: sample, sample: true, input: "3\n2 7 4", output: "1\nABA"}
   - {name: alone, group: few, input: "1\n1"}
