@@ -27,37 +27,94 @@ pub enum FormatStatement {
     Line { fields: Range<usize>, condition: Option<Expression> },
     /// `repeat TIMES: BODY`.
     Repeat { times: Expression, body: Vec<FormatStatement> },
-    /// `tree VERTICES`, which stands for one line for each edge of a tree.
-    Tree { vertices: Expression },
+    /// `tree VERTICES` or `graph VERTICES EDGES`, which stands for one line for each edge.
+    Graph(Graph),
+    /// `where CONDITION` on a line of its own, which stands for no line of input. `sums` has the
+    /// indices of the `FieldType::Sum` fields in the condition. They start again from 0 once the
+    /// condition has been checked.
+    Where { sums: Range<usize>, condition: Expression },
 }
 
-/// A named integer, array or word.
+/// A list of edges. Each is a line with two vertices, and then the further fields.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    pub vertices: Expression,
+    /// The number of edges. It is `None` for `tree`, which has at least one vertex, one edge fewer
+    /// than vertices, and the properties `connected` and `acyclic`.
+    pub edges: Option<Expression>,
+    pub properties: GraphProperties,
+    /// The number of the first vertex, which is 1, or 0 after `from 0`.
+    pub first_vertex: usize,
+    /// The indices of the fields that follow the vertices on each line. There may be none.
+    pub fields: Range<usize>,
+    /// The `where` condition that each line must meet.
+    pub condition: Option<Expression>,
+    /// The bytes from the keyword to the last word before the fields.
+    pub span: Range<usize>,
+}
+
+/// The words that may follow `graph n m`. Without any, loops and repeated edges are allowed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct GraphProperties {
+    /// There is no loop and no repeated edge. If the graph is directed, `1 2` and `2 1` differ.
+    pub simple: bool,
+    /// Every vertex can be reached from every other, if directions are ignored.
+    pub connected: bool,
+    pub directed: bool,
+    /// There is no cycle. A loop is a cycle. A repeated edge is one only in an undirected graph.
+    pub acyclic: bool,
+}
+
+/// A named number, array or word, or a sum.
+///
+/// In an expression, a field stands for one integer: a number for itself, a word for its length
+/// (written `len(s)`), an array for the total of its elements (only as the whole term of a sum),
+/// and a sum for its total so far.
 #[derive(Clone, Debug)]
 pub struct DeclaredField {
+    /// The name. That of a sum is its text, such as `sum(n*m)`.
     pub name: String,
     pub field_type: FieldType,
+    /// How many digits a real number may have after its point, or 0 for an integer. A real number
+    /// is held as an integer, multiplied by `10^decimals`, and so are the bounds of its field.
+    pub decimals: u32,
     /// Whether this field is a count: an integer that determines the size of something later in the
     /// input, either directly or through the bounds of another count.
     pub is_count: bool,
+    /// Whether this is a word or an array that some expression uses.
+    pub is_measured: bool,
+    /// The indices of the sums whose terms have this as their last field. Each of them grows by the
+    /// value of its term at the end of every line that has this field.
+    pub sums: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
 pub enum FieldType {
-    /// An integer, as in `n:1..100`.
-    Integer(Interval),
-    /// An array of integers, as in `a[n]:1..100 distinct sorted`.
-    Array { length: Expression, values: Interval, distinct: bool, sorted: bool },
+    /// One number, as in `n:1..100` or `x:0.0..1.0 decimals 6`.
+    Number(Interval),
+    /// An array of numbers, as in `a[n]:1..100 distinct sorted`.
+    ///
+    /// `p[n]:permutation` is the array `p[n]:1..n distinct` with `permutation` set. Its bounds were
+    /// not written, so their spans are those of the keyword.
+    Array { length: Expression, values: Interval, distinct: bool, sorted: bool, permutation: bool },
     /// A word, as in `s[1..50]:{a-z}`. The alphabet is sorted and has no duplicates.
     Word { length: Interval, alphabet: Vec<char> },
+    /// `sum(TERM)` in a `Where` statement. It is on no line of the input.
+    ///
+    /// `low` and `high` are the inclusive bounds that the condition puts on the sum, where it plainly
+    /// does. They add nothing to the condition, and only serve drawing, shrinking and reports.
+    Sum { term: Expression, low: Option<Expression>, high: Option<Expression> },
 }
 
 impl FieldType {
-    /// Returns the interval that bounds an integer, the elements of an array, or a word's length.
-    pub fn interval(&self) -> &Interval {
+    /// Returns the interval that bounds a number, the elements of an array, or a word's length. A sum
+    /// has none.
+    pub fn interval(&self) -> Option<&Interval> {
         match self {
-            Self::Integer(interval) => interval,
-            Self::Array { values, .. } => values,
-            Self::Word { length, .. } => length,
+            Self::Number(interval) => Some(interval),
+            Self::Array { values, .. } => Some(values),
+            Self::Word { length, .. } => Some(length),
+            Self::Sum { .. } => None,
         }
     }
 }

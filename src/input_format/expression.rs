@@ -1,4 +1,7 @@
 //! The expressions that give bounds, sizes and conditions, and how they are evaluated.
+//!
+//! All arithmetic is on integers. A real number is held multiplied by a power of ten, and the parser
+//! adds the multiplications that bring two operands to the same power.
 
 use std::ops::Range;
 
@@ -11,13 +14,16 @@ pub const MAX_MAGNITUDE: i128 = 10i128.pow(37);
 pub struct Expression {
     /// The bytes of the declaration's text that the expression was parsed from.
     pub span: Range<usize>,
-    node: ExpressionNode,
+    /// The expression stands for its value divided by `10^decimals`. This is 0 for an integer and for
+    /// a condition. It plays no part in evaluation.
+    pub decimals: u32,
+    pub node: ExpressionNode,
 }
 
 #[derive(Clone, Debug)]
-enum ExpressionNode {
+pub enum ExpressionNode {
     Literal(i128),
-    /// The value of the integer field that has this index.
+    /// The value of the field that has this index. `DeclaredField` says what that is for each type.
     Field(usize),
     Binary {
         operator: Operator,
@@ -65,7 +71,7 @@ impl Operator {
     }
 
     /// Returns the result of the operation, or a message that says why there is none.
-    fn apply(self, left: i128, right: i128) -> Result<i128, &'static str> {
+    pub fn apply(self, left: i128, right: i128) -> Result<i128, &'static str> {
         let result = match self {
             Self::Divide | Self::Remainder if right == 0 => return Err("this divides by zero"),
             Self::Power if right < 0 => return Err("this has a negative exponent"),
@@ -104,11 +110,11 @@ fn divide_rounding_down(dividend: i128, divisor: i128) -> i128 {
 
 impl Expression {
     pub fn literal(value: i128, span: Range<usize>) -> Self {
-        Self { span, node: ExpressionNode::Literal(value) }
+        Self { span, decimals: 0, node: ExpressionNode::Literal(value) }
     }
 
     pub fn field(index: usize, span: Range<usize>) -> Self {
-        Self { span, node: ExpressionNode::Field(index) }
+        Self { span, decimals: 0, node: ExpressionNode::Field(index) }
     }
 
     /// Returns `left OPERATOR right`, with a span that covers both operands.
@@ -116,11 +122,23 @@ impl Expression {
         let start = left.span.start.min(right.span.start);
         let end = left.span.end.max(right.span.end);
         let node = ExpressionNode::Binary { operator, left: left.into(), right: right.into() };
-        Self { span: start..end, node }
+        Self { span: start..end, decimals: 0, node }
     }
 
     pub fn with_span(self, span: Range<usize>) -> Self {
         Self { span, ..self }
+    }
+
+    pub fn with_decimals(self, decimals: u32) -> Self {
+        Self { decimals, ..self }
+    }
+
+    /// Returns the index of the field, if the expression is nothing but a field.
+    pub fn as_field(&self) -> Option<usize> {
+        match self.node {
+            ExpressionNode::Field(index) => Some(index),
+            ExpressionNode::Literal(_) | ExpressionNode::Binary { .. } => None,
+        }
     }
 
     /// Returns whether the expression gives true or false, and not a number.

@@ -11,6 +11,7 @@
 //! product     = factor { ("*" | "/" | "%") factor }
 //! factor      = "-" factor | atom [ "^" factor ]
 //! atom        = LITERAL | NAME | "(" disjunction ")" | ("min" | "max") "(" sum { "," sum } ")"
+//!             | "len(" NAME ")" | "sum(" sum ")"
 //! ```
 
 use std::ops::Range;
@@ -18,6 +19,7 @@ use std::ops::Range;
 use super::cursor::{LineCursor, SPACES_HINT};
 use super::error::FormatError;
 use super::expression::{Expression, MAX_MAGNITUDE, Operator};
+use super::real::{MAX_DECIMALS, combine};
 
 /// The limit on the comparisons and factors in one expression. Parsing and evaluation are both
 /// recursive, so this protects the stack.
@@ -37,25 +39,38 @@ const SUM_OPERATORS: [(&str, Operator); 2] = [("+", Operator::Add), ("-", Operat
 const PRODUCT_OPERATORS: [(&str, Operator); 3] =
     [("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)];
 
-/// A function that is given a name and its span, and returns the index of the field of that name.
-pub type ResolveName<'a> = &'a dyn Fn(&str, Range<usize>) -> Result<usize, FormatError>;
-
 type ParseResult = Result<Expression, FormatError>;
 
-/// Parses an expression that gives a number.
-pub fn parse_number(cursor: &mut LineCursor, resolve_name: ResolveName) -> ParseResult {
-    let mut parser = ExpressionParser { resolve_name, part_count: 0 };
+/// Gives the names in an expression their meaning. Each method returns `Expression::field`, with the
+/// decimals of that field.
+pub trait Scope {
+    /// Returns the number that is called `name`.
+    fn number(&mut self, name: &str, span: Range<usize>) -> ParseResult;
+
+    /// Returns the length of the word that is called `name`.
+    fn length(&mut self, name: &str, span: Range<usize>) -> ParseResult;
+
+    /// Parses what follows `sum(`, up to and including the `)`. `start` is the offset of `sum`.
+    fn sum(&mut self, cursor: &mut LineCursor, start: usize) -> ParseResult {
+        let message = "a `where` with `sum` goes on a line of its own, after what it adds up";
+        Err(FormatError::new(message, start..cursor.offset - 1))
+    }
+}
+
+/// Parses an expression that gives a number, which may be real.
+pub fn parse_number(cursor: &mut LineCursor, scope: &mut dyn Scope) -> ParseResult {
+    let mut parser = ExpressionParser { scope, part_count: 0 };
     require_number(parser.sum(cursor)?)
 }
 
 /// Parses an expression that gives true or false. It may have spaces anywhere.
-pub fn parse_condition(cursor: &mut LineCursor, resolve_name: ResolveName) -> ParseResult {
-    let mut parser = ExpressionParser { resolve_name, part_count: 0 };
+pub fn parse_condition(cursor: &mut LineCursor, scope: &mut dyn Scope) -> ParseResult {
+    let mut parser = ExpressionParser { scope, part_count: 0 };
     require_condition(cursor.with_spaces(|cursor| parser.disjunction(cursor))?)
 }
 
 struct ExpressionParser<'a> {
-    resolve_name: ResolveName<'a>,
+    scope: &'a mut dyn Scope,
     part_count: usize,
 }
 
@@ -94,7 +109,7 @@ impl ExpressionParser<'_> {
         let mut chain = None;
         while let Some(operator) = eat_operator(cursor, &COMPARISON_OPERATORS) {
             let right = require_number(self.sum(cursor)?)?;
-            let comparison = Expression::binary(operator, require_number(left)?, right.clone());
+            let comparison = combine(operator, require_number(left)?, right.clone())?;
             chain = match chain {
                 Some(earlier) => Some(Expression::binary(Operator::And, earlier, comparison)),
                 None => Some(comparison),
@@ -123,7 +138,7 @@ impl ExpressionParser<'_> {
         while let Some(operator) = eat_operator(cursor, operators) {
             let left = require_number(expression)?;
             let right = require_number(parse_operand(self, cursor)?)?;
-            expression = Expression::binary(operator, left, right);
+            expression = combine(operator, left, right)?;
         }
         Ok(expression)
     }
@@ -134,7 +149,7 @@ impl ExpressionParser<'_> {
         if cursor.eat("-") {
             let zero = Expression::literal(0, cursor.offset - 1..cursor.offset);
             let operand = require_number(self.factor(cursor)?)?;
-            return Ok(Expression::binary(Operator::Subtract, zero, operand));
+            return combine(Operator::Subtract, zero, operand);
         }
         let atom = self.atom(cursor)?;
         if !cursor.eat("^") {
@@ -142,7 +157,7 @@ impl ExpressionParser<'_> {
         }
         let base = require_number(atom)?;
         let exponent = require_number(self.factor(cursor)?)?;
-        Ok(Expression::binary(Operator::Power, base, exponent))
+        combine(Operator::Power, base, exponent)
     }
 
     fn atom(&mut self, cursor: &mut LineCursor) -> ParseResult {
@@ -160,8 +175,31 @@ impl ExpressionParser<'_> {
             let call = cursor.with_spaces(|cursor| self.min_or_max_arguments(cursor, name))?;
             return Ok(call.with_span(start..cursor.offset));
         }
-        let field = (self.resolve_name)(name, start..cursor.offset)?;
-        Ok(Expression::field(field, start..cursor.offset))
+        // Without a parenthesis after them, `sum` and `len` are the names of fields.
+        if name == "sum" && cursor.rest().starts_with('(') {
+            cursor.offset += 1;
+            return cursor.with_spaces(|cursor| self.scope.sum(cursor, start));
+        }
+        if name == "len" && cursor.rest().starts_with('(') {
+            cursor.offset += 1;
+            let length = cursor.with_spaces(|cursor| self.rest_of_length(cursor))?;
+            return Ok(length.with_span(start..cursor.offset));
+        }
+        self.scope.number(name, start..cursor.offset)
+    }
+
+    /// Parses what follows `len(`, up to and including the `)`.
+    fn rest_of_length(&mut self, cursor: &mut LineCursor) -> ParseResult {
+        cursor.skip_spaces();
+        let start = cursor.offset;
+        let name = cursor.peek_name();
+        if name.is_empty() {
+            return Err(cursor.error("expected the name of a word"));
+        }
+        cursor.offset += name.len();
+        let length = self.scope.length(name, start..cursor.offset)?;
+        cursor.expect(")", "to close `len(`")?;
+        Ok(length)
     }
 
     /// Parses what follows an opening parenthesis, up to and including the closing one.
@@ -200,12 +238,14 @@ fn eat_operator(cursor: &mut LineCursor, operators: &[(&str, Operator)]) -> Opti
     None
 }
 
-/// Parses an integer such as `12`, `1_000`, `2e5` or `1.5e3`.
+/// Parses an integer such as `12`, `1_000`, `2e5` or `1.5e3`, or a real such as `0.5` or `1e-6`.
 fn parse_literal(cursor: &mut LineCursor) -> ParseResult {
     // A literal may contain a dot, but the `..` of an interval ends it.
     let rest = cursor.rest();
     let ends_literal = |&(offset, c): &(usize, char)| {
-        !(c.is_ascii_alphanumeric() || c == '.' || c == '_') || rest[offset..].starts_with("..")
+        let is_exponent_sign = c == '-' && rest[..offset].ends_with(['e', 'E']);
+        let is_part = c.is_ascii_alphanumeric() || c == '.' || c == '_' || is_exponent_sign;
+        !is_part || rest[offset..].starts_with("..")
     };
     let typed = &rest[..rest.char_indices().find(ends_literal).map_or(rest.len(), |(end, _)| end)];
     if typed.is_empty() {
@@ -215,21 +255,27 @@ fn parse_literal(cursor: &mut LineCursor) -> ParseResult {
     let span = cursor.offset..cursor.offset + typed.len();
     cursor.offset = span.end;
     match literal_value(typed) {
-        Some(value) if value <= MAX_MAGNITUDE => Ok(Expression::literal(value, span)),
-        _ => Err(FormatError::new(format!("`{typed}` is not an integer up to 1e37"), span)),
+        Some((value, decimals)) if value <= MAX_MAGNITUDE => {
+            Ok(Expression::literal(value, span).with_decimals(decimals))
+        }
+        _ => Err(FormatError::new(format!("`{typed}` is not a number up to 1e37"), span)),
     }
 }
 
-/// Returns the value of a literal, or `None` if it is malformed, too large, or has more decimal
-/// places than its exponent makes up for.
-fn literal_value(typed: &str) -> Option<i128> {
+/// Returns the integer that a literal is held as, and its decimals. Returns `None` if the literal is
+/// malformed or has too many digits.
+fn literal_value(typed: &str) -> Option<(i128, u32)> {
     let text = typed.replace('_', "").to_lowercase();
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let digits: i128 = format!("{whole}{fraction}").parse().ok()?;
-    let exponent: u32 = exponent.parse().ok()?;
-    let trailing_zeros = exponent.checked_sub(fraction.len() as u32)?;
-    digits.checked_mul(10i128.checked_pow(trailing_zeros)?)
+    let exponent: i32 = exponent.parse().ok()?;
+    let shift = exponent.checked_sub(i32::try_from(fraction.len()).ok()?)?;
+    if shift >= 0 {
+        return Some((digits.checked_mul(10i128.checked_pow(shift.unsigned_abs())?)?, 0));
+    }
+    let decimals = shift.unsigned_abs();
+    (decimals <= MAX_DECIMALS).then_some((digits, decimals))
 }
 
 fn require_number(expression: Expression) -> ParseResult {
