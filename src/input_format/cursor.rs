@@ -1,4 +1,4 @@
-//! Reads the symbols and the names on one line of a declaration, for the two parsers.
+//! Reads the symbols and the names on one line of a declaration, for the parsers.
 
 use std::ops::Range;
 
@@ -30,6 +30,11 @@ impl<'a> LineCursor<'a> {
 
     pub fn is_at_end(&self) -> bool {
         self.rest().is_empty()
+    }
+
+    /// Returns whether the line ends after any spaces, or a statement in parentheses does.
+    pub fn is_at_end_of_statement(&self) -> bool {
+        matches!(self.rest().trim_start().chars().next(), None | Some(';' | ')'))
     }
 
     /// Skips any whitespace, and returns whether there was some.
@@ -90,6 +95,13 @@ impl<'a> LineCursor<'a> {
             self.offset = start;
             false
         }
+    }
+
+    /// Does the same for a keyword that may also be the name of a field. It is that name if a `:` or
+    /// a `[` follows it.
+    pub fn eat_unreserved_keyword(&mut self, keyword: &str) -> bool {
+        let after = self.rest().trim_start().strip_prefix(keyword);
+        after.is_some_and(|after| !after.starts_with([':', '['])) && self.eat_keyword(keyword)
     }
 
     /// Calls `parse` with spaces allowed before symbols, as they are inside brackets.

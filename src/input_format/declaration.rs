@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::error::FormatError;
-use super::expression::Expression;
+use super::expression::{Expression, Operator};
 
 #[derive(Clone, Debug)]
 pub struct Declaration {
@@ -18,6 +18,37 @@ impl Declaration {
     /// Returns an expression as it was written.
     pub fn text_of(&self, expression: &Expression) -> &str {
         &self.text[expression.span.clone()]
+    }
+
+    /// Returns every statement, including those in the bodies of others.
+    pub fn all_statements(&self) -> Vec<&FormatStatement> {
+        let mut all: Vec<&FormatStatement> = self.statements.iter().collect();
+        let mut next = 0;
+        while let Some(&statement) = all.get(next) {
+            if let FormatStatement::Repeat { body, .. } = statement {
+                all.extend(body);
+            }
+            next += 1;
+        }
+        all
+    }
+
+    /// Adds the terms that a line with these fields gives to their sums. `integers` holds the value of
+    /// each field, including the sums.
+    #[inline]
+    pub fn add_to_sums(
+        &self,
+        line: Range<usize>,
+        integers: &mut [i128],
+    ) -> Result<(), FormatError> {
+        for &sum in self.fields[line].iter().flat_map(|field| &field.sums) {
+            if let FieldType::Sum { term, .. } = &self.fields[sum].field_type {
+                integers[sum] = Operator::Add
+                    .apply(integers[sum], term.evaluate(integers)?)
+                    .map_err(|_| FormatError::new("the sum passes 1e37", term.span.clone()))?;
+            }
+        }
+        Ok(())
     }
 }
 
@@ -53,6 +84,17 @@ pub struct Graph {
     pub span: Range<usize>,
 }
 
+impl Graph {
+    pub fn is_tree(&self) -> bool {
+        self.edges.is_none()
+    }
+
+    /// Returns what a message calls it.
+    pub fn noun(&self) -> &'static str {
+        if self.is_tree() { "tree" } else { "graph" }
+    }
+}
+
 /// The words that may follow `graph n m`. Without any, loops and repeated edges are allowed.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GraphProperties {
@@ -63,6 +105,49 @@ pub struct GraphProperties {
     pub directed: bool,
     /// There is no cycle. A loop is a cycle. A repeated edge is one only in an undirected graph.
     pub acyclic: bool,
+}
+
+impl GraphProperties {
+    pub fn allows_loops(self) -> bool {
+        !self.simple && !self.acyclic
+    }
+
+    pub fn is_forest(self) -> bool {
+        self.acyclic && !self.directed
+    }
+
+    /// Returns how many edges such a graph can have with this many vertices. The upper bound is
+    /// `i128::MAX` if there is none. Neither bound falls as the vertices grow.
+    pub fn edge_counts(self, vertices: i128) -> Bounds {
+        let ordered_pairs = vertices.saturating_mul(vertices - 1);
+        let high = if vertices == 0 || (vertices == 1 && !self.allows_loops()) {
+            0
+        } else if self.is_forest() {
+            vertices - 1
+        } else if !self.simple {
+            i128::MAX
+        } else if self.directed && !self.acyclic {
+            ordered_pairs
+        } else {
+            ordered_pairs / 2
+        };
+        Bounds { low: if self.connected { (vertices - 1).max(0) } else { 0 }, high }
+    }
+
+    /// Returns how many vertices such a graph can have, if its number of edges is within `edges`.
+    pub fn vertex_counts(self, edges: Bounds) -> Bounds {
+        // This guess is at most two too low.
+        let mut low = match (self.is_forest(), self.simple, self.directed && !self.acyclic) {
+            (true, _, _) => edges.low,
+            (false, true, true) => edges.low.isqrt(),
+            (false, true, false) => (2 * edges.low).isqrt(),
+            (false, false, _) => 0,
+        };
+        while self.edge_counts(low).high < edges.low {
+            low += 1;
+        }
+        Bounds { low, high: if self.connected { edges.high + 1 } else { i128::MAX } }
+    }
 }
 
 /// A named number, array or word, or a sum.
@@ -88,6 +173,12 @@ pub struct DeclaredField {
     pub sums: Vec<usize>,
 }
 
+impl DeclaredField {
+    pub fn is_permutation(&self) -> bool {
+        matches!(self.field_type, FieldType::Array { permutation: true, .. })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum FieldType {
     /// One number, as in `n:1..100` or `x:0.0..1.0 decimals 6`.
@@ -103,6 +194,7 @@ pub enum FieldType {
     ///
     /// `low` and `high` are the inclusive bounds that the condition puts on the sum, where it plainly
     /// does. They add nothing to the condition, and only serve drawing, shrinking and reports.
+    /// A bound that comes from `<` or `>` was not written as such, so its span is empty.
     Sum { term: Expression, low: Option<Expression>, high: Option<Expression> },
 }
 
@@ -132,6 +224,11 @@ impl Interval {
         Ok(Bounds { low: self.low.evaluate(integers)?, high: self.high.evaluate(integers)? })
     }
 
+    /// Returns the index of each field that either end uses.
+    pub fn used_fields(&self) -> Vec<usize> {
+        [self.low.used_fields(), self.high.used_fields()].concat()
+    }
+
     pub fn span(&self) -> Range<usize> {
         self.low.span.start..self.high.span.end
     }
@@ -153,6 +250,15 @@ impl Bounds {
     /// Returns the bounds of an index into `alphabet`.
     pub fn of_alphabet(alphabet: &[char]) -> Self {
         Self { low: 0, high: alphabet.len() as i128 - 1 }
+    }
+
+    pub fn exactly(number: i128) -> Self {
+        Self { low: number, high: number }
+    }
+
+    /// Returns the numbers that are in both ranges.
+    pub fn intersection(self, other: Self) -> Self {
+        Self { low: self.low.max(other.low), high: self.high.min(other.high) }
     }
 
     pub fn is_empty(self) -> bool {

@@ -4,21 +4,35 @@
 //! One declaration is used in three ways: to validate an input, to draw random inputs, and to
 //! shrink an input on which a program fails.
 
+mod budget;
 mod cursor;
 mod declaration;
 mod distinct;
 mod draw;
+mod edit_graph;
 mod error;
+mod estimate;
 mod expression;
+mod field_reader;
+mod graph_check;
+mod lines;
+mod lookahead;
 mod minimize;
 mod parse;
 mod parse_expression;
+mod parse_field;
+mod parse_sums;
 mod random;
 mod reached;
+mod real;
 mod refit;
 mod sample;
+mod sample_graph;
+mod scope;
 mod shrink;
+mod simplify;
 mod size;
+mod steer;
 mod token_reader;
 mod union_find;
 mod validate;

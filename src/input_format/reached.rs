@@ -3,6 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::declaration::{Bounds, Declaration, FieldType};
+use super::estimate::estimate;
+use super::lookahead::possible_values;
+use super::real::Decimal;
 
 /// For each field, whether any input has had a value at its lower bound, and at its upper bound.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -14,6 +17,16 @@ pub struct ReachedBounds {
 struct ReachedEnds {
     low: bool,
     high: bool,
+    /// The lowest and the highest value so far, if the field is a count.
+    extremes: Option<Bounds>,
+}
+
+impl ReachedEnds {
+    fn include_extremes(&mut self, values: Bounds) {
+        let known = self.extremes.unwrap_or(values);
+        self.extremes =
+            Some(Bounds { low: known.low.min(values.low), high: known.high.max(values.high) });
+    }
 }
 
 impl ReachedBounds {
@@ -28,6 +41,11 @@ impl ReachedBounds {
         reached.high |= number == bounds.high;
     }
 
+    /// Records that a count has had the value `number`.
+    pub(super) fn record_count(&mut self, field: usize, number: i128) {
+        self.by_field[field].include_extremes(Bounds::exactly(number));
+    }
+
     /// Adds the bounds that other inputs have reached.
     pub fn include(&mut self, other: &Self) {
         if self.by_field.len() < other.by_field.len() {
@@ -36,23 +54,49 @@ impl ReachedBounds {
         for (reached, also_reached) in self.by_field.iter_mut().zip(&other.by_field) {
             reached.low |= also_reached.low;
             reached.high |= also_reached.high;
+            if let Some(extremes) = also_reached.extremes {
+                reached.include_extremes(extremes);
+            }
         }
     }
 
-    /// Describes each bound that has not been reached, in the form `n = 100`.
+    /// Describes each bound that has not been reached, in the form `n = 100`. If a graph keeps a count
+    /// from its declared bound, the nearest value that the graph allows takes the bound's place.
     pub(super) fn describe_unreached(&self, declaration: &Declaration) -> Vec<String> {
+        let possible = possible_values(declaration);
         let mut unreached = Vec::new();
-        for (field, reached) in declaration.fields.iter().zip(&self.by_field) {
+        for (index, (field, reached)) in declaration.fields.iter().zip(&self.by_field).enumerate() {
             let subject = match field.field_type {
                 FieldType::Word { .. } => format!("the length of {}", field.name),
-                FieldType::Integer(_) | FieldType::Array { .. } => field.name.clone(),
+                _ => field.name.clone(),
             };
-            let interval = field.field_type.interval();
-            if !reached.low {
-                unreached.push(format!("{subject} = {}", declaration.text_of(&interval.low)));
-            }
-            if !reached.high {
-                unreached.push(format!("{subject} = {}", declaration.text_of(&interval.high)));
+            let (low, high) = match &field.field_type {
+                FieldType::Array { permutation: true, .. } => continue,
+                FieldType::Sum { low, high, .. } => (low.as_ref(), high.as_ref()),
+                other => other.interval().map(|interval| (&interval.low, &interval.high)).unzip(),
+            };
+            for (bound, is_reached, is_high) in
+                [(low, reached.low, false), (high, reached.high, true)]
+            {
+                let Some(bound) = bound.filter(|_| !is_reached) else { continue };
+                let end_of = |bounds: Bounds| if is_high { bounds.high } else { bounds.low };
+                if let Some(possible) = &possible
+                    && let Some(extremes) = reached.extremes
+                    && end_of(possible[index]) != end_of(estimate(bound, possible))
+                {
+                    if end_of(extremes) != end_of(possible[index]) {
+                        unreached.push(format!("{subject} = {}", end_of(possible[index])));
+                    }
+                } else if !bound.span.is_empty() {
+                    unreached.push(format!("{subject} = {}", declaration.text_of(bound)));
+                } else if bound.is_constant()
+                    && let Ok(scaled) = bound.evaluate(&[])
+                {
+                    unreached.push(format!(
+                        "{subject} = {}",
+                        Decimal { scaled, decimals: field.decimals }
+                    ));
+                }
             }
         }
         // The two bounds of a field may be the same.

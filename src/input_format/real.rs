@@ -42,6 +42,32 @@ impl Display for Decimal {
     }
 }
 
+/// Returns the value of a token of an input multiplied by `10^decimals`, or what is wrong with it.
+pub fn parse_real(token: &[u8], decimals: u32) -> Result<i128, String> {
+    let is_negative = token.starts_with(b"-");
+    let mut parts = token[usize::from(is_negative)..].splitn(2, |&byte| byte == b'.');
+    let whole = parts.next().unwrap_or_default();
+    let fraction = parts.next();
+    let is_digits = |part: &[u8]| !part.is_empty() && part.iter().all(u8::is_ascii_digit);
+    if !is_digits(whole) || !fraction.is_none_or(is_digits) {
+        return Err("not a number such as `-12.5`".into());
+    }
+    let fraction = fraction.unwrap_or_default();
+    if fraction.len() > decimals as usize {
+        return Err(format!("written with more decimals than {decimals}"));
+    }
+    let append =
+        |number: i128, digit: &u8| number.checked_mul(10)?.checked_add((digit - b'0').into());
+    let digits = whole.iter().chain(fraction).try_fold(0, append);
+    let magnitude = digits
+        .and_then(|digits| digits.checked_mul(unit(decimals - fraction.len() as u32)))
+        .ok_or("far outside its bounds")?;
+    if (whole[0] == b'0' && whole.len() > 1) || (is_negative && magnitude == 0) {
+        return Err("written with a leading zero or sign".into());
+    }
+    Ok(if is_negative { -magnitude } else { magnitude })
+}
+
 /// Returns `left OPERATOR right`, where either operand may be real.
 pub fn combine(
     operator: Operator,

@@ -8,8 +8,8 @@ use std::collections::HashSet;
 
 use super::declaration::Bounds;
 use super::random::Random;
+use super::real::unit;
 use super::size::InputSize;
-use super::value::Edge;
 
 pub struct Sampler<'a> {
     pub random: &'a mut Random,
@@ -36,8 +36,7 @@ impl Sampler<'_> {
     /// two equal numbers, which would hardly ever be drawn from a wide range.
     pub fn integer(&mut self, bounds: Bounds, earlier: &[i128]) -> i128 {
         let copy = earlier[self.random.below(earlier.len())];
-        let is_extreme_size = self.size == InputSize::SMALLEST || self.size.highest;
-        if !is_extreme_size && self.random.one_in(8) && bounds.contains(copy) {
+        if !self.size.is_extreme() && self.random.one_in(8) && bounds.contains(copy) {
             return copy;
         }
         self.biased_number(bounds)
@@ -66,6 +65,57 @@ impl Sampler<'_> {
         numbers
     }
 
+    /// Returns the real numbers that `draw` makes as if they were integers. The size then limits them
+    /// in whole units. If `may_round`, they often lose decimals, so that they are whole or equal.
+    pub fn reals(
+        &mut self,
+        decimals: u32,
+        bounds: Bounds,
+        may_round: bool,
+        draw: impl FnOnce(&mut Self) -> Vec<i128>,
+    ) -> Vec<i128> {
+        let size = self.size;
+        self.size.values = size.values.saturating_mul(unit(decimals)).min(InputSize::ANY);
+        let mut numbers = draw(self);
+        self.size = size;
+        if decimals > 0 && may_round && !size.is_extreme() && self.random.one_in(3) {
+            let step = unit(decimals - self.random.below(decimals.min(3) as usize) as u32);
+            for number in &mut numbers {
+                *number = (*number / step * step).clamp(bounds.low, bounds.high);
+            }
+        }
+        numbers
+    }
+
+    /// Returns a permutation of the `length` numbers from `first`. It is ascending at the smallest size
+    /// and descending at the largest.
+    pub fn permutation(&mut self, length: usize, first: i128) -> Vec<i128> {
+        let mut numbers: Vec<i128> = (first..).take(length).collect();
+        if length < 2 || self.size == InputSize::SMALLEST {
+            return numbers;
+        }
+        match self.random.below(10) {
+            _ if self.size.highest => numbers.reverse(),
+            0 => {}
+            1 => numbers.reverse(),
+            2 => numbers.rotate_left(1 + self.random.below(length - 1)),
+            // This makes it nearly sorted.
+            3 => {
+                for _ in 0..=self.random.log_uniform(length as i128 / 4) {
+                    numbers.swap(self.random.below(length), self.random.below(length));
+                }
+            }
+            // This is Sattolo's algorithm, which makes a single cycle.
+            4 => {
+                for last in 1..length {
+                    numbers.swap(last, self.random.below(last));
+                }
+            }
+            _ => self.random.shuffle(&mut numbers),
+        }
+        numbers
+    }
+
     /// Returns numbers that are either biased towards the extremes, or taken from a small pool so
     /// that they repeat, or uniform.
     pub fn sequence(&mut self, length: usize, bounds: Bounds) -> Vec<i128> {
@@ -86,7 +136,7 @@ impl Sampler<'_> {
     }
 
     /// Returns different numbers in a random order. `bounds` must hold at least `length` numbers.
-    fn distinct_sequence(&mut self, length: usize, bounds: Bounds) -> Vec<i128> {
+    pub fn distinct_sequence(&mut self, length: usize, bounds: Bounds) -> Vec<i128> {
         if length == 0 {
             return Vec::new();
         }
@@ -114,7 +164,7 @@ impl Sampler<'_> {
     }
 
     /// Returns the edges of a tree. Two trees in three have their vertices and edges shuffled.
-    pub fn tree(&mut self, vertices: usize) -> Vec<Edge> {
+    pub fn tree(&mut self, vertices: usize) -> Vec<(usize, usize)> {
         let shape = self.random.below(6);
         let is_shuffled = !self.random.one_in(3);
         let mut labels: Vec<usize> = (1..=vertices).collect();

@@ -3,20 +3,19 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::declaration::{Bounds, Declaration, FieldType};
+use super::declaration::{Declaration, FieldType, FormatStatement};
+use super::edit_graph::TIDYING_STEPS;
 use super::minimize::{remove_chunks, shrink_number};
-use super::refit::{refit, replace_with_ranks};
+use super::refit::{Cut, refit};
+use super::simplify::{
+    ArraySimplification, Complexity, fill_with_extreme, replace_all, simplify_number,
+};
 use super::validate::{read_values, validate};
-use super::value::{FieldValue, StatementValue, field_values_mut, render};
+use super::value::{FieldValue, StatementValue, field_values_mut, graphs_mut, render};
 use crate::model::Data;
 
-/// These are values for the `cut` argument of `refit`. They make anything that has become too long
-/// lose its first items, or its last items.
-const CUT_AT_START: usize = 0;
-const CUT_AT_END: usize = usize::MAX / 2;
-
 /// A larger count cannot be the length of anything in the input, so it is only lowered like any
-/// other number.
+/// other number, unless it counts the vertices of a graph.
 const MAX_DIRECT_COUNT: i128 = (1 << 24) - 1;
 
 /// Implements `InputFormat::shrink`.
@@ -28,12 +27,14 @@ pub fn shrink<E>(
 ) -> Result<(), E> {
     let Some(mut best) = read_values(declaration, input) else { return Ok(()) };
     let text = render(declaration, &best);
-    let best_complexity = Complexity::of(&mut best, &text);
+    let best_complexity = Complexity::of(declaration, &mut best, &text);
     let mut shrinker = FormatShrinker {
         declaration,
         best_values: copy_of_values(&mut best),
         best,
         best_complexity,
+        graph_sizes: graph_sizes(declaration),
+        settled_count: 0,
         tried: HashSet::new(),
         may_go_on,
         still_fails,
@@ -41,43 +42,46 @@ pub fn shrink<E>(
     loop {
         let before = shrinker.best.clone();
         shrinker.for_each_value(FormatShrinker::shorten)?;
+        shrinker.for_each_value(FormatShrinker::remove_edges)?;
         shrinker.lower_equal_numbers()?;
         shrinker.for_each_value(FormatShrinker::lower_numbers)?;
+        shrinker.tidy_graphs()?;
         if shrinker.best == before {
             return Ok(());
         }
     }
 }
 
-fn copy_of_values(input: &mut [StatementValue]) -> Vec<FieldValue> {
-    field_values_mut(input).into_iter().map(|value| value.clone()).collect()
+/// Which size of a `graph` a field gives.
+#[derive(Clone, Copy, PartialEq)]
+enum GraphSize {
+    Vertices,
+    Edges,
 }
 
-/// The measure by which one input is smaller than another. Its fields are compared in order. Every
-/// step must lower it, which guarantees that shrinking ends.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Complexity {
-    /// The number of lines, integers and characters.
-    length: usize,
-    /// A sum that grows with the magnitude of each number, where `-x` counts a little more than
-    /// `x`.
-    magnitude: u128,
-}
-
-impl Complexity {
-    /// Measures `input`, whose rendered form is `text`. The input is not changed.
-    fn of(input: &mut [StatementValue], text: &str) -> Self {
-        let mut length = text.lines().count();
-        let mut magnitude: u128 = 0;
-        for value in field_values_mut(input) {
-            length += value.numbers.len();
-            for &number in &value.numbers {
-                let cost = number.unsigned_abs() * 2 + u128::from(number < 0);
-                magnitude = magnitude.saturating_add(cost);
+/// Returns the size that each field gives, if any. One that gives both counts as giving the vertices.
+fn graph_sizes(declaration: &Declaration) -> Vec<Option<GraphSize>> {
+    let mut sizes = vec![None; declaration.fields.len()];
+    for statement in declaration.all_statements() {
+        if let FormatStatement::Graph(graph) = statement
+            && let Some(edges) = &graph.edges
+        {
+            for field in edges.used_fields() {
+                sizes[field].get_or_insert(GraphSize::Edges);
+            }
+            for field in graph.vertices.used_fields() {
+                sizes[field] = Some(GraphSize::Vertices);
             }
         }
-        Self { length, magnitude }
     }
+    for (size, field) in sizes.iter_mut().zip(&declaration.fields) {
+        size.take_if(|_| !matches!(field.field_type, FieldType::Number(_)));
+    }
+    sizes
+}
+
+fn copy_of_values(input: &mut [StatementValue]) -> Vec<FieldValue> {
+    field_values_mut(input).into_iter().map(|value| value.clone()).collect()
 }
 
 /// The state of the search. Its methods identify a value by `position`, which is the value's index
@@ -89,6 +93,9 @@ struct FormatShrinker<'a, E> {
     /// The values of `best`, by position.
     best_values: Vec<FieldValue>,
     best_complexity: Complexity,
+    graph_sizes: Vec<Option<GraphSize>>,
+    /// How many values must keep their positions, because a step is working on the last of them.
+    settled_count: usize,
     /// The hashes of the inputs that have been tried, so that none is run twice.
     tried: HashSet<blake3::Hash>,
     may_go_on: &'a dyn Fn() -> Result<(), E>,
@@ -96,23 +103,27 @@ struct FormatShrinker<'a, E> {
 }
 
 impl<E> FormatShrinker<'_, E> {
-    /// Applies `change` to the values of a copy of the best input, and refits the copy at `cut`. If
-    /// the copy is smaller, valid and still failing, it becomes the best input and this returns
-    /// true.
+    /// Does what `try_edit` does, for a change to the values of fields.
     fn try_change(
         &mut self,
-        cut: usize,
+        cut: Cut,
         change: impl FnOnce(&mut [&mut FieldValue]),
     ) -> Result<bool, E> {
+        self.try_edit(cut, |input| change(&mut field_values_mut(input)))
+    }
+
+    /// Applies `edit` to a copy of the best input, and refits the copy at `cut`. If the copy is smaller,
+    /// valid and still failing, it becomes the best input and this returns true.
+    fn try_edit(&mut self, cut: Cut, edit: impl FnOnce(&mut [StatementValue])) -> Result<bool, E> {
         (self.may_go_on)()?;
         let mut candidate = self.best.clone();
-        change(&mut field_values_mut(&mut candidate));
+        edit(&mut candidate);
         if refit(self.declaration, &mut candidate, cut).is_none() {
             return Ok(false);
         }
         let text = render(self.declaration, &candidate);
-        let complexity = Complexity::of(&mut candidate, &text);
-        if complexity >= self.best_complexity {
+        let complexity = Complexity::of(self.declaration, &mut candidate, &text);
+        if complexity >= self.best_complexity || !self.keeps_positions(&mut candidate) {
             return Ok(false);
         }
         let is_new = self.tried.insert(blake3::hash(text.as_bytes()));
@@ -129,31 +140,51 @@ impl<E> FormatShrinker<'_, E> {
         Ok(true)
     }
 
-    /// Calls `step` with the position and a copy of each value of the best input. A step only
-    /// changes that value and later ones, so the value keeps its position.
+    /// Returns whether the settled values are where they were. Refitting can move them, in the rare
+    /// case that it corrects an earlier count which other things depend on.
+    fn keeps_positions(&self, candidate: &mut [StatementValue]) -> bool {
+        let shape = |value: &FieldValue| (value.field, value.numbers.len());
+        let Some(last) = self.settled_count.checked_sub(1) else { return true };
+        let values = field_values_mut(candidate);
+        values.get(last).is_some_and(|value| value.field == self.best_values[last].field)
+            && (0..last).all(|at| shape(values[at]) == shape(&self.best_values[at]))
+    }
+
+    /// Calls `step` with the position and a copy of each value of the best input. The value keeps its
+    /// position during the step.
     fn for_each_value(
         &mut self,
         step: fn(&mut Self, usize, &FieldValue) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut position = 0;
         while let Some(value) = self.best_values.get(position).cloned() {
+            self.settled_count = position + 1;
             step(self, position, &value)?;
             position += 1;
         }
+        self.settled_count = 0;
         Ok(())
     }
 
     /// Tries to remove data, if `value` is a count or is a word whose length may vary.
     fn shorten(&mut self, position: usize, value: &FieldValue) -> Result<(), E> {
         let declared = &self.declaration.fields[value.field];
+        let graph_size = self.graph_sizes[value.field];
         match &declared.field_type {
-            FieldType::Integer(_) if declared.is_count && value.numbers[0] <= MAX_DIRECT_COUNT => {
+            // Few edges can go while a connected graph has all its vertices, so those go first.
+            _ if graph_size == Some(GraphSize::Edges) => Ok(()),
+            _ if graph_size.is_some() && value.numbers[0] <= Cut::AT_END.index as i128 => {
+                self.reduce_count(position, value)
+            }
+            FieldType::Number(_) if declared.is_count && value.numbers[0] <= MAX_DIRECT_COUNT => {
                 self.reduce_count(position, value)
             }
             FieldType::Word { length, .. } if !length.is_single_expression() => {
                 remove_chunks(value.numbers.len(), 0, |chunk| {
-                    self.try_change(CUT_AT_END, |values| {
-                        values[position].numbers.drain(chunk);
+                    let cut = if declared.is_count { Cut::at(chunk.start) } else { Cut::AT_END };
+                    self.try_change(cut, |values| {
+                        let word = &mut values[position].numbers;
+                        word.drain(chunk.start.min(word.len())..chunk.end.min(word.len()));
                     })
                 })
             }
@@ -161,14 +192,27 @@ impl<E> FormatShrinker<'_, E> {
         }
     }
 
+    fn remove_edges(&mut self, position: usize, value: &FieldValue) -> Result<(), E> {
+        if self.graph_sizes[value.field] == Some(GraphSize::Edges)
+            && value.numbers[0] <= MAX_DIRECT_COUNT
+        {
+            self.reduce_count(position, value)?;
+        }
+        Ok(())
+    }
+
     /// Tries to lower a count, which removes some of the items that it counts.
     fn reduce_count(&mut self, position: usize, value: &FieldValue) -> Result<(), E> {
         let mut count = value.numbers[0].max(0) as usize;
         let min_count = value.bounds.low.max(0) as usize;
+        let counts_vertices = self.graph_sizes[value.field] == Some(GraphSize::Vertices);
         remove_chunks(count, min_count, |chunk| {
-            let is_removed = self.try_change(chunk.start, |values| {
-                values[position].numbers[0] -= chunk.len() as i128;
-            })?;
+            let mut try_removal = |keeps_edges: bool| {
+                self.try_change(Cut { index: chunk.start, keeps_edges }, |values| {
+                    values[position].numbers[0] -= chunk.len() as i128;
+                })
+            };
+            let is_removed = try_removal(false)? || (counts_vertices && try_removal(true)?);
             if is_removed {
                 count -= chunk.len();
             }
@@ -177,11 +221,13 @@ impl<E> FormatShrinker<'_, E> {
 
         // If the failure is an overflow, fewer items may be enough when each is as large as it can
         // be.
+        let fields = &self.declaration.fields;
         shrink_number(count as i128, min_count as i128, |smaller_count| {
-            self.try_change(CUT_AT_END, |values| {
+            self.try_change(Cut::AT_END, |values| {
                 values[position].numbers[0] = smaller_count;
                 for later_value in &mut values[position + 1..] {
-                    if later_value.numbers.len() > 1 {
+                    if later_value.numbers.len() > 1 && !fields[later_value.field].is_permutation()
+                    {
                         fill_with_extreme(later_value);
                     }
                 }
@@ -190,33 +236,38 @@ impl<E> FormatShrinker<'_, E> {
     }
 
     /// Tries to lower all the occurrences of each repeated number together, because a failure often
-    /// depends on their being equal. Counts and words are left alone.
+    /// depends on their being equal. Counts, words and permutations are left alone.
     fn lower_equal_numbers(&mut self) -> Result<(), E> {
         let declaration = self.declaration;
         let is_eligible = |value: &FieldValue| {
             let declared = &declaration.fields[value.field];
-            !declared.is_count && !matches!(declared.field_type, FieldType::Word { .. })
+            !declared.is_count
+                && !declared.is_permutation()
+                && !matches!(declared.field_type, FieldType::Word { .. })
         };
 
         let mut seen = HashSet::new();
-        // This holds each repeated number with the target that it should move towards.
+        // This holds each repeated number with its decimals and the target that it should move towards.
         let mut repeated = BTreeSet::new();
         for value in &self.best_values {
             if !is_eligible(value) {
                 continue;
             }
+            let decimals = declaration.fields[value.field].decimals;
             for &number in &value.numbers {
-                if !seen.insert(number) {
-                    repeated.insert((number, value.bounds.nearest_to_zero()));
+                if !seen.insert((number, decimals)) {
+                    repeated.insert((number, decimals, value.bounds.nearest_to_zero()));
                 }
             }
         }
 
-        for (mut current, target) in repeated {
-            shrink_number(current, target, |candidate| {
-                let is_accepted = self.try_change(CUT_AT_START, |values| {
+        for (mut current, decimals, target) in repeated {
+            simplify_number(current, target, decimals, |candidate| {
+                let is_accepted = self.try_change(Cut::AT_START, |values| {
                     for value in values.iter_mut().filter(|value| is_eligible(value)) {
-                        replace_all(&mut value.numbers, current, candidate);
+                        if declaration.fields[value.field].decimals == decimals {
+                            replace_all(&mut value.numbers, current, candidate);
+                        }
                     }
                 })?;
                 if is_accepted {
@@ -233,12 +284,17 @@ impl<E> FormatShrinker<'_, E> {
         if value.numbers.is_empty() {
             return Ok(());
         }
+        let declared = &self.declaration.fields[value.field];
+        if declared.is_permutation() {
+            return self.sort_permutation(position, value);
+        }
         if value.numbers.len() > 1 {
-            for simplification in ArraySimplification::ALL {
+            for simplification in ArraySimplification::for_field(declared) {
                 let numbers = simplification.apply(&value.numbers, value.bounds);
                 let fits = numbers.iter().all(|&number| value.bounds.contains(number));
                 if fits
-                    && self.try_change(CUT_AT_START, |values| values[position].numbers = numbers)?
+                    && self
+                        .try_change(Cut::AT_START, |values| values[position].numbers = numbers)?
                 {
                     break;
                 }
@@ -246,66 +302,49 @@ impl<E> FormatShrinker<'_, E> {
         }
         let target = value.bounds.nearest_to_zero();
         for index in 0..value.numbers.len() {
-            let current = self.best_values[position].numbers[index];
-            shrink_number(current, target, |candidate| {
-                self.try_change(CUT_AT_END, |values| values[position].numbers[index] = candidate)
+            let Some(&current) = self.best_values[position].numbers.get(index) else { break };
+            simplify_number(current, target, declared.decimals, |candidate| {
+                self.try_change(Cut::AT_END, |values| {
+                    if let Some(number) = values[position].numbers.get_mut(index) {
+                        *number = candidate;
+                    }
+                })
             })?;
         }
         Ok(())
     }
-}
 
-/// A way to simplify all the numbers of an array or a word at once. The target is the number within
-/// the bounds that is nearest to zero.
-#[derive(Clone, Copy)]
-enum ArraySimplification {
-    /// Every number becomes the target.
-    Fill,
-    /// The numbers become consecutive from the target up, and keep their order.
-    Rank,
-    /// The numbers all move by the same amount, until one of them is at the target.
-    Shift,
-    /// Every number is halved, as far as the bounds allow.
-    Halve,
-}
-
-impl ArraySimplification {
-    /// They are tried in this order, until one of them succeeds.
-    const ALL: [Self; 4] = [Self::Fill, Self::Rank, Self::Shift, Self::Halve];
-
-    /// Returns the simplified numbers, which may be outside the bounds.
-    fn apply(self, numbers: &[i128], bounds: Bounds) -> Vec<i128> {
-        let target = bounds.nearest_to_zero();
-        match self {
-            Self::Fill => vec![target; numbers.len()],
-            Self::Rank => {
-                let mut ranks = numbers.to_vec();
-                replace_with_ranks(&mut ranks, target);
-                ranks
-            }
-            Self::Shift => {
-                let offsets = numbers.iter().map(|number| number - target);
-                let shift = offsets.min_by_key(|offset| offset.abs()).unwrap_or(0);
-                numbers.iter().map(|number| number - shift).collect()
-            }
-            Self::Halve => {
-                numbers.iter().map(|number| (number / 2).clamp(bounds.low, bounds.high)).collect()
+    /// Tries to bring a permutation closer to ascending order: first at once, then by putting each
+    /// number in its place, or else by swapping it with the next number.
+    fn sort_permutation(&mut self, position: usize, value: &FieldValue) -> Result<(), E> {
+        if value.numbers.is_sorted()
+            || self.try_change(Cut::AT_END, |values| values[position].numbers.sort_unstable())?
+        {
+            return Ok(());
+        }
+        for index in 0..value.numbers.len() - 1 {
+            let numbers = &self.best_values[position].numbers;
+            let lowest = (index..numbers.len()).min_by_key(|&at| numbers[at]).unwrap_or(index);
+            let partners = [lowest, index + 1].map(|at| (at, numbers[at] < numbers[index]));
+            for (partner, is_lower) in partners {
+                if is_lower
+                    && self.try_change(Cut::AT_END, |values| {
+                        values[position].numbers.swap(index, partner)
+                    })?
+                {
+                    break;
+                }
             }
         }
+        Ok(())
     }
-}
 
-/// Sets every number to the upper bound, or to the lower bound if more are negative than positive.
-fn fill_with_extreme(value: &mut FieldValue) {
-    let sum_of_signs: i128 = value.numbers.iter().map(|number| number.signum()).sum();
-    let extreme = if sum_of_signs < 0 { value.bounds.low } else { value.bounds.high };
-    value.numbers.fill(extreme);
-}
-
-fn replace_all(numbers: &mut [i128], old: i128, new: i128) {
-    for number in numbers {
-        if *number == old {
-            *number = new;
+    fn tidy_graphs(&mut self) -> Result<(), E> {
+        for index in 0..graphs_mut(&mut self.best).len() {
+            for tidy in TIDYING_STEPS {
+                self.try_edit(Cut::AT_END, |input| tidy(graphs_mut(input)[index]))?;
+            }
         }
+        Ok(())
     }
 }

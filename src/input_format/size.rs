@@ -25,6 +25,11 @@ impl InputSize {
         Self { counts, values, highest: false }
     }
 
+    /// Returns whether every number takes one of its bounds.
+    pub(super) fn is_extreme(self) -> bool {
+        self == Self::SMALLEST || self.highest
+    }
+
     /// Returns the size of one of a problem's `random` tests, which are counted from 1. The first
     /// two tests are the extremes, and the rest go through a cycle of sizes.
     pub fn for_test(number: u64) -> Self {

@@ -1,14 +1,15 @@
-//! Splits an input into lines, tokens and integers for the validator, in constant memory, and
+//! Splits an input into lines, tokens and numbers for the validator, in constant memory, and
 //! notices irregular whitespace.
 
 use std::fmt::Display;
 use std::io::{self, Read};
 
+use super::real::parse_real;
 use crate::model::{is_blank, printable, truncated};
 
 /// A token is cut to this many characters in a message.
 const MAX_QUOTED_WIDTH: usize = 40;
-/// The reader looks this far ahead. That is enough to fill that width, and for any valid integer.
+/// The reader looks this far ahead. That is enough to fill that width, and for any valid number.
 const LOOKAHEAD: usize = 200;
 const MAX_BUFFER_SIZE: usize = 1 << 16;
 /// An integer with this many digits always fits in an `i64`.
@@ -139,6 +140,23 @@ impl<'a> TokenReader<'a> {
                 (number, token.len())
             }
         };
+        self.start += length;
+        self.finish_token();
+        Ok(number)
+    }
+
+    /// Reads an integer, or if `decimals` is not 0, a real number with at most that many decimals,
+    /// which is returned multiplied by `10^decimals`.
+    #[inline]
+    pub fn read_number(&mut self, name: &dyn Display, decimals: u32) -> Result<i128, String> {
+        if decimals == 0 {
+            return self.read_integer(name);
+        }
+        self.expect_token(name)?;
+        let token = self.peek_token();
+        let length = token.len();
+        let number = parse_real(token, decimals)
+            .map_err(|fault| format!("{name} is {}, {fault}", quoted(token)))?;
         self.start += length;
         self.finish_token();
         Ok(number)

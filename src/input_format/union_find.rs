@@ -27,8 +27,12 @@ impl UnionFind {
         vertex
     }
 
-    /// Merges two sets, which are given by their roots. `new_root` is the root of the result.
-    pub fn merge_into(&mut self, old_root: usize, new_root: usize) {
-        self.parents[old_root] = new_root as u32;
+    /// Merges the sets of two vertices, and returns whether they were different sets.
+    pub fn join(&mut self, first: usize, second: usize) -> bool {
+        let (first_root, second_root) = (self.find_root(first), self.find_root(second));
+        if first_root != second_root {
+            self.parents[first_root] = second_root as u32;
+        }
+        first_root != second_root
     }
 }

@@ -3,9 +3,25 @@
 use std::fmt::Write;
 
 use super::declaration::{Bounds, Declaration, FieldType};
+use super::real::Decimal;
 
-/// The two vertices that an edge joins, counted from 1.
-pub type Edge = (usize, usize);
+/// The line of one edge. Its vertices are counted from 1, however they are written.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    /// The further fields of the line.
+    pub values: Vec<FieldValue>,
+}
+
+/// One occurrence of a tree or a graph in an input.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GraphValue {
+    pub vertex_count: usize,
+    /// The number that the first vertex is written as.
+    pub first_vertex: usize,
+    pub edges: Vec<Edge>,
+}
 
 /// The part of an input that one statement describes.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,7 +29,9 @@ pub enum StatementValue {
     Line(Vec<FieldValue>),
     /// One block for each repetition. A block has a value for each statement of the body.
     Repeat(Vec<Vec<StatementValue>>),
-    Tree(Vec<Edge>),
+    Graph(GraphValue),
+    /// A `where` on a line of its own describes no part of the input.
+    Where,
 }
 
 /// One occurrence of a field in an input.
@@ -21,11 +39,22 @@ pub enum StatementValue {
 pub struct FieldValue {
     /// The index of the field in the declaration.
     pub field: usize,
-    /// A single integer, the elements of an array, or the index in the alphabet of each character
+    /// A single number, the elements of an array, or the index in the alphabet of each character
     /// of a word.
     pub numbers: Vec<i128>,
     /// The bounds that apply to each of the numbers in this occurrence.
     pub bounds: Bounds,
+}
+
+impl FieldValue {
+    /// Returns the integer that stands for this value in an expression: a number itself, the length
+    /// of a word, or the total of an array.
+    pub fn measure(&self, declaration: &Declaration) -> i128 {
+        match declaration.fields[self.field].field_type {
+            FieldType::Word { .. } => self.numbers.len() as i128,
+            _ => self.numbers.iter().fold(0, |total: i128, &number| total.saturating_add(number)),
+        }
+    }
 }
 
 /// Returns the value of every field in `block`, in the order in which they appear in the input.
@@ -39,10 +68,28 @@ pub fn field_values_mut(block: &mut [StatementValue]) -> Vec<&mut FieldValue> {
                     values.extend(field_values_mut(inner_block));
                 }
             }
-            StatementValue::Tree(_) => {}
+            StatementValue::Graph(graph) => {
+                values.extend(graph.edges.iter_mut().flat_map(|edge| &mut edge.values));
+            }
+            StatementValue::Where => {}
         }
     }
     values
+}
+
+/// Returns every tree and graph in `block`, in the order in which they appear in the input.
+pub fn graphs_mut(block: &mut [StatementValue]) -> Vec<&mut GraphValue> {
+    let mut graphs = Vec::new();
+    for statement in block {
+        match statement {
+            StatementValue::Graph(graph) => graphs.push(graph),
+            StatementValue::Repeat(blocks) => {
+                graphs.extend(blocks.iter_mut().flat_map(|inner_block| graphs_mut(inner_block)));
+            }
+            StatementValue::Line(_) | StatementValue::Where => {}
+        }
+    }
+    graphs
 }
 
 /// Returns the text of an input, with single spaces between tokens and a line feed after each line.
@@ -61,11 +108,14 @@ fn write_block(declaration: &Declaration, block: &[StatementValue], text: &mut S
                     write_block(declaration, inner_block, text);
                 }
             }
-            StatementValue::Tree(edges) => {
-                for (from, to) in edges {
-                    _ = writeln!(text, "{from} {to}");
+            StatementValue::Graph(graph) => {
+                let written = |vertex: usize| vertex - 1 + graph.first_vertex;
+                for edge in &graph.edges {
+                    _ = write!(text, "{} {} ", written(edge.from), written(edge.to));
+                    write_line(declaration, &edge.values, text);
                 }
             }
+            StatementValue::Where => {}
         }
     }
 }
@@ -75,12 +125,13 @@ fn write_line(declaration: &Declaration, values: &[FieldValue], text: &mut Strin
         if value.numbers.is_empty() {
             continue;
         }
-        if let FieldType::Word { alphabet, .. } = &declaration.fields[value.field].field_type {
+        let declared = &declaration.fields[value.field];
+        if let FieldType::Word { alphabet, .. } = &declared.field_type {
             text.extend(value.numbers.iter().map(|&index| alphabet[index as usize]));
             text.push(' ');
         } else {
-            for number in &value.numbers {
-                _ = write!(text, "{number} ");
+            for &scaled in &value.numbers {
+                _ = write!(text, "{} ", Decimal { scaled, decimals: declared.decimals });
             }
         }
     }
