@@ -6,6 +6,7 @@
 mod accuracy;
 mod bench_dir;
 mod grading;
+mod graphs;
 mod interaction;
 mod judging;
 mod large_inputs;
@@ -27,6 +28,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("large", judging::large_outputs),
     ("unordered", large_inputs::unordered_lines),
     ("validate", large_inputs::validation),
+    ("graph", graphs::drawing_and_validating),
     ("interrupt", large_inputs::interruption),
     ("chains", large_inputs::long_chains),
     ("resume", large_inputs::resumed_generation),
