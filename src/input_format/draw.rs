@@ -1,6 +1,6 @@
 //! Draws a random input that satisfies a declaration.
 //!
-//! The fields are drawn in order, within bounds that `steer.rs` narrows for the sake of later graphs
+//! The fields are drawn in order, within bounds that `narrow.rs` narrows for the sake of later graphs
 //! and sums. A line that breaks its condition is drawn again, and if that keeps failing, so is the
 //! whole input. An input that becomes too large is drawn again with smaller counts.
 //!
@@ -10,14 +10,14 @@
 use super::budget::{Budget, DrawFailure};
 use super::declaration::{Bounds, Declaration, FieldType, FormatStatement, Graph};
 use super::error::FormatError;
-use super::estimate::array_total;
 use super::expression::Expression;
 use super::lookahead::{Obstacle, OpenBlock, OpenLine, Progress};
+use super::narrow::{Narrowing, fit_total};
 use super::random::Random;
+use super::ranges::array_total;
 use super::sample::Sampler;
 use super::sample_graph::sample_graph;
 use super::size::InputSize;
-use super::steer::{Steering, fit_total};
 use super::value::{Edge, FieldValue, GraphValue, StatementValue, render};
 
 pub use super::budget::MAX_ELEMENTS;
@@ -38,7 +38,7 @@ pub fn draw(
         sampler: Sampler { random, size },
         integers: vec![0; declaration.fields.len()],
         budget: Budget::new(max_elements),
-        steering: Steering::new(declaration),
+        narrowing: Narrowing::new(declaration),
         blocks: Vec::new(),
         shuffles_repetitions: false,
     };
@@ -73,7 +73,7 @@ struct InputGenerator<'a> {
     /// The latest value of each field that an expression can use, by the field's index.
     integers: Vec<i128>,
     budget: Budget,
-    steering: Steering<'a>,
+    narrowing: Narrowing<'a>,
     /// The blocks that are being drawn, from the outermost to the innermost.
     blocks: Vec<OpenBlock<'a>>,
     shuffles_repetitions: bool,
@@ -83,7 +83,7 @@ impl<'a> InputGenerator<'a> {
     fn start_attempt(&mut self) {
         self.budget.start_attempt();
         self.shuffles_repetitions =
-            self.steering.start_attempt(self.sampler.size, self.sampler.random);
+            self.narrowing.start_attempt(self.sampler.size, self.sampler.random);
         self.blocks.clear();
         for &sum in self.declaration.fields.iter().flat_map(|field| &field.sums) {
             self.integers[sum] = 0;
@@ -297,7 +297,7 @@ impl<'a> InputGenerator<'a> {
         bounds: Bounds,
     ) -> Result<Bounds, Obstacle> {
         let progress = Progress { blocks: &self.blocks, line, field, integers: &self.integers };
-        self.steering.narrow(&progress, bounds)
+        self.narrowing.narrow(&progress, bounds)
     }
 
     /// Evaluates the size of an array, a `repeat` or a graph, and reserves that many elements.

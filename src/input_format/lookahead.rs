@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use super::declaration::{Bounds, Declaration, FieldType, FormatStatement, Graph};
 use super::error::FormatError;
-use super::estimate::{ANY_NUMBER, add, array_total, estimate, multiply};
 use super::expression::{Expression, MAX_MAGNITUDE};
+use super::ranges::{ANY_NUMBER, add, array_total, estimate, multiply};
 
 /// Narrowing one size of a graph may narrow the other through its bounds, and so on. It is repeated at
 /// most this many times.

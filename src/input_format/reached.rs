@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::declaration::{Bounds, Declaration, FieldType};
-use super::estimate::estimate;
 use super::lookahead::possible_values;
+use super::ranges::estimate;
 use super::real::Decimal;
 
 /// For each field, whether any input has had a value at its lower bound, and at its upper bound.

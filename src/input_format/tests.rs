@@ -1,5 +1,9 @@
 //! Tests parsing, validating, drawing and shrinking, on examples and on random cases.
 
+mod graphs;
+mod numbers;
+mod sums;
+
 use std::cell::Cell;
 use std::convert::Infallible;
 
@@ -11,7 +15,7 @@ use crate::fuzz::fuzz;
 use crate::model::{Cancellation, Data, Error};
 
 /// Between them, these declarations use every kind of statement and field.
-const FORMATS: [&str; 10] = [
+const FORMATS: [&str; 24] = [
     "n:1..1000; a[n]:1..1e9",
     "n:1..5 m:1..5 t:0..n*m-1\nsx:1..n sy:1..m\nrepeat t: x:1..n y:1..m where x != sx or y != sy",
     "n:0..40; p[n]:1..n distinct; q[n]:-1e18..1e18 sorted distinct",
@@ -22,6 +26,20 @@ const FORMATS: [&str; 10] = [
     "n:2..20 m:n-1..n*(n-1)/2; repeat m: u:1..n v:1..n where u < v",
     "k:0..6; a[2^k]:-5..5 b[k]:0..0",
     "n:1..100; lo:5..n",
+    "n:0..50; p[n]:permutation; q[n]:permutation from 0",
+    "n:1..20 x:0.0..1.0 decimals 6 y:x..n decimals 2; a[n]:-1.5..1e-3 decimals 3 distinct sorted",
+    "n:1..40; tree n from 0 w:1..1e9 c:{rb} p:0..1 decimals 2 where w > p; s:0..n-1",
+    "n:1..30 m:0..500; graph n m simple connected w:1..9; a[n]:0..9 b[m]:1..n",
+    "m:3..60 n:1..1e9; graph n m directed acyclic simple",
+    "n:1..40 m:0..99; graph n m acyclic; graph n n-1 directed connected",
+    "m:0..20; repeat m: x:1..3; n:0..9; graph n m",
+    "n:1..30; graph n n+1 simple connected from 0",
+    "t:1..1e4; repeat t: (n:1..2e5; a[n]:0..9); where sum(n) <= 300",
+    "t:1..50\nrepeat t:\n  n:2..30 m:2..30\n  repeat n: s[m]:{.#}\nwhere sum(n*m) < 400",
+    "t:1..99; repeat t: (n:1..99 m:n..999; graph n m simple connected); where sum(n) <= 60 and sum(m) <= 99",
+    "n:1..99; repeat n: s[1..99]:{ab}; where 5 <= sum(len(s)) <= 120",
+    "n:1..20 k:0..500; a[n]:1..40 distinct sorted; where sum(a) == k",
+    "t:1..5; repeat t: (n:2..9; tree n w:0.1..9 decimals 1; where sum(w) <= n); where sum(n) <= 20",
 ];
 
 /// A declaration with a bound, a keyword or a condition of every kind for an input to break.
@@ -39,6 +57,12 @@ fn validate(format: &InputFormat, input: impl AsRef<[u8]>) -> Result<ValidInput,
 /// Draws the input that a problem's random test of this number would have.
 fn draw_test(format: &InputFormat, number: u64) -> String {
     format.draw(InputSize::for_test(number), &mut Random::new(1, number)).unwrap()
+}
+
+/// Returns the integers on each line of an input.
+fn rows(input: &str) -> Vec<Vec<i64>> {
+    let row = |line: &str| line.split_whitespace().map(|token| token.parse().unwrap()).collect();
+    input.lines().map(row).collect()
 }
 
 /// Returns the smallest input that shrinking finds for which `fails` is true. It also asserts that
@@ -110,12 +134,53 @@ fn parse_errors_point_at_their_cause() {
         ("n:1..2 sorted", "sorted", "cannot stand here"),
         ("s[2]:{z-a}", "z-a", "backwards"),
         ("s[2]:{ab", "", "expected `}`"),
+        ("p:permutation", "permutation", "needs a length"),
+        ("p[3]:permutation from 2", "2", "from 0 to 1"),
+        ("x:0.0..1.0", "0.0", "add `decimals"),
+        ("x:0..1 decimals 99", "9", "from 0 to 36"),
+        ("x:0.11..0.19 decimals 1", "0.11..0.19", "no number is from 0.2 to 0.1"),
+        ("x:0..1 decimals 2 y:0..x/2 decimals 2", "x/2", "cannot be divided"),
+        ("x:0..9 decimals 2; a[x]:1..2", "x", "not an integer"),
+        ("n:1..9; graph n simple", "s", "number of edges"),
+        ("n:1..9; graph n n planar", "planar", "expected `simple`"),
+        ("n:1..9; tree n directed", "directed", "expected `from 0` or a field"),
+        ("tree 3 w:1..9; x:1..w", "w", "on its edges"),
+        ("repeat 2: (a:1..2; b:1..2", "", "to close the block"),
+        ("repeat 2: ()", ")", "expected a field"),
+        ("repeat 2: n:1..9 where sum(n) <= 9", "sum", "line of its own"),
+        ("repeat 2: (n:1..9) where sum(n) <= 9", "w", "line of its own"),
+        ("repeat 2:\n  n:1..9\n  where sum(n) <= 9", "sum(n)", "not repeated above"),
+        ("repeat 2: n:1..9; where sum(1) <= 9", "sum(1)", "names no field"),
+        ("repeat 2: n:1..9; where sum(sum(n)) <= 9", "sum", "no other inside"),
+        ("repeat 2: a:1..9; repeat 2: b:1..9; where sum(a*b) < 9", "sum(a*b)", "not known where"),
+        ("a[2]:1..9; where sum(a*a) <= 9", "sum(a*a)", "by itself"),
+        ("repeat 2: s[2]:{a}; where sum(s) <= 9", "s", "`len(s)`"),
+        ("n:1..9 m:1..len(n)", "n", "not a word"),
     ] {
         let error = InputFormat::parse(text).unwrap_err();
         assert!(
             text[error.span.clone()] == *cause && error.message.contains(message),
             "{text}: {error:?}"
         );
+    }
+}
+
+#[test]
+fn most_keywords_can_name_fields() {
+    let format = parse(
+        "graph:1..2 permutation:1..1 decimals:1..1 sum:1..1 len:1..1 from:1..1\n\
+         p[graph]:permutation..sum+len\ngraph graph from simple simple:1..decimals",
+    );
+    assert_eq!(validate(&format, "2 1 1 1 1 1\n2 2\n1 2 1\n").err(), None);
+}
+
+#[test]
+fn a_block_in_parentheses_is_the_same_as_an_indented_one() {
+    let one_line =
+        parse("t:1..5; repeat t: ( n:1..(2 + 3) ; repeat n: (s[n]:{(;)}; tree n); ); x:1..9");
+    let indented = parse("t:1..5\nrepeat t:\n n:1..5\n repeat n:\n  s[n]:{(;)}\n  tree n\nx:1..9");
+    for number in 1..9 {
+        assert_eq!(draw_test(&one_line, number), draw_test(&indented, number));
     }
 }
 
@@ -220,6 +285,17 @@ fn the_first_two_tests_are_the_extremes_and_the_rest_never_change() {
     insta::assert_snapshot!((3..9).map(test).collect::<String>());
 }
 
+/// Stored answers belong to the inputs that a seed gives, so these hashes must never change.
+#[test]
+fn every_kind_of_declaration_keeps_drawing_the_same_inputs() {
+    let hash_of = |text: &&str| {
+        let format = parse(text);
+        let inputs: String = (1..30).map(|number| draw_test(&format, number)).collect();
+        format!("{} {text:?}\n", &blake3::hash(inputs.as_bytes()).to_hex()[..16])
+    };
+    insta::assert_snapshot!(FORMATS.iter().map(hash_of).collect::<String>());
+}
+
 #[test]
 fn a_word_is_not_drawn_empty_if_the_next_token_would_be_read_in_its_place() {
     let format = parse("s[0..2]:{a} x:1..1");
@@ -244,6 +320,8 @@ fn drawing_reports_the_part_that_cannot_be_satisfied() {
         ("a:1..9 b:1..9 where a + b > 99", "a + b > 99"),
         ("a[5]:1..3 distinct", "1..3"),
         ("a[1e9]:1..3", "1e9"),
+        ("n:5..9 m:1..3; graph n m connected w:1..2", "graph n m connected"),
+        ("t:5..9; repeat t: n:2..9; where sum(n) < 10", "sum(n) < 10"),
         ("repeat 4e6: a:1..2 b:1..2 c:1..2 d:1..2 e:1..2 f:1..2", "4e6"),
     ] {
         let error = parse(text).draw(InputSize::for_test(4), &mut Random::new(1, 1)).unwrap_err();
@@ -365,7 +443,7 @@ fn fuzz_input_formats() {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 300, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+        cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
     })]
 
     #[test]
@@ -400,7 +478,7 @@ proptest! {
 
     #[test]
     fn no_declaration_causes_a_panic(
-        text in r"([nxs]|[0-9]|\.\.|[-+*/%^():;\[\]{}<= \né\\]|repeat |tree |where |min|not ){0,24}"
+        text in r"([nxs]|[0-9]|\.\.|[-+*/%^():;\[\]{}<= \né\\]|repeat |tree |graph |where |min|not |sum\(|len\(| decimals |permutation){0,24}"
     ) {
         match InputFormat::parse(&text) {
             Ok(format) => _ = validate(&format, "1 2\n3"),

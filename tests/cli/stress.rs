@@ -54,6 +54,18 @@ fn an_input_format_shrinks_a_failure_to_the_same_minimum_at_any_number_of_jobs()
     }
 }
 
+#[test]
+fn a_bug_that_needs_a_cycle_is_reported_on_a_triangle() {
+    let dir = TestDir::new();
+    // A connected graph has a cycle unless it has fewer edges than vertices.
+    dir.write("a.sh", "#!/bin/sh\nread t; read n m; echo $((m >= n))");
+    dir.write("r.sh", "#!/bin/sh\necho 0");
+    let format = "t:1..9; repeat t: (n:1..99 m:0..999; graph n m simple connected w:0.5..9 decimals 1); where sum(n) <= 99";
+    let stress = format!("stress a.sh --reference r.sh --input-format '{format}' --seed 1 --json");
+    let report = dir.ojudge(&stress).assert_exit(1).json();
+    assert_eq!(report["input"], "1\n3 3\n1 2 1.0\n1 3 1.0\n2 3 1.0\n");
+}
+
 /// A generator of arrays that have 30 to 36 values, of which the last three are equal.
 const GENERATOR: &str =
     "#!/bin/sh\nn=$((30 + $1 % 7)); echo $n; echo $(seq 500 $((496 + n))) 777 777 777";

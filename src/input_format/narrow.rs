@@ -19,12 +19,12 @@ enum Sharing {
     FewAndLarge,
 }
 
-pub struct Steering<'a> {
+pub struct Narrowing<'a> {
     declaration: &'a Declaration,
     lookahead: Lookahead<'a>,
     /// Whether the bounds of each field are narrowed. None are in a declaration that has no `graph`
     /// and no `where` on a line of its own.
-    is_steered: Vec<bool>,
+    is_narrowed: Vec<bool>,
     /// Whether each field gives the number of test cases: the repetitions of a block that has a count
     /// in a sum.
     counts_cases: Vec<bool>,
@@ -32,17 +32,17 @@ pub struct Steering<'a> {
     sharing: Sharing,
 }
 
-impl<'a> Steering<'a> {
+impl<'a> Narrowing<'a> {
     pub fn new(declaration: &'a Declaration) -> Self {
         let fields = &declaration.fields;
         let mut counts_cases = vec![false; fields.len()];
-        let mut needs_steering = false;
+        let mut needs_narrowing = false;
         let mut to_mark: Vec<usize> = (0..fields.len()).filter(|&at| fields[at].is_count).collect();
         for statement in declaration.all_statements() {
             match statement {
-                FormatStatement::Graph(graph) => needs_steering |= !graph.is_tree(),
+                FormatStatement::Graph(graph) => needs_narrowing |= !graph.is_tree(),
                 FormatStatement::Where { condition, .. } => {
-                    needs_steering = true;
+                    needs_narrowing = true;
                     to_mark.extend(condition.used_fields());
                 }
                 FormatStatement::Repeat { times, body } if has_summed_size(declaration, body) => {
@@ -53,9 +53,9 @@ impl<'a> Steering<'a> {
                 FormatStatement::Repeat { .. } | FormatStatement::Line { .. } => {}
             }
         }
-        let mut is_steered = vec![false; fields.len()];
-        while needs_steering && let Some(field) = to_mark.pop() {
-            if !std::mem::replace(&mut is_steered[field], true) {
+        let mut is_narrowed = vec![false; fields.len()];
+        while needs_narrowing && let Some(field) = to_mark.pop() {
+            if !std::mem::replace(&mut is_narrowed[field], true) {
                 to_mark.extend(match &fields[field].field_type {
                     FieldType::Sum { term, .. } => term.used_fields(),
                     other => other.interval().map(|it| it.used_fields()).unwrap_or_default(),
@@ -65,7 +65,7 @@ impl<'a> Steering<'a> {
         Self {
             declaration,
             lookahead: Lookahead::new(declaration),
-            is_steered,
+            is_narrowed,
             counts_cases,
             has_sums: fields.iter().any(|field| !field.sums.is_empty()),
             sharing: Sharing::Greedy,
@@ -93,7 +93,7 @@ impl<'a> Steering<'a> {
     /// its length, and for an array its total.
     pub fn narrow(&mut self, progress: &Progress, bounds: Bounds) -> Result<Bounds, Obstacle> {
         let field = progress.field;
-        if !self.is_steered[field] {
+        if !self.is_narrowed[field] {
             return Ok(bounds);
         }
         let outlook = self.lookahead.look(progress, bounds)?;
