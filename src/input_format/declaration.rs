@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::error::FormatError;
 use super::expression::{Expression, Operator};
 
@@ -240,7 +242,7 @@ impl Interval {
 }
 
 /// An inclusive range of integers, which is what an `Interval` evaluates to.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     pub low: i128,
     pub high: i128,
