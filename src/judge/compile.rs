@@ -8,9 +8,11 @@ use super::job::Job;
 use crate::language::Language;
 use crate::model::{Digest, Error, ProgramSpec, Result};
 use crate::problem::Problem;
-use crate::program::{Build, BuildContext, Program, build_with_calls, with_hook_in_source};
+use crate::program::{Build, BuildContext, Program, Recipe, build_with_calls, with_hook_in_source};
 use crate::submission::names::ProblemNames;
-use crate::submission::{Choice, ChoiceBasis, SelectedProgram, Selection, select_from_spec};
+use crate::submission::{
+    Choice, ChoiceBasis, SelectedProgram, Selection, SourceSet, select_from_spec,
+};
 
 /// A submission whose program has been selected and built. The build may be a compile error.
 pub struct CompiledSubmission {
@@ -75,11 +77,21 @@ pub fn compile_for_tests(
 #[cfg(feature = "server")]
 pub fn with_requested_headers(
     job: &Job,
-    sources: crate::submission::SourceSet,
+    sources: SourceSet,
     unreadable: &[PathBuf],
-) -> Result<crate::submission::SourceSet> {
+) -> Result<SourceSet> {
     let _slot = job.engine.scheduler.take_slot(&job.cancellation)?;
     job.engine.builder.with_requested_headers(sources, build_context(job, unreadable))
+}
+
+/// Returns how the sources are built, or else the start of the compiler's messages.
+pub fn find_recipe(
+    job: &Job,
+    sources: &SourceSet,
+    unreadable: &[PathBuf],
+) -> Result<Result<Recipe, String>> {
+    let _slot = job.engine.scheduler.take_slot(&job.cancellation)?;
+    job.engine.builder.find_recipe(sources, build_context(job, unreadable))
 }
 
 /// Builds the hello-world program of a language. It also returns the path of the tool.

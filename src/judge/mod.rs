@@ -64,7 +64,9 @@ mod worker;
 
 pub use calls::languages_with_calls;
 pub use choose::with_only_samples;
-pub use compile::{CompiledSubmission, compile_hello, compile_jury_program, compile_program};
+pub use compile::{
+    CompiledSubmission, compile_hello, compile_jury_program, compile_program, find_recipe,
+};
 pub use crash_kind::VAGUE_CRASH_KINDS;
 pub use empty_program::try_calls_on_empty_programs;
 pub use engine::{Engine, EngineSettings};
@@ -89,6 +91,7 @@ pub use run_records::{RecordedOutput, RunCounts, RunRecords};
 pub use runner::{RunInput, Runner};
 pub use submission_result::score_submission;
 pub use submission_run::{JudgeOptions, StopPolicy, judge_compiled};
+pub use testlib::can_write_report;
 pub use verdict::Author;
 pub use worker::{TestOptions, TestWorker};
 #[cfg(feature = "server")]

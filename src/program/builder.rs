@@ -338,7 +338,7 @@ impl Builder {
         }
     }
 
-    fn compiler(&self, language: Language) -> Result<Compiler> {
+    pub(super) fn compiler(&self, language: Language) -> Result<Compiler> {
         Ok(Compiler { toolchains: self.toolchains.of_language(&language)?, language })
     }
 
@@ -354,7 +354,9 @@ impl Builder {
             language.processes = language.processes.max(WRAPPER_PROCESSES);
         }
         if sources.has_build_scripts {
-            let installed = BUILD_SCRIPT_LANGUAGES.into_iter().filter(|id| self.is_installed(id));
+            let wanted =
+                BUILD_SCRIPT_LANGUAGES.into_iter().chain(languages_named_by_build(sources));
+            let installed = wanted.filter(|id| self.is_installed(id));
             language.needs = installed.map(Into::into).collect();
         }
         language
@@ -379,6 +381,22 @@ impl Builder {
             !substitute.lacks.iter().any(is_mentioned) && self.is_installed(substitute_id);
         is_usable.then_some(substitute)
     }
+}
+
+/// Returns the other languages whose tools a program's `build` script names.
+fn languages_named_by_build(sources: &SourceSet) -> Vec<&'static str> {
+    const TOOLS: [(&str, &str); 5] = [
+        ("rust", "rustc"),
+        ("go", "go"),
+        ("java", "javac"),
+        ("kotlin", "kotlinc"),
+        ("javascript", "node"),
+    ];
+    let script = sources.files.iter().find(|file| file.name == Path::new("build"));
+    let text = script.map_or(&[][..], |script| &script.content);
+    let is_named =
+        |tool: &str| text.split(u8::is_ascii_whitespace).any(|word| word == tool.as_bytes());
+    TOOLS.into_iter().filter(|(_, tool)| is_named(tool)).map(|(id, _)| id).collect()
 }
 
 /// Adds to a build of `sources` their data files, and what is known that could explain a failure.

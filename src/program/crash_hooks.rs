@@ -21,12 +21,12 @@ use crate::storage::{Cache, CacheArea, CacheEntry, create_file};
 use crate::submission::SelectedProgram;
 
 const NODE_HOOK: &str = "hook.cjs";
-const SCRIPT_HOOKS: [(&str, &str); 2] = [
+pub const SCRIPT_HOOKS: [(&str, &str); 2] = [
     ("sitecustomize.py", include_str!("hooks/sitecustomize.py")),
     (NODE_HOOK, include_str!("hooks/hook.cjs")),
 ];
-const JVM_HOOK_CLASS: &str = "OjudgeHook";
-const JVM_HOOK: &str = include_str!("hooks/OjudgeHook.java");
+pub const JVM_HOOK_CLASS: &str = "OjudgeHook";
+pub const JVM_HOOK: &str = include_str!("hooks/OjudgeHook.java");
 const RUST_HOOK: &str = include_str!("hooks/hook.rs.txt");
 
 /// What the runtime of a jury program has reported about one run.

@@ -18,6 +18,7 @@ mod launch;
 mod placeholders;
 mod precompile;
 mod probe;
+mod recipe;
 mod runnable;
 mod script_copy;
 mod tmp_use;
@@ -33,10 +34,14 @@ pub use command::installed_commands_digest;
 pub use command::{SOLVER_COMMAND, SOLVER_REJECTS_INPUT, why_script_is_refused};
 pub use compiler_run::COMPILATION_STOPPED;
 pub use context::BuildContext;
-pub use crash_hooks::{CrashHooks, CrashReport, syntax_check, with_hook_in_source};
+pub use crash_hooks::{
+    CrashHooks, CrashReport, JVM_HOOK, JVM_HOOK_CLASS, SCRIPT_HOOKS, syntax_check,
+    with_hook_in_source,
+};
 pub use elf::Elf;
 pub use hints::encoding_hint;
-pub use placeholders::usual_heap;
+pub use placeholders::{Placeholders, usual_heap};
+pub use recipe::Recipe;
 pub use runnable::{Build, MisfitKind, Program};
 pub use tmp_use::may_use_tmp;
-pub use toolchain::FileStamp;
+pub use toolchain::{FileStamp, find_on_path};

@@ -2,4 +2,5 @@
 
 mod destination;
 mod gradescope;
+mod icpc_programs;
 mod student;

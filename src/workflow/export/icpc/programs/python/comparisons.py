@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import zip_longest
-from typing import Callable
 
 from results import ACCEPTED, Result, quoted, rejected
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import product
-from typing import Iterator
 
 from results import ACCEPTED, JudgeError, Result, quoted, rejected
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
-from typing import Iterator, NamedTuple
+from typing import NamedTuple
 
 from text_numbers import MINUS_SIGNS, Preceding, number_end, number_key, skip
 from text_words import word_end, word_key
@@ -16,7 +17,21 @@ BLANKS = re.compile(
     r"|\x1b\[[0-9;?]{0,40}[A-Za-z]"
 )
 # The power of one of these units, as in `12.5 cm^2` or `22.9 kg/m2`, is not a number.
-UNITS = {"mm", "cm", "dm", "m", "km", "in", "ft", "s", "units", "meters", "metres", "inches", "feet"}
+UNITS = {
+    "mm",
+    "cm",
+    "dm",
+    "m",
+    "km",
+    "in",
+    "ft",
+    "s",
+    "units",
+    "meters",
+    "metres",
+    "inches",
+    "feet",
+}
 UNIT_POWER = re.compile(r"\^?[23]")
 
 

@@ -25,7 +25,7 @@ RANGES_WITHOUT_SPACES = [
 ]
 
 
-@lru_cache(maxsize=None)
+@lru_cache(maxsize=1)
 def class_boundaries() -> dict[str, list[int]]:
     """Returns, for each class of characters, the code points at which it starts and stops.
 

@@ -22,7 +22,7 @@ import json
 import os
 import sys
 from pathlib import Path
-from typing import Any, Dict
+from typing import Any
 from urllib.parse import unquote
 
 from results import JudgeError, Result, Test
@@ -31,10 +31,8 @@ EXIT_ACCEPTED = 42
 EXIT_REJECTED = 43
 EXIT_JUDGE_ERROR = 1
 
-Settings = Dict[str, Any]
 
-
-def compare(comparison: Settings, test: Test, output: bytes) -> Result:
+def compare(comparison: dict[str, Any], test: Test, output: bytes) -> Result:
     kind = comparison["kind"]
     ignore_case = comparison.get("ignore_case", False)
     answer = test.answer.read_bytes()
@@ -70,7 +68,7 @@ def compare(comparison: Settings, test: Test, output: bytes) -> Result:
     raise JudgeError(f"there is no comparison `{kind}`")
 
 
-def check_output(settings: Settings, test: Test, output: bytes) -> Result:
+def check_output(settings: dict[str, Any], test: Test, output: bytes) -> Result:
     """Judges a complete output, by the problem's comparison or by its checkers."""
     if settings["comparison"]:
         result = compare(settings["comparison"], test, output)
@@ -87,7 +85,7 @@ def check_output(settings: Settings, test: Test, output: bytes) -> Result:
     return result
 
 
-def judge_in_passes(settings: Settings, test: Test, credit: str) -> Result | None:
+def judge_in_passes(settings: dict[str, Any], test: Test, credit: str) -> Result | None:
     """Judges a test that is interactive or has several passes. `None` asks for another pass."""
     from passes import judge_pass, wait_for_submission, with_first_input
     from protocols import Program
@@ -134,7 +132,7 @@ def write_message(feedback: Path, message: str) -> None:
             file.write(message.rstrip().encode(errors="backslashreplace") + b"\n")
 
 
-def judge(settings: Settings, test: Test, credit: str) -> int:
+def judge(settings: dict[str, Any], test: Test, credit: str) -> int:
     result: Result | None
     if settings["interactor"] or settings["passes"] > 1:
         result = judge_in_passes(settings, test, credit)
@@ -163,7 +161,9 @@ def main() -> int:
     credit = ["pass-fail", *option_values("credit")][-1]
     arguments, forbidden = option_values("argument"), option_values("forbidden")
     try:
-        return judge(settings, Test(test_input, answer, feedback, scale, arguments, forbidden), credit)
+        return judge(
+            settings, Test(test_input, answer, feedback, scale, arguments, forbidden), credit
+        )
     except JudgeError as error:
         write_message(feedback, str(error))
         sys.stderr.buffer.write(f"{error}\n".encode(errors="backslashreplace"))
