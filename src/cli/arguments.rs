@@ -126,7 +126,7 @@ pub enum Command {
     Stress(StressArguments),
     /// Grade a class or a contest, into a gradebook and reports
     Grade(GradeArguments),
-    /// Write a problem's samples for students, or an autograder for Gradescope
+    /// Write a problem as an ICPC package, plain tests, samples for students or an autograder
     Export(ExportArguments),
     /// Grade one submission inside an exported Gradescope autograder
     #[command(hide = true)]
@@ -383,6 +383,12 @@ pub enum ExportKind {
     Student,
     /// An autograder, with all the tests
     Gradescope,
+    /// An ICPC problem package of version 2025-09
+    Icpc,
+    /// An ICPC problem package of the legacy version
+    IcpcLegacy,
+    /// The tests as plain files, NAME.in and NAME.ans
+    Tests,
 }
 
 #[derive(Args)]

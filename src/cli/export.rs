@@ -15,7 +15,8 @@ use crate::report::terminal::{SavedFiles, Verbosity};
 use crate::report::{self, json, terminal};
 use crate::storage::write_atomically;
 use crate::workflow::export::gradescope::{self, Manifest, VISIBLE};
-use crate::workflow::export::{Destination, student};
+use crate::workflow::export::icpc::{self, Version};
+use crate::workflow::export::{Destination, plain_tests, student};
 use crate::workflow::grade::StudentReport;
 
 pub fn export(app: &App, arguments: &ExportArguments) -> Result<Exit> {
@@ -40,6 +41,9 @@ pub fn export(app: &App, arguments: &ExportArguments) -> Result<Exit> {
             };
             gradescope::export(job, problem, &request, &destination)
         }
+        ExportKind::Icpc => icpc::export(job, problem, Version::Current, &destination),
+        ExportKind::IcpcLegacy => icpc::export(job, problem, Version::Legacy, &destination),
+        ExportKind::Tests => plain_tests::export(job, problem, &destination),
     })?;
     app.console.report(
         || terminal::exported(&exported),
@@ -52,6 +56,9 @@ fn name_of(kind: ExportKind) -> &'static str {
     match kind {
         ExportKind::Student => "student",
         ExportKind::Gradescope => "gradescope",
+        ExportKind::Icpc => Version::Current.kind(),
+        ExportKind::IcpcLegacy => Version::Legacy.kind(),
+        ExportKind::Tests => "tests",
     }
 }
 

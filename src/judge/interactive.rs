@@ -22,6 +22,10 @@ use crate::sandbox::PipedRun;
 
 const TRANSCRIPT_LINES: usize = 100;
 const MAX_LINE_BYTES: usize = 240;
+/// A transcript that is to be published keeps this many lines, and this many bytes of each.
+const PUBLISHED_LINES: usize = 5000;
+const PUBLISHED_LINE_BYTES: usize = 10_000;
+const SOLUTION: &str = "solution";
 
 #[derive(Clone, Copy)]
 pub struct Interaction<'a> {
@@ -55,7 +59,7 @@ fn interact_once(
     attempt: Attempt,
 ) -> Result<(FinishedRun, FinishedRun)> {
     let Interaction { submission_input, interactor_input, transcript, has_rejected } = interaction;
-    let (queries, query_writer) = pipe_from("solution", transcript)?;
+    let (queries, query_writer) = pipe_from(SOLUTION, transcript)?;
     let (replies, reply_writer) = pipe_from("interactor", transcript)?;
     let interactor_attempt = Attempt { heap: interactor.limits().memory, ..attempt };
     let mut interactor_setup = interactor.set_up(interactor_input, interactor_attempt)?;
@@ -137,7 +141,10 @@ fn pipe_from(
 
 /// The last lines that the two programs wrote, in order. Clones share the lines.
 #[derive(Clone, Default)]
-pub struct Transcript(Arc<Mutex<VecDeque<TranscriptLine>>>);
+pub struct Transcript {
+    lines: Arc<Mutex<VecDeque<TranscriptLine>>>,
+    is_for_publishing: bool,
+}
 
 struct TranscriptLine {
     speaker: &'static str,
@@ -146,8 +153,18 @@ struct TranscriptLine {
 }
 
 impl Transcript {
+    /// Returns a transcript that has room for the whole interaction of a sample.
+    pub fn for_publishing() -> Self {
+        Self { is_for_publishing: true, ..Self::default() }
+    }
+
     fn record(&self, speaker: &'static str, bytes: &[u8]) {
-        let mut lines = self.0.lock();
+        let (max_lines, max_line_bytes) = if self.is_for_publishing {
+            (PUBLISHED_LINES, PUBLISHED_LINE_BYTES)
+        } else {
+            (TRANSCRIPT_LINES, MAX_LINE_BYTES)
+        };
+        let mut lines = self.lines.lock();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             let continues_last_line =
                 lines.back().is_some_and(|last| last.speaker == speaker && !last.has_line_end);
@@ -155,14 +172,27 @@ impl Transcript {
                 lines.push_back(TranscriptLine { speaker, text: Vec::new(), has_line_end: false });
             }
             if let Some(line) = lines.back_mut() {
-                line.text.extend(piece.iter().take(MAX_LINE_BYTES - line.text.len()));
+                line.text.extend(piece.iter().take(max_line_bytes - line.text.len()));
                 line.has_line_end = piece.ends_with(b"\n");
             }
             // One more line is kept than is shown, to tell that the start is missing.
-            if lines.len() > TRANSCRIPT_LINES + 1 {
+            if lines.len() > max_lines + 1 {
                 lines.pop_front();
             }
         }
+    }
+
+    /// Returns the lines in the form of an ICPC `.interaction` file, unless there was no room for all.
+    pub fn as_interaction(&self) -> Option<Vec<u8>> {
+        let lines = self.lines.lock();
+        let mut text = Vec::new();
+        for line in lines.iter() {
+            text.push(if line.speaker == SOLUTION { b'>' } else { b'<' });
+            text.extend(line.text.trim_ascii_end());
+            text.push(b'\n');
+        }
+        let is_cut = lines.iter().any(|line| line.text.len() == PUBLISHED_LINE_BYTES);
+        (lines.len() <= PUBLISHED_LINES && !is_cut).then_some(text)
     }
 
     /// Returns the printable lines. The first is an ellipsis if earlier ones are left out.
@@ -172,7 +202,7 @@ impl Transcript {
             let remark = if line.has_line_end { "" } else { "  (no line end)" };
             format!("{:>10}: {text}{remark}", line.speaker)
         };
-        let mut lines: Vec<String> = self.0.lock().iter().map(show).collect();
+        let mut lines: Vec<String> = self.lines.lock().iter().map(show).collect();
         if lines.len() > TRANSCRIPT_LINES {
             lines[0] = "…".into();
         }

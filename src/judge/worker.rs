@@ -203,6 +203,30 @@ impl<'a> TestWorker<'a> {
         program: &'a Program,
         case: TestCase,
     ) -> Result<Option<Vec<String>>> {
+        let transcript = self.record(program, case, Transcript::default())?;
+        Ok(transcript.map(|transcript| transcript.lines()))
+    }
+
+    /// Like `record_transcript`, but returns all the lines, as an ICPC `.interaction` file has them.
+    /// There are none if they are too many, or if the problem has several passes.
+    pub fn record_interaction(
+        &mut self,
+        program: &'a Program,
+        case: TestCase,
+    ) -> Result<Option<Data>> {
+        if self.problem.definition().passes > 1 {
+            return Ok(None);
+        }
+        let transcript = self.record(program, case, Transcript::for_publishing())?;
+        Ok(transcript.and_then(|transcript| transcript.as_interaction()).map(Data::from))
+    }
+
+    fn record(
+        &mut self,
+        program: &'a Program,
+        case: TestCase,
+        transcript: Transcript,
+    ) -> Result<Option<Transcript>> {
         let definition = self.problem.definition();
         if definition.interactor.is_none() {
             return Ok(None);
@@ -212,9 +236,8 @@ impl<'a> TestWorker<'a> {
             .submission
             .get_or_insert_with(|| submission_runner(self.job, self.problem, program));
         runner.switch_to(program);
-        let transcript = Transcript::default();
         run_for_output(&mut self.jury, runner, &definition.io, case, Some(&transcript))?;
-        Ok(Some(transcript.lines()))
+        Ok(Some(transcript))
     }
 
     /// Returns the output of the last test that `judge_test` has run, unless it has been taken.

@@ -40,6 +40,7 @@ pub use filter::TestFilter;
 pub use found::FoundProblem;
 pub use generator::{DeclaredInputFormat, Generator, InputRecipe};
 pub use group::{Group, Scoring, TestPoints, VerdictRule, order_by_needs};
+pub use icpc::REPORTING_FILE;
 pub use jury_programs::{Checker, JuryProgram, Protocol, Validator};
 pub use label::{Expectation, Requirement, Rule, Scope, Solution};
 pub use locate::ProblemFinder;

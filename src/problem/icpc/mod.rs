@@ -14,6 +14,7 @@ mod metadata;
 mod package;
 mod programs;
 mod python2;
+mod reporting;
 mod score_scale;
 mod scoring;
 mod settings;
@@ -36,6 +37,7 @@ use crate::yaml::Document;
 pub use domjudge::DOMJUDGE_FILE;
 use metadata::{Metadata, VERSION_KEY};
 use package::IcpcPackage;
+pub use reporting::REPORTING_FILE;
 
 const PROBLEM_FILE: &str = "problem.yaml";
 
@@ -79,6 +81,7 @@ pub fn load(
     let input_validator_names = programs::read_programs(&package, &mut problem)?;
     let data = data::read_tests(&package, &input_validator_names, &mut problem)?;
     let best_score = scoring::read_scoring(&package, &data, &mut problem)?;
+    reporting::apply_reporting(&package, &mut problem)?;
     duplicates::mark_duplicate_tests(&mut problem.tests)?;
     submissions::read_submissions(&package, best_score, &mut problem)?;
     problem.statement = statement::find_statement(&package.folder)?;

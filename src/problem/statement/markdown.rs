@@ -158,7 +158,7 @@ pub fn remove_comments(text: &str, builder: &mut Builder) -> String {
 }
 
 /// Puts dollar signs in place of `\(`…`\)` and `\[`…`\]`.
-fn with_dollar_signs(text: &str) -> String {
+pub fn with_dollar_signs(text: &str) -> String {
     if !text.contains("\\(") && !text.contains("\\[") {
         return text.into();
     }

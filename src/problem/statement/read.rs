@@ -64,6 +64,13 @@ impl StatementSettings {
         builder.finish()
     }
 
+    /// Returns a Markdown text as other judges take it: with its constants filled in, without its
+    /// comments, and with dollar signs around every formula.
+    pub fn portable_markdown(&self, text: &str) -> String {
+        let text = markdown::remove_comments(&self.fill_constants(text), &mut Builder::default());
+        markdown::with_dollar_signs(&text)
+    }
+
     /// Replaces each `{{name}}`, until the values add up to the size limit of a text.
     fn fill_constants(&self, text: &str) -> String {
         let mut room = MAX_TEXT_BYTES as usize;

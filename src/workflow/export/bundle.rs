@@ -20,6 +20,7 @@ const FILE_MODE: u32 = 0o644;
 #[derive(Default)]
 pub struct Bundle(BTreeMap<String, BundledFile>);
 
+#[derive(Clone)]
 struct BundledFile {
     content: Data,
     is_executable: bool,
@@ -41,6 +42,11 @@ impl Bundle {
         let is_executable =
             on_disk.metadata().is_ok_and(|file| file.permissions().mode() & 0o100 != 0);
         self.0.insert(path.into(), BundledFile { content, is_executable });
+    }
+
+    /// Adds all of `files`, inside a folder called `name`.
+    pub fn add_folder(&mut self, name: &str, files: &Self) {
+        self.0.extend(files.0.iter().map(|(path, file)| (format!("{name}/{path}"), file.clone())));
     }
 
     pub fn get(&self, path: &str) -> Option<&Data> {

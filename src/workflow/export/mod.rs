@@ -8,6 +8,9 @@ mod destination;
 mod exported;
 pub mod gradescope;
 pub mod icpc;
+mod inexpressible;
+mod names;
+pub mod plain_tests;
 mod preparation;
 pub mod student;
 

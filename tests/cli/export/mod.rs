@@ -2,5 +2,9 @@
 
 mod destination;
 mod gradescope;
+mod icpc;
 mod icpc_programs;
+mod icpc_refusals;
+mod icpc_statement;
+mod plain_tests;
 mod student;

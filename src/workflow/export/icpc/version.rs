@@ -7,3 +7,13 @@ pub enum Version {
     /// `2025-09`, which BAPCtools reads.
     Current,
 }
+
+impl Version {
+    /// Returns the value of `--to` that stands for the version.
+    pub fn kind(self) -> &'static str {
+        match self {
+            Self::Legacy => "icpc-legacy",
+            Self::Current => "icpc",
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Writes the statement, with its images and the attachments.
+
+mod converted;
+mod escape;
+mod latex;
+mod own;
+
+use std::collections::BTreeMap;
+
+use super::source_package::SourcePackage;
+use super::version::Version;
+use crate::judge::Job;
+use crate::model::Result;
+use crate::problem::Problem;
+use crate::problem::statement::Statement;
+use crate::workflow::export::bundle::Bundle;
+use crate::workflow::export::inexpressible::warn;
+use crate::workflow::export::names::is_legal_path;
+
+/// Returns the problem's title in each language that the exported statement has.
+pub fn add_statement(
+    bundle: &mut Bundle,
+    job: &Job,
+    problem: &Problem,
+    source: &SourcePackage,
+    version: Version,
+) -> Result<BTreeMap<String, String>> {
+    let statement = Statement::read(problem)?;
+    for name in &statement.settings.attachments {
+        let has_subfolder = name.matches('/').count() > 1;
+        let is_template = version == Version::Current && name.starts_with("attachments/templates/");
+        if is_legal_path(name) && (!has_subfolder || is_template) {
+            bundle.add(name, statement.files[name].clone());
+        } else {
+            warn(job, format!("{name} is left out: the format does not allow its path"));
+        }
+    }
+    let folder = if version == Version::Legacy { "problem_statement" } else { "statement" };
+    let title = problem.title.as_ref().unwrap_or(&problem.id);
+    let title_in = |language: &str| source.metadata["name"][language].as_str().unwrap_or(title);
+
+    let mut files = own::files_of_package(job, problem, source, version, &title_in)?;
+    if files.is_empty() {
+        statement.warnings.iter().for_each(|warning| warn(job, warning));
+        let language = problem.statement_source.text.as_deref().map_or("en", own::language_of);
+        let target = converted::Target { version, language, title: title_in(language) };
+        files = converted::files(bundle, job, &statement, &target);
+    }
+    let mut titles = BTreeMap::new();
+    for (name, content) in files {
+        if own::is_statement(&name) {
+            let language = own::language_of(name.as_ref());
+            titles.insert(language.into(), title_in(language).into());
+        }
+        bundle.add(format!("{folder}/{name}"), content);
+    }
+    Ok(titles)
+}
