@@ -25,6 +25,8 @@ mod contest;
 
 mod language;
 
+mod mutation;
+
 mod submission;
 
 mod program;
