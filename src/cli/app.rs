@@ -13,11 +13,11 @@ use super::overrides::apply_for_judging;
 use crate::judge::{Engine, EngineSettings, Job};
 use crate::language::Languages;
 use crate::model::units::show_size;
-use crate::model::{Context, Data, Diagnostic, Event, EventSink, FailureDetails, Result};
+use crate::model::{Context, Data, Diagnostic, Digest, Event, EventSink, FailureDetails, Result};
 use crate::problem::{Problem, ProblemFinder};
 use crate::report::terminal::is_stderr_cut;
 use crate::sandbox::{HelperProcess, HelperSandbox, max_stack_size};
-use crate::storage::{Cache, CacheArea, write_report};
+use crate::storage::{Cache, CacheArea, create_file, write_report};
 
 pub struct App {
     pub common: Common,
@@ -110,6 +110,25 @@ impl App {
         // an output with the same content.
         let key = format!("{}{}", &name[..1], &digest[..11]);
         Ok(self.cache.store_file(CacheArea::Outputs, &key, name, data)?.path().join(name))
+    }
+
+    /// Saves an input in the cache, with any answer beside it, under names that a package can take as
+    /// they are. Returns the path of the input.
+    pub fn save_test_for_user(&self, input: &Data, answer: Option<&Data>) -> Result<PathBuf> {
+        let cannot_write = || "cannot write to the cache";
+        let digest = |data: &Data| data.digest().or_system_error(cannot_write);
+        let key = Digest::of_key(&(digest(input)?, answer.map(digest).transpose()?)).to_string();
+        let name = format!("{}.in", &key[..8]);
+        let entry =
+            self.cache.store(CacheArea::Outputs, &format!("t{}", &key[..11]), |folder| {
+                let path = folder.join(&name);
+                if let Some(answer) = answer {
+                    create_file(&path.with_extension("ans"), answer)
+                        .or_system_error(cannot_write)?;
+                }
+                create_file(&path, input).or_system_error(cannot_write)
+            })?;
+        Ok(entry.path().join(name))
     }
 
     /// Saves the stderr of a failed test, if the report in the terminal cuts it.

@@ -124,6 +124,8 @@ pub enum Command {
     /// Search for an input on which a submission fails, and shrink it
     #[command(override_usage = "ojudge stress [OPTIONS] [PROBLEM] <SUBMISSION | -- COMMAND...>")]
     Stress(StressArguments),
+    /// Search for wrong programs that pass every test, and for the inputs that catch them
+    Harden(HardenArguments),
     /// Grade a class or a contest, into a gradebook and reports
     Grade(GradeArguments),
     /// Write a problem as an ICPC package, plain tests, samples for students or an autograder
@@ -288,6 +290,38 @@ pub struct StressArguments {
     /// Put the failing input in regressions/, which makes it a test
     #[arg(long)]
     pub save: bool,
+    /// Try only inputs that may be in this group, and make the saved one count in it
+    #[arg(long, value_name = "NAME", requires = "save")]
+    pub group: Option<String>,
+    #[command(flatten)]
+    pub overrides: Overrides,
+}
+
+#[derive(Args)]
+pub struct HardenArguments {
+    /// A path or an id
+    pub problem: PathBuf,
+    /// Sources, folders of them or downloads, in place of the problem's own solutions
+    #[arg(value_name = "SUBMISSION")]
+    pub submissions: Vec<PathBuf>,
+    /// The shape of an input, such as 'n:1..50; a[n]:1..1e9', or @FILE
+    #[arg(long, value_name = "FORMAT")]
+    pub input_format: Option<String>,
+    /// A program that prints an input, and its arguments, such as 'gen.py {seed}'
+    #[arg(long, value_name = "COMMAND")]
+    pub generator: Option<String>,
+    /// Stop after about this long
+    #[arg(long = "for", value_name = "DURATION", value_parser = parse_duration, default_value = "60s")]
+    pub duration: Duration,
+    /// Make the same mutants and inputs as an earlier search
+    #[arg(long, value_name = "N", value_parser = parse_seed)]
+    pub seed: Option<u64>,
+    /// Put the fewest inputs that close all the holes in regressions/, which makes them tests
+    #[arg(long)]
+    pub save: bool,
+    /// Try only inputs that may be in this group, and make the saved ones count in it
+    #[arg(long, value_name = "NAME", requires = "save")]
+    pub group: Option<String>,
     #[command(flatten)]
     pub overrides: Overrides,
 }

@@ -10,7 +10,7 @@ use super::app::App;
 use super::arguments::{Arguments, Command};
 use super::console::Console;
 use super::exit::Exit;
-use super::{export, grade, inspect, one_input, problem_sets, run, stress};
+use super::{export, grade, harden, inspect, one_input, problem_sets, run, stress};
 use crate::model::{Error, Result};
 use crate::problem::schema;
 use crate::report::{json, terminal};
@@ -35,6 +35,7 @@ pub fn dispatch(arguments: Arguments, console: Arc<Console>) -> Result<Exit> {
         Command::Solve(arguments) => one_input::solve(app, &arguments),
         Command::Check(arguments) => one_input::check(app, &arguments),
         Command::Stress(arguments) => stress::stress(app, &arguments),
+        Command::Harden(arguments) => harden::harden(app, &arguments),
         Command::Grade(arguments) => grade::grade(app, &arguments),
         Command::Export(arguments) => export::export(app, &arguments),
         Command::Autograde(arguments) => export::autograde(app, &arguments),

@@ -14,11 +14,13 @@ mod grade;
 mod grade_backend;
 mod grade_pages;
 mod grade_problems;
+mod harden;
 mod inspect;
 mod internal;
 mod interrupt;
 #[cfg(feature = "server")]
 mod log_output;
+mod new_inputs;
 mod one_input;
 mod overrides;
 mod problem_sets;

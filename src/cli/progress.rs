@@ -88,6 +88,7 @@ fn describe_stage(stage: &Stage) -> String {
         Stage::JudgingSolutions { problem } => format!("judging the solutions of {problem}"),
         Stage::WorkingOnProblems => "working on the problems".into(),
         Stage::Grading => "grading".into(),
+        Stage::ShrinkingFailures => "shrinking the failing inputs".into(),
         Stage::TryingLanguages => "trying the languages".into(),
     }
 }
@@ -100,6 +101,7 @@ fn describe_activity(activity: &Activity) -> String {
         }
         Activity::ReadingSubmissions => "reading the submissions".into(),
         Activity::Searching { seed } => format!("searching with seed {seed}"),
+        Activity::Hardening { seed } => format!("searching for holes with seed {seed}"),
         Activity::Shrinking { input_bytes } => {
             format!("shrinking a failure of {input_bytes} bytes")
         }

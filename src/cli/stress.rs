@@ -1,15 +1,16 @@
 //! The `stress` command. Without a problem file, it makes a problem from its flags.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use super::app::App;
 use super::arguments::StressArguments;
 use super::exit::Exit;
+use super::new_inputs::{new_seed, with_input_flags};
 use super::overrides;
-use super::user_files::{named_data, named_program};
-use crate::model::{Context, Error, ProgramSpec, Result, Span};
-use crate::problem::{AnswerStorage, DeclaredInputFormat, Generator, Problem};
+use super::user_files::named_program;
+use crate::model::{Error, ProgramSpec, Result};
+use crate::problem::{AnswerStorage, Problem};
 use crate::report::{json, terminal};
 use crate::workflow::stress::{self, Counterexample, SearchBudget};
 
@@ -18,22 +19,25 @@ const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);
 pub fn stress(app: &App, arguments: &StressArguments) -> Result<Exit> {
     let (problem_name, submission) = problem_and_submission(arguments)?;
     let problem = load_or_make_problem(app, problem_name, arguments)?;
-    let with_flags = with_input_flags(app, problem.clone(), arguments)?;
+    let (input_format, generator) =
+        (arguments.input_format.as_deref(), arguments.generator.as_deref());
+    let with_flags = with_input_flags(app, problem.clone(), input_format, generator)?;
     if arguments.save {
         problem.require_writable()?;
     }
+    let group = arguments.group.as_ref().map(|name| problem.group_named(name)).transpose()?;
     let budget = SearchBudget {
         seed: arguments.seed.unwrap_or_else(new_seed),
         runs: arguments.runs,
         time: arguments.duration.or(arguments.runs.is_none().then_some(DEFAULT_SEARCH_TIME)),
     };
     let (stressed, sandbox) = app.with_job(|job| {
-        let stressed = stress::stress(job, with_flags, &submission, budget)?;
+        let stressed = stress::stress(job, with_flags, group, &submission, budget)?;
         Ok((stressed, job.sandbox_level()?.name()))
     })?;
 
     let saved = match &stressed.finding {
-        Some(finding) => Some(save_input(app, &problem, &finding.smallest, arguments)?),
+        Some(finding) => Some(save_input(app, &problem, &finding.smallest, group, arguments)?),
         None => None,
     };
     if app.console.json {
@@ -64,11 +68,6 @@ fn problem_and_submission(arguments: &StressArguments) -> Result<(Option<&Path>,
     }
 }
 
-/// The seed is short, so that it is easy to type again and fits any generator's integers.
-fn new_seed() -> u64 {
-    u64::from(SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos()) % 1_000_000
-}
-
 fn load_or_make_problem(
     app: &App,
     name: Option<&Path>,
@@ -89,47 +88,20 @@ fn load_or_make_problem(
     Ok(problem)
 }
 
-/// Applies `--input-format` and `--generator`.
-fn with_input_flags(
-    app: &App,
-    mut problem: Problem,
-    arguments: &StressArguments,
-) -> Result<Problem> {
-    if let Some(value) = &arguments.input_format {
-        let (origin, text) = match value.strip_prefix('@') {
-            Some(file) => {
-                let bytes = named_data(file.as_ref(), true)?.head(1 << 20);
-                let bytes = bytes.or_invalid(|| format!("cannot read {file}"))?;
-                (file, String::from_utf8_lossy(&bytes).into_owned())
-            }
-            None => ("--input-format", value.clone()),
-        };
-        let span = Span::new(Path::new(origin).into(), text.as_str().into(), 0..text.len());
-        problem.input_format = Some(DeclaredInputFormat::parse(&text, span)?);
-        problem.generator = None;
-    }
-    if let Some(line) = &arguments.generator {
-        problem.generator = Some(Generator::parse(line, |file| named_program(file, None))?);
-    }
-    if problem.generator.as_ref().is_some_and(|generator| !generator.uses_seed()) {
-        app.note("the generator's command has no `{seed}`, so unless it seeds itself, every run is the same");
-    }
-    Ok(problem)
-}
-
 /// Saves the failing input as a test of the problem if `--save` asks for that, and otherwise in the
 /// cache. Returns its path.
 fn save_input(
     app: &App,
     problem: &Problem,
     found: &Counterexample,
+    group: Option<usize>,
     arguments: &StressArguments,
 ) -> Result<PathBuf> {
     if !arguments.save {
         return app.save_for_user("input.txt", &found.input);
     }
     // `--input-format` may allow inputs that the problem's own format does not.
-    if let Some(declared) = &problem.input_format
+    if let Some(declared) = problem.input_format_for(group.as_slice())?
         && let Err(reason) = declared.format.validate(&found.input, None)?
     {
         app.note(format!("the input is not made a test, as the problem forbids it: {reason}"));
@@ -137,5 +109,5 @@ fn save_input(
     }
     // A reference that came from a flag will not be there next time, so its answer is saved too.
     let answer = found.answer.as_ref().filter(|_| arguments.overrides.reference.is_some());
-    problem.add_regression(&found.input, answer)
+    problem.add_regression(&found.input, answer, group)
 }

@@ -65,7 +65,8 @@ mod worker;
 pub use calls::languages_with_calls;
 pub use choose::with_only_samples;
 pub use compile::{
-    CompiledSubmission, compile_hello, compile_jury_program, compile_program, find_recipe,
+    CompiledSubmission, compile_for_tests, compile_hello, compile_jury_program, compile_program,
+    find_recipe,
 };
 pub use crash_kind::VAGUE_CRASH_KINDS;
 pub use empty_program::try_calls_on_empty_programs;
@@ -76,7 +77,7 @@ pub use jury_programs::{Role, jury_limits};
 pub use jury_runners::Validity;
 pub use pipeline::{
     compile_jury_solution, compile_selection, judge, require_toolchain, select_and_compile,
-    submission_fingerprint,
+    select_submission, submission_fingerprint,
 };
 #[cfg(feature = "server")]
 pub use plain_run::{PlainRun, run_plainly};
@@ -93,7 +94,7 @@ pub use submission_result::score_submission;
 pub use submission_run::{JudgeOptions, StopPolicy, judge_compiled};
 pub use testlib::can_write_report;
 pub use verdict::Author;
-pub use worker::{TestOptions, TestWorker};
+pub use worker::{ReferenceFailure, TestOptions, TestWorker};
 #[cfg(feature = "server")]
 pub use {
     compile::with_requested_headers,

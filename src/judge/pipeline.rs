@@ -107,7 +107,7 @@ pub fn compile_jury_solution(
 }
 
 /// Selects the program that `spec` names, under the problem's rules for submissions.
-pub(super) fn select_submission(
+pub fn select_submission(
     job: &Job,
     problem: &PreparedProblem,
     spec: &ProgramSpec,

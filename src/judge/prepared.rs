@@ -85,6 +85,16 @@ impl PreparedProblem {
         }
     }
 
+    /// Returns the same problem after `change`, which may only alter how an input that is not one of
+    /// the tests is drawn and validated.
+    pub fn with_rules_for_new_inputs(
+        mut self,
+        change: impl FnOnce(&mut Problem) -> Result<()>,
+    ) -> Result<Self> {
+        change(Arc::make_mut(&mut self.definition))?;
+        Ok(self)
+    }
+
     pub fn definition(&self) -> &Problem {
         &self.definition
     }

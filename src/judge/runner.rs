@@ -3,6 +3,7 @@
 
 use std::io::{self, Read};
 use std::os::fd::BorrowedFd;
+use std::time::Duration;
 
 use super::call_report::CallRequest;
 use super::compile::{build_context, compile_hello};
@@ -182,6 +183,13 @@ impl<'a> Runner<'a> {
 
     pub fn limits(&self) -> Limits {
         self.limits
+    }
+
+    /// Lowers the limits on CPU time and on elapsed time, from `usual`, for the runs that follow.
+    pub(super) fn lower_time_limits(&mut self, usual: Limits, time: Duration) {
+        self.limits.time = time.min(usual.time);
+        self.limits.wall =
+            Some(if time < usual.time { usual.wall().min(time * 3) } else { usual.wall() });
     }
 
     /// Sets whether runs may go on to twice the time limit. Their verdicts stay the same.

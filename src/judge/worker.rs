@@ -1,5 +1,7 @@
 //! Judges one test at a time, on one thread.
 
+use std::time::Duration;
+
 use super::crash_kind::crash_kind;
 use super::data_files::with_data_files_if_needed;
 use super::failure_details::{failure_details, input_excerpt};
@@ -73,6 +75,7 @@ pub struct TestWorker<'a> {
     reference: Option<Runner<'a>>,
     submission: Option<Runner<'a>>,
     last_output: Option<Data>,
+    lowered_time_limit: Option<Duration>,
 }
 
 impl<'a> TestWorker<'a> {
@@ -84,11 +87,18 @@ impl<'a> TestWorker<'a> {
             reference: None,
             submission: None,
             last_output: None,
+            lowered_time_limit: None,
         }
     }
 
     pub fn problem(&self) -> &'a PreparedProblem {
         self.problem
+    }
+
+    /// Stops the submission's later runs after `time`, if that is less than its time limit. A `TLE`
+    /// is then no verdict of the problem's.
+    pub fn lower_time_limit(&mut self, time: Duration) {
+        self.lowered_time_limit = Some(time);
     }
 
     /// Runs a submission on one test, and returns its result. If the test has no answer, the
@@ -129,6 +139,10 @@ impl<'a> TestWorker<'a> {
             .get_or_insert_with(|| submission_runner(self.job, self.problem, to_run));
         runner.switch_to(to_run);
         runner.allow_extra_time(options.allows_extra_time);
+        if let Some(time) = self.lowered_time_limit {
+            let usual = definition.limits_for_language(program.language(), definition.limits);
+            runner.lower_time_limits(usual, time);
+        }
         let test_run = with_data_files_if_needed(runner, |runner| {
             let test_run = run_and_check(&mut self.jury, runner, case)?;
             rule_out_machine(&mut self.jury, runner, case, test_run)

@@ -239,6 +239,11 @@ impl Language {
         }
     }
 
+    /// Leaves only the default version, so that a source which does not compile is not tried again.
+    pub fn forget_other_versions(&mut self) {
+        self.versions.truncate(1);
+    }
+
     /// Returns each of the `versions` after the first, with a copy of this language that uses it.
     pub fn other_versions(&self) -> Vec<(&str, Self)> {
         let Some((default, others)) = self.versions.split_first() else { return Vec::new() };

@@ -57,6 +57,9 @@ pub enum Activity {
     Searching {
         seed: u64,
     },
+    Hardening {
+        seed: u64,
+    },
     Shrinking {
         input_bytes: u64,
     },
@@ -84,5 +87,6 @@ pub enum Stage {
     /// Each step is one of several problems that are generated or verified side by side.
     WorkingOnProblems,
     Grading,
+    ShrinkingFailures,
     TryingLanguages,
 }

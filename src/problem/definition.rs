@@ -272,14 +272,4 @@ impl Problem {
                 .help("name one with `reference:` in the problem, or with --reference")
         })
     }
-
-    /// Saves `input` in the problem's `regressions` folder, which makes it a test from now on.
-    /// Returns the path of the new file.
-    pub fn add_regression(&self, input: &Data, answer: Option<&Data>) -> Result<PathBuf> {
-        self.require_writable()?;
-        match &self.answer_storage {
-            AnswerStorage::ExpectedFile(file) => file.add_regression(input, answer),
-            _ => ExpectedFile::without_records(&self.folder)?.add_regression(input, answer),
-        }
-    }
 }

@@ -319,9 +319,20 @@ impl ExpectedFile {
     }
 
     /// Writes `input` and its answer to the `regressions` folder, which makes them a permanent test
-    /// of the problem. Returns the path of the input file.
-    pub(super) fn add_regression(&self, input: &Data, answer: Option<&Data>) -> Result<PathBuf> {
-        let subfolder = self.writable_subfolder("regressions")?;
+    /// of the problem. They go below `folders`, each of which is in the one before. Returns the path of
+    /// the input file.
+    pub(super) fn add_regression(
+        &self,
+        input: &Data,
+        answer: Option<&Data>,
+        folders: &[&str],
+    ) -> Result<PathBuf> {
+        let mut name = String::from("regressions");
+        let mut subfolder = self.writable_subfolder(&name)?;
+        for folder in folders {
+            name = format!("{name}/{folder}");
+            subfolder = self.writable_subfolder(&name)?;
+        }
         let file_name = format!("{}.in", &digest(input)?[..8]);
         let path = self.folder.root().join(subfolder).join(file_name);
         if let Some(answer) = answer {

@@ -24,6 +24,7 @@ mod natural_sort;
 mod pairing;
 mod polygon;
 mod presentation;
+mod regressions;
 pub mod statement;
 mod test;
 mod unreadable;

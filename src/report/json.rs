@@ -4,7 +4,7 @@
 //! Each command has a function that returns the body of its document. `document` turns such a body
 //! into the text that is printed.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -14,11 +14,13 @@ use crate::model::units::{KIB, without_float_noise};
 use crate::model::{
     Context, Data, GroupResult, Judgement, Result, SubmissionResult, TestResult, Verdict,
 };
+use crate::mutation::Change as SourceChange;
 use crate::problem::{Call, FoundProblem, Problem};
 use crate::workflow::doctor::Diagnosis;
 use crate::workflow::export::Exported;
 use crate::workflow::generate::{Change, Generated};
 use crate::workflow::grade::{GradingOutcome, Preview, ReviewNote, StudentMatches};
+use crate::workflow::harden::{Hardened, Hole};
 use crate::workflow::stress::Stressed;
 use crate::workflow::verify::{SolutionOutcome, Verified, VerifiedSolution};
 
@@ -326,6 +328,36 @@ pub fn stressed(stressed: &Stressed, saved_input: Option<&Path>, sandbox: &str) 
         "caveat": stressed.finding.as_ref().and_then(|finding| finding.caveat),
         "saved_input": saved_input.map(Path::to_string_lossy),
         "sandbox": sandbox,
+    }))
+}
+
+/// Returns the body for `harden`. `saved_inputs` has a file for each hole.
+pub fn hardened(hardened: &Hardened, saved_inputs: &[PathBuf], sandbox: &str) -> Result<Value> {
+    let describe = |(hole, saved_input): (&Hole, &PathBuf)| {
+        let smallest = &hole.finding.smallest;
+        Ok(json!({
+            "program": hole.program,
+            "change": hole.change.as_ref().map(SourceChange::unified_diff),
+            "verdict": smallest.result.verdict,
+            "message": smallest.result.message,
+            "input": text_or_null(Some(&smallest.input))?,
+            "like_test": hole.like_test,
+            "saved_input": saved_input.to_string_lossy(),
+        }))
+    };
+    let holes: Vec<Value> =
+        hardened.holes.iter().zip(saved_inputs).map(describe).collect::<Result<_>>()?;
+    Ok(json!({
+        "found": !holes.is_empty(),
+        "mutants": hardened.mutants.made,
+        "killed": hardened.mutants.killed,
+        "survived": hardened.surviving_mutants(),
+        "not_reached": hardened.mutants.not_reached,
+        "accepted_programs": hardened.programs.accepted,
+        "inputs": hardened.inputs.usable,
+        "seed": hardened.seed,
+        "sandbox": sandbox,
+        "holes": holes,
     }))
 }
 

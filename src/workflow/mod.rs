@@ -6,6 +6,7 @@ pub mod doctor;
 pub mod export;
 pub mod generate;
 pub mod grade;
+pub mod harden;
 pub mod init;
 pub mod one_input;
 pub mod public;

@@ -10,8 +10,9 @@ use super::groups::DeclaredGroups;
 use super::test_entry::{DraftTest, expand_entry};
 use super::test_files::TestDataReader;
 use crate::model::{Diagnostic, Result};
-use crate::problem::Test;
 use crate::problem::pairing::{has_answer_extension, test_name};
+use crate::problem::regressions::{folder_of_group, group_folder_of};
+use crate::problem::{Group, Test};
 
 /// Returns the tests of `entries`, followed by those in the `regressions` folder, whose name starts
 /// with `prefix`. `defaults` holds what the problem sets for every test.
@@ -37,14 +38,16 @@ pub fn read_tests(
         return Err(context.invalid(context.node("tests"), "every test has `points: 0`"));
     }
     let regressions = format!("{prefix}regressions");
-    drafts.extend(read_regressions(context, data, defaults, &regressions, warnings)?);
+    drafts.extend(read_regressions(context, data, groups, defaults, &regressions, warnings)?);
     assign_unique_names(context, drafts)
 }
 
-/// Returns a test for each input in the subfolder `name`. These tests carry no points.
+/// Returns a test for each input in the subfolder `name`. These tests carry no points, unless they
+/// are in the folder of a group.
 fn read_regressions<'a>(
     context: &LoadContext<'a>,
     data: TestDataReader,
+    groups: &DeclaredGroups,
     defaults: &Test,
     name: &str,
     warnings: &mut Vec<Diagnostic>,
@@ -57,8 +60,22 @@ fn read_regressions<'a>(
         if is_regression_input(&path) {
             let answer = data.answer_for(&path)?;
             let input = Some(data.file(&path)?);
+            let mut test = Test { name: test_name(&path), input, answer, ..defaults.clone() };
+            if let Some(folder) = group_folder_of(&path) {
+                let is_its_group = |group: &Group| folder == folder_of_group(group).as_str();
+                test.groups.extend(groups.list.iter().position(is_its_group));
+                test.scored = !test.groups.is_empty();
+                if !test.scored {
+                    let message = format!(
+                        "{} carries no points, as there is no group `{}`",
+                        path.display(),
+                        folder.display()
+                    );
+                    warnings.push(Diagnostic::new(message));
+                }
+            }
             drafts.push(DraftTest {
-                test: Test { name: test_name(&path), input, answer, ..defaults.clone() },
+                test,
                 fallback_name: Some(path.to_string_lossy().into_owned()),
                 node: context.node("tests"),
             });

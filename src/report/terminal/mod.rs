@@ -8,6 +8,7 @@ mod export;
 mod failure;
 mod generate;
 mod grading;
+mod harden;
 mod matrix;
 mod problems;
 mod stress;
@@ -23,6 +24,7 @@ pub use export::exported;
 pub use failure::{SavedFiles, checked, is_stderr_cut, test_explanation};
 pub use generate::generated;
 pub use grading::{graded, preview};
+pub use harden::hardened;
 pub use problems::{initialised, listing, problem};
 pub use stress::stressed;
 #[cfg(feature = "server")]

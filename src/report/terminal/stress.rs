@@ -53,7 +53,7 @@ fn shrinking_note(finding: &Finding) -> String {
     }
 }
 
-fn explain_finding(report: &mut ReportText, finding: &Finding) -> Result<()> {
+pub(super) fn explain_finding(report: &mut ReportText, finding: &Finding) -> Result<()> {
     let mut result = finding.smallest.result.clone();
     if let Some(failure) = &mut result.failure {
         failure.input = head_excerpt(&finding.smallest.input, MAX_INPUT_LINES)

@@ -16,6 +16,8 @@ pub struct InputSource<'a> {
     job: &'a Job,
     method: Method<'a>,
     seed: u64,
+    /// It gives the size to draw in each run.
+    sizes: fn(u64, &mut Random) -> InputSize,
     /// The largest size to draw. It is lowered whenever an input is too large for the reference.
     max_size: Mutex<InputSize>,
 }
@@ -52,9 +54,23 @@ impl<'a> InputSource<'a> {
                     .help("add --input-format 'n:1..50; a[n]:1..1e9' or --generator 'gen.py {seed}', or those keys to the problem"));
             }
         };
+        Ok(Self::with_method(job, method, seed))
+    }
+
+    /// Returns a source that draws from `format`, with `sizes` to give the size for each run.
+    pub fn drawing(
+        job: &'a Job,
+        format: &'a DeclaredInputFormat,
+        seed: u64,
+        sizes: fn(u64, &mut Random) -> InputSize,
+    ) -> Self {
+        Self { sizes, ..Self::with_method(job, Method::Draw(format), seed) }
+    }
+
+    fn with_method(job: &'a Job, method: Method<'a>, seed: u64) -> Self {
         let max_size =
             InputSize { counts: InputSize::ANY, values: InputSize::ANY, highest: true }.into();
-        Ok(Self { job, method, seed, max_size })
+        Self { job, method, seed, sizes: InputSize::for_run, max_size }
     }
 
     /// Returns whether the inputs are drawn from the input format, and so are known to match it.
@@ -79,7 +95,7 @@ impl<'a> InputSource<'a> {
     }
 
     fn size_for(&self, run: usize, random: &mut Random) -> InputSize {
-        let size = InputSize::for_run(run as u64, random);
+        let size = (self.sizes)(run as u64, random);
         let max = *self.max_size.lock();
         InputSize {
             counts: size.counts.min(max.counts),

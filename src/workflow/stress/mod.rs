@@ -5,14 +5,17 @@ mod search;
 mod shrink;
 mod tester;
 mod text;
+pub(super) mod token_lines;
 
 use crate::judge::{Job, PrepareOptions, prepare, select_and_compile};
 use crate::model::{Activity, Event, ProgramSpec, Result};
 use crate::problem::Problem;
-use inputs::InputSource;
+pub(super) use inputs::InputSource;
 pub use search::SearchBudget;
+pub(super) use shrink::{ShrinkEnd, has_validator, shrink_input};
 pub use tester::Counterexample;
 use tester::Tester;
+pub(super) use tester::{NewInput, make_test};
 
 #[derive(Default)]
 pub struct Stressed {
@@ -38,15 +41,20 @@ pub struct Finding {
     pub caveat: Option<&'static str>,
 }
 
+/// With a `group`, only inputs that may be in that group are tried.
 pub fn stress(
     job: &Job,
-    problem: Problem,
+    mut problem: Problem,
+    group: Option<usize>,
     submission: &ProgramSpec,
     budget: SearchBudget,
 ) -> Result<Stressed> {
     problem.require_whole_programs("stress")?;
     if problem.needs_answers() {
         problem.require_reference("to compare with")?;
+    }
+    if let Some(group) = group {
+        problem.restrict_new_inputs_to(group)?;
     }
     let options = PrepareOptions {
         derive_time_limit: true,
@@ -68,7 +76,8 @@ pub fn stress(
     };
 
     job.emit(Event::ActivityStarted { activity: Activity::Searching { seed } });
-    let searched = search::search(job, &problem, program, &inputs, budget)?;
+    let skips_invalid = inputs.is_drawn() || group.is_some();
+    let searched = search::search(job, &problem, program, &inputs, skips_invalid, budget)?;
     let mut finding = None;
     if let Some(found) = searched.found {
         let first_size = found.input.size();

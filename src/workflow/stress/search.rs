@@ -29,11 +29,13 @@ pub struct Searched {
     pub found: Option<Counterexample>,
 }
 
+/// Unless `skips_invalid` is set, an invalid input is a fault of the generator.
 pub fn search<'a>(
     job: &'a Job,
     problem: &'a PreparedProblem,
     submission: &'a Program,
     inputs: &'a InputSource<'a>,
+    skips_invalid: bool,
     budget: SearchBudget,
 ) -> Result<Searched> {
     let started = Instant::now();
@@ -47,7 +49,7 @@ pub fn search<'a>(
         let outcome = tester.try_input(&input, inputs.is_drawn())?;
         match &outcome {
             InputOutcome::JudgeError(cause) => return Err(fault_on(&input, cause)),
-            InputOutcome::Invalid(reason) if !inputs.is_drawn() => {
+            InputOutcome::Invalid(reason) if !skips_invalid => {
                 return Err(fault_on(
                     &input,
                     &format!("the generator made an invalid input: {reason}"),

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::inputs::InputSource;
 use super::tester::{Counterexample, InputOutcome, Tester};
 use super::text;
+use crate::judge::PreparedProblem;
 use crate::model::{Context, Data, Error, Result};
 
 const TIME_BUDGET: Duration = Duration::from_secs(60);
@@ -27,6 +28,50 @@ impl From<Error> for Abort {
     }
 }
 
+/// How shrinking ended.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ShrinkEnd {
+    Finished,
+    OutOfTime,
+    /// Nothing was tried, because nothing can tell whether a changed input is valid.
+    NoValidation,
+}
+
+/// Returns whether the problem has a validator program that runs on this machine.
+pub fn has_validator(problem: &PreparedProblem) -> bool {
+    let mut validators = 0..problem.definition().validators.len();
+    validators.any(|index| problem.why_validator_is_skipped(index).is_none())
+}
+
+/// Offers ever smaller versions of `first` to `still_fails`, which must keep the last that it accepts.
+/// They match the input format if there is one, but no validator program has seen them.
+pub fn shrink_input(
+    problem: &PreparedProblem,
+    first: &Data,
+    deadline: Instant,
+    still_fails: &mut dyn FnMut(Data) -> Result<bool>,
+) -> Result<ShrinkEnd> {
+    let require_time_left =
+        || if Instant::now() > deadline { Err(Abort::OutOfTime) } else { Ok(()) };
+    let mut try_input = |input: Data| -> Result<bool, Abort> {
+        require_time_left()?;
+        Ok(still_fails(input)?)
+    };
+    let outcome = if let Some(declared) = &problem.definition().input_format {
+        declared.format.shrink(first, &require_time_left, &mut |input| try_input(input.into()))
+    } else if has_validator(problem) {
+        let first = first.head(u64::MAX).or_system_error(|| "cannot read the input")?;
+        text::shrink(&first, &mut |input| try_input(input.into()))
+    } else {
+        return Ok(ShrinkEnd::NoValidation);
+    };
+    match outcome {
+        Ok(()) => Ok(ShrinkEnd::Finished),
+        Err(Abort::OutOfTime) => Ok(ShrinkEnd::OutOfTime),
+        Err(Abort::Error(error)) => Err(error),
+    }
+}
+
 /// Returns the smallest counterexample that was found, and why a smaller one may exist, if one may.
 /// `next_run` is the number of the first run that the search did not use.
 pub fn shrink(
@@ -36,43 +81,29 @@ pub fn shrink(
     next_run: usize,
 ) -> Result<(Counterexample, Option<&'static str>)> {
     let problem = tester.problem();
-    let definition = problem.definition();
-    let has_validator = (0..definition.validators.len())
-        .any(|index| problem.why_validator_is_skipped(index).is_none());
     let first = found.input.clone();
-    let started = Instant::now();
-    let mut shrinker = Shrinker { tester, best: found, started };
-
-    let outcome = if let Some(declared) = &definition.input_format {
-        let still_fails = &mut |input: &str| shrinker.try_input(input.into());
-        declared.format.shrink(&first, &|| require_time_left(started), still_fails).map(|()| None)
-    } else if has_validator {
-        let first = first.head(u64::MAX).or_system_error(|| "cannot read the input")?;
-        text::shrink(&first, &mut |input| shrinker.try_input(input.into())).map(|()| None)
-    } else {
-        shrinker.try_more_generated_inputs(inputs, next_run).map(|()| Some(NO_VALIDATOR))
-    };
-    match outcome {
-        Ok(caveat) => Ok((shrinker.best, caveat)),
-        Err(Abort::OutOfTime) => Ok((shrinker.best, Some(OUT_OF_TIME))),
-        Err(Abort::Error(error)) => Err(error),
-    }
-}
-
-fn require_time_left(started: Instant) -> Result<(), Abort> {
-    if started.elapsed() > TIME_BUDGET { Err(Abort::OutOfTime) } else { Ok(()) }
+    let deadline = Instant::now() + TIME_BUDGET;
+    let mut shrinker = Shrinker { tester, best: found };
+    let caveat =
+        match shrink_input(problem, &first, deadline, &mut |input| shrinker.try_input(input))? {
+            ShrinkEnd::Finished => None,
+            ShrinkEnd::OutOfTime => Some(OUT_OF_TIME),
+            ShrinkEnd::NoValidation => {
+                shrinker.try_more_generated_inputs(inputs, next_run)?;
+                Some(NO_VALIDATOR)
+            }
+        };
+    Ok((shrinker.best, caveat))
 }
 
 struct Shrinker<'a, 'b> {
     tester: &'a mut Tester<'b>,
     best: Counterexample,
-    started: Instant,
 }
 
 impl Shrinker<'_, '_> {
     /// Returns whether `input` is valid and gets the same verdict. If so, it becomes the best.
-    fn try_input(&mut self, input: Data) -> Result<bool, Abort> {
-        require_time_left(self.started)?;
+    fn try_input(&mut self, input: Data) -> Result<bool> {
         let matches_format = self.tester.problem().definition().input_format.is_some();
         match self.tester.try_input(&input, matches_format)? {
             InputOutcome::Failed(found) if found.result.verdict == self.best.result.verdict => {
@@ -83,14 +114,11 @@ impl Shrinker<'_, '_> {
         }
     }
 
-    fn try_more_generated_inputs(
-        &mut self,
-        inputs: &InputSource,
-        next_run: usize,
-    ) -> Result<(), Abort> {
+    fn try_more_generated_inputs(&mut self, inputs: &InputSource, next_run: usize) -> Result<()> {
+        let started = Instant::now();
         let mut generator = None;
         for run in next_run..next_run + FURTHER_RUNS {
-            if self.started.elapsed() > TIME_BUDGET / 4 {
+            if started.elapsed() > TIME_BUDGET / 4 {
                 break;
             }
             let input = inputs.make(run, &mut generator)?;

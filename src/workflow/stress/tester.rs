@@ -1,8 +1,10 @@
 //! Compares the submission with the reference on one input.
 
-use crate::judge::{Job, PreparedProblem, TestOptions, TestWorker, Validity};
+use std::sync::Arc;
+
+use crate::judge::{Job, PreparedProblem, ReferenceFailure, TestOptions, TestWorker, Validity};
 use crate::model::{Data, Result, TestResult, Verdict};
-use crate::problem::{Answer, Test};
+use crate::problem::{Answer, Test, TestCase, TestSettings};
 use crate::program::Program;
 
 /// An input on which the submission fails.
@@ -24,6 +26,54 @@ pub enum InputOutcome {
     JudgeError(String),
 }
 
+/// What comes of making a test from an input.
+pub enum NewInput {
+    Usable(Box<Test>),
+    /// The input is invalid, for this reason.
+    Invalid(String),
+    TooLargeForReference,
+    ReferenceFailed(ReferenceFailure),
+    ValidatorFailed(String),
+}
+
+/// Validates an input and gets its answer from the reference. `matches_format` says that the input is
+/// known to match the input format, so that only validator programs still have to see it.
+pub fn make_test(
+    worker: &mut TestWorker,
+    input: &Data,
+    settings: &Arc<TestSettings>,
+    matches_format: bool,
+) -> Result<NewInput> {
+    let problem = worker.problem().definition();
+    let case = TestCase { input, answer: None, settings };
+    if !matches_format || !problem.validators.is_empty() {
+        match worker.validate(case)? {
+            Validity::Valid { .. } => {}
+            Validity::Invalid(reason) => return Ok(NewInput::Invalid(reason)),
+            Validity::Unknown(failure) => return Ok(NewInput::ValidatorFailed(failure)),
+        }
+    }
+    let mut answer = Answer::Missing;
+    if problem.needs_answers() {
+        match worker.run_reference(case)? {
+            Ok(solved) => answer = Answer::Generated(solved.answer),
+            Err(failure)
+                if matches!(failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) =>
+            {
+                return Ok(NewInput::TooLargeForReference);
+            }
+            Err(failure) => return Ok(NewInput::ReferenceFailed(failure)),
+        }
+    }
+    Ok(NewInput::Usable(Box::new(Test {
+        name: "input".into(),
+        input: Some(input.clone()),
+        answer,
+        test_settings: settings.clone(),
+        ..Test::default()
+    })))
+}
+
 pub struct Tester<'a> {
     worker: TestWorker<'a>,
     submission: &'a Program,
@@ -38,36 +88,17 @@ impl<'a> Tester<'a> {
         self.worker.problem()
     }
 
-    /// `matches_format` says that the input is known to match the input format, so that only
-    /// validator programs still have to see it.
+    /// `make_test` describes `matches_format`.
     pub fn try_input(&mut self, input: &Data, matches_format: bool) -> Result<InputOutcome> {
-        let problem = self.problem().definition();
-        if !matches_format || !problem.validators.is_empty() {
-            match self.worker.validate(problem.case(input, None))? {
-                Validity::Valid { .. } => {}
-                Validity::Invalid(reason) => return Ok(InputOutcome::Invalid(reason)),
-                Validity::Unknown(failure) => return Ok(InputOutcome::JudgeError(failure)),
-            }
-        }
-        let mut answer = None;
-        if problem.needs_answers() {
-            match self.worker.run_reference(problem.case(input, None))? {
-                Ok(solved) => answer = Some(solved.answer),
-                Err(failure)
-                    if matches!(failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) =>
-                {
-                    return Ok(InputOutcome::TooLargeForReference);
-                }
-                Err(failure) => return Ok(InputOutcome::JudgeError(failure.message)),
-            }
-        }
-        let test = Test {
-            name: "input".into(),
-            input: Some(input.clone()),
-            answer: answer.clone().map_or(Answer::Missing, Answer::Generated),
-            test_settings: problem.test_settings.clone(),
-            ..Test::default()
+        let settings = &self.problem().definition().test_settings;
+        let test = match make_test(&mut self.worker, input, settings, matches_format)? {
+            NewInput::Usable(test) => test,
+            NewInput::Invalid(reason) => return Ok(InputOutcome::Invalid(reason)),
+            NewInput::TooLargeForReference => return Ok(InputOutcome::TooLargeForReference),
+            NewInput::ReferenceFailed(ReferenceFailure { message, .. })
+            | NewInput::ValidatorFailed(message) => return Ok(InputOutcome::JudgeError(message)),
         };
+        let answer = test.answer.data().cloned();
         let result = self.worker.judge_test(self.submission, &test, TestOptions::default())?;
         Ok(match result.verdict {
             Verdict::Accepted => InputOutcome::Passed(input.size()),

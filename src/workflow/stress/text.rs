@@ -5,11 +5,8 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::token_lines::{TokenLines, join_lines, parse_number, split_lines};
 use crate::input_format::{remove_chunks, shrink_number};
-use crate::model::is_blank;
-
-/// An input as a list of lines. Each line is a list of tokens, and each token is a list of bytes.
-type TokenLines = Vec<Vec<Vec<u8>>>;
 
 /// Where a token is. Positions compare in the order of the text.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,7 +25,7 @@ pub fn shrink<E>(
     input: &[u8],
     still_fails: &mut dyn FnMut(Vec<u8>) -> Result<bool, E>,
 ) -> Result<(), E> {
-    let best = input.split_inclusive(|&byte| byte == b'\n').map(split_tokens).collect();
+    let best = split_lines(input);
     let mut shrinker = TextShrinker { best, tried: [blake3::hash(input)].into(), still_fails };
     loop {
         let before = shrinker.best.clone();
@@ -189,24 +186,4 @@ impl<E> TextShrinker<'_, E> {
             }
         })
     }
-}
-
-fn split_tokens(line: &[u8]) -> Vec<Vec<u8>> {
-    line.split(|&byte| is_blank(byte)).filter(|token| !token.is_empty()).map(Vec::from).collect()
-}
-
-/// Returns the text of an input, with one space between tokens and a line feed after each line.
-fn join_lines(lines: &TokenLines) -> Vec<u8> {
-    let mut text = Vec::new();
-    for tokens in lines {
-        text.extend(tokens.join(&b' '));
-        text.push(b'\n');
-    }
-    text
-}
-
-/// Parses an integer that is small enough for the arithmetic of shrinking not to overflow.
-fn parse_number(token: &[u8]) -> Option<i128> {
-    let number: i128 = str::from_utf8(token).ok()?.parse().ok()?;
-    (number.unsigned_abs() < 1 << 120).then_some(number)
 }
