@@ -27,6 +27,7 @@ mod generators;
 mod grade;
 #[cfg(confinable)]
 mod guards;
+mod harden;
 #[cfg(confinable)]
 mod headers;
 #[cfg(confinable)]
