@@ -1,6 +1,8 @@
 //! `harden`, and saving inputs in a group. The problems have so few inputs that each search runs out of
 //! them, so no result depends on the time.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 
 use crate::support::*;
@@ -34,7 +36,8 @@ fn the_labels_of_a_bundled_problem_hold_again_after_saving() {
     assert_eq!(holes[0]["program"], "s/one_diagonal.rs");
     assert_null(&holes[0], "change");
     assert_eq!(hole_with(&report, "+    if (0) puts(\"none\");")["input"], "2\n");
-    assert!(holes.len() > 10 && dir.snapshot("p/regressions").len() <= 2, "{report:#}");
+    let saved: HashSet<&str> = holes.iter().map(|hole| text(&hole["saved_input"])).collect();
+    assert!(holes.len() > 10 && saved.len() == 2, "{report:#}");
     // The two solutions are in the cache, and none of the mutants.
     assert!(dir.count_cached_files("log") <= 4);
 
@@ -161,12 +164,14 @@ fn an_input_that_is_saved_in_a_group_meets_its_rules_and_counts_for_its_points()
         dir.write("p/v.sh", "read n; [ \"$2\" != a/b ] || [ $n -ge 5 ]");
         dir.write("p/r.sh", "cat");
         dir.write("p/a.sh", "read n; echo $((n | 1))");
-        dir.ojudge(&format!("{command} --save --group lwo")).assert_exit(2).assert_prints("`low`");
+        dir.ojudge(&format!("{command} --save --group lwo"))
+            .assert_exit(2)
+            .assert_prints("are low, a/b");
         dir.ojudge(&format!("{command} --group low")).assert_exit(2).assert_prints("--save");
         dir.ojudge(&format!("{command} --save --group a/b")).assert_exit(1);
         let saved = dir.snapshot("p/regressions/groups/a%2Fb");
         assert!(
-            matches!(&saved[..], [(_, input)] if input == b"6\n" || input == b"8\n"),
+            matches!(&saved[..], [_folder, (_, input)] if input == b"6\n" || input == b"8\n"),
             "{saved:?}"
         );
         assert_eq!(number(&dir.ojudge("run p p/a.sh --json").run_report()["score"]), 40.0);

@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::judge::{Job, PreparedProblem, select_submission};
-use crate::model::{Context, Diagnostic, Digest, Error, Event, ProgramPath, ProgramSpec, Result};
+use crate::language::script_interpreter;
+use crate::model::{
+    Context, Data, Diagnostic, Digest, Error, Event, ProgramPath, ProgramSpec, Result,
+};
 use crate::problem::Problem;
 use crate::storage::{archive_stem, is_junk_name};
 use crate::submission::{Relevance, SelectedProgram, Selection, is_build_folder};
@@ -121,6 +124,10 @@ fn submissions_in(job: &Job, problem: &PreparedProblem, path: &Path) -> Result<V
         candidates.push(Candidate { name, selection, standing: Standing::Submitted });
     }
     let languages = job.languages()?.all();
+    let is_program = |file: &Path| {
+        languages.iter().any(|language| language.is_source(file))
+            || script_interpreter(file, &Data::File { path: file.into(), text: false }).is_some()
+    };
     let is_wanted = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0 || !(is_junk_name(&name) || is_build_folder(&name))
@@ -130,7 +137,7 @@ fn submissions_in(job: &Job, problem: &PreparedProblem, path: &Path) -> Result<V
     {
         job.cancellation().check()?;
         let file = entry.or_invalid(|| format!("cannot list {}", path.display()))?.into_path();
-        if !file.is_file() || !languages.iter().any(|language| language.is_source(&file)) {
+        if !file.is_file() || !is_program(&file) {
             continue;
         }
         match submitted_file(job, problem, &file) {

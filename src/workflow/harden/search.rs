@@ -10,12 +10,12 @@ use super::findings::{MutantCounts, ProgramCounts};
 use super::inputs::Inputs;
 use super::pool::Pool;
 use super::schedule::{Failure, MutantQueue, Schedule, Suspect, Task, Work};
-use super::subject::{Original, PlannedMutant, Subject};
+use super::subject::{Original, PlannedMutant, Subject, sources_to_mutate};
 use super::suite::{Suite, SuiteOutcome};
 use super::trial::{Trial, TrialOutcome};
 use crate::judge::{Job, Runner, TestWorker, compile_selection};
 use crate::model::{Diagnostic, Error, Event, Result, Verdict};
-use crate::submission::{SelectedProgram, SourceSet};
+use crate::submission::SelectedProgram;
 
 /// The scheduler starts only as many of these threads as it has slots.
 const MAX_THREADS: usize = 1024;
@@ -186,16 +186,13 @@ impl<'a> Search<'a> {
             return Ok(());
         }
 
-        let mut sources = match selection.best[compiled.choice.index].program()? {
+        let sources = match selection.best[compiled.choice.index].program()? {
             SelectedProgram::Sources(sources) if *standing != Standing::Wrong => {
-                Some(SourceSet::clone(sources))
+                // A build has a note if it needed another version of the language.
+                Some(sources_to_mutate(sources, compiled.build.note.is_some())?)
             }
             _ => None,
         };
-        // A build has a note if it needed another version of the language.
-        if let Some(sources) = sources.as_mut().filter(|_| compiled.build.note.is_none()) {
-            sources.language.forget_other_versions();
-        }
         let original = Arc::new(Original { index, name: name.clone(), program, sources, times });
         let planned = original.plan_mutants(self.seed);
         self.count_program(|programs| &mut programs.accepted);

@@ -1,13 +1,14 @@
 //! The programs that pass every test: originals, and mutants of them.
 
 use std::collections::VecDeque;
+use std::io::Read;
 use std::path::{Component, Path};
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::input_format::Random;
 use crate::judge::{Job, PreparedProblem, compile_for_tests};
-use crate::model::{Context, Data, Digest, Limits, Result};
+use crate::model::{Context, Data, Digest, Limits, Result, decode_text};
 use crate::mutation::{Change, Mutation, Syntax, mutations};
 use crate::program::{Program, TemporaryProgram};
 use crate::submission::{Relevance, SelectedProgram, SourceSet};
@@ -20,7 +21,7 @@ pub struct Original {
     pub program: Program,
     /// It is set if the program is to be mutated.
     pub sources: Option<SourceSet>,
-    /// Its CPU time on each of the tests.
+    /// Its time on each of the tests.
     pub times: Vec<Duration>,
 }
 
@@ -61,6 +62,26 @@ impl Subject {
         let number = self.mutant.as_ref().map_or(0, |mutant| mutant.number);
         (self.mutant.is_some(), self.original.index, number)
     }
+}
+
+/// Returns `sources` in the form that mutants are made from. Unless `needs_other_version` is set, a
+/// mutant that does not compile is not tried in the language's other versions.
+pub fn sources_to_mutate(sources: &SourceSet, needs_other_version: bool) -> Result<SourceSet> {
+    let mut sources = sources.clone();
+    if !needs_other_version {
+        sources.language.forget_other_versions();
+    }
+    for file in sources.files.iter_mut().filter(|file| file.relevance == Relevance::Certain) {
+        let is_utf16 = matches!(file.content[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+        if is_utf16 {
+            let mut text = Vec::new();
+            decode_text(&file.content[..])
+                .and_then(|mut reader| reader.read_to_end(&mut text))
+                .or_invalid(|| format!("cannot read {}", file.name.display()))?;
+            file.content = text.into();
+        }
+    }
+    Ok(sources)
 }
 
 impl Original {

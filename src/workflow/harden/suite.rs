@@ -16,7 +16,7 @@ const SLOWDOWN_MARGIN: Duration = Duration::from_millis(100);
 const TIME_STEP_MS: u128 = 10;
 
 pub enum SuiteOutcome {
-    /// It has the CPU time on each test.
+    /// It has the time that the program took on each test.
     Passed(Vec<Duration>),
     Failed(Box<TestResult>),
     /// A run was stopped before the time limit.
@@ -76,7 +76,11 @@ impl<'a> Suite<'a> {
                     SuiteOutcome::Failed(result.into())
                 });
             }
-            times[index] = result.usage.unwrap_or_default().cpu;
+            let usage = result.usage.unwrap_or_default();
+            // An interactive program also has to wait for the interactor.
+            let waiting =
+                if definition.interactor.is_some() { usage.wall / 4 } else { Duration::ZERO };
+            times[index] = usage.cpu.max(waiting);
         }
         Ok(SuiteOutcome::Passed(times))
     }

@@ -87,8 +87,11 @@ fn resize_counted(
         for records in blocks.iter().rev() {
             let count = (records.len() + new).saturating_sub(old);
             let chosen = resized(records, count, keeps_start, random);
-            let copies: TokenLines =
+            let mut copies: TokenLines =
                 chosen.into_iter().flat_map(|record| lines[record].to_vec()).collect();
+            if count + 1 == new {
+                connect_as_tree(&mut copies, old, random);
+            }
             lines.splice(records[0].start..records[records.len() - 1].end, copies);
         }
         has_changed = true;
@@ -104,6 +107,26 @@ fn resize_counted(
         }
     }
     has_changed
+}
+
+/// If each line starts with two vertices out of `old_count`, makes those the edges of a new tree. Edges
+/// that are merely copied or left out would hardly ever be one.
+fn connect_as_tree(edges: &mut TokenLines, old_count: usize, random: &mut Random) {
+    let ends = || edges.iter().flat_map(|tokens| tokens.iter().take(2));
+    let is_vertex = |token: &Vec<u8>| {
+        parse_number(token).is_some_and(|value| (0..=old_count as i128).contains(&value))
+    };
+    if edges.iter().any(|tokens| tokens.len() < 2) || !ends().all(is_vertex) {
+        return;
+    }
+    let first_vertex = usize::from(!ends().any(|token| token == b"0"));
+    let shape = random.below(4);
+    for (index, tokens) in edges.iter_mut().enumerate() {
+        // The first two shapes are a star and a path.
+        let parent = [0, index].get(shape).copied().unwrap_or_else(|| random.below(index + 1));
+        tokens[0] = (first_vertex + parent).to_string().into();
+        tokens[1] = (first_vertex + index + 1).to_string().into();
+    }
 }
 
 /// Returns the blocks of lines that `count` may count, in order. Each is a list of records, and a
