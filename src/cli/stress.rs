@@ -10,7 +10,7 @@ use super::new_inputs::{new_seed, with_input_flags};
 use super::overrides;
 use super::user_files::named_program;
 use crate::model::{Error, ProgramSpec, Result};
-use crate::problem::{AnswerStorage, Problem};
+use crate::problem::{AnswerStorage, DeclaredInputFormat, Problem};
 use crate::report::{json, terminal};
 use crate::workflow::stress::{self, Counterexample, SearchBudget};
 
@@ -21,11 +21,18 @@ pub fn stress(app: &App, arguments: &StressArguments) -> Result<Exit> {
     let problem = load_or_make_problem(app, problem_name, arguments)?;
     let (input_format, generator) =
         (arguments.input_format.as_deref(), arguments.generator.as_deref());
-    let with_flags = with_input_flags(app, problem.clone(), input_format, generator)?;
+    let mut with_flags = with_input_flags(app, problem.clone(), input_format, generator)?;
     if arguments.save {
         problem.require_writable()?;
     }
     let group = arguments.group.as_ref().map(|name| problem.group_named(name)).transpose()?;
+    // The problem's generator knows nothing of a group's `where`, which does steer drawing.
+    let text_of =
+        |format: Option<DeclaredInputFormat>| format.map(|found| found.format.normalized_text());
+    let restricted = text_of(problem.input_format_for(group.as_slice())?);
+    if generator.is_none() && restricted != text_of(problem.input_format.clone()) {
+        with_flags.generator = None;
+    }
     let budget = SearchBudget {
         seed: arguments.seed.unwrap_or_else(new_seed),
         runs: arguments.runs,

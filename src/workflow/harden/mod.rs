@@ -66,6 +66,7 @@ pub fn harden(job: &Job, problem: Problem, options: &HardenOptions) -> Result<Ha
         build_reference: true,
         build_validators: true,
         unreadable: folders.filter_map(|folder| folder.canonicalize().ok()).collect(),
+        ..PrepareOptions::default()
     };
     let problem = prepare(job, problem, &preparation)?;
     if let Some(origin) = &problem.definition().time_limit_origin {
