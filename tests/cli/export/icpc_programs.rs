@@ -127,6 +127,12 @@ sys.exit(number == 1)\n";
     export(&dir, "icpc", "out");
     let cases = [("echo 0", "AC 10"), ("echo 1", "WA 0"), ("echo x", "JE"), ("echo 2", "JE")];
     assert_outcomes(&dir, &cases);
+
+    // BAPCtools builds and runs a program in a folder of links to its files.
+    let in_links =
+        "mkdir links feedback && cd links && ln -s ../out/output_validator/* . && ./build
+        echo 1 | ./run ../p/zero.py ../p/zero.py ../feedback case_sensitive";
+    dir.shell(in_links).assert_exit(43);
     let files = dir.snapshot("out/output_validator");
     assert!(files[1..].iter().all(|(path, _)| path.is_file()), "BAPCtools allows no subfolder");
 }

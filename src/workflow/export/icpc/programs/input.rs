@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use walkdir::WalkDir;
+
 use super::arguments::{are_words, encoded};
 use super::folder::ProgramFolder;
 use super::layout_only::layout_validator;
@@ -65,6 +67,9 @@ impl InputValidators {
         }
         for index in 0..definition.validators.len() {
             validators.add_program(job, problem, index)?;
+        }
+        if is_from_package {
+            validators.add_viva_files(&definition.folder);
         }
         if validators.files.paths().is_empty() {
             validators
@@ -177,6 +182,21 @@ impl InputValidators {
             }
         }
         Ok(())
+    }
+
+    /// The loader skips a package's VIVA files, which other tools can run.
+    fn add_viva_files(&mut self, package: &Path) {
+        for folder in ["input_validators", "input_format_validators"] {
+            let entries = WalkDir::new(package.join(folder)).max_depth(1).sort_by_file_name();
+            for path in entries.into_iter().flatten().map(|entry| entry.into_path()) {
+                let is_inside = path
+                    .canonicalize()
+                    .is_ok_and(|real| real.starts_with(package) && real.is_file());
+                if is_inside && path.extension().is_some_and(|extension| extension == "viva") {
+                    self.files.add_copy(format!("{}.viva", self.unused_name(&path)), &path);
+                }
+            }
+        }
     }
 
     fn add_wrapped(&mut self, name: &str, protocol: &str, program: &PortableProgram) -> Result<()> {

@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import json
 import shutil
+import signal
 import sys
+from contextlib import suppress
 
 from protocols import NEXT_PASS_FILE, Program, ask, close_stdout
 from results import ACCEPTED, JudgeError, Result, Test
@@ -15,6 +17,7 @@ from scores import take_score_files
 
 STATE_FILE = "earlier_passes.json"
 FIRST_INPUT_FILE = "first_pass.in"
+MAX_WAIT_SECONDS = 1
 
 
 def judge_pass(
@@ -66,6 +69,15 @@ def with_first_input(test: Test) -> Test:
 
 
 def wait_for_submission() -> None:
+    """The wait is short, because some judges hide the end of its input until this process exits."""
+
+    def give_up(*_: object) -> None:
+        raise TimeoutError
+
     close_stdout()
-    while sys.stdin.buffer.read(1 << 16):
-        pass
+    signal.signal(signal.SIGALRM, give_up)
+    with suppress(TimeoutError):
+        signal.alarm(MAX_WAIT_SECONDS)
+        while sys.stdin.buffer.read(1 << 16):
+            pass
+        signal.alarm(0)

@@ -21,7 +21,8 @@ from scores import (
     take_score_files,
 )
 
-FOLDER = Path(__file__).absolute().parent
+# BAPCtools builds in a folder of links to the sources, and `__file__` would follow those links.
+FOLDER = Path(sys.argv[0]).absolute().parent
 NEXT_PASS_FILE = "nextpass.in"
 OUTPUT_FILE = "output"
 REPORT_FILE = "report"
