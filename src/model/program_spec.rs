@@ -47,6 +47,8 @@ pub struct ProgramPath {
     pub entry: Option<String>,
     /// Whether it is a folder that has its own `build` or `run` script, as ICPC packages allow.
     pub has_build_scripts: bool,
+    /// Whether a single source is given the modules that it imports from its own folder.
+    pub takes_modules: bool,
     /// Values to substitute into the program's files.
     pub constants: Arc<Constants>,
     pub rules: Arc<BuildRules>,

@@ -15,6 +15,14 @@ pub struct Generator {
 }
 
 impl Generator {
+    /// Returns a generator that can import modules from the folder of `source`.
+    pub fn new(mut source: ProgramSpec, arguments: Vec<String>) -> Self {
+        if let ProgramSpec::Files(files) = &mut source {
+            files.takes_modules = true;
+        }
+        Self { source, arguments }
+    }
+
     /// Parses a command such as `gen.py 5 {seed}`. `find_program` is given the first word.
     pub fn parse(
         line: &str,
@@ -30,7 +38,7 @@ impl Generator {
                 .help("the first word is the generator's own file, with no interpreter before it"),
             _ => error,
         })?;
-        Ok(Self { source, arguments: arguments.into() })
+        Ok(Self::new(source, arguments.into()))
     }
 
     pub fn uses_seed(&self) -> bool {

@@ -47,11 +47,15 @@ pub fn lay_out(sources: &SourceSet, attempt: Relevance) -> Result<SourceTree> {
     let is_only_source = sources.single_file.is_some()
         || sources.files.iter().skip(1).all(|file| !is_source(&file.name, language));
 
+    let has_other_sources = sources
+        .single_file
+        .as_ref()
+        .is_none_or(|origin| origin.takes_modules && language.headers.is_empty());
+
     let mut tree = SourceTree::default();
     for (position, file) in sources.files.iter().enumerate() {
         let is_main = position == 0 && !sources.has_build_scripts;
-        let is_source =
-            is_main || (sources.single_file.is_none() && is_source(&file.name, language));
+        let is_source = is_main || (has_other_sources && is_source(&file.name, language));
         let is_compiled = is_source && file.relevance <= attempt;
         // A source that is not compiled must be absent if the toolchain builds whole folders.
         if is_source && !is_compiled && !language.starts_from_one_file() {
@@ -61,8 +65,11 @@ pub fn lay_out(sources: &SourceSet, attempt: Relevance) -> Result<SourceTree> {
         tree.submitted_size += content.len() as u64;
         let content = sources.constants.fill(content);
         if is_main {
-            let name = if is_only_source && !must_keep_names {
-                name_of_only_source(&file.name, language)
+            let safe_name = name_of_only_source(&file.name, language);
+            let is_name_taken =
+                has_other_sources && sources.files.iter().any(|other| other.name == safe_name);
+            let name = if is_only_source && !must_keep_names && !is_name_taken {
+                safe_name
             } else {
                 file.name.clone()
             };

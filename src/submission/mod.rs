@@ -12,6 +12,7 @@ mod file;
 mod headers;
 mod java;
 mod layout;
+mod modules;
 pub mod names;
 mod outline;
 mod program;

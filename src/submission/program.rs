@@ -39,7 +39,8 @@ pub struct SourceSet {
     pub is_language_explicit: bool,
     /// The first is the main file, unless the program has build scripts.
     pub files: Vec<ProgramFile>,
-    /// It is set if the user named one file, and not a folder. Any other files are then its headers.
+    /// It is set if the user named one file, and not a folder. Any other files are then its headers
+    /// or modules.
     pub single_file: Option<SourceOrigin>,
     /// Messages about files that could not be taken along, to be shown if compilation fails.
     pub omissions: Vec<String>,
@@ -64,6 +65,8 @@ pub struct SourceOrigin {
     pub(super) problem_folders: Option<ProblemFolders>,
     /// The names of headers that the compiler has asked for, as the source wrote them.
     pub(super) requested_headers: Vec<PathBuf>,
+    /// See `ProgramPath::takes_modules`.
+    pub(super) takes_modules: bool,
 }
 
 #[derive(Clone)]

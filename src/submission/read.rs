@@ -128,6 +128,7 @@ fn read_single_file(named: &ProgramPath, languages: &Languages) -> Result<Select
         contest: named.contest.clone(),
         problem_folders: named.problem_folders.clone(),
         requested_headers: Vec::new(),
+        takes_modules: named.takes_modules,
     };
     let template = SourceSet { language: language.clone(), ..settings(named)? };
     Ok(SelectedProgram::Sources(read_source(origin, template)?.into()))

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::file::SubmittedFile;
 use super::headers::{directives, included_name};
+use super::modules::find_modules;
 use super::program::{SourceOrigin, SourceSet};
 use super::source_set::{MAX_PROGRAM_BYTES, read_all};
 use crate::language::{Language, has_extension, is_native_executable};
@@ -17,17 +18,20 @@ use crate::model::{Context, Data, Result, source_link};
 pub(super) fn read_source(origin: SourceOrigin, template: SourceSet) -> Result<SourceSet> {
     let path = &origin.path;
     let mut main = SubmittedFile::new(path.file_name().unwrap_or_default().into(), raw(path));
-    let mut headers = Vec::new();
+    let mut others = Vec::new();
     if let Some(root) = &origin.root
         && let Ok(from_root) = path.strip_prefix(root)
-        && !template.language.headers.is_empty()
     {
-        headers = find_headers(&origin, root, &template.language)?;
-        if !headers.is_empty() {
+        if !template.language.headers.is_empty() {
+            others = find_headers(&origin, root, &template.language)?;
+        } else if origin.takes_modules {
+            others = find_modules(&origin, root, &template.language)?;
+        }
+        if !others.is_empty() {
             main.name = from_root.into();
         }
     }
-    let files = read_all(std::iter::once(main).chain(headers))?;
+    let files = read_all(std::iter::once(main).chain(others))?;
     Ok(SourceSet { files, single_file: Some(origin), ..template }.decoded())
 }
 

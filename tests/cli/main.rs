@@ -23,6 +23,7 @@ mod exercises;
 #[cfg(confinable)]
 mod export;
 mod generate;
+mod generator_modules;
 mod generators;
 mod grade;
 #[cfg(confinable)]

@@ -41,7 +41,7 @@ fn read_generator(package: &PolygonPackage, test: XmlElement, command: &str) -> 
         return Err(test.invalid(format!("the package has no generator `{name}`")));
     };
     let source = package.program(executable)?;
-    Ok(Generator { source, arguments: words.map(String::from).collect() })
+    Ok(Generator::new(source, words.map(String::from).collect()))
 }
 
 /// Returns whether `name` is that of the executable's source file, with or without its extension.

@@ -171,6 +171,7 @@ impl Rebuilder<'_> {
             problem_folders: None,
             entry: sources.entry,
             has_build_scripts: sources.has_build_scripts,
+            takes_modules: false,
             constants: Constants(sources.constants).into(),
             rules: self.build_rules(sources.rules)?,
         }))
