@@ -173,9 +173,24 @@ pub struct DeclaredField {
     /// The indices of the sums whose terms have this as their last field. Each of them grows by the
     /// value of its term at the end of every line that has this field.
     pub sums: Vec<usize>,
+    /// The conditions of groups that have this as their last field. They must hold for each of its
+    /// values, so in them an array stands for each of its elements in turn.
+    pub conditions: Vec<Expression>,
 }
 
 impl DeclaredField {
+    pub fn new(name: &str, field_type: FieldType, decimals: u32) -> Self {
+        Self {
+            name: name.into(),
+            field_type,
+            decimals,
+            is_count: false,
+            is_measured: false,
+            sums: Vec::new(),
+            conditions: Vec::new(),
+        }
+    }
+
     pub fn is_permutation(&self) -> bool {
         matches!(self.field_type, FieldType::Array { permutation: true, .. })
     }

@@ -11,6 +11,7 @@ use super::budget::{Budget, DrawFailure};
 use super::declaration::{Bounds, Declaration, FieldType, FormatStatement, Graph};
 use super::error::FormatError;
 use super::expression::Expression;
+use super::groups::ValueSearch;
 use super::lookahead::{Obstacle, OpenBlock, OpenLine, Progress};
 use super::narrow::{Narrowing, fit_total};
 use super::random::Random;
@@ -24,6 +25,7 @@ pub use super::budget::MAX_ELEMENTS;
 
 const MAX_ATTEMPTS_PER_INPUT: usize = 200;
 const MAX_ATTEMPTS_PER_LINE: usize = 1000;
+const FAILED_SEARCH_WORK: i128 = 2000;
 
 /// Returns the text of a random input, or the error from the last attempt if every attempt fails.
 /// Only tests pass another `max_elements` than `MAX_ELEMENTS`.
@@ -39,6 +41,7 @@ pub fn draw(
         integers: vec![0; declaration.fields.len()],
         budget: Budget::new(max_elements),
         narrowing: Narrowing::new(declaration),
+        search: ValueSearch::new(&declaration.fields),
         blocks: Vec::new(),
         shuffles_repetitions: false,
     };
@@ -74,6 +77,7 @@ struct InputGenerator<'a> {
     integers: Vec<i128>,
     budget: Budget,
     narrowing: Narrowing<'a>,
+    search: ValueSearch<'a>,
     /// The blocks that are being drawn, from the outermost to the innermost.
     blocks: Vec<OpenBlock<'a>>,
     shuffles_repetitions: bool,
@@ -245,10 +249,18 @@ impl<'a> InputGenerator<'a> {
         let numbers = match &declared.field_type {
             FieldType::Array { length, permutation: true, .. } => {
                 let length = self.evaluate_and_reserve(length, 0)?;
-                self.sampler.permutation(length, bounds.low)
+                let mut numbers = self.sampler.permutation(length, bounds.low);
+                if length > 0 {
+                    bounds = self.narrow_for_groups(field, bounds)?;
+                    self.adjust_for_groups(field, &mut numbers, bounds, true)?;
+                }
+                numbers
             }
             &FieldType::Array { ref length, distinct, sorted, .. } => {
                 let length = self.evaluate_and_reserve(length, 0)?;
+                if length > 0 {
+                    bounds = self.narrow_for_groups(field, bounds)?;
+                }
                 let values_needed = if distinct { length as i128 } else { 1 };
                 if length > 0 && bounds.high - bounds.low < values_needed - 1 {
                     let message = "this range keeps having too few values for the array";
@@ -261,33 +273,67 @@ impl<'a> InputGenerator<'a> {
                 if declared.is_measured {
                     let totals = array_total(Bounds::exactly(length as i128), bounds, distinct);
                     fit_total(&mut numbers, bounds, distinct, self.narrow(line, field, totals)?);
-                    if sorted {
-                        numbers.sort_unstable();
-                    }
+                }
+                self.adjust_for_groups(field, &mut numbers, bounds, distinct)?;
+                if sorted {
+                    numbers.sort_unstable();
                 }
                 numbers
             }
             _ if bounds.is_empty() => return Err(Obstacle::of_empty_range(interval.span()).into()),
             FieldType::Word { alphabet, .. } => {
-                let lengths = self.narrow(line, field, bounds)?;
-                let length = self.budget.draw_count(&mut self.sampler, field, lengths);
+                let length = self.draw_number(line, field, bounds, true)?;
                 let length = self.budget.reserve(length, 0, interval.span())?;
                 bounds = Bounds::of_alphabet(alphabet);
                 self.sampler.sequence(length, bounds)
             }
-            _ if declared.is_count => {
-                let allowed = self.narrow(line, field, bounds)?;
-                vec![self.budget.draw_count(&mut self.sampler, field, allowed)]
-            }
-            _ => {
-                let allowed = self.narrow(line, field, bounds)?;
-                let earlier = &self.integers[..=field];
-                self.sampler.reals(declared.decimals, allowed, true, |sampler| {
-                    vec![sampler.integer(allowed, earlier)]
-                })
-            }
+            _ => vec![self.draw_number(line, field, bounds, declared.is_count)?],
         };
         Ok(FieldValue { field, numbers, bounds })
+    }
+
+    /// Draws a single number, or the length of a word.
+    fn draw_number(
+        &mut self,
+        line: &OpenLine,
+        field: usize,
+        bounds: Bounds,
+        is_count: bool,
+    ) -> Result<i128, DrawFailure> {
+        let bounds = self.narrow_for_groups(field, bounds)?;
+        let allowed = self.narrow(line, field, bounds)?;
+        let mut number = if is_count {
+            [self.budget.draw_count(&mut self.sampler, field, allowed)]
+        } else {
+            let earlier = &self.integers[..=field];
+            let draw = |sampler: &mut Sampler| vec![sampler.integer(allowed, earlier)];
+            [self.sampler.reals(self.declaration.fields[field].decimals, allowed, true, draw)[0]]
+        };
+        self.adjust_for_groups(field, &mut number, allowed, false)?;
+        Ok(number[0])
+    }
+
+    fn narrow_for_groups(&mut self, field: usize, bounds: Bounds) -> Result<Bounds, DrawFailure> {
+        let narrowed = self.search.narrow(field, bounds, &self.integers);
+        narrowed.ok_or_else(|| self.unmet_group_condition(field))
+    }
+
+    fn adjust_for_groups(
+        &mut self,
+        field: usize,
+        numbers: &mut [i128],
+        bounds: Bounds,
+        distinct: bool,
+    ) -> Result<(), DrawFailure> {
+        let adjusted = self.search.adjust(field, numbers, bounds, distinct, self.sampler.random);
+        adjusted.ok_or_else(|| self.unmet_group_condition(field))
+    }
+
+    /// A search that fails may have taken many steps, so it counts as work.
+    fn unmet_group_condition(&mut self, field: usize) -> DrawFailure {
+        self.budget.work_left -= FAILED_SEARCH_WORK;
+        let message = "no values were found that satisfy this condition";
+        DrawFailure::unsatisfied(message, self.search.span_of_condition(field))
     }
 
     fn narrow(

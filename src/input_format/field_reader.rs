@@ -172,10 +172,14 @@ impl FieldReader<'_> {
         bounds: Bounds,
     ) -> Result<(), String> {
         self.reached.record(field, number, bounds);
+        let declared = &self.declaration.fields[field];
         if bounds.contains(number) {
+            for condition in &declared.conditions {
+                self.integers[field] = number;
+                self.check_condition_on_element(condition, name)?;
+            }
             return Ok(());
         }
-        let declared = &self.declaration.fields[field];
         let fault = match declared.field_type.interval() {
             Some(interval) if !declared.is_permutation() => {
                 if number < bounds.low {
@@ -197,6 +201,15 @@ impl FieldReader<'_> {
 
     /// Returns an error, with the value of each field in the condition, unless the condition holds.
     pub fn check_condition(&self, condition: &Expression) -> Result<(), String> {
+        self.check_condition_on_element(condition, &"")
+    }
+
+    /// If the condition is on an element of an array, the error calls that `element`.
+    fn check_condition_on_element(
+        &self,
+        condition: &Expression,
+        element: &dyn Display,
+    ) -> Result<(), String> {
         if self.evaluate(condition)? != 0 {
             return Ok(());
         }
@@ -208,6 +221,7 @@ impl FieldReader<'_> {
             let value = Decimal { scaled: self.integers[field], decimals: *decimals };
             values.push(match field_type {
                 FieldType::Word { .. } => format!("len({name}) = {value}"),
+                FieldType::Array { .. } => format!("{element} = {value}"),
                 _ => format!("{name} = {value}"),
             });
         }

@@ -103,6 +103,17 @@ pub fn possible_values(declaration: &Declaration) -> Option<Vec<Bounds>> {
     Some(lookahead.ranges)
 }
 
+/// Returns false if the declaration certainly has no valid input.
+pub fn may_have_input(declaration: &Declaration) -> bool {
+    let mut lookahead = Lookahead::new(declaration);
+    for &sum in &lookahead.sums {
+        lookahead.ranges[sum] = Bounds::exactly(0);
+    }
+    let statements = &declaration.statements;
+    lookahead.settle_ranges(0..0, None, statements).is_ok()
+        && lookahead.add_block(statements).is_ok()
+}
+
 impl<'a> Lookahead<'a> {
     pub fn new(declaration: &'a Declaration) -> Self {
         let fields = &declaration.fields;

@@ -14,6 +14,7 @@ mod error;
 mod expression;
 mod field_reader;
 mod graph_check;
+mod groups;
 mod lines;
 mod lookahead;
 mod minimize;
@@ -22,6 +23,7 @@ mod parse;
 mod parse_expression;
 mod parse_field;
 mod parse_sums;
+mod python;
 mod random;
 mod ranges;
 mod reached;
@@ -52,14 +54,36 @@ use crate::model::{Cancellation, Context, Data, Result};
 #[derive(Clone, Debug)]
 pub struct InputFormat {
     declaration: Declaration,
+    /// If groups restrict the format, the same declaration with their conditions in its bounds.
+    tightened: Option<Declaration>,
 }
 
 impl InputFormat {
     pub fn parse(text: &str) -> Result<Self, FormatError> {
-        Ok(Self { declaration: parse::parse(text)? })
+        Ok(Self { declaration: parse::parse(text)?, tightened: None })
     }
 
-    /// Returns the declaration as it was written.
+    /// Returns the format of the inputs that also meet the `condition` of a group. The span of an
+    /// error counts from the start of `text`, where the condition would be at the offset
+    /// `offset_of_next_condition`.
+    pub fn restricted(&self, condition: &str) -> Result<Self, FormatError> {
+        let mut declaration = self.declaration.clone();
+        groups::add_condition(&mut declaration, condition)?;
+        let span = self.offset_of_next_condition()..declaration.text.trim_end().len();
+        Ok(Self { tightened: Some(groups::tighten(&declaration, span)?), declaration })
+    }
+
+    pub fn offset_of_next_condition(&self) -> usize {
+        groups::offset_of_next_condition(&self.declaration)
+    }
+
+    /// Returns a Python 3 program that accepts the inputs which `validate` accepts without a warning.
+    /// `groups` holds the names and conditions of the groups that its arguments can name.
+    pub fn python_validator(&self, groups: &[(&str, &str)]) -> Result<String, FormatError> {
+        python::validator(&self.declaration, groups)
+    }
+
+    /// Returns the declaration as it was written, with a further line for each group's condition.
     pub fn text(&self) -> &str {
         &self.declaration.text
     }
@@ -99,7 +123,8 @@ impl InputFormat {
     /// Returns a random valid input. The error points at the part of the declaration that could not
     /// be satisfied.
     pub fn draw(&self, size: InputSize, random: &mut Random) -> Result<String, FormatError> {
-        draw::draw(&self.declaration, size, draw::MAX_ELEMENTS, random)
+        let declaration = self.tightened.as_ref().unwrap_or(&self.declaration);
+        draw::draw(declaration, size, draw::MAX_ELEMENTS, random)
     }
 
     /// Searches for a smaller version of `input` on which a program still fails.
@@ -116,7 +141,11 @@ impl InputFormat {
         may_go_on: &dyn Fn() -> Result<(), E>,
         still_fails: &mut dyn FnMut(&str) -> Result<bool, E>,
     ) -> Result<(), E> {
-        shrink::shrink(&self.declaration, input, may_go_on, still_fails)
+        let allows_input = |tightened: &&Declaration| {
+            matches!(validate::validate(tightened, input, None), Ok(Ok(_)))
+        };
+        let declaration = self.tightened.as_ref().filter(allows_input).unwrap_or(&self.declaration);
+        shrink::shrink(declaration, input, may_go_on, still_fails)
     }
 }
 

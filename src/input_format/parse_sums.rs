@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cursor::LineCursor;
-use super::declaration::{FieldType, FormatStatement};
+use super::declaration::{DeclaredField, FieldType, FormatStatement};
 use super::error::FormatError;
 use super::expression::{Expression, ExpressionNode, Operator};
 use super::parse_expression::{Scope, parse_condition, parse_number};
@@ -19,7 +19,7 @@ pub fn parse_where(
     let first_sum = table.fields.len();
     let condition = parse_condition(cursor, &mut ConditionScope { table, text })?;
     let sums = first_sum..table.fields.len();
-    record_bounds(table, &sums, &condition);
+    record_bounds(&mut table.fields, &sums, &condition);
     Ok(FormatStatement::Where { sums, condition })
 }
 
@@ -118,12 +118,12 @@ impl Scope for TermScope<'_> {
 
 /// Gives each sum the bounds that `condition` plainly puts on it: those of the comparisons between
 /// the sum and an expression without sums, where only `and` joins the comparisons.
-fn record_bounds(table: &mut FieldTable, sums: &Range<usize>, condition: &Expression) {
+pub fn record_bounds(fields: &mut [DeclaredField], sums: &Range<usize>, condition: &Expression) {
     let ExpressionNode::Binary { operator, left, right } = &condition.node else { return };
     let (lower, higher) = match operator {
         Operator::And => {
-            record_bounds(table, sums, left);
-            return record_bounds(table, sums, right);
+            record_bounds(fields, sums, left);
+            return record_bounds(fields, sums, right);
         }
         Operator::Less | Operator::LessOrEqual | Operator::Equal => (left, right),
         Operator::Greater | Operator::GreaterOrEqual => (right, left),
@@ -139,7 +139,7 @@ fn record_bounds(table: &mut FieldTable, sums: &Range<usize>, condition: &Expres
             let unwritten = bound.span.start..bound.span.start;
             bound = add_constant(bound, if is_upper_bound { -1 } else { 1 }).with_span(unwritten);
         }
-        if let FieldType::Sum { low, high, .. } = &mut table.fields[sum].field_type {
+        if let FieldType::Sum { low, high, .. } = &mut fields[sum].field_type {
             if is_upper_bound || *operator == Operator::Equal {
                 *high = Some(bound.clone());
             }

@@ -1,7 +1,7 @@
 //! Interval arithmetic: finds a range that holds every value that an expression can have, given a
 //! range for each field. The range may be wider than it needs to be, but it is never too narrow.
 
-use super::declaration::Bounds;
+use super::declaration::{Bounds, Interval};
 use super::expression::{Expression, ExpressionNode, MAX_MAGNITUDE, Operator};
 
 pub const ANY_NUMBER: Bounds = Bounds { low: -MAX_MAGNITUDE, high: MAX_MAGNITUDE };
@@ -19,6 +19,11 @@ pub fn estimate(expression: &Expression, ranges: &[Bounds]) -> Bounds {
             apply(*operator, estimate(left, ranges), estimate(right, ranges))
         }
     }
+}
+
+/// Returns the range of the numbers that can be within `interval`.
+pub fn estimate_interval(interval: &Interval, ranges: &[Bounds]) -> Bounds {
+    Bounds { low: estimate(&interval.low, ranges).low, high: estimate(&interval.high, ranges).high }
 }
 
 pub fn add(left: Bounds, right: Bounds) -> Bounds {
@@ -54,7 +59,7 @@ fn apply(operator: Operator, left: Bounds, right: Bounds) -> Bounds {
         Operator::Divide if right.low > 0 && !right.is_empty() => {
             between_corners(left, right, i128::div_euclid)
         }
-        Operator::Remainder if right.low > 0 => Bounds { low: 0, high: right.high - 1 },
+        Operator::Remainder if right.low > 0 && !right.is_empty() => remainder(left, right),
         Operator::Divide | Operator::Remainder => ANY_NUMBER,
         Operator::Power => power(left, right),
         Operator::Min | Operator::And => between_corners(left, right, i128::min),
@@ -66,6 +71,15 @@ fn apply(operator: Operator, left: Bounds, right: Bounds) -> Bounds {
         Operator::Equal => truth(false, may_be_equal),
         Operator::NotEqual => truth(!may_be_equal, true),
     }
+}
+
+/// The divisors must be positive.
+fn remainder(dividend: Bounds, divisor: Bounds) -> Bounds {
+    let quotient = between_corners(dividend, divisor, i128::div_euclid);
+    if quotient.low == quotient.high {
+        return between_corners(dividend, divisor, i128::rem_euclid);
+    }
+    Bounds { low: 0, high: divisor.high - 1 }
 }
 
 fn power(base: Bounds, exponent: Bounds) -> Bounds {

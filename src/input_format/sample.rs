@@ -22,7 +22,7 @@ impl Sampler<'_> {
         let low = bounds.low;
         let high = bounds.high.min(low + max_excess);
         match self.random.below(8) {
-            _ if self.size.highest => high,
+            _ if self.size.highest || self.size.highest_counts => high,
             0 | 1 => high,
             2 => low,
             3 => low + self.random.log_uniform(high - low),

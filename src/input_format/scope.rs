@@ -35,14 +35,7 @@ impl FieldTable {
             self.in_scope.insert(name.into(), index);
         }
         self.places.push(Place { depth: self.depth(), block_end: None });
-        self.fields.push(DeclaredField {
-            name: name.into(),
-            field_type,
-            decimals,
-            is_count: false,
-            is_measured: false,
-            sums: Vec::new(),
-        });
+        self.fields.push(DeclaredField::new(name, field_type, decimals));
         index
     }
 

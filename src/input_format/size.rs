@@ -11,6 +11,8 @@ pub struct InputSize {
     pub values: i128,
     /// Whether every number takes the highest value that these limits allow.
     pub highest: bool,
+    /// Whether every count does, even if the other numbers do not.
+    pub highest_counts: bool,
 }
 
 impl InputSize {
@@ -19,10 +21,10 @@ impl InputSize {
     /// The size at which every number takes its lower bound.
     pub(super) const SMALLEST: Self = Self::up_to(0, 0);
     /// The size at which every number takes its upper bound.
-    const LARGEST: Self = Self { counts: Self::ANY, values: Self::ANY, highest: true };
+    pub const LARGEST: Self = Self { highest: true, ..Self::up_to(Self::ANY, Self::ANY) };
 
     const fn up_to(counts: i128, values: i128) -> Self {
-        Self { counts, values, highest: false }
+        Self { counts, values, highest: false, highest_counts: false }
     }
 
     /// Returns whether every number takes one of its bounds.
@@ -67,7 +69,20 @@ impl InputSize {
         let allows_extremes = run >= 16;
         let values = if random.one_in(2) && allows_extremes { Self::ANY } else { counts + 1 };
         let highest = allows_extremes && random.one_in(50);
-        Self { counts, values, highest }
+        Self { highest, ..Self::up_to(counts, values) }
+    }
+
+    /// Returns the size to try after a validator has rejected this many inputs. It stays close to this
+    /// size at first, and then goes through all the sizes, since one may suit the validator better.
+    pub fn after_rejections(self, rejections: usize) -> Self {
+        let least = (rejections as i128 + 2) / 3;
+        let similar = Self::up_to(self.counts.max(least), self.values.max(least));
+        match rejections {
+            0 => self,
+            1..30 => Self { highest_counts: self.highest, ..similar },
+            30..60 => similar,
+            _ => Self::for_test(rejections as u64),
+        }
     }
 
     /// Returns the size to try after `failures` attempts have not satisfied the declaration. Every

@@ -68,9 +68,7 @@ impl<'a> InputSource<'a> {
     }
 
     fn with_method(job: &'a Job, method: Method<'a>, seed: u64) -> Self {
-        let max_size =
-            InputSize { counts: InputSize::ANY, values: InputSize::ANY, highest: true }.into();
-        Self { job, method, seed, sizes: InputSize::for_run, max_size }
+        Self { job, method, seed, sizes: InputSize::for_run, max_size: InputSize::LARGEST.into() }
     }
 
     /// Returns whether the inputs are drawn from the input format, and so are known to match it.
@@ -92,6 +90,16 @@ impl<'a> InputSource<'a> {
                 run_generator(runner, generator, self.seed.wrapping_add(run as u64))
             }
         }
+    }
+
+    /// Returns another input for run number `run`, after a validator has rejected this many. A
+    /// generator has no other.
+    pub fn draw_again(&self, run: usize, rejections: usize) -> Result<Option<Data>> {
+        let Method::Draw(format) = &self.method else { return Ok(None) };
+        let size = self.size_for(run, &mut Random::new(self.seed, run as u64));
+        // No search has so many runs that their streams reach these.
+        let random = &mut Random::new(self.seed, ((rejections as u64) << 48) + run as u64);
+        Ok(Some(format.draw(size.after_rejections(rejections), random)?.into_bytes().into()))
     }
 
     fn size_for(&self, run: usize, random: &mut Random) -> InputSize {
