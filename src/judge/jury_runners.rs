@@ -30,6 +30,12 @@ pub enum Validity {
     Unknown(String),
 }
 
+impl Validity {
+    fn without_findings() -> Self {
+        Self::Valid { reached: ReachedBounds::default(), whitespace_warning: None }
+    }
+}
+
 pub struct JuryRunners<'a> {
     job: &'a Job,
     problem: &'a PreparedProblem,
@@ -119,26 +125,35 @@ impl<'a> JuryRunners<'a> {
         Ok((protocol::read_result(&call, &run)?, run))
     }
 
-    /// Checks an input against the input format, and then against each validator.
+    /// Checks an input against the input format, the conditions of its groups, and each validator.
     pub fn validate(&mut self, case: TestCase) -> Result<Validity> {
         let definition = self.definition();
-        let mut validity =
-            Validity::Valid { reached: ReachedBounds::default(), whitespace_warning: None };
         // The rules for inputs are not meant for a function test that has none.
         if case.settings.call.is_some() && case.input.size() == 0 {
-            return Ok(validity);
+            return Ok(Validity::without_findings());
         }
-        if let Some(declared) = &definition.input_format {
-            match declared.format.validate(case.input, Some(self.job.cancellation()))? {
-                Ok(valid) => {
-                    validity = Validity::Valid {
-                        reached: valid.reached,
-                        whitespace_warning: valid.whitespace_warning,
-                    }
-                }
-                Err(reason) => return Ok(Validity::Invalid(reason)),
-            }
+        let Some(declared) = &definition.input_format else { return self.run_validators(case) };
+        let cancellation = Some(self.job.cancellation());
+        let valid = match declared.format.validate(case.input, cancellation)? {
+            Ok(valid) => valid,
+            Err(reason) => return Ok(Validity::Invalid(reason)),
+        };
+        let groups = &case.settings.restricting_groups;
+        if let Some(reason) = definition.why_not_in_groups(case.input, groups, cancellation)? {
+            return Ok(Validity::Invalid(reason));
         }
+        Ok(match self.run_validators(case)? {
+            Validity::Valid { .. } => Validity::Valid {
+                reached: valid.reached,
+                whitespace_warning: valid.whitespace_warning,
+            },
+            other => other,
+        })
+    }
+
+    /// Checks an input with each validator program.
+    pub fn run_validators(&mut self, case: TestCase) -> Result<Validity> {
+        let definition = self.definition();
         let validations = case.settings.validations.clone().unwrap_or_else(|| {
             (0..definition.validators.len()).map(|index| (index, Vec::new())).collect()
         });
@@ -155,6 +170,6 @@ impl<'a> JuryRunners<'a> {
                 Err(failure) => return Ok(Validity::Unknown(failure)),
             }
         }
-        Ok(validity)
+        Ok(Validity::without_findings())
     }
 }

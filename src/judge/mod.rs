@@ -40,6 +40,7 @@ mod prepared;
 mod probe;
 mod problem_keys;
 mod protocol;
+mod random_inputs;
 mod recorded_tests;
 mod reference_journal;
 mod retries;
@@ -100,4 +101,5 @@ pub use {
     compile::with_requested_headers,
     jury_programs::{problem_names, with_submission_rules},
     pipeline::require_decided,
+    random_inputs::{validation_digest, validators_digest},
 };

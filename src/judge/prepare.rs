@@ -27,6 +27,8 @@ pub struct PrepareOptions {
     /// Whether to build the reference even if every test has an answer.
     pub build_reference: bool,
     pub build_validators: bool,
+    /// Whether a stored random input is drawn again if a validator rejects it.
+    pub redraw_rejected_inputs: bool,
     /// Folders that no program may read, in addition to the problem's own.
     pub unreadable: Vec<PathBuf>,
     /// Where to record the result of each run on a test, and to look for one before the run.
@@ -87,7 +89,8 @@ pub fn prepare(
     let mut pinned = None;
     if options.tests.is_some() {
         let hash = |data: &Data| digest_of(options.records.as_deref(), data);
-        generate_inputs(job, &mut problem, &chosen, &unreadable, &mut pinned, &hash)?;
+        let redraws = options.redraw_rejected_inputs;
+        generate_inputs(job, &mut problem, &chosen, redraws, &unreadable, &mut pinned, &hash)?;
     }
 
     // The time limit is derived from all the tests, whichever were chosen.

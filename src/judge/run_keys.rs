@@ -113,6 +113,7 @@ impl<'a> ValidationKeys<'a> {
     pub fn for_test(&self, test: &Test) -> Result<Digest> {
         let TestSettings {
             validations,
+            restricting_groups,
             // These are in the digest of what a program is given.
             arguments: _,
             files: _,
@@ -124,7 +125,12 @@ impl<'a> ValidationKeys<'a> {
             scale: _,
         } = &*test.test_settings;
         let given = self.problem.given_digest_of(test)?;
-        Ok(Digest::of_key(&(self.shared, given, validations)))
+        let mut conditions = Vec::new();
+        for &index in restricting_groups {
+            let group = &self.problem.definition().groups[index];
+            conditions.extend(group.condition.as_ref().map(|it| (&group.name, &it.text)));
+        }
+        Ok(Digest::of_key(&(self.shared, given, validations, conditions)))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::group::GroupCondition;
 use crate::input_format::{FormatError, InputFormat, InputSize, Random};
 use crate::model::{Error, ProgramSpec, Result, Span};
 
@@ -66,29 +67,69 @@ pub enum InputRecipe {
     Random { entry: u64, number: u64 },
 }
 
-/// An input format together with the place where it was written, so that errors can point there.
+/// An input format together with the places where it was written, so that errors can point there.
 #[derive(Clone, Debug)]
 pub struct DeclaredInputFormat {
     pub format: InputFormat,
+    /// The declaration, and then the condition of each group that restricts it.
+    parts: Vec<WrittenPart>,
+    /// The names of those groups.
+    groups: Vec<String>,
+}
+
+/// A part of the text of an input format.
+#[derive(Clone, Debug)]
+struct WrittenPart {
+    /// Where the part starts in that text.
+    offset: usize,
+    text: String,
     span: Span,
 }
 
 impl DeclaredInputFormat {
     pub fn parse(text: &str, span: Span) -> Result<Self> {
-        let format = InputFormat::parse(text).map_err(|error| to_error(error, text, &span))?;
-        Ok(Self { format, span })
+        let parts = vec![WrittenPart { offset: 0, text: text.into(), span }];
+        let format = InputFormat::parse(text).map_err(|error| to_error(error, &parts))?;
+        Ok(Self { format, parts, groups: Vec::new() })
+    }
+
+    /// Returns the format of the inputs that also meet the `condition` of the group `name`.
+    pub(super) fn restricted(&self, name: &str, condition: &GroupCondition) -> Result<Self> {
+        let GroupCondition { text, span } = condition.clone();
+        let mut parts = self.parts.clone();
+        parts.push(WrittenPart { offset: self.format.offset_of_next_condition(), text, span });
+        let mut groups = self.groups.clone();
+        groups.push(name.into());
+        match self.format.restricted(&condition.text) {
+            Ok(format) => Ok(Self { format, parts, groups }),
+            Err(error) => Err(to_error(error, &parts).about(describe_groups(&groups))),
+        }
     }
 
     /// Returns a random valid input of about the given size.
     pub fn draw(&self, size: InputSize, random: &mut Random) -> Result<String> {
         self.format.draw(size, random).map_err(|error| {
-            to_error(error, self.format.text(), &self.span).about("cannot draw an input").help(
-                "put the constraint in the bounds, as in `r:l..n`, or use a generator program",
-            )
+            let error = to_error(error, &self.parts);
+            if self.groups.is_empty() {
+                error.about("cannot draw an input").help(
+                    "put the constraint in the bounds, as in `r:l..n`, or use a generator program",
+                )
+            } else {
+                error
+                    .about(format!("cannot draw an input for {}", describe_groups(&self.groups)))
+                    .help("check that some input meets `where`, or use a generator program")
+            }
         })
     }
 }
 
-fn to_error(error: FormatError, text: &str, span: &Span) -> Error {
-    Error::invalid(error.message).at_span(&span.narrow(text, error.span))
+fn describe_groups(names: &[String]) -> String {
+    let noun = if names.len() == 1 { "group" } else { "groups" };
+    format!("the {noun} `{}`", names.join("` and `"))
+}
+
+fn to_error(error: FormatError, parts: &[WrittenPart]) -> Error {
+    let part = parts.iter().rfind(|part| part.offset <= error.span.start).unwrap_or(&parts[0]);
+    let within = error.span.start - part.offset..error.span.end - part.offset;
+    Error::invalid(error.message).at_span(&part.span.narrow(&part.text, within))
 }

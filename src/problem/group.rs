@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, Span};
 
 /// The limit on the groups of another tool's package. Reading its groups, and scoring them under
 /// `--fail-fast`, takes time that grows with the square of their number.
@@ -34,6 +34,16 @@ pub struct Group {
     /// If these are set, the problem's grader program is run with them, and it decides the group's
     /// verdict and score.
     pub grader_arguments: Option<Vec<String>>,
+    /// What the inputs of the group's tests must meet. It plays no part in judging.
+    #[serde(skip)]
+    pub condition: Option<GroupCondition>,
+}
+
+/// A group's `where`, which is a condition on the fields of the input format.
+#[derive(Clone, Debug)]
+pub struct GroupCondition {
+    pub text: String,
+    pub span: Span,
 }
 
 /// Returns the indexes of the groups, in an order in which each comes after those that it needs. A

@@ -40,7 +40,7 @@ pub use definition::{AnswerStorage, NamedFiles, Problem, TimeLimitRule};
 pub use filter::TestFilter;
 pub use found::FoundProblem;
 pub use generator::{DeclaredInputFormat, Generator, InputRecipe};
-pub use group::{Group, Scoring, TestPoints, VerdictRule, order_by_needs};
+pub use group::{Group, GroupCondition, Scoring, TestPoints, VerdictRule, order_by_needs};
 pub use icpc::REPORTING_FILE;
 pub use jury_programs::{Checker, JuryProgram, Protocol, Validator};
 pub use label::{Expectation, Requirement, Rule, Scope, Solution};

@@ -187,6 +187,8 @@ pub struct TestSettings {
     /// The validator runs that check the input, each as the index of a validator and its
     /// arguments. `None` means that every validator runs once, with no arguments.
     pub validations: Option<Vec<(usize, Vec<String>)>>,
+    /// The indexes of the groups whose `where` the input must meet.
+    pub restricting_groups: Vec<usize>,
 }
 
 impl TestSettings {
@@ -220,6 +222,7 @@ impl TestSettings {
             checker_arguments,
             scale,
             validations: _,
+            restricting_groups: _,
         } = self;
         let file_names = files.iter().map(|(name, _)| name.as_str()).collect();
         Digest::of_key(&SettingsKey {

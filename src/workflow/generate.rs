@@ -16,7 +16,7 @@ use crate::problem::{Answer, AnswerStorage, Problem, Test, TestCase, TestFilter}
 pub enum Change {
     Kept,
     Added,
-    /// The stored answer is no longer right, for this reason.
+    /// The stored answer or input is no longer right, for this reason.
     Replaced(String),
     /// The input is invalid or the reference gave no answer, so nothing was written.
     Failed(Error),
@@ -53,6 +53,7 @@ pub fn generate(
         missing_answers: MissingAnswers::NowForPackages,
         build_reference: true,
         build_validators: true,
+        redraw_rejected_inputs: true,
         ..PrepareOptions::default()
     };
     let prepared = prepare(job, problem, &options)?;
@@ -129,7 +130,16 @@ fn update(
     };
     let has_new_input = matches!(problem.answer_storage, AnswerStorage::ExpectedFile(_))
         && test.generated.as_ref().is_some_and(|input| !input.stored);
+    let is_redrawn = match (&problem.answer_storage, &test.generated) {
+        (AnswerStorage::ExpectedFile(file), Some(input)) if has_new_input => {
+            file.stored_input(&input.key)?.is_some()
+        }
+        _ => false,
+    };
     match change {
+        Change::Kept | Change::Added if is_redrawn => {
+            change = Change::Replaced("the validator rejects the stored input".into());
+        }
         Change::Kept if has_new_input => change = Change::Added,
         Change::Failed(_) if has_new_input => updated.generated = None,
         _ => {}

@@ -26,6 +26,7 @@ mod generate;
 mod generator_modules;
 mod generators;
 mod grade;
+mod group_conditions;
 #[cfg(confinable)]
 mod guards;
 mod harden;
@@ -51,6 +52,7 @@ mod polygon;
 mod problem_files;
 #[cfg(target_os = "linux")]
 mod processes;
+mod redrawing;
 mod reports;
 mod run_settings;
 mod scoring;

@@ -149,6 +149,10 @@ pub struct GroupEntry {
     /// The groups that must be accepted for this one to count.
     #[schemars(with = "Option<OneOrMany<AnyText>>")]
     pub needs: Option<OneOrMany<String>>,
+    /// A condition on the fields of `input_format`, such as `n <= 100`. Each test of the group must
+    /// meet it, and its `random` tests are drawn so that they do.
+    #[serde(rename = "where", default, deserialize_with = "yaml::text_even_if_null")]
+    pub condition: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -174,11 +178,13 @@ pub struct TestEntry {
     pub output_file: Option<String>,
     /// A pattern such as data/*.in. Each match is a test, whose answer is in the file beside it.
     pub files: Option<String>,
-    /// A program that prints the input, and its arguments, such as `gen.py 5 {seed}`.
+    /// A program that prints the input, and its arguments, such as `gen.py 5 {seed}`. It can import
+    /// modules from its own folder.
     pub generate: Option<String>,
     /// The number of tests that `generate` makes, with {seed} counting up from 1.
     pub count: Option<Parsed<u32>>,
-    /// The number of random tests to draw from `input_format`.
+    /// The number of random tests to draw from `input_format`, within the `where` of their groups.
+    /// An input that the validator rejects is drawn again.
     pub random: Option<Parsed<u32>>,
     /// Statements that call the submission's functions, or a map from languages to such statements.
     pub call: Option<ScalarOrMap<BTreeMap<String, String>>>,

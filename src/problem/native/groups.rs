@@ -1,12 +1,11 @@
 //! Reads the `groups` key, and connects tests to their groups.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use super::context::LoadContext;
 use super::file::GroupEntry;
 use crate::model::Result;
-use crate::problem::{Group, Test, order_by_needs};
+use crate::problem::{Group, GroupCondition, Problem, Test, order_by_needs};
 use crate::yaml::{Node, OneOrMany};
 
 /// The groups of a problem, which can be found by name.
@@ -24,7 +23,12 @@ pub fn read_groups(context: &LoadContext, entries: &[GroupEntry]) -> Result<Decl
             let message = format!("two groups are named `{}`", entry.name);
             return Err(context.invalid(list.item(index).key("name"), message));
         }
+        let condition = entry.condition.clone().map(|text| GroupCondition {
+            text,
+            span: context.document.span_of(list.item(index).key("where")),
+        });
         groups.list.push(Group {
+            condition,
             name: entry.name.clone(),
             points: Some(entry.points.map_or(0.0, |points| points.0)),
             scoring: entry.scoring.unwrap_or_default().0,
@@ -88,17 +92,24 @@ pub fn require_tests_in_every_group(
     Ok(())
 }
 
-/// Makes the validator run once for each group of a test, with the `--group NAME` that testlib
-/// validators take.
-pub fn pass_groups_to_validator(groups: &[Group], tests: &mut [Test]) {
-    // A native problem has only one validator.
-    let validator_index = 0;
-    for test in tests.iter_mut().filter(|test| !test.groups.is_empty()) {
-        let mut validations = Vec::new();
-        for &group in &test.groups {
-            let arguments = vec!["--group".into(), groups[group].name.clone()];
-            validations.push((validator_index, arguments));
+/// Refuses a `where` that has no meaning under the problem's input format, or that no input meets.
+pub fn require_usable_conditions(context: &LoadContext, problem: &Problem) -> Result<()> {
+    for (index, group) in problem.groups.iter().enumerate() {
+        if group.condition.is_some() && problem.input_format_for(&[index])?.is_none() {
+            let node = context.node("groups").item(index).key("where");
+            return Err(context
+                .invalid(node, "`where` is about the fields of `input_format`, and there is none")
+                .help("add one, such as `input_format: n:1..1e5`"));
         }
-        Arc::make_mut(&mut test.test_settings).validations = Some(validations);
+    }
+    Ok(())
+}
+
+/// Makes each test's input be validated as a member of its groups.
+pub fn validate_tests_in_their_groups(problem: &mut Problem) {
+    for index in 0..problem.tests.len() {
+        let test = &problem.tests[index];
+        problem.tests[index].test_settings =
+            problem.settings_in_groups(&test.test_settings, &test.groups);
     }
 }

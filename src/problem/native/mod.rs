@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 use super::expected::ExpectedFile;
 use super::folder::ProblemFolder;
-use super::{AnswerStorage, DeclaredInputFormat, Problem, Protocol, Test, TestSettings, Validator};
+use super::{AnswerStorage, DeclaredInputFormat, Problem, Test, TestSettings, Validator};
 use crate::model::{Data, Result};
 use crate::yaml::Document;
 pub use checker::parse_checker;
@@ -91,9 +91,6 @@ pub fn load(id: &str, folder: ProblemFolder, path: &Path, prefix: &str) -> Resul
     };
     if let Some(entry) = &file.validator {
         let program = programs::read_validator(context, entry)?;
-        if program.protocol == Protocol::Testlib {
-            groups::pass_groups_to_validator(&problem.groups, &mut problem.tests);
-        }
         problem.validators.push(Validator { program, is_optional: false });
     }
     if let Some(path) = folder.optional_file("statement.md")? {
@@ -113,6 +110,8 @@ pub fn load(id: &str, folder: ProblemFolder, path: &Path, prefix: &str) -> Resul
         let span = document.span_of(context.node("input_format"));
         problem.input_format = Some(DeclaredInputFormat::parse(text, span)?);
     }
+    groups::require_usable_conditions(context, &problem)?;
+    groups::validate_tests_in_their_groups(&mut problem);
     if let Some(command) = &file.generator {
         let node = context.node("generator");
         problem.generator = Some(programs::read_generator(context, command, node)?);

@@ -150,6 +150,7 @@ impl Rebuilder<'_> {
             checker_arguments: stored.checker_arguments,
             scale: stored.scale.into(),
             validations: None,
+            restricting_groups: Vec::new(),
         }
     }
 

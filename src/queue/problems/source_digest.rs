@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use super::describe::Describer;
 use super::manifest::Manifest;
-use crate::judge::Job;
+use crate::judge::{Job, validation_digest, validators_digest};
 use crate::model::{Digest, Error, Result};
-use crate::problem::{AnswerStorage, InputRecipe, Problem};
+use crate::problem::{AnswerStorage, InputRecipe, Problem, Test};
 
 #[derive(Serialize)]
 struct SourceKey<'a> {
@@ -26,8 +26,20 @@ struct SourceKey<'a> {
 
 #[derive(Serialize)]
 enum RecipeKey<'a> {
-    Program { program: Digest, arguments: Vec<String>, file: &'a Option<String> },
-    Random { entry: u64, number: u64 },
+    Program {
+        program: Digest,
+        arguments: Vec<String>,
+        file: &'a Option<String>,
+    },
+    Random {
+        entry: u64,
+        number: u64,
+        /// The `where` of each of the test's groups that has one.
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        conditions: Vec<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        validation: Option<Digest>,
+    },
 }
 
 #[derive(Serialize)]
@@ -42,7 +54,7 @@ struct SolutionKey {
 pub fn source_digest(job: &Job, problem: &Problem, unreadable: &[PathBuf]) -> Result<Digest> {
     let mut describer = Describer::new(job, problem, unreadable);
     let manifest = describer.manifest()?;
-    let recipes = recipe_keys(problem, &mut describer)?;
+    let recipes = recipe_keys(job, problem, &mut describer)?;
     let mut generated_files = Vec::new();
     // Loading has already given the other tests their stored answers.
     if let AnswerStorage::ExpectedFile(expected) = &problem.answer_storage
@@ -65,16 +77,31 @@ pub fn source_digest(job: &Job, problem: &Problem, unreadable: &[PathBuf]) -> Re
 }
 
 fn recipe_keys<'a>(
+    job: &Job,
     problem: &'a Problem,
     describer: &mut Describer,
 ) -> Result<Vec<Option<RecipeKey<'a>>>> {
     let mut programs: HashMap<String, Digest> = HashMap::new();
+    let is_drawn = |test: &Test| matches!(test.recipe, Some(InputRecipe::Random { .. }));
+    let validators =
+        if problem.tests.iter().any(is_drawn) { validators_digest(job, problem)? } else { None };
     let mut keys = Vec::new();
     for test in &problem.tests {
         keys.push(match &test.recipe {
             None => None,
             Some(InputRecipe::Random { entry, number }) => {
-                Some(RecipeKey::Random { entry: *entry, number: *number })
+                let conditions = test
+                    .groups
+                    .iter()
+                    .filter_map(|&group| problem.groups[group].condition.as_ref());
+                Some(RecipeKey::Random {
+                    entry: *entry,
+                    number: *number,
+                    conditions: conditions.map(|condition| condition.text.as_str()).collect(),
+                    validation: validators
+                        .map(|digest| validation_digest(digest, test))
+                        .transpose()?,
+                })
             }
             Some(InputRecipe::Program { generator, seed, file }) => {
                 let name = generator.source.to_string();

@@ -203,6 +203,8 @@ impl From<StoredGroup> for Group {
             counts_last_only: stored.counts_last_only,
             test_points: stored.test_points.map(points_of),
             grader_arguments: stored.grader_arguments,
+            // It only applies to making and validating inputs, which a stored problem is past.
+            condition: None,
         }
     }
 }

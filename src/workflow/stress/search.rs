@@ -3,6 +3,7 @@
 //! If several runs fail, the one with the lowest number counts. So a search with the same seed finds
 //! the same input with any number of threads.
 
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::inputs::InputSource;
@@ -10,6 +11,11 @@ use super::tester::{Counterexample, InputOutcome, Tester};
 use crate::judge::{Job, PreparedProblem, Runner};
 use crate::model::{Data, Error, Result, printable, truncated};
 use crate::program::Program;
+
+/// A run is skipped if a validator rejects this many inputs that are drawn for it.
+const MAX_DRAWS_PER_RUN: usize = 30;
+/// The search ends once this many runs have been skipped so, unless some drawn input has been valid.
+const MAX_RUNS_WITHOUT_VALID_INPUT: usize = 30;
 
 /// Where the search starts, and when it gives up. At least one of the two limits must be set.
 #[derive(Clone, Copy)]
@@ -40,13 +46,30 @@ pub fn search<'a>(
 ) -> Result<Searched> {
     let started = Instant::now();
     let new_state = || (Tester::new(job, problem, submission), None);
-    // This returns `None` once the time is up.
+    let is_time_up = || budget.time.is_some_and(|time| started.elapsed() > time);
+    let has_valid_input = AtomicBool::new(!inputs.is_drawn());
+    let invalid_runs = AtomicUsize::new(0);
+    // This returns `None` once the search should give up.
     let try_run = |(tester, generator): &mut (Tester, Option<Runner<'a>>), run: usize| {
-        if run > 0 && budget.time.is_some_and(|time| started.elapsed() > time) {
+        let is_hopeless = invalid_runs.load(Ordering::Relaxed) >= MAX_RUNS_WITHOUT_VALID_INPUT
+            && !has_valid_input.load(Ordering::Relaxed);
+        if run > 0 && (is_time_up() || is_hopeless) {
             return Ok(None);
         }
-        let input = inputs.make(run, generator)?;
-        let outcome = tester.try_input(&input, inputs.is_drawn())?;
+        let mut input = inputs.make(run, generator)?;
+        let mut outcome = tester.try_input(&input, inputs.is_drawn())?;
+        for rejections in 1..MAX_DRAWS_PER_RUN {
+            if !matches!(outcome, InputOutcome::Invalid(_)) || (run > 0 && is_time_up()) {
+                break;
+            }
+            let Some(another) = inputs.draw_again(run, rejections)? else { break };
+            input = another;
+            outcome = tester.try_input(&input, true)?;
+        }
+        match outcome {
+            InputOutcome::Invalid(_) => _ = invalid_runs.fetch_add(1, Ordering::Relaxed),
+            _ => has_valid_input.store(true, Ordering::Relaxed),
+        }
         match &outcome {
             InputOutcome::JudgeError(cause) => return Err(fault_on(&input, cause)),
             InputOutcome::Invalid(reason) if !skips_invalid => {

@@ -33,6 +33,7 @@ pub fn add(bundle: &mut Bundle, number: usize, sample: &Test) -> Result<Value> {
         checker_arguments: _,
         scale: _,
         validations: _,
+        restricting_groups: _,
     } = &*sample.test_settings;
     match call {
         None => {}
