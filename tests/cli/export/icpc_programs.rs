@@ -75,10 +75,10 @@ fn a_testlib_checker_keeps_its_verdicts_and_points() {
     let report = dir.ojudge("run out --json -- echo 1").run_report();
     assert_verdict_and_message(&report, "WA", "1st differs");
 
-    // A legacy package has no verdict for partial credit, and wants the score in points.
+    // A legacy package wants the score in points.
     export(&dir, "icpc-legacy", "old");
     assert_eq!(outcome(&dir, "old", "echo 0"), "AC 10");
-    assert_eq!(outcome(&dir, "old", "echo 2"), "AC 2.5");
+    assert_eq!(outcome(&dir, "old", "echo 2"), "PA 2.5");
 }
 
 #[test]
@@ -188,9 +188,8 @@ echo "$(cat "$1") $reply" > "$2"
 #[test]
 fn the_checker_judges_what_a_testlib_interactor_wrote_after_all_its_passes() {
     let dir = problem(
-        "interactor: {program: relay.sh, protocol: testlib}
-checker: {program: check.sh, protocol: testlib}
-passes: 2",
+        "interactor: {program: relay.sh, protocol: testlib, passes: 2}
+checker: {program: check.sh, protocol: testlib}",
     );
     dir.write("p/relay.sh", RELAY);
     dir.write("p/check.sh", "#!/bin/sh\n[ \"$(cat \"$1\" \"$2\" | xargs)\" = 'IN IN 0 0' ]\n");
@@ -210,7 +209,7 @@ passes: 2",
 
 #[test]
 fn an_icpc_interactor_gives_the_lowest_score_of_its_passes() {
-    let dir = problem("interactor: {program: talk.sh, protocol: icpc}\npasses: 2");
+    let dir = problem("interactor: {program: talk.sh, protocol: icpc, passes: 2}");
     let interactor = r#"#!/bin/sh
 cat "$1"; exec >&-; read reply
 [ "$reply" = bad ] && exit 43
