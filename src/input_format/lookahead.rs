@@ -14,6 +14,8 @@ use super::ranges::{ANY_NUMBER, add, array_total, estimate, multiply};
 /// Narrowing one size of a graph may narrow the other through its bounds, and so on. It is repeated at
 /// most this many times.
 const MAX_NARROWING_ROUNDS: usize = 4;
+/// A condition such as `n % 2 == 0` takes at most this many values off the ends of a range.
+const MAX_TRIMMED_VALUES: usize = 4;
 const NOT_NEGATIVE: Bounds = Bounds { low: 0, high: MAX_MAGNITUDE };
 
 /// Why the input cannot be completed, and the part of the declaration that is the cause.
@@ -93,12 +95,14 @@ pub struct Lookahead<'a> {
     /// Whether ranges are being narrowed again, and so must stay within what they were.
     is_refining: bool,
     has_narrowed: bool,
+    /// Whether the conditions of lines narrow ranges. Their ends are then closer, but not exact.
+    trims: bool,
 }
 
 /// Returns a range for each field that holds all the values that it can have in any input. Returns
 /// `None` if the declaration has no valid input.
 pub fn possible_values(declaration: &Declaration) -> Option<Vec<Bounds>> {
-    let mut lookahead = Lookahead::new(declaration);
+    let mut lookahead = Lookahead { trims: false, ..Lookahead::new(declaration) };
     lookahead.settle_ranges(0..0, None, &declaration.statements).ok()?;
     Some(lookahead.ranges)
 }
@@ -126,6 +130,7 @@ impl<'a> Lookahead<'a> {
             outlook: Outlook { range: ANY_NUMBER, room_above: None, room_below: None },
             is_refining: false,
             has_narrowed: false,
+            trims: true,
         }
     }
 
@@ -146,6 +151,9 @@ impl<'a> Lookahead<'a> {
             let rest = &block.statements[block.current + 1..];
             if depth + 1 == blocks.len() {
                 self.settle_ranges(field + 1..line.fields.end, line.condition, rest)?;
+                if line.condition.is_some_and(|condition| self.trim(field, condition)) {
+                    self.settle_ranges(field + 1..line.fields.end, line.condition, rest)?;
+                }
                 self.outlook =
                     Outlook { range: self.ranges[field], room_above: None, room_below: None };
                 self.add_line(line.fields.clone(), Bounds::exactly(1));
@@ -215,7 +223,7 @@ impl<'a> Lookahead<'a> {
         fields: Range<usize>,
         condition: Option<&Expression>,
     ) -> Result<(), Obstacle> {
-        for field in fields {
+        for field in fields.clone() {
             let field_type = &self.declaration.fields[field].field_type;
             let Some(interval) = field_type.interval() else { continue };
             let values = Bounds {
@@ -237,7 +245,33 @@ impl<'a> Lookahead<'a> {
             }
             self.ranges[field] = range;
         }
-        condition.map_or(Ok(()), |condition| self.check(condition))
+        let Some(condition) = condition else { return Ok(()) };
+        for field in fields {
+            self.trim(field, condition);
+        }
+        self.check(condition)
+    }
+
+    /// Takes a few values that break `condition` off the ends of a field's range. Returns whether there
+    /// were any.
+    fn trim(&mut self, field: usize, condition: &Expression) -> bool {
+        let untrimmed = self.ranges[field];
+        let Bounds { mut low, mut high } = untrimmed;
+        let mut is_ruled_out = |value: i128| {
+            self.ranges[field] = Bounds::exactly(value);
+            self.trims && self.check(condition).is_err()
+        };
+        for _ in 0..MAX_TRIMMED_VALUES {
+            if low < high && is_ruled_out(low) {
+                low += 1;
+            } else if low < high && is_ruled_out(high) {
+                high -= 1;
+            } else {
+                break;
+            }
+        }
+        self.ranges[field] = Bounds { low, high };
+        self.ranges[field] != untrimmed
     }
 
     /// Narrows the number of vertices to what the edges allow, and the other way round.

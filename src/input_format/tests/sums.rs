@@ -37,6 +37,7 @@ fn the_largest_test_has_the_most_cases_and_uses_up_the_sum() {
     for (block, sum, cases) in [
         ("n:1..2e4", "sum(n) <= 2e4", 1000),
         ("n:3..2e4", "sum(n) <= 2000", 666),
+        ("n:1..2e4 where n % 2 == 0", "sum(n) <= 5000", 1000),
         ("n:1..500 m:1..500", "sum(n*m) <= 1e4", 1000),
         ("n:1..999 m:1..999; graph n m simple connected", "sum(n) <= 1001", 500),
         ("n:2..999 m:0..9999; graph n m simple connected", "sum(m) <= 3000", 1000),
