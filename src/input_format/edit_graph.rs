@@ -3,9 +3,37 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::declaration::GraphProperties;
+use super::declaration::{Declaration, FieldType, FormatStatement, GraphProperties};
 use super::union_find::UnionFind;
 use super::value::GraphValue;
+
+/// Which size of a `graph` a field gives.
+#[derive(Clone, Copy, PartialEq)]
+pub enum GraphSize {
+    Vertices,
+    Edges,
+}
+
+/// Returns the size that each field gives, if any. One that gives both counts as giving the vertices.
+pub fn graph_sizes(declaration: &Declaration) -> Vec<Option<GraphSize>> {
+    let mut sizes = vec![None; declaration.fields.len()];
+    for statement in declaration.all_statements() {
+        if let FormatStatement::Graph(graph) = statement
+            && let Some(edges) = &graph.edges
+        {
+            for field in edges.used_fields() {
+                sizes[field].get_or_insert(GraphSize::Edges);
+            }
+            for field in graph.vertices.used_fields() {
+                sizes[field] = Some(GraphSize::Vertices);
+            }
+        }
+    }
+    for (size, field) in sizes.iter_mut().zip(&declaration.fields) {
+        size.take_if(|_| !matches!(field.field_type, FieldType::Number(_)));
+    }
+    sizes
+}
 
 /// Removes the vertices `removed`, and renumbers those after them.
 ///

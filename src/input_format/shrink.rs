@@ -3,8 +3,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::declaration::{Declaration, FieldType, FormatStatement};
-use super::edit_graph::TIDYING_STEPS;
+use super::declaration::{Declaration, FieldType};
+use super::edit_graph::{GraphSize, TIDYING_STEPS, graph_sizes};
 use super::minimize::{remove_chunks, shrink_number};
 use super::refit::{Cut, refit};
 use super::simplify::{
@@ -50,34 +50,6 @@ pub fn shrink<E>(
             return Ok(());
         }
     }
-}
-
-/// Which size of a `graph` a field gives.
-#[derive(Clone, Copy, PartialEq)]
-enum GraphSize {
-    Vertices,
-    Edges,
-}
-
-/// Returns the size that each field gives, if any. One that gives both counts as giving the vertices.
-fn graph_sizes(declaration: &Declaration) -> Vec<Option<GraphSize>> {
-    let mut sizes = vec![None; declaration.fields.len()];
-    for statement in declaration.all_statements() {
-        if let FormatStatement::Graph(graph) = statement
-            && let Some(edges) = &graph.edges
-        {
-            for field in edges.used_fields() {
-                sizes[field].get_or_insert(GraphSize::Edges);
-            }
-            for field in graph.vertices.used_fields() {
-                sizes[field] = Some(GraphSize::Vertices);
-            }
-        }
-    }
-    for (size, field) in sizes.iter_mut().zip(&declaration.fields) {
-        size.take_if(|_| !matches!(field.field_type, FieldType::Number(_)));
-    }
-    sizes
 }
 
 fn copy_of_values(input: &mut [StatementValue]) -> Vec<FieldValue> {
