@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::declaration::{Bounds, Declaration};
 use super::error::FormatError;
-use super::lookahead::Obstacle;
+use super::progress::Obstacle;
 use super::sample::Sampler;
 
 /// The limit on the array elements, characters, repetitions and edges in one input.

@@ -12,8 +12,8 @@ use super::declaration::{Bounds, Declaration, FieldType, FormatStatement, Graph}
 use super::error::FormatError;
 use super::expression::Expression;
 use super::groups::ValueSearch;
-use super::lookahead::{Obstacle, OpenBlock, OpenLine, Progress};
 use super::narrow::{Narrowing, fit_total};
+use super::progress::{Obstacle, OpenBlock, OpenLine, Progress};
 use super::random::Random;
 use super::ranges::array_total;
 use super::sample::Sampler;

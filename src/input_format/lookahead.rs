@@ -7,8 +7,8 @@
 use std::ops::Range;
 
 use super::declaration::{Bounds, Declaration, FieldType, FormatStatement, Graph};
-use super::error::FormatError;
 use super::expression::{Expression, MAX_MAGNITUDE};
+use super::progress::{Obstacle, Progress};
 use super::ranges::{ANY_NUMBER, add, array_total, estimate, multiply};
 
 /// Narrowing one size of a graph may narrow the other through its bounds, and so on. It is repeated at
@@ -17,58 +17,6 @@ const MAX_NARROWING_ROUNDS: usize = 4;
 /// A condition such as `n % 2 == 0` takes at most this many values off the ends of a range.
 const MAX_TRIMMED_VALUES: usize = 4;
 const NOT_NEGATIVE: Bounds = Bounds { low: 0, high: MAX_MAGNITUDE };
-
-/// Why the input cannot be completed, and the part of the declaration that is the cause.
-pub struct Obstacle(&'static str, Range<usize>);
-
-impl Obstacle {
-    pub fn of_graph(graph: &Graph) -> Self {
-        Self("no such graph has these numbers of vertices and edges", graph.span.clone())
-    }
-
-    pub fn of_condition(condition: &Expression) -> Self {
-        Self("no values were found that satisfy this condition", condition.span.clone())
-    }
-
-    pub fn of_empty_range(span: Range<usize>) -> Self {
-        Self("this range keeps coming out empty", span)
-    }
-}
-
-impl From<Obstacle> for FormatError {
-    fn from(Obstacle(message, span): Obstacle) -> Self {
-        Self::new(message, span)
-    }
-}
-
-/// A block that is being drawn.
-pub struct OpenBlock<'a> {
-    pub statements: &'a [FormatStatement],
-    /// The index of the statement that is being drawn.
-    pub current: usize,
-    /// How many repetitions of the block follow this one.
-    pub repetitions_left: usize,
-}
-
-/// The line that is being drawn.
-#[derive(Clone)]
-pub struct OpenLine<'a> {
-    pub fields: Range<usize>,
-    pub condition: Option<&'a Expression>,
-    /// How many edges follow, if this is the line of an edge.
-    pub edges_left: usize,
-}
-
-/// The point that drawing has reached.
-pub struct Progress<'a> {
-    /// The blocks around the line, from the outermost to the innermost.
-    pub blocks: &'a [OpenBlock<'a>],
-    pub line: &'a OpenLine<'a>,
-    /// The field of the line that is to be drawn next.
-    pub field: usize,
-    /// The value of each earlier field, and of each sum up to the line before.
-    pub integers: &'a [i128],
-}
 
 /// What a look has learned about the field that is to be drawn next.
 #[derive(Clone, Copy)]

@@ -23,6 +23,7 @@ mod parse;
 mod parse_expression;
 mod parse_field;
 mod parse_sums;
+mod progress;
 mod python;
 mod random;
 mod ranges;

@@ -2,7 +2,8 @@
 //! can still be valid. That is what makes them valid at the first attempt, however tight they are.
 
 use super::declaration::{Bounds, Declaration, FieldType, FormatStatement};
-use super::lookahead::{Lookahead, Obstacle, Progress};
+use super::lookahead::Lookahead;
+use super::progress::{Obstacle, Progress};
 use super::random::Random;
 use super::size::InputSize;
 
