@@ -62,7 +62,8 @@ pub fn parse_real(token: &[u8], decimals: u32) -> Result<i128, String> {
     let magnitude = digits
         .and_then(|digits| digits.checked_mul(unit(decimals - fraction.len() as u32)))
         .ok_or("far outside its bounds")?;
-    if (whole[0] == b'0' && whole.len() > 1) || (is_negative && magnitude == 0) {
+    // `printf` writes a tiny negative number as `-0.000`, so only a bare `-0` is refused.
+    if (whole[0] == b'0' && whole.len() > 1) || token == b"-0" {
         return Err("written with a leading zero or sign".into());
     }
     Ok(if is_negative { -magnitude } else { magnitude })

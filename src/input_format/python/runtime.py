@@ -49,7 +49,7 @@ def parse_number(token: str, decimals: int) -> Optional[int]:
     if not match or len(match.group(2) or "") > decimals:
         return None
     number = int(match.group(1) + (match.group(2) or "").ljust(decimals, "0"))
-    return None if number == 0 and token.startswith("-") else number
+    return None if token == "-0" else number
 
 
 def require_size(size: int, least: int) -> None:

@@ -5,7 +5,7 @@ use super::{draw_test, parse, rows, shrink, validate};
 #[test]
 fn a_real_number_is_checked_exactly() {
     let format = parse("x:-0.5..1.0 decimals 3");
-    for input in ["-0.5", "0", "1", "0.25", "1.000", "-0.001"] {
+    for input in ["-0.5", "0", "1", "0.25", "1.000", "-0.001", "-0.000"] {
         assert_eq!(validate(&format, input).err(), None);
     }
     for (input, fault) in [
@@ -13,7 +13,7 @@ fn a_real_number_is_checked_exactly() {
         ("-0.501", "-0.501, below the bound -0.5"),
         ("0.1234", "`0.1234`, written with more decimals than 3"),
         ("00.5", "`00.5`, written with a leading zero or sign"),
-        ("-0.0", "`-0.0`, written with a leading zero or sign"),
+        ("-0", "`-0`, written with a leading zero or sign"),
     ] {
         assert_eq!(validate(&format, input).err(), Some(format!("line 1: x is {fault}")));
     }
