@@ -108,6 +108,15 @@ fn a_change_to_a_file_repeats_only_the_runs_that_depend_on_it() {
 }
 
 #[test]
+fn a_change_to_a_groups_condition_repeats_only_the_validation_of_its_tests() {
+    let dir = verified_problem();
+    dir.edit("p/problem.yaml", "points: 30", "points: 30, where: a <= 2");
+    assert_eq!(assert_repeats(&dir, "", 2), 0);
+    dir.edit("p/problem.yaml", "a <= 2", "a <= 1");
+    assert_eq!(assert_repeats(&dir, "", 2), 1);
+}
+
+#[test]
 fn a_flag_repeats_only_the_runs_that_depend_on_it() {
     let dir = verified_problem();
     assert_repeats(&dir, "--fail-fast", 0);
