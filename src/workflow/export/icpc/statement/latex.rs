@@ -35,6 +35,7 @@ impl Writer<'_> {
         let mut latex = String::new();
         for node in nodes {
             match node {
+                Node::Text(text) if text.trim().is_empty() && latex.ends_with('\n') => {}
                 Node::Text(text) => latex.push_str(&escaped(text)),
                 Node::Formula { source, is_block: true } if !self.is_inline => {
                     latex.push_str(&format!("$${}$$", formula(source)));
@@ -49,6 +50,7 @@ impl Writer<'_> {
                 }
                 _ if self.is_inline => latex.push(' '),
                 Node::LineBreak => latex.push_str("\\mbox{}\\\\{}\n"),
+                Node::ParagraphBreak if latex.ends_with("\n\n") => {}
                 Node::ParagraphBreak => latex.push_str("\n\n"),
                 Node::Rule => latex.push_str("\n\n\\noindent\\rule{\\textwidth}{0.4pt}\n\n"),
                 Node::NextSample => latex.push_str("\n\\nextsample\n"),
@@ -145,7 +147,10 @@ impl Writer<'_> {
                 }
                 cells.push(text);
             }
-            body += &format!("{} \\\\ \\hline\n", cells.join(" & "));
+            // The `\\` at the end of a LaTeX table's last row starts an empty one.
+            if !matches!(&cells[..], [only] if only.trim().is_empty()) {
+                body += &format!("{} \\\\ \\hline\n", cells.join(" & "));
+            }
         }
         if alignments.is_empty() {
             return self.nodes(children);

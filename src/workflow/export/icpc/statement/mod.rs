@@ -6,6 +6,7 @@ mod latex;
 mod own;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use super::source_package::SourcePackage;
 use super::version::Version;
@@ -16,6 +17,28 @@ use crate::problem::statement::Statement;
 use crate::workflow::export::bundle::Bundle;
 use crate::workflow::export::inexpressible::warn;
 use crate::workflow::export::names::is_legal_path;
+
+/// Polygon keeps a statement in a folder that has the English name of its language.
+const POLYGON_LANGUAGES: [(&str, &str); 18] = [
+    ("arabic", "ar"),
+    ("chinese", "zh"),
+    ("french", "fr"),
+    ("german", "de"),
+    ("hungarian", "hu"),
+    ("italian", "it"),
+    ("japanese", "ja"),
+    ("kazakh", "kk"),
+    ("korean", "ko"),
+    ("persian", "fa"),
+    ("polish", "pl"),
+    ("portuguese", "pt"),
+    ("romanian", "ro"),
+    ("russian", "ru"),
+    ("spanish", "es"),
+    ("turkish", "tr"),
+    ("ukrainian", "uk"),
+    ("vietnamese", "vi"),
+];
 
 /// Returns the problem's title in each language that the exported statement has.
 pub fn add_statement(
@@ -42,7 +65,7 @@ pub fn add_statement(
     let mut files = own::files_of_package(job, problem, source, version, &title_in)?;
     if files.is_empty() {
         statement.warnings.iter().for_each(|warning| warn(job, warning));
-        let language = problem.statement_source.text.as_deref().map_or("en", own::language_of);
+        let language = problem.statement_source.text.as_deref().map_or("en", language_of_source);
         let target = converted::Target { version, language, title: title_in(language) };
         files = converted::files(bundle, job, &statement, &target);
     }
@@ -55,4 +78,11 @@ pub fn add_statement(
         bundle.add(format!("{folder}/{name}"), content);
     }
     Ok(titles)
+}
+
+/// Returns the code of the language that the path of a statement names. Without one, it is English.
+fn language_of_source(path: &Path) -> &str {
+    let in_polygon =
+        POLYGON_LANGUAGES.iter().find(|(name, _)| path.with_file_name("").ends_with(name));
+    in_polygon.map_or_else(|| own::language_of(path), |(_, code)| code)
 }

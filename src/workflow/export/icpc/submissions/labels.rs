@@ -45,7 +45,7 @@ pub fn from_expectation(solution: &Solution, layout: &Layout, version: Version) 
     if solution.is_correct() {
         return Some(Label::of_folder("accepted"));
     }
-    let codes = Vec::from_iter(codes_of(solution.expected().iter().copied()));
+    let codes = Vec::from_iter(expected_codes(solution));
     let folder = match (version, &codes[..]) {
         (Version::Legacy, _) if layout.accepts_to_keep_points => None,
         (Version::Legacy, ["AC"]) if layout.is_scoring => Some("partially_accepted"),
@@ -89,7 +89,7 @@ fn has_all_points(result: &SubmissionResult) -> bool {
 fn current_label(solution: &Solution, result: &SubmissionResult, layout: &Layout) -> Label {
     let seen = codes_of(result.tests.iter().map(|test| test.verdict));
     // A label that allows several verdicts is for a solution that may do otherwise on another run.
-    let mut allowed = codes_of(solution.expected().iter().copied());
+    let mut allowed = expected_codes(solution);
     if allowed.len() < 2 {
         allowed.clear();
     }
@@ -158,6 +158,12 @@ fn group_rules<'a>(expected: &[Verdict], tests: impl Iterator<Item = &'a TestRes
     permitted.insert("AC");
     let must_fail = !expected.contains("AC") && !seen.is_disjoint(&expected);
     json!({"permitted": permitted, "required": must_fail.then_some(expected)})
+}
+
+/// Returns the codes of the overall verdicts that the label allows. `PA` does not count as `AC` here,
+/// because a solution that gets it first may still have to fail later.
+fn expected_codes(solution: &Solution) -> Codes {
+    codes_of(solution.expected().iter().copied().filter(|verdict| *verdict != Verdict::Partial))
 }
 
 /// Returns the codes that other judges may give in place of `verdicts`.
