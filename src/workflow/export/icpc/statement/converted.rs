@@ -94,6 +94,7 @@ pub fn files(
     let body = latex::write(
         &document.nodes,
         &latex::Images { shown: shown_images, attached: attached_images },
+        target.version,
     );
     written
         .push((name_with("tex"), format!("{}\n{body}", heading(target.title)).into_bytes().into()));

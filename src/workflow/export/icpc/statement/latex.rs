@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::escape::escaped;
 use crate::problem::statement::{Alignment, Element, Node, Width, is_external_link, text_of};
+use crate::workflow::export::icpc::version::Version;
 
 /// The file name of each image, by its target in the text.
 pub struct Images {
@@ -12,18 +13,19 @@ pub struct Images {
     pub attached: BTreeMap<String, String>,
 }
 
-pub fn write(nodes: &[Node], images: &Images) -> String {
+pub fn write(nodes: &[Node], images: &Images, version: Version) -> String {
     let levels = nodes.iter().filter_map(|node| match node {
         Node::Element(Element::Heading(level), _) => Some(*level),
         _ => None,
     });
-    let writer = Writer { images, top_level: levels.min().unwrap_or(1), is_inline: false };
+    let writer = Writer { images, version, top_level: levels.min().unwrap_or(1), is_inline: false };
     format!("{}\n", writer.nodes(nodes).trim())
 }
 
 #[derive(Clone, Copy)]
 struct Writer<'a> {
     images: &'a Images,
+    version: Version,
     /// The level of the most important headings.
     top_level: u8,
     /// Whether the text is in a cell or in the argument of a command, where no paragraph may end.
@@ -53,6 +55,8 @@ impl Writer<'_> {
                 Node::ParagraphBreak if latex.ends_with("\n\n") => {}
                 Node::ParagraphBreak => latex.push_str("\n\n"),
                 Node::Rule => latex.push_str("\n\n\\noindent\\rule{\\textwidth}{0.4pt}\n\n"),
+                // The legacy version always has the samples at the end.
+                Node::NextSample | Node::RemainingSamples if self.version == Version::Legacy => {}
                 Node::NextSample => latex.push_str("\n\\nextsample\n"),
                 Node::RemainingSamples => latex.push_str("\n\\remainingsamples\n"),
             }

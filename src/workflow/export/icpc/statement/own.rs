@@ -77,7 +77,7 @@ pub fn files_of_package<'a>(
             if let Ok(text) = String::from_utf8(location.constants.fill(bytes)) {
                 let mut text = with_constants(text, &location.constants);
                 if version == Version::Legacy && is_statement(&name) {
-                    text = with_title(&text, title_in(&language));
+                    text = for_legacy(&text, title_in(&language));
                 }
                 content = text.into_bytes().into();
             }
@@ -95,8 +95,10 @@ fn with_constants(mut text: String, constants: &Constants) -> String {
     text
 }
 
-/// A legacy statement must state the title, which a later one may leave to `problem.yaml`.
-fn with_title(text: &str, title: &str) -> String {
+/// A legacy statement must state the title, which a later one may leave to `problem.yaml`. It has no
+/// commands that place the samples.
+fn for_legacy(text: &str, title: &str) -> String {
+    let text = text.replace("\\nextsample", "").replace("\\remainingsamples", "");
     let command = format!("\\problemname{{{}}}", escaped(title));
     if text.contains("\\problemname") {
         text.replace("\\problemname{}", &command)
