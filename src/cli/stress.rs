@@ -10,7 +10,7 @@ use super::new_inputs::{new_seed, with_input_flags};
 use super::overrides;
 use super::user_files::named_program;
 use crate::model::{Error, ProgramSpec, Result};
-use crate::problem::{AnswerStorage, DeclaredInputFormat, Problem};
+use crate::problem::{AnswerStorage, Problem};
 use crate::report::{json, terminal};
 use crate::workflow::stress::{self, Counterexample, SearchBudget};
 
@@ -27,10 +27,7 @@ pub fn stress(app: &App, arguments: &StressArguments) -> Result<Exit> {
     }
     let group = arguments.group.as_ref().map(|name| problem.group_named(name)).transpose()?;
     // The problem's generator knows nothing of a group's `where`, which does steer drawing.
-    let text_of =
-        |format: Option<DeclaredInputFormat>| format.map(|found| found.format.normalized_text());
-    let restricted = text_of(problem.input_format_for(group.as_slice())?);
-    if generator.is_none() && restricted != text_of(problem.input_format.clone()) {
+    if generator.is_none() && group.is_some_and(|group| problem.groups[group].condition.is_some()) {
         with_flags.generator = None;
     }
     let budget = SearchBudget {

@@ -157,9 +157,9 @@ fn a_partial_score_in_an_interactive_problem_is_a_failure() {
 fn an_input_that_is_saved_in_a_group_meets_its_rules_and_counts_for_its_points() {
     for command in ["stress p p/a.sh --runs 200 --seed 1", "harden p --for 600s"] {
         let dir = TestDir::with_problem(
-            "reference: r.sh\ninput_format: n:1..9\nvalidator: {program: v.sh, protocol: testlib}\n\
-             groups: [{name: low, points: 40}, {name: a/b, points: 60}]\n\
-             tests: [{input: 1, group: low}, {input: 9, group: a/b}]\nsolutions: [{file: a.sh}]",
+            "reference: r.sh\ninput_format: n:1..99\nvalidator: {program: v.sh, protocol: testlib}\n\
+             groups: [{name: low, points: 40}, {name: a/b, points: 60, where: n == 2 or n == 7 or n == 70}]\n\
+             tests: [{input: 1, group: low}, {input: 7, group: a/b}]\nsolutions: [{file: a.sh}]",
         );
         dir.write("p/v.sh", "read n; [ \"$2\" != a/b ] || [ $n -ge 5 ]");
         dir.write("p/r.sh", "cat");
@@ -170,10 +170,7 @@ fn an_input_that_is_saved_in_a_group_meets_its_rules_and_counts_for_its_points()
         dir.ojudge(&format!("{command} --group low")).assert_exit(2).assert_prints("--save");
         dir.ojudge(&format!("{command} --save --group a/b")).assert_exit(1);
         let saved = dir.snapshot("p/regressions/groups/a%2Fb");
-        assert!(
-            matches!(&saved[..], [_folder, (_, input)] if input == b"6\n" || input == b"8\n"),
-            "{saved:?}"
-        );
+        assert!(matches!(&saved[..], [_folder, (_, input)] if input == b"70\n"), "{saved:?}");
         assert_eq!(number(&dir.ojudge("run p p/a.sh --json").run_report()["score"]), 40.0);
 
         dir.edit("p/problem.yaml", "{name: a/b,", "{name: high,");

@@ -12,8 +12,10 @@ use super::pool::Pool;
 use super::subject::{Original, PlannedMutant, Subject};
 use crate::model::TestResult;
 
-/// For each failure, this much time is kept for shrinking, up to a quarter of all the time.
-const SHRINKING_TIME: Duration = Duration::from_secs(2);
+/// For each failure, this much time is kept for shrinking, up to a quarter of all the time. An input
+/// that is short already needs far less.
+const SHRINKING_TIME: Duration = Duration::from_secs(3);
+const SHORT_INPUT_BYTES: u64 = 32;
 
 #[derive(Clone, Copy)]
 pub enum Work {
@@ -106,8 +108,12 @@ impl Schedule {
 
     /// Returns when the search is to end.
     pub fn deadline(&self) -> Instant {
-        let failures = u32::try_from(self.failures.len()).unwrap_or(u32::MAX);
-        self.started + self.time - (SHRINKING_TIME * failures).min(self.time / 4)
+        let time_to_shrink = |failure: &Failure| {
+            let is_short = failure.input.draft.input.size() <= SHORT_INPUT_BYTES;
+            if is_short { SHRINKING_TIME / 8 } else { SHRINKING_TIME }
+        };
+        let kept: Duration = self.failures.iter().map(time_to_shrink).sum();
+        self.started + self.time - kept.min(self.time / 4)
     }
 
     pub fn charge(&mut self, work: Work, time: Duration) {
