@@ -86,8 +86,8 @@ fn explain_saving(
     if tests.is_empty() {
         return;
     }
-    let count = count_of(tests.len(), "test");
     if let Err(refusal) = problem.require_writable() {
+        let count = count_of(tests.len(), "test");
         let cause = refusal.diagnostic().map(|found| found.message.as_str()).unwrap_or_default();
         let paths = Vec::from_iter(tests).join(", ");
         app.note(format!(
@@ -96,7 +96,7 @@ fn explain_saving(
         return;
     }
     if !saves_answers && problem.needs_answers() {
-        app.note(format!("`ojudge generate` stores the answers of the {count} that were added"));
+        app.note("`ojudge generate` stores the answer of each new test");
     }
     if group.is_none() && !problem.groups.is_empty() {
         app.note("without --group, the new tests count for the verdict but carry no points");
