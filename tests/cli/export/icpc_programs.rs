@@ -214,13 +214,13 @@ fn an_icpc_interactor_gives_the_lowest_score_of_its_passes() {
 cat "$1"; exec >&-; read reply
 [ "$reply" = bad ] && exit 43
 [ "$reply" = half ] && echo 0.5 > "$3/score.txt" || echo 1 > "$3/score.txt"
-grep -q IN "$1" && echo AGAIN > "$3/nextpass.in"
+grep -q IN "$1" && echo NEXT > "$3/nextpass.in"
 exit 42
 "#;
     dir.write("p/talk.sh", interactor);
     export(&dir, "icpc", "out");
     let cases =
-        [("cat", "AC 10"), ("sed s/IN/half/", "PA 5"), ("sed 's/^IN/half/; s/AGAIN/bad/'", "WA 0")];
+        [("cat", "AC 10"), ("sed s/IN/half/", "PA 5"), ("sed 's/^IN/half/; s/NEXT/bad/'", "WA 0")];
     assert_outcomes(&dir, &cases);
 }
 

@@ -51,9 +51,12 @@ def main() -> int:
         for arguments in arguments_of_runs(protocol):
             os.lseek(copy.fileno(), 0, os.SEEK_SET)
             code = subprocess.call(["/bin/sh", script, *arguments], stdin=copy)
-            if code != (0 if protocol == "testlib" else EXIT_VALID):
-                print(f"the validator exited with code {code}", file=sys.stderr)
-                return EXIT_FAILED if code <= 0 or code == EXIT_VALID else EXIT_INVALID
+            if code == (0 if protocol == "testlib" else EXIT_VALID):
+                continue
+            if code > 0 and code != EXIT_VALID:
+                return EXIT_INVALID
+            print(f"the validator failed with code {code}", file=sys.stderr)
+            return EXIT_FAILED
     return EXIT_VALID
 
 
