@@ -46,9 +46,9 @@ pub fn validator(
     for line in declaration.text.lines().filter(|line| !line.trim().is_empty()) {
         writer.line(&format!("#   {}", escaped(line.trim_end())));
     }
-    writer.indented("def read_input(reader: Reader, groups: List[str]) -> None:", |writer| {
-        let sums: Vec<usize> = restricted.fields.iter().flat_map(|it| it.sums.clone()).collect();
-        writer.start_sums(sums);
+    writer.indented("def read_input(reader: Reader, groups: list[str]) -> None:", |writer| {
+        let is_sum = |&field: &usize| restricted.fields[field].field_type.interval().is_none();
+        writer.start_sums((0..restricted.fields.len()).filter(is_sum));
         writer.block(&restricted.statements);
     });
     Ok(writer.code + "\n\nif __name__ == \"__main__\":\n    main(read_input)\n")

@@ -1,14 +1,14 @@
+from __future__ import annotations
+
 import re
 import sys
-from typing import Callable, Dict, Iterator, List, Optional, Set, Tuple
+from collections.abc import Callable, Iterator
 
 VALID = 42
 INVALID = 43
 MAX_MAGNITUDE = 10**37
 NUMBER = re.compile(r"(-?(?:0|[1-9][0-9]{0,39}))(?:\.([0-9]+))?")
 INTEGER = re.compile(r"0|-?[1-9][0-9]{0,39}")
-
-Edge = Tuple[int, int]
 
 
 class Invalid(Exception):
@@ -41,7 +41,7 @@ def shown(number: int, decimals: int) -> str:
     return f"{'-' if number < 0 else ''}{whole}.{fraction:0{decimals}}"
 
 
-def parse_number(token: str, decimals: int) -> Optional[int]:
+def parse_number(token: str, decimals: int) -> int | None:
     """Returns the value of a well-formed token, multiplied by 10**decimals."""
     if decimals == 0:
         return int(token) if INTEGER.fullmatch(token) else None
@@ -57,9 +57,9 @@ def require_size(size: int, least: int) -> None:
         raise Invalid(f"the size {size} is below {least}")
 
 
-def count_joining_edges(edges: List[Edge]) -> int:
+def count_joining_edges(edges: list[tuple[int, int]]) -> int:
     """Returns how many edges join two parts that the earlier edges do not connect."""
-    parents: Dict[int, int] = {}
+    parents: dict[int, int] = {}
 
     def root_of(vertex: int) -> int:
         while vertex in parents:
@@ -75,10 +75,10 @@ def count_joining_edges(edges: List[Edge]) -> int:
     return len(parents)
 
 
-def has_directed_cycle(edges: List[Edge]) -> bool:
+def has_directed_cycle(edges: list[tuple[int, int]]) -> bool:
     """Removes the vertices that no edge leads to. Only a cycle can stop that."""
-    leaving: Dict[int, List[int]] = {}
-    entering: Dict[int, int] = {}
+    leaving: dict[int, list[int]] = {}
+    entering: dict[int, int] = {}
     for start, end in edges:
         leaving.setdefault(start, []).append(end)
         entering[end] = entering.get(end, 0) + 1
@@ -101,7 +101,7 @@ class Reader:
             self.lines.pop()
         self.line_number = 0
         # The tokens that are left on the current line, in reverse order.
-        self.tokens: List[str] = []
+        self.tokens: list[str] = []
 
     def start_line(self) -> None:
         self.line_number += 1
@@ -146,7 +146,7 @@ class Reader:
         decimals: int = 0,
         distinct: bool = False,
         ascending: bool = False,
-    ) -> List[int]:
+    ) -> list[int]:
         require_size(length, 0)
         element = f"an element of {name}"
         numbers = [self.number(element, low, high, decimals) for _ in range(length)]
@@ -193,8 +193,8 @@ class Reader:
         require_size(vertices, 0)
         require_size(edge_count, 0)
         last = first + vertices - 1
-        edges: List[Edge] = []
-        seen: Set[Edge] = set()
+        edges: list[tuple[int, int]] = []
+        seen: set[tuple[int, int]] = set()
         for _ in range(edge_count):
             self.start_line()
             start = self.number("a vertex", first, last)
@@ -215,8 +215,8 @@ class Reader:
 
 
 def find_fault(
-    read_input: Callable[[Reader, List[str]], None], data: bytes, groups: List[str]
-) -> Optional[str]:
+    read_input: Callable[[Reader, list[str]], None], data: bytes, groups: list[str]
+) -> str | None:
     """Returns what is wrong with the input `data`, or None if it is valid."""
     reader = Reader(data)
     try:
@@ -229,7 +229,7 @@ def find_fault(
     return None
 
 
-def main(read_input: Callable[[Reader, List[str]], None]) -> None:
+def main(read_input: Callable[[Reader, list[str]], None]) -> None:
     fault = find_fault(read_input, sys.stdin.buffer.read(), sys.argv[1:])
     if fault is not None:
         print(fault, file=sys.stderr)
