@@ -7,11 +7,13 @@ use std::path::Path;
 use serde_json::{Map, Value, json};
 
 use super::common::{SUM_PY, log_in, python_submission};
+use super::contests::setup::extend_for;
 use crate::support::*;
 
 const FIXTURE: &str = "tests/fixtures/database-1";
 /// The recorded runs of the Judge0 API must not expire.
-const SERVE: &str = "p --languages python --judge0 --judge0-keep 100000";
+const SERVE: &str = "p spring --languages python --judge0 --judge0-keep 100000";
+const QUESTIONS: &str = "/contests/spring/questions";
 
 const PROBLEM: &str = "title: Sum
 limits: {time: 20s}
@@ -80,6 +82,9 @@ fn the_database_of_the_first_release_opens_whole() {
     log_in(&server.anonymous(), "ann", text(&recorded["password"])).expect(201);
     let ann = client_for(&server, text(&recorded["token"]));
     assert_eq!(first_submission(&ann)["id"], replies["/api/v1/submissions/1"]["id"]);
+    assert_keeps("contest", &recorded["contest"], &ann.get("/api/v1/contests/spring").expect(200));
+    let page = WebClient::sign_in(&server, "ann", text(&recorded["password"])).page(QUESTIONS);
+    assert!(page.contains("Can a be zero?") && page.contains("It can."), "{page}");
 
     let submission = || ann.get(text(&recorded["queued_submission"])).expect(200);
     wait_until("the queued submission is done", || submission()["state"] == "done");
@@ -89,11 +94,37 @@ fn the_database_of_the_first_release_opens_whole() {
     assert_eq!(run()["stdout"], "7\n");
 }
 
+/// Gives the contest `spring` two extensions, two submissions, a question and a lifted freeze.
+fn replay_the_contest(server: &TestServer, ann: &WebClient) {
+    let admin = WebClient::sign_in(server, "admin", text(&server.greeting["admin_password"]));
+    let manage = |action: &str, fields: &[(&str, &str)]| {
+        admin.follow(admin.post(&format!("/contests/spring/manage?action={action}"), fields));
+    };
+    manage("extend", &[("change", "15min"), ("seen", "0"), ("confirmed", "true")]);
+    extend_for(server, "ann", "1h");
+    for (source, time) in [("print(3)", "2026-03-01T09:30:00Z"), (SUM_PY, "2026-03-01T14:45:00Z")] {
+        let request = json!({
+            "contest": "spring",
+            "problem": "a",
+            "language": "python",
+            "files": [{"name": "a.py", "content": source}],
+            "user": "ann",
+            "submitted_at": time,
+        });
+        server.admin().post("/api/v1/submissions?wait=true", &request).expect(200);
+    }
+    ann.follow(ann.post(QUESTIONS, &[("problem", "a"), ("text", "Can a be zero?")]));
+    let answer = [("text", "It can."), ("revision", "0")];
+    admin.follow(admin.post(&format!("{QUESTIONS}/1"), &answer));
+    manage("lift-freeze", &[]);
+}
+
 #[test]
 #[ignore = "it replaces the fixture"]
 fn record_the_database() {
     let dir = TestDir::with_problem(PROBLEM);
     dir.write("p/check.py", CHECKER);
+    dir.copy_from_checkout(&format!("{FIXTURE}/spring"), "spring");
     let mut server = TestServer::start(dir, &format!("{SERVE} -j 1"));
     let admin = client_for(&server, ADMIN_TOKEN);
     let account =
@@ -111,12 +142,20 @@ fn record_the_database() {
     let run = json!({"language_id": 71, "source_code": SUM_PY, "stdin": "3 4"});
     let finished_run = ann.post("/submissions?wait=true", &run).expect(201);
     assert_eq!(finished_run["stdout"], "7\n");
+    replay_the_contest(&server, &WebClient::sign_in(&server, "ann", text(&account["password"])));
+    let contest = ann.get("/api/v1/contests/spring").expect(200);
 
     let mut paths = vec![format!("/submissions/{}?fields=*", text(&finished_run["token"]))];
-    paths.extend(
-        ["users", "rejudges/1", "rejudges/1/changes?all=true"].map(|end| format!("/api/v1/{end}")),
-    );
-    for id in 1..=4 {
+    let ends = [
+        "users",
+        "rejudges/1",
+        "rejudges/1/changes?all=true",
+        "contests/spring",
+        "contests/spring/scoreboard",
+        "submissions?contest=spring",
+    ];
+    paths.extend(ends.map(|end| format!("/api/v1/{end}")));
+    for id in 1..=6 {
         paths
             .extend(["", "/files", "/history"].map(|end| format!("/api/v1/submissions/{id}{end}")));
     }
@@ -133,6 +172,7 @@ fn record_the_database() {
     let recorded = json!({
         "password": account["password"],
         "token": account["token"],
+        "contest": contest,
         "queued_submission": format!("/api/v1/submissions/{}", queued["id"]),
         "queued_run": format!("/submissions/{}", text(&queued_run["token"])),
         "replies": replies,
