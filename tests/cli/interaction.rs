@@ -28,15 +28,17 @@ fn doubling_problem(test_count: usize, limits: &str, pause_us: u32) -> TestDir {
     dir
 }
 
-/// Asserts that a C program gets `verdict` in each of 200 runs. Eight jobs load the machine, which
+/// Asserts that a C program gets `verdict` in each of many runs. Eight jobs load the machine, which
 /// varies the order in which the two programs act.
 #[track_caller]
 fn assert_always_gets(verdict: &str, limits: &str, body: &str) {
     needs!("gcc");
-    let dir = doubling_problem(200, limits, 0);
+    // A run that exceeds its limit takes much longer, because it is repeated alone.
+    let runs = if verdict == "TLE" { 24 } else { 200 };
+    let dir = doubling_problem(runs, limits, 0);
     dir.write("a.c", c_program("", &format!("setbuf(stdout, 0); {body}")));
     let report = dir.ojudge("run p a.c --json -j8").run_report();
-    assert_eq!(column(&report["tests"], "verdict"), [verdict; 200].join(" "));
+    assert_eq!(column(&report["tests"], "verdict"), vec![verdict; runs].join(" "));
 }
 
 #[test]
