@@ -1,5 +1,6 @@
-//! Prepares `problems/`, `src/templates/` and the built-in languages for embedding in the binary, and
-//! sets `cfg(confinable)` on the targets where the sandbox can confine a program.
+//! Prepares `problems/`, `src/templates/` and the built-in languages for embedding in the binary,
+//! chooses how it is linked, and sets `cfg(confinable)` on the targets where the sandbox can confine a
+//! program.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -14,6 +15,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     let architecture = env::var("CARGO_CFG_TARGET_ARCH")?;
     if os == "linux" && matches!(architecture.as_str(), "x86_64" | "aarch64") {
         println!("cargo::rustc-cfg=confinable");
+    }
+
+    // A position-independent executable relocates some 45,000 pointers whenever it starts, and every
+    // helper process starts it again. That would add a third to the time of a run with one test. The
+    // libraries, the heap and the stack still get random addresses. A static build needs other flags.
+    let is_static = env::var("CARGO_CFG_TARGET_FEATURE").is_ok_and(|on| on.contains("crt-static"));
+    if os == "linux" && env::var("CARGO_CFG_TARGET_ENV")? == "gnu" && !is_static {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
     }
 
     // The bundled problems are unpacked into the cache under this digest.
