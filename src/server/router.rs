@@ -8,6 +8,7 @@ use tower_http::catch_panic::CatchPanicLayer;
 use utoipa_axum::router::OpenApiRouter;
 
 use super::error::{ApiError, ErrorBody};
+use super::request_context::RequestContext;
 use super::state::AppState;
 use super::{judge0, middleware, openapi, routes, web};
 
@@ -45,7 +46,10 @@ pub fn router(state: &AppState) -> Router {
     Router::new().fallback_service(router).layer(map_response(name_allowed_methods))
 }
 
-async fn unknown_route() -> ApiError {
+async fn unknown_route(context: RequestContext) -> ApiError {
+    if context.is_for_page() {
+        return ApiError::not_found("there is no page at this address");
+    }
     ApiError::not_found("there is no such route; /api/v1/openapi.json lists them")
 }
 

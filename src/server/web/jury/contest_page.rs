@@ -14,6 +14,7 @@ use super::judge_errors::JudgeErrors;
 use crate::contest::file::show_length;
 use crate::contest::{Audience, Phase, Registration, Scoring, Timetable};
 use crate::model::{count_of, name_key};
+use crate::problem::natural_order;
 use crate::queue::{Database, status};
 use crate::server::contests::{
     ContestAccess, Participant, UserExtension, list_extensions, list_names, list_participants,
@@ -87,7 +88,9 @@ impl ManagePage {
     pub async fn load(database: &Database, judge: &SignedIn, id: &str) -> ApiResult<Self> {
         let access = ContestAccess::find(database, id, Some(&judge.user)).await?;
         let mut participants = list_participants(database, &access.contest).await?;
-        participants.sort_by_cached_key(|participant| name_key(&participant.name));
+        participants.sort_by(|left, right| {
+            natural_order(name_key(&left.name).as_bytes(), name_key(&right.name).as_bytes())
+        });
         let taking_part: HashSet<i64> = participants.iter().map(|it| it.user_id).collect();
         let (mut removable, mut without_account, mut left_out) = (HashSet::new(), vec![], vec![]);
         for listed in list_names(database, id).await? {

@@ -36,7 +36,7 @@ fn a_visitor_who_has_not_signed_in_cannot_send_a_large_form() {
 fn a_wrong_address_or_method_gives_a_page_that_knows_who_is_signed_in() {
     let server = idle_server("");
     let (team, _) = WebClient::new_user(&server, "team1", "contestant");
-    assert_page(&team.get("/nothing"), 404, &["<bdi>team1</bdi>"]);
+    assert_page(&team.get("/nothing"), 404, &["<bdi>team1</bdi>", "no page at this address"]);
     assert_page(&team.get("/sign-out"), 405, &["<bdi>team1</bdi>"]);
 }
 
