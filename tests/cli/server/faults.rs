@@ -18,6 +18,10 @@ use crate::support::*;
 /// This is longer than a worker's lease.
 const PAUSE: Duration = Duration::from_secs(11);
 
+/// Any judging rightly gets `JE` if its worker dies three times, and so many random kills can do that
+/// by chance. So no kill is made at random while there is such a judging.
+const ON_LAST_ATTEMPT: &str = "judgings WHERE state = 'running' AND attempt - excused_attempts = 3";
+
 fn setting(variable: &str, default: u64) -> u64 {
     std::env::var(variable).map_or(default, |value| value.parse().unwrap())
 }
@@ -201,7 +205,8 @@ fn survive_faults(site: &Site, count: u64, duration: Duration) -> f64 {
             cluster.resume_if_due();
             let is_busy = || site.count("judgings WHERE state = 'queued'") > 0;
             let wait = Instant::now().checked_duration_since(next_fault);
-            if wait.is_some_and(|wait| wait > Duration::from_secs(1) || is_busy()) {
+            let is_due = wait.is_some_and(|wait| wait > Duration::from_secs(1) || is_busy());
+            if is_due && site.count(ON_LAST_ATTEMPT) == 0 {
                 faults += 1;
                 match faults {
                     2 => cluster.pause_a_judge(),
