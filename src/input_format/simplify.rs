@@ -59,8 +59,9 @@ pub fn simplify_number<E>(
     decimals: u32,
     mut try_value: impl FnMut(i128) -> Result<bool, E>,
 ) -> Result<(), E> {
-    let mut kept_decimals = Decimal { scaled: number, decimals }.significant_decimals();
-    'rounding: for kept in 0..kept_decimals {
+    let significant_decimals = Decimal { scaled: number, decimals }.significant_decimals();
+    let mut kept_decimals = significant_decimals;
+    'rounding: for kept in 0..significant_decimals {
         let step = unit(decimals - kept);
         let towards_zero = number / step * step;
         for rounded in [towards_zero, towards_zero + number.signum() * step] {

@@ -72,7 +72,9 @@ impl Collector<'_> {
             let files = files.map(|(name, path)| (name, Data::File { path, text: false }));
             return self.in_folder(stem, files.collect());
         }
-        if !has_source_extension(path) && !(self.source.exists && path.extension().is_some()) {
+        let is_source =
+            has_source_extension(path) || (self.source.exists && path.extension().is_some());
+        if !is_source {
             return Err(Error::invalid("it is not a source file"));
         }
         Ok(self.single_file(stem, path, Data::File { path: path.into(), text: false }))
