@@ -35,6 +35,27 @@ impl Declaration {
         all
     }
 
+    /// Returns whether this has a `graph`, a tree with more than its size, a permutation, a real number,
+    /// `len`, a `where` on its own line or a group's condition. Any other declaration may belong to a
+    /// problem that an earlier release drew tests for, so its inputs must never change.
+    pub fn has_extended_forms(&self) -> bool {
+        let is_extended_statement = |statement: &FormatStatement| match statement {
+            FormatStatement::Graph(graph) => {
+                !graph.is_tree() || !graph.fields.is_empty() || graph.first_vertex == 0
+            }
+            FormatStatement::Where { .. } => true,
+            FormatStatement::Line { .. } | FormatStatement::Repeat { .. } => false,
+        };
+        let is_extended_field = |field: &DeclaredField| {
+            field.is_permutation()
+                || field.decimals > 0
+                || field.is_measured
+                || !field.conditions.is_empty()
+        };
+        self.all_statements().into_iter().any(is_extended_statement)
+            || self.fields.iter().any(is_extended_field)
+    }
+
     /// Adds the terms that a line with these fields gives to their sums. `integers` holds the value of
     /// each field, including the sums.
     #[inline]

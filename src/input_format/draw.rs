@@ -44,6 +44,7 @@ pub fn draw(
         search: ValueSearch::new(&declaration.fields),
         blocks: Vec::new(),
         shuffles_repetitions: false,
+        stays_large: declaration.has_extended_forms(),
     };
     let mut attempts = 0;
     loop {
@@ -60,7 +61,7 @@ pub fn draw(
                 error
             }
             Err(DrawFailure::Unsatisfied(error)) => {
-                generator.sampler.size = generator.sampler.size.relaxed(attempts);
+                generator.relax_size(attempts);
                 error
             }
         };
@@ -81,6 +82,8 @@ struct InputGenerator<'a> {
     /// The blocks that are being drawn, from the outermost to the innermost.
     blocks: Vec<OpenBlock<'a>>,
     shuffles_repetitions: bool,
+    /// Whether the largest input keeps its counts when a line or the whole input is drawn again.
+    stays_large: bool,
 }
 
 impl<'a> InputGenerator<'a> {
@@ -92,6 +95,15 @@ impl<'a> InputGenerator<'a> {
         for &sum in self.declaration.fields.iter().flat_map(|field| &field.sums) {
             self.integers[sum] = 0;
         }
+    }
+
+    fn relax_size(&mut self, failures: usize) {
+        let size = self.sampler.size;
+        self.sampler.size = if self.stays_large {
+            size.relaxed_but_large(failures)
+        } else {
+            size.relaxed(failures)
+        };
     }
 
     fn draw_block(
@@ -197,7 +209,7 @@ impl<'a> InputGenerator<'a> {
                 self.declaration.add_to_sums(line.fields.clone(), &mut self.integers)?;
                 return Ok(values);
             }
-            self.sampler.size = self.sampler.size.relaxed(attempts);
+            self.relax_size(attempts);
         }
     }
 

@@ -121,6 +121,11 @@ impl InputFormat {
         reached.describe_unreached(&self.declaration)
     }
 
+    /// Returns whether a sum is taken over a varying number of test cases.
+    pub fn sums_over_cases(&self) -> bool {
+        !narrow::case_counts(&self.declaration).is_empty()
+    }
+
     /// Returns a random valid input. The error points at the part of the declaration that could not
     /// be satisfied.
     pub fn draw(&self, size: InputSize, random: &mut Random) -> Result<String, FormatError> {

@@ -1,7 +1,7 @@
 //! Narrows the bounds of a field before it is drawn, so that the graphs and the sums that come later
 //! can still be valid. That is what makes them valid at the first attempt, however tight they are.
 
-use super::declaration::{Bounds, Declaration, FieldType, FormatStatement};
+use super::declaration::{Bounds, Declaration, FieldType, FormatStatement, Graph};
 use super::lookahead::Lookahead;
 use super::progress::{Obstacle, Progress};
 use super::random::Random;
@@ -26,8 +26,7 @@ pub struct Narrowing<'a> {
     /// Whether the bounds of each field are narrowed. None are in a declaration that has no `graph`
     /// and no `where` on a line of its own.
     is_narrowed: Vec<bool>,
-    /// Whether each field gives the number of test cases: the repetitions of a block that has a count
-    /// in a sum.
+    /// Whether each field gives a number of test cases.
     counts_cases: Vec<bool>,
     has_sums: bool,
     sharing: Sharing,
@@ -37,6 +36,9 @@ impl<'a> Narrowing<'a> {
     pub fn new(declaration: &'a Declaration) -> Self {
         let fields = &declaration.fields;
         let mut counts_cases = vec![false; fields.len()];
+        for field in case_counts(declaration) {
+            counts_cases[field] = true;
+        }
         let mut needs_narrowing = false;
         let mut to_mark: Vec<usize> = (0..fields.len()).filter(|&at| fields[at].is_count).collect();
         for statement in declaration.all_statements() {
@@ -45,11 +47,6 @@ impl<'a> Narrowing<'a> {
                 FormatStatement::Where { condition, .. } => {
                     needs_narrowing = true;
                     to_mark.extend(condition.used_fields());
-                }
-                FormatStatement::Repeat { times, body } if has_summed_size(declaration, body) => {
-                    for field in times.used_fields() {
-                        counts_cases[field] = true;
-                    }
                 }
                 FormatStatement::Repeat { .. } | FormatStatement::Line { .. } => {}
             }
@@ -81,8 +78,10 @@ impl<'a> Narrowing<'a> {
         if !self.has_sums || size.is_extreme() {
             return false;
         }
-        let choices: &[Sharing] = if size.counts == InputSize::ANY {
-            &[FewAndLarge, FewAndLarge, FewAndLarge, Equal, Even, Greedy]
+        let choices: &[Sharing] = if size.fewest_cases {
+            &[FewAndLarge]
+        } else if size.counts == InputSize::ANY {
+            &[Equal, Even, Greedy]
         } else {
             &[Even, Greedy, Greedy]
         };
@@ -110,12 +109,17 @@ impl<'a> Narrowing<'a> {
 
         let room = outlook.room_above.map_or(high - low, |room| room.max(0));
         let share = |parts: i128| (low + parts * room / occurrences_left(progress)).min(high);
-        let is_count = self.declaration.fields[field].is_count;
+        let declared = &self.declaration.fields[field];
+        let is_count = declared.is_count;
+        // The last term of a sum can take all that is left, even if it counts nothing in the input.
+        let is_last_term = matches!(declared.field_type, FieldType::Number(_))
+            && !declared.sums.is_empty()
+            && occurrences_left(progress) == 1;
         Ok(match self.sharing {
             Sharing::FewAndLarge if self.counts_cases[field] => {
                 Bounds::exactly(low.max(high.min(1)))
             }
-            Sharing::FewAndLarge if is_count => Bounds::exactly(high),
+            Sharing::FewAndLarge if is_count || is_last_term => Bounds::exactly(high),
             Sharing::Equal if is_count && !self.counts_cases[field] => Bounds::exactly(share(1)),
             Sharing::Equal | Sharing::Even => Bounds { low, high: (share(2) + 1).min(high) },
             Sharing::Greedy | Sharing::FewAndLarge => Bounds { low, high },
@@ -148,14 +152,30 @@ impl<'a> Narrowing<'a> {
     }
 }
 
-/// Returns whether a line of `body` has a count or an array that is in a sum, or a word's length is.
-fn has_summed_size(declaration: &Declaration, body: &[FormatStatement]) -> bool {
-    body.iter().any(|statement| match statement {
-        FormatStatement::Line { fields, .. } => declaration.fields[fields.clone()]
-            .iter()
-            .any(|field| !field.sums.is_empty() && (field.is_count || field.is_measured)),
-        _ => false,
-    })
+/// Returns the fields that give a number of test cases. Test cases are the repetitions of an outermost
+/// block that has a field in a sum.
+pub fn case_counts(declaration: &Declaration) -> Vec<usize> {
+    let mut counts = Vec::new();
+    for statement in &declaration.statements {
+        if let FormatStatement::Repeat { times, .. } = statement
+            && has_summed_field(declaration, statement)
+        {
+            counts.extend(times.used_fields());
+        }
+    }
+    counts
+}
+
+fn has_summed_field(declaration: &Declaration, statement: &FormatStatement) -> bool {
+    match statement {
+        FormatStatement::Line { fields, .. } | FormatStatement::Graph(Graph { fields, .. }) => {
+            declaration.fields[fields.clone()].iter().any(|field| !field.sums.is_empty())
+        }
+        FormatStatement::Repeat { body, .. } => {
+            body.iter().any(|inner| has_summed_field(declaration, inner))
+        }
+        FormatStatement::Where { .. } => false,
+    }
 }
 
 /// Estimates how often the next field occurs from here to the next `where`, including this time.

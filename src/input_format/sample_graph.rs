@@ -67,12 +67,7 @@ pub fn sample_graph(
     if is_shuffled {
         let all_vertices = Bounds { low: 1, high: vertex_count as i128 };
         if used_count < vertex_count {
-            let size = InputSize {
-                counts: InputSize::ANY,
-                values: InputSize::ANY,
-                highest: false,
-                highest_counts: false,
-            };
+            let size = InputSize::up_to(InputSize::ANY, InputSize::ANY);
             let chosen = Sampler { random, size }.distinct_sequence(used_count, all_vertices);
             labels = chosen.into_iter().map(|label| label as usize).collect();
         }

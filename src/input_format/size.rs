@@ -2,6 +2,9 @@
 
 use super::random::Random;
 
+/// After this many failures, the counts of the largest input are drawn at random too.
+const MAX_FAILURES_WITH_HIGHEST_COUNTS: usize = 8;
+
 /// Limits on a drawn input, which apply on top of the bounds in the declaration.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct InputSize {
@@ -13,6 +16,8 @@ pub struct InputSize {
     pub highest: bool,
     /// Whether every count does, even if the other numbers do not.
     pub highest_counts: bool,
+    /// Whether as few test cases as possible share each bounded sum.
+    pub fewest_cases: bool,
 }
 
 impl InputSize {
@@ -22,9 +27,12 @@ impl InputSize {
     pub(super) const SMALLEST: Self = Self::up_to(0, 0);
     /// The size at which every number takes its upper bound.
     pub const LARGEST: Self = Self { highest: true, ..Self::up_to(Self::ANY, Self::ANY) };
+    /// The size at which one test case is as large as the bounds on sums allow.
+    pub const ONE_LARGE_CASE: Self =
+        Self { highest_counts: true, fewest_cases: true, ..Self::up_to(Self::ANY, Self::ANY) };
 
-    const fn up_to(counts: i128, values: i128) -> Self {
-        Self { counts, values, highest: false, highest_counts: false }
+    pub const fn up_to(counts: i128, values: i128) -> Self {
+        Self { counts, values, highest: false, highest_counts: false, fewest_cases: false }
     }
 
     /// Returns whether every number takes one of its bounds.
@@ -79,7 +87,7 @@ impl InputSize {
         let similar = Self::up_to(self.counts.max(least), self.values.max(least));
         match rejections {
             0 => self,
-            1..30 => Self { highest_counts: self.highest, ..similar },
+            1..30 => similar.with_counts_as_in(self),
             30..60 => similar,
             _ => Self::for_test(rejections as u64),
         }
@@ -93,5 +101,21 @@ impl InputSize {
         }
         let doubled = |limit: i128| (limit * 2 + 1).min(Self::ANY);
         Self::up_to(doubled(self.counts), doubled(self.values))
+    }
+
+    /// Does what `relaxed` does, but at first keeps counts that are at their highest. Otherwise a
+    /// condition on other numbers, such as `s != t`, would make the largest input a random one.
+    pub(super) fn relaxed_but_large(self, failures: usize) -> Self {
+        let relaxed = self.relaxed(failures);
+        if failures > MAX_FAILURES_WITH_HIGHEST_COUNTS {
+            return relaxed;
+        }
+        relaxed.with_counts_as_in(self)
+    }
+
+    /// Returns this size, with its counts at the same extremes as those of `other`.
+    fn with_counts_as_in(self, other: Self) -> Self {
+        let highest_counts = other.highest || other.highest_counts;
+        Self { highest_counts, fewest_cases: other.fewest_cases, ..self }
     }
 }

@@ -78,9 +78,16 @@ pub fn rejected_tests(
 /// Returns the size of `test`, which is test `number` of the `random` entry `entry`.
 ///
 /// Tests 1 and 2 are the smallest and the largest input. They would be the same in every entry under the
-/// same conditions of groups, so only the first of those has them.
+/// same conditions of groups, so only the first of those has them. If a sum over test cases is bounded,
+/// the largest input has many cases, so test 3 has a single large one.
 pub fn size_of_test(problem: &Problem, test: &Test, entry: u64, number: u64) -> Result<InputSize> {
     let (extreme, ordinary) = (InputSize::for_test(number), InputSize::for_test(number + 2));
+    if number == 3
+        && let Some(declared) = problem.input_format_for(&test.groups)?
+        && declared.format.sums_over_cases()
+    {
+        return Ok(InputSize::ONE_LARGE_CASE);
+    }
     if entry == 1 {
         return Ok(extreme);
     }

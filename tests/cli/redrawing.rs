@@ -67,3 +67,13 @@ fn stress_makes_as_many_valid_runs_as_it_is_asked_for() {
     let report = dir.ojudge("stress p a.sh --runs 12 --seed 1 --json").assert_exit(0).json();
     assert_eq!(report["runs"], json!(12));
 }
+
+#[test]
+fn the_third_test_has_one_large_case_even_after_a_rejection() {
+    let cases = "'t:1..50; repeat t: (n:1..500; a[n]:1..9); where sum(n) <= 500'";
+    let yaml = format!("{VALIDATOR}{PROBLEM}").replace("a:1..99 b:1..99", cases);
+    let starts_low = "#!/bin/sh\nread t; read n; read first rest; [ $first -le 2 ]";
+    let dir = problem(&yaml, starts_low);
+    dir.write("p/r.sh", "#!/bin/sh\nread t; read n; echo $t $n");
+    dir.ojudge("run p --test 1-3 -- echo 1 500").assert_exit(0);
+}

@@ -1,6 +1,6 @@
 //! Tests conditions on sums.
 
-use super::{draw_test, parse, rows, shrink, validate};
+use super::{InputSize, Random, draw_test, parse, rows, shrink, validate};
 
 #[test]
 fn a_sum_is_checked_after_its_block_and_starts_again_for_the_next() {
@@ -54,13 +54,47 @@ fn the_largest_test_has_the_most_cases_and_uses_up_the_sum() {
 }
 
 #[test]
+fn one_large_case_takes_the_whole_sum() {
+    for (block, sum, start) in [
+        ("n:1..2000; a[n]:1..9", "sum(n) <= 2000", "1\n2000\n"),
+        ("n:1..1e6", "sum(n) <= 5e5", "1\n500000\n"),
+        ("s[1..99]:{a}", "sum(len(s)) <= 7", "1\naaaaaaa\n"),
+        ("n:2..99 u:1..n v:1..n where u != v; tree n", "sum(n) <= 99", "1\n99 "),
+        ("n:1..50 m:0..999; graph n m simple", "sum(m) <= 300", "1\n50 300\n"),
+    ] {
+        let format = parse(&format!("t:1..1000; repeat t: ({block}); where {sum}"));
+        assert!(format.sums_over_cases());
+        for seed in 0..20 {
+            let input = format.draw(InputSize::ONE_LARGE_CASE, &mut Random::new(seed, 3)).unwrap();
+            assert_eq!(validate(&format, &input).err(), None, "{block}");
+            assert!(input.starts_with(start), "{block}: {input}");
+        }
+    }
+    assert!(!parse("n:1..9; a[n]:1..9; where sum(a) <= 20").sums_over_cases());
+}
+
+#[test]
+fn the_largest_test_keeps_its_counts_when_it_is_drawn_again() {
+    for (text, start) in [
+        ("n:2..300 m:1..500 s:1..n t:1..n where s != t; graph n m simple connected", "300 500 "),
+        ("n:1..300; a[n]:1..999; where sum(a) % 2 == 1", "300\n"),
+        (
+            "t:1..99; repeat t: (n:1..99 m:1..99 where n*m >= 2; repeat n: s[m]:{.#}); where sum(n*m) <= 400",
+            "99\n",
+        ),
+    ] {
+        let input = draw_test(&parse(text), 2);
+        assert!(input.starts_with(start), "{text}: {input}");
+    }
+}
+
+#[test]
 fn other_tests_divide_a_sum_in_other_ways() {
     let format = parse("t:1..100; repeat t: (n:1..1000; a[n]:0..0); where sum(n) <= 1000");
     let sizes_of = |number| -> Vec<i64> {
         rows(&draw_test(&format, number)).iter().skip(1).step_by(2).map(|row| row[0]).collect()
     };
     let tests: Vec<Vec<i64>> = (3..200).map(sizes_of).collect();
-    assert!(tests.contains(&vec![1000]));
     let is_even = |sizes: &Vec<i64>| sizes.iter().all(|size| size.abs_diff(sizes[0]) <= 1);
     assert!(
         tests

@@ -231,5 +231,5 @@ fn size_for_run(run: u64, random: &mut Random) -> InputSize {
             (size.counts.min(2 + i128::from(run) / 2).min(200), size.values, size.highest)
         }
     };
-    InputSize { counts, values, highest, highest_counts: false }
+    InputSize { highest, ..InputSize::up_to(counts, values) }
 }
