@@ -26,14 +26,25 @@ pub fn add_mutations(source: &Source, found: &mut Vec<Mutation>) {
     }
 }
 
-fn drop_branches_of_if(source: &Source, keyword: usize, found: &mut Vec<Mutation>) {
+/// Returns the condition of the `if` at `keyword`, unless it reads the input or starts the program.
+pub fn condition_of_if(source: &Source, keyword: usize) -> Option<Range<usize>> {
     let condition = match source.syntax {
         Syntax::Python | Syntax::Rust => source.operand_from(keyword + 1, &[]),
-        _ => match source.partner(keyword + 1) {
-            Some(close) if source.text(keyword + 1) == "(" => keyword + 2..close,
-            _ => return,
-        },
+        _ if source.text(keyword + 1) == "(" => keyword + 2..source.partner(keyword + 1)?,
+        _ => return None,
     };
+    (!condition.is_empty() && !source.has_any(condition.clone(), &PLUMBING)).then_some(condition)
+}
+
+/// If the branch after `condition` starts with `return`, `continue` or `break`, returns that token.
+pub fn early_exit(source: &Source, condition: &Range<usize>) -> Option<usize> {
+    let first = (condition.end..source.tokens.len())
+        .find(|&index| !matches!(source.text(index), ")" | "{" | ":" | ""))?;
+    matches!(source.text(first), "return" | "continue" | "break").then_some(first)
+}
+
+fn drop_branches_of_if(source: &Source, keyword: usize, found: &mut Vec<Mutation>) {
+    let Some(condition) = condition_of_if(source, keyword) else { return };
     // The filter of a comprehension is dropped by making it true.
     let is_filter =
         source.syntax == Syntax::Python && !matches!(source.text(condition.end), ":" | "else");
@@ -41,11 +52,7 @@ fn drop_branches_of_if(source: &Source, keyword: usize, found: &mut Vec<Mutation
         fix_condition(source, condition.clone(), false, found);
     }
     // If the branch leaves, a condition that is always true would skip all that follows.
-    let mut body = condition.end;
-    while body < source.tokens.len() && matches!(source.text(body), ")" | "{" | ":" | "") {
-        body += 1;
-    }
-    if !matches!(source.text(body), "return" | "continue" | "break") {
+    if early_exit(source, &condition).is_none() {
         fix_condition(source, condition, true, found);
     }
 }

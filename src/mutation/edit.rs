@@ -15,21 +15,23 @@ pub enum MutationKind {
     SmallerConstant,
     DroppedStep,
     OtherDimension,
+    LateCheck,
 }
 
 impl MutationKind {
     pub fn describe(self) -> &'static str {
         match self {
             Self::NarrowerType => "a narrower type",
-            Self::Strictness => "a comparison's strictness",
+            Self::Strictness => "a comparison of the wrong strictness",
             Self::DroppedCase => "a dropped special case",
             Self::DroppedReset => "a dropped reset",
-            Self::OffByOne => "off by one",
+            Self::OffByOne => "an off-by-one error",
             Self::DroppedCondition => "a dropped part of a condition",
             Self::DroppedModulus => "a dropped modulus",
             Self::SmallerConstant => "a constant of the wrong size",
             Self::DroppedStep => "a dropped step",
-            Self::OtherDimension => "the other dimension",
+            Self::OtherDimension => "the wrong dimension",
+            Self::LateCheck => "two checks in the wrong order",
         }
     }
 }

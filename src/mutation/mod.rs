@@ -4,6 +4,7 @@
 //! decides which of them count.
 
 mod bounds;
+mod check_order;
 mod conditions;
 mod edit;
 mod numbers;
@@ -14,9 +15,11 @@ mod statements;
 #[cfg(test)]
 mod tests;
 mod types;
+mod wide_values;
 
 use std::collections::{BTreeMap, HashSet};
 
+use edit::Edit;
 pub use edit::{Change, Mutation};
 pub use scan::Syntax;
 use source::Source;
@@ -39,9 +42,13 @@ pub fn mutations(bytes: &[u8], syntax: Syntax, random: &mut Random) -> Vec<Mutat
     numbers::add_mutations(source, &mut found);
     conditions::add_mutations(source, &mut found);
     resets::add_mutations(source, &mut found);
+    check_order::add_mutations(source, &mut found);
 
     let mut seen = HashSet::new();
-    found.retain(|mutation| seen.insert(mutation.edits.clone()));
+    let changes_text = |edit: &Edit| bytes[edit.range.clone()] != edit.text[..];
+    found.retain(|mutation| {
+        mutation.edits.iter().any(changes_text) && seen.insert(mutation.edits.clone())
+    });
     random.shuffle(&mut found);
     found.sort_by_key(|mutation| mutation.edits.len() == 1);
     let mut counts = BTreeMap::new();

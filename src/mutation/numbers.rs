@@ -104,7 +104,8 @@ fn other_numbers(literal: &str) -> Vec<(MutationKind, String)> {
     others.into_iter().map(|(kind, other)| (kind, format!("{other}{suffix}"))).collect()
 }
 
-fn smaller_limit(name: &str) -> Option<&'static str> {
+/// If `name` is a limit of 64 bits, returns the one of 32.
+pub fn smaller_limit(name: &str) -> Option<&'static str> {
     match name {
         "LLONG_MAX" | "LONG_MAX" | "INT64_MAX" => Some("2147483647"),
         "LLONG_MIN" | "LONG_MIN" | "INT64_MIN" => Some("(-2147483647)"),

@@ -61,6 +61,24 @@ fn each_kind_of_mistake_is_made() {
         (C, DroppedReset, "void f() { int sum = 0; }", "void f() { static int sum = 0; }"),
         (C, DroppedModulus, "x = (a - b + M) % M;", "x = (a - b) % M;"),
         (C, OtherDimension, "f(i < n, m);", "f(i < m, m);"),
+        (C, NarrowerType, "long long a; scanf(\"%lld\", &a);", "int a; scanf(\"%d\", &a);"),
+        (C, NarrowerType, "long a = 1LL << 60, b = LLONG_MAX;", "int a = 1 << 30, b = 2147483647;"),
+        (Java, NarrowerType, "long a = 4_000_000_000_000L;", "int a = 1000000000;"),
+        (
+            Java,
+            NarrowerType,
+            "long nextLong() {} long a = nextLong();",
+            "int nextLong() {} int a = nextLong();",
+        ),
+        (Rust, NarrowerType, "let a: i64 = 1 << 60;", "let a: i32 = 1 << 30;"),
+        (C, LateCheck, "if (a) return 0; if (b) f();", "if ((!(b)) && (a)) return 0; if (b) f();"),
+        (Rust, LateCheck, "if a { break; } if b {}", "if (!(b)) && (a) { break; } if b {}"),
+        (
+            Python,
+            LateCheck,
+            "if a:\r\n\tbreak\r\nif b: f()",
+            "if (not (b)) and (a):\r\n\tbreak\r\nif b: f()",
+        ),
         (Cpp, NarrowerType, "typedef long long ll; ll a, b;", "typedef int ll; ll a, b;"),
         (
             Cpp,
@@ -130,8 +148,8 @@ fn a_change_is_a_unified_diff() {
 fn any_sequence_of_tokens_can_be_mutated() {
     let pieces: Vec<&str> =
         "( ) [ ] { } < > >> <= .. ; , : ? = % %= + && || | . :: if else for while do \
-        print range sorted max abs long int double typedef using #define # a n m 0 1 1e9 1LL i64 \
-        clear \" ' R\" r#\" /* */ // \\ \n \n \n é"
+        return break print range sorted max abs long int double typedef using #define # a n m 0 1 1e9 1LL i64 \
+        clear \" ' R\" r#\" /* */ // \\ \n \n \n \r\n \t \u{feff} é"
             .split(' ')
             .collect();
     let mut count = 0;

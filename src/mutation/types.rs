@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::edit::{Edit, Mutation, MutationKind};
 use super::scan::{Syntax, TokenKind};
 use super::source::Source;
+use super::wide_values::fit_to_32_bits;
 
 pub fn add_mutations(source: &Source, found: &mut Vec<Mutation>) {
     let mut add =
@@ -18,9 +19,12 @@ pub fn add_mutations(source: &Source, found: &mut Vec<Mutation>) {
     }
     let aliases = aliases(source);
     let mut everywhere = Vec::new();
+    let mut has_wide_integer = false;
     for index in source.indexes() {
-        if let Some(edit) = narrower_integer(source, index) {
-            everywhere.push(edit.clone());
+        let narrowed = narrower_integer(source, index);
+        has_wide_integer |= narrowed.is_some();
+        everywhere.extend(fit_to_32_bits(source, index).or_else(|| narrowed.clone()));
+        if let Some(edit) = narrowed {
             // Java and Rust convert no integer silently, so there only a declaration or a cast can change alone.
             let is_declaration_or_cast = match source.syntax {
                 Syntax::Java => source.text(index) == "long",
@@ -38,7 +42,7 @@ pub fn add_mutations(source: &Source, found: &mut Vec<Mutation>) {
             add(vec![edit]);
         }
     }
-    if !everywhere.is_empty() {
+    if has_wide_integer {
         add(everywhere);
     }
 }
@@ -63,7 +67,8 @@ fn narrower_integer(source: &Source, index: usize) -> Option<Edit> {
         }
         (Syntax::Java, "long") => "int",
         (Syntax::Java, "Long") => "Integer",
-        (Syntax::Java, "nextLong") => "nextInt",
+        // A program's own `nextLong` keeps its name, as the program usually has a `nextInt` too.
+        (Syntax::Java, "nextLong") if !defines_next_long(source) => "nextInt",
         (Syntax::Java, "parseLong") => "parseInt",
         (Syntax::Java, _) => return None,
         (_, "long") if source.before(index) != "long" && source.text(index + 1) != "double" => {
@@ -80,6 +85,10 @@ fn narrower_integer(source: &Source, index: usize) -> Option<Edit> {
         _ => return None,
     };
     Some(source.replace_token(index, narrower))
+}
+
+fn defines_next_long(source: &Source) -> bool {
+    source.indexes().any(|index| source.text(index) == "nextLong" && source.before(index) == "long")
 }
 
 /// Narrows a real number, or an `int` that is declared with a first value of 0, as a total is.
