@@ -79,7 +79,7 @@ fn explain_saving(
     saves_answers: bool,
 ) {
     if holes.iter().any(|hole| hole.lacks_answer) {
-        app.note("the input on which the reference fails is not made a test, as it has no answer");
+        app.note("the input on which the reference fails is not made a test, as it has no reliable answer");
     }
     let closed = holes.iter().zip(saved_inputs).filter(|(hole, _)| hole.closed_by.is_some());
     let tests: BTreeSet<String> = closed.map(|(_, path)| printable_path(path)).collect();

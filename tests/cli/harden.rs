@@ -180,3 +180,33 @@ fn an_input_that_is_saved_in_a_group_meets_its_rules_and_counts_for_its_points()
             .assert_prints("carries no points, as there is no group");
     }
 }
+
+#[test]
+fn a_reference_that_disagrees_with_itself_gives_no_test() {
+    let dir = TestDir::with_problem("reference: r.sh\ninput_format: n:1..2\ntests: [{input: 1}]");
+    dir.write(
+        "p/r.sh",
+        "read n; if [ $n = 1 ]; then echo 1; else od -An -N8 -tx8 /dev/urandom; fi",
+    );
+    let run = dir.ojudge("harden p --save --for 600s");
+    run.assert_exit(1).assert_prints("r.sh is the reference, and fails on a valid input");
+    assert!(!dir.path("p/regressions").exists());
+}
+
+#[test]
+fn the_report_says_what_it_cannot_tell() {
+    let dir = TestDir::with_problem(
+        "reference: r.sh\ninput_format: n:1..2\ntests: [{input: 1}]\nsolutions: [{file: a.sh}]",
+    );
+    dir.write("p/r.sh", "echo 1");
+    dir.write("p/a.sh", "cat");
+    dir.write("wrong.sh", "echo 0");
+    for (submission, exit_code, text) in [
+        ("", 1, "check whether it or the reference is wrong"),
+        ("wrong.sh", 0, "no hole found, but no program passed the tests"),
+        ("p/r.sh", 0, "no hole found, but no mutant could be made"),
+    ] {
+        let run = dir.ojudge(&format!("harden p --for 600s {submission}"));
+        run.assert_exit(exit_code).assert_prints(text);
+    }
+}

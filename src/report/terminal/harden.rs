@@ -24,6 +24,10 @@ pub fn hardened(hardened: &Hardened, saved_inputs: &[PathBuf], sandbox: &str) ->
         if let Some(change) = &hole.change {
             report.first_lines("  ", changed_lines(change), MAX_CHANGED_LINES);
         }
+        if hole.is_disputed {
+            report
+                .line("it is labelled as accepted, so check whether it or the reference is wrong");
+        }
         let path = printable_path(saved_input);
         let saved = match hole.closed_by {
             Some(_) => format!("a test that catches it is saved in {path}"),
@@ -52,7 +56,10 @@ pub fn hardened(hardened: &Hardened, saved_inputs: &[PathBuf], sandbox: &str) ->
     let settings = paint(DIM, format!("(seed {}; sandbox: {sandbox})", hardened.seed));
     let tests: BTreeSet<usize> = hardened.holes.iter().filter_map(|hole| hole.closed_by).collect();
     let mut outcome = match hardened.holes.len() {
-        0 => paint(GREEN.bold(), "no hole found"),
+        0 => match why_inconclusive(hardened) {
+            Some(reason) => paint(BOLD, format!("no hole found, but {reason}")),
+            None => paint(GREEN.bold(), "no hole found"),
+        },
         count => paint(RED.bold(), format!("{} found", count_of(count, "hole"))),
     };
     if !tests.is_empty() {
@@ -60,6 +67,21 @@ pub fn hardened(hardened: &Hardened, saved_inputs: &[PathBuf], sandbox: &str) ->
     }
     report.line(format!("{outcome} {settings}"));
     Ok(report.into_string())
+}
+
+/// If finding no hole says little or nothing about the tests, returns why.
+fn why_inconclusive(hardened: &Hardened) -> Option<&'static str> {
+    let Hardened { programs, mutants, inputs, .. } = hardened;
+    let has_untried_survivor = mutants.fewest_inputs == Some(0) && !inputs.is_exhausted;
+    if programs.not_reached + mutants.not_reached > 0 || has_untried_survivor {
+        Some("the time ran out before every program and mutant was tried; raise --for")
+    } else if programs.accepted == 0 {
+        Some("no program passed the tests, so none was tried on new inputs")
+    } else if mutants.made == 0 {
+        Some("no mutant could be made")
+    } else {
+        None
+    }
 }
 
 fn title(hole: &Hole) -> String {

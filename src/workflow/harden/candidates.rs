@@ -24,11 +24,18 @@ pub struct Candidate {
 /// What is believed of a program before it has run.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Standing {
-    /// It is the reference, or a solution that is labelled as correct.
+    Reference,
+    /// It is another solution that is labelled as correct.
     Correct,
     /// It is a solution that is labelled as wrong. Its mutants would say nothing new.
     Wrong,
     Submitted,
+}
+
+impl Standing {
+    pub fn is_trusted(self) -> bool {
+        matches!(self, Self::Reference | Self::Correct)
+    }
 }
 
 pub fn list(
@@ -69,7 +76,7 @@ fn own_solutions(job: &Job, problem: &PreparedProblem) -> Result<Vec<Candidate>>
     let definition = problem.definition();
     let mut named = Vec::new();
     if let Some(reference @ ProgramSpec::Files(_)) = &definition.reference {
-        named.push((reference_name(definition), reference, Standing::Correct));
+        named.push((reference_name(definition), reference, Standing::Reference));
     }
     for solution in definition.solutions.iter().filter(|solution| solution.skip_reason.is_none()) {
         if !named.iter().any(|(name, ..)| *name == solution.file) {

@@ -1,25 +1,28 @@
 //! Chooses the fewest of the failing inputs that together close all the holes.
 
 use std::collections::HashMap;
+use std::time::Instant;
 
 use super::pool::key_of;
 use super::proof::Proof;
 use super::trial::{Trial, TrialOutcome};
 use crate::judge::{Job, PreparedProblem};
-use crate::model::Result;
+use crate::model::{Diagnostic, Event, Result};
 
 /// The search for a smaller cover ends after this many steps, and the best so far is taken.
 const MAX_STEPS: usize = 100_000;
 
 /// Returns, for each proof, the index of the proof whose input is to close its hole. There is none for
-/// a failure of the reference, because that input has no answer.
+/// a failure of the reference, because that input has no answer. After `deadline`, no more programs are
+/// run on the inputs of other holes.
 pub fn choose_inputs(
     job: &Job,
     problem: &PreparedProblem,
     proofs: &[Proof],
+    deadline: Instant,
 ) -> Result<Vec<Option<usize>>> {
     let closable: Vec<usize> =
-        (0..proofs.len()).filter(|&index| proofs[index].subject.is_some()).collect();
+        (0..proofs.len()).filter(|&index| !proofs[index].is_of_reference()).collect();
     // Of the proofs that have the same input, the first stands for them all.
     let mut first_with_key = HashMap::new();
     let mut own_inputs = Vec::new();
@@ -41,13 +44,18 @@ pub fn choose_inputs(
                 Ok(matches!(outcome, TrialOutcome::Fails(_) | TrialOutcome::OriginalFails(_)))
             };
             // The second run rules out most failures that come by chance.
-            if input == own_inputs[hole] || (fails()? && fails()?) {
+            if input == own_inputs[hole] || (Instant::now() < deadline && fails()? && fails()?) {
                 closers.push(input);
             }
         }
         Ok(closers)
     };
     let closers = job.parallel_map(closable.len(), || (), closers_of, |_| false)?;
+    if Instant::now() >= deadline {
+        let message =
+            "choosing the tests ran out of time, so fewer of them may close the holes too";
+        job.emit(Event::warning(Diagnostic::new(message)));
+    }
     let cover = smallest_cover(&closers);
     let mut chosen = vec![None; proofs.len()];
     for (hole, &index) in closable.iter().enumerate() {

@@ -30,6 +30,8 @@ pub struct Hole {
     pub like_test: Option<String>,
     /// Whether the program is the reference, so that the input has no answer and cannot be a test.
     pub lacks_answer: bool,
+    /// Whether the program is labelled as correct, so that the reference may be the one that is wrong.
+    pub is_disputed: bool,
     /// If tests were to be chosen, the index of the hole whose input is to close this one.
     pub closed_by: Option<usize>,
 }

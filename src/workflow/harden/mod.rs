@@ -33,6 +33,8 @@ use inputs::Inputs;
 
 /// Shrinking may take this long even if the search has used all the time.
 const MIN_SHRINKING_TIME: Duration = Duration::from_secs(5);
+/// Choosing the inputs to save may take half as long as the search, or this long if that is more.
+const MIN_CHOOSING_TIME: Duration = Duration::from_secs(30);
 
 pub struct HardenOptions<'a> {
     /// Files, folders and downloads. If there are none, the problem's own solutions are used.
@@ -117,7 +119,8 @@ pub fn harden(job: &Job, problem: Problem, options: &HardenOptions) -> Result<Ha
     }
     let mut closers = Vec::new();
     if options.chooses_tests {
-        closers = cover::choose_inputs(job, problem, &proofs.confirmed)?;
+        let deadline = Instant::now() + MIN_CHOOSING_TIME.max(options.time / 2);
+        closers = cover::choose_inputs(job, problem, &proofs.confirmed, deadline)?;
     }
     let mut holes = Vec::new();
     for (index, proof) in proofs.confirmed.into_iter().enumerate() {

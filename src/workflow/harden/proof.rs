@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use parking_lot::Mutex;
 
-use super::candidates::reference_name;
+use super::candidates::{Standing, reference_name};
 use super::findings::Hole;
 use super::inputs::{Checked, Draft, Inputs, NewTest};
 use super::pool::{Pool, key_of};
@@ -16,7 +16,7 @@ use super::subject::Subject;
 use super::trial::Trial;
 use crate::judge::{Job, PreparedProblem, TestWorker};
 use crate::model::units::KIB;
-use crate::model::{Digest, FailureDetails, Result, Stage, TestResult};
+use crate::model::{Digest, FailureDetails, Result, Stage, TestResult, Verdict};
 use crate::workflow::stress::{Counterexample, Finding, ShrinkEnd, shrink_input};
 
 /// How many more times a program must fail on its input for that to count.
@@ -32,7 +32,7 @@ const NOT_REPEATED: &str =
 
 #[derive(Clone)]
 pub struct Proof {
-    /// It is `None` if the program that fails is the reference.
+    /// It is `None` if the reference has failed to give an answer.
     pub subject: Option<Arc<Subject>>,
     pub input: Arc<NewTest>,
     result: Box<TestResult>,
@@ -187,6 +187,12 @@ impl Prover<'_> {
 }
 
 impl Proof {
+    /// Returns whether it is the reference that fails. One that disagrees with its own earlier output
+    /// counts too, as neither output can be trusted as the answer.
+    pub fn is_of_reference(&self) -> bool {
+        self.subject.as_ref().is_none_or(|subject| subject.is_unchanged(Standing::Reference))
+    }
+
     /// In an interactive problem, this runs the program once more to record what was said.
     pub fn into_hole(
         self,
@@ -194,12 +200,16 @@ impl Proof {
         problem: &PreparedProblem,
         closed_by: Option<usize>,
     ) -> Result<Hole> {
+        let lacks_answer = self.is_of_reference();
         let Self { subject, input, mut result, first_size, caveat } = self;
         if let Some((subject, failure)) = subject.as_ref().zip(result.failure.as_mut()) {
             let mut worker = TestWorker::new(job, problem);
             failure.transcript = worker.record_transcript(subject.program(), input.test.case()?)?;
         }
         let answer = input.test.answer.data().cloned();
+        let is_disputed = result.verdict == Verdict::WrongAnswer
+            && answer.is_some()
+            && subject.as_ref().is_some_and(|subject| subject.is_unchanged(Standing::Correct));
         let smallest = Counterexample { input: input.draft.input.clone(), answer, result: *result };
         Ok(Hole {
             program: match &subject {
@@ -211,7 +221,8 @@ impl Proof {
                 .and_then(|subject| Some(subject.mutant.as_ref()?.change.clone())),
             finding: Finding { smallest, first_size, caveat },
             like_test: input.draft.like_test.clone(),
-            lacks_answer: subject.is_none(),
+            lacks_answer,
+            is_disputed,
             closed_by,
         })
     }

@@ -140,7 +140,7 @@ impl<'a> Search<'a> {
     }
 
     fn reject(&self, candidate: &Candidate, reason: &str) {
-        if candidate.standing == Standing::Correct {
+        if candidate.standing.is_trusted() {
             self.warn(format!("{} is not mutated, because {reason}", candidate.name));
         }
         self.count_program(|programs| &mut programs.rejected);
@@ -193,7 +193,14 @@ impl<'a> Search<'a> {
             }
             _ => None,
         };
-        let original = Arc::new(Original { index, name: name.clone(), program, sources, times });
+        let original = Arc::new(Original {
+            index,
+            name: name.clone(),
+            standing: *standing,
+            program,
+            sources,
+            times,
+        });
         let planned = original.plan_mutants(self.seed);
         self.count_program(|programs| &mut programs.accepted);
         let mut schedule = self.schedule.lock();
@@ -203,7 +210,7 @@ impl<'a> Search<'a> {
             planned,
             time: Duration::ZERO,
         });
-        let priority = if *standing == Standing::Correct { 1 } else { PRIORITY_OF_DOUBTFUL };
+        let priority = if standing.is_trusted() { 1 } else { PRIORITY_OF_DOUBTFUL };
         schedule.suspects.push(Suspect::new(Subject { original, mutant: None }, priority));
         Ok(())
     }

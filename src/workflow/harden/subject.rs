@@ -6,6 +6,7 @@ use std::path::{Component, Path};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::candidates::Standing;
 use crate::input_format::Random;
 use crate::judge::{Job, PreparedProblem, compile_for_tests};
 use crate::model::{Context, Data, Digest, Limits, Result, decode_text};
@@ -18,6 +19,7 @@ pub struct Original {
     /// Its position among the candidates.
     pub index: usize,
     pub name: String,
+    pub standing: Standing,
     pub program: Program,
     /// It is set if the program is to be mutated.
     pub sources: Option<SourceSet>,
@@ -55,6 +57,11 @@ pub struct Subject {
 impl Subject {
     pub fn program(&self) -> &Program {
         self.mutant.as_ref().map_or(&self.original.program, Mutant::program)
+    }
+
+    /// Returns whether it is a program of this standing that has not been changed.
+    pub fn is_unchanged(&self, standing: Standing) -> bool {
+        self.mutant.is_none() && self.original.standing == standing
     }
 
     /// Returns a key that orders the subjects as reports list them.
