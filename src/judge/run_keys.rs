@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
+use std::path::PathBuf;
 
 use serde::Serialize;
 
@@ -19,7 +20,7 @@ use super::sanity_checks::own_correct_programs;
 use crate::language::Language;
 use crate::model::{Context, Data, Digest, Limits, Result};
 use crate::problem::{Answer, Problem, Protocol, Test, TestSettings};
-use crate::program::{FileStamp, Program};
+use crate::program::{FileStamp, Program, find_on_path};
 use crate::submission::SelectedProgram;
 
 /// Opens the records of `problem`. Without `reuses`, results are only added to them.
@@ -219,10 +220,27 @@ fn built_fingerprint(
     selected: &SelectedProgram,
     program: &Program,
 ) -> Result<Digest> {
-    // An executable runs from where it is, so the records must watch it for changes.
-    if let SelectedProgram::Executable(path) = selected {
-        let file = Data::File { path: path.clone(), text: false };
-        digest_of(problem.records(), &file).or_invalid(|| "cannot read a program")?;
+    let mut files = Vec::new();
+    for path in files_used_in_place(selected) {
+        // This also makes the records watch the file for changes.
+        let file = Data::File { path, text: false };
+        files.push(digest_of(problem.records(), &file).or_invalid(|| "cannot read a program")?);
     }
-    Ok(Digest::of_key(&(job.engine.builder.fingerprint(selected)?, program.build_digest())))
+    Ok(Digest::of_key(&(job.engine.builder.fingerprint(selected)?, program.build_digest(), files)))
+}
+
+/// Returns the files that a program reads from where they are, each time that it runs. For a command,
+/// such as `checktestdata format.ctd`, those are its tool and the files among its arguments.
+fn files_used_in_place(selected: &SelectedProgram) -> Vec<PathBuf> {
+    match selected {
+        SelectedProgram::Executable(path) => vec![path.clone()],
+        SelectedProgram::Command(words) => {
+            let tool = words.first().and_then(|name| find_on_path(name));
+            let arguments = words.iter().skip(1).map(PathBuf::from);
+            tool.into_iter().chain(arguments.filter(|path| path.is_file())).collect()
+        }
+        SelectedProgram::Builtin(_)
+        | SelectedProgram::Script { .. }
+        | SelectedProgram::Sources(_) => Vec::new(),
+    }
 }

@@ -155,6 +155,17 @@ fn a_checktestdata_validator_runs_when_its_interpreter_is_installed() {
 }
 
 #[test]
+fn a_checktestdata_validator_runs_again_after_a_change_to_its_script_or_its_interpreter() {
+    let dir = package_with_input_validators();
+    dir.write("bin/checktestdata", "#!/bin/sh\ngrep -q INT \"$1\"");
+    dir.ojudge("verify p").assert_exit(0);
+    dir.edit("p/input_validators/shape.ctd", "INT", "FLOAT");
+    dir.ojudge("verify p --incremental").assert_exit(1).assert_prints("the input is invalid");
+    dir.edit("bin/checktestdata", "INT", "FLOAT");
+    dir.ojudge("verify p --incremental").assert_exit(0);
+}
+
+#[test]
 fn an_input_validator_gets_the_arguments_that_the_group_has_for_it() {
     let dir = package_with_input_validators();
     dir.write("bin/checktestdata", MOCK_CHECKTESTDATA);
