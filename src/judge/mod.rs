@@ -17,6 +17,7 @@ mod crash_kind;
 mod data_files;
 mod empty_program;
 mod engine;
+mod extra_time;
 mod failure_details;
 mod forbidden;
 mod function_test;

@@ -32,11 +32,13 @@ pub(super) struct RecordedTests<'a> {
 
 impl<'a> RecordedTests<'a> {
     /// Returns `None` if the problem has no records, or if the results would depend on the
-    /// reference because it has yet to give some answers.
+    /// reference because it has yet to give some answers. With `ignores_timeouts`, a recorded `TLE` is
+    /// not used.
     pub fn load(
         job: &Job,
         problem: &'a PreparedProblem,
         submission: &CompiledSubmission,
+        ignores_timeouts: bool,
     ) -> Result<Option<Self>> {
         let (Some(records), Some(selected), Some(program)) =
             (problem.records(), &submission.selected, &submission.build.program)
@@ -50,10 +52,13 @@ impl<'a> RecordedTests<'a> {
         }
         let language = program.language_definition().filter(|_| definition.build_rules.has_calls);
         let blame = language.map(|language| blame_key(job, problem, language)).transpose()?;
+        let is_usable = |record: &TestRecord| {
+            let is_ignored = ignores_timeouts && record.result.verdict == Verdict::TimeLimit;
+            !is_ignored && (record.blame.is_none() || record.blame == blame)
+        };
         let mut tests = Vec::new();
         for key in submission_keys(job, problem, selected, program)? {
-            let record: Option<TestRecord> = records.store.get(key);
-            tests.push((key, record.filter(|found| found.blame.is_none() || found.blame == blame)));
+            tests.push((key, records.store.get(key).filter(is_usable)));
         }
         let time_limit = definition.limits_for_language(program.language(), definition.limits).time;
         Ok(Some(Self { records, tests, blame, time_limit }))

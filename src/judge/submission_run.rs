@@ -29,6 +29,8 @@ pub struct JudgeOptions<'a> {
     /// Whether a run may go on to twice the time limit, to show how slow the program is. The
     /// verdict stays the same. Once one test has used all that time, the later ones get no extra.
     pub allows_extra_time: bool,
+    /// Whether to run a test again if its recorded verdict is `TLE`.
+    pub repeats_recorded_timeouts: bool,
     /// In an interactive problem, whether to run the deciding test again to record what was said.
     pub record_transcript: bool,
     /// Whether to do the same for each failed test that a contestant sees in full.
@@ -64,7 +66,8 @@ pub fn judge_compiled(
         Some(program) => {
             let tests = problem.tests().len();
             job.emit(Event::JudgingStarted { submission: name.clone(), tests });
-            let recorded = RecordedTests::load(job, problem, submission)?;
+            let recorded =
+                RecordedTests::load(job, problem, submission, options.repeats_recorded_timeouts)?;
             let recorded = recorded.filter(|_| !options.answers_from_reference);
             let run = SubmissionRun::new(job, problem, name, program, options, recorded);
             let mut result = finish(run.run_all()?)?;

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::crash_kind::crash_kind;
 use super::data_files::with_data_files_if_needed;
+use super::extra_time::interact_with_extra_time;
 use super::failure_details::{failure_details, input_excerpt};
 use super::function_test::{CannotRun, assign_blame, program_for, show_call, statements_in};
 use super::hints::add_hints;
@@ -143,10 +144,17 @@ impl<'a> TestWorker<'a> {
             let usual = definition.limits_for_language(program.language(), definition.limits);
             runner.lower_time_limits(usual, time);
         }
-        let test_run = with_data_files_if_needed(runner, |runner| {
-            let test_run = run_and_check(&mut self.jury, runner, case)?;
-            rule_out_machine(&mut self.jury, runner, case, test_run)
-        })?;
+        let mut run = |runner: &mut Runner| {
+            with_data_files_if_needed(runner, |runner| {
+                let test_run = run_and_check(&mut self.jury, runner, case)?;
+                rule_out_machine(&mut self.jury, runner, case, test_run)
+            })
+        };
+        let test_run = if options.allows_extra_time && definition.interactor.is_some() {
+            interact_with_extra_time(runner, run)?
+        } else {
+            run(runner)?
+        };
         let mut decision = test_run.decide(&definition.io);
         add_hints(&mut decision, definition, runner, case, &test_run)?;
         if decision.verdict == Verdict::RuntimeError {

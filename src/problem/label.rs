@@ -55,6 +55,12 @@ impl Solution {
         groups
     }
 
+    /// Returns whether the label names `TLE`, overall or for a group.
+    pub fn expects_time_limit(&self) -> bool {
+        let by_group = self.expected_by_group().into_iter().map(|(_, allowed)| allowed);
+        by_group.chain([self.expected()]).any(|allowed| allowed.contains(&Verdict::TimeLimit))
+    }
+
     pub fn is_timed_on(&self, test: &str) -> bool {
         self.timed_on.iter().any(|scope| scope.covers(test))
     }

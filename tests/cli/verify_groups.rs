@@ -174,3 +174,19 @@ fn the_time_limit_is_compared_with_the_time_in_each_group() {
         .assert_prints("too close to a.c in group small, the slowest accepted")
         .assert_prints("too close to a.c in group full, the fastest too-slow");
 }
+
+#[test]
+fn a_wrong_answer_to_an_interactor_after_the_time_limit_is_a_timeout() {
+    needs!("gcc");
+    let dir = TestDir::with_problem(
+        "limits: {time: 400ms, wall: 30s}
+interactor: {program: talk.sh, protocol: icpc}
+groups: [{name: all}]
+tests: [{input: 1 2, group: all}]
+solutions: [{file: a.c, expect: {all: TLE}}, {file: a.c, expect: {all: WA}}]",
+    );
+    dir.write("p/talk.sh", "#!/bin/sh\nread sum; [ $sum = 3 ] && exit 42; exit 43");
+    dir.write("p/a.c", c_program("", r#"while (clock() < 700000); puts("4");"#));
+    let report = dir.ojudge("verify p --json").assert_exit(1).json();
+    assert_eq!(column(&report["problems"][0]["solutions"], "verdict"), "TLE TLE");
+}

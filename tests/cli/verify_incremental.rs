@@ -198,9 +198,20 @@ fn a_slow_solution_is_run_again_only_to_show_how_slow_it_is() {
     dir.write("p/a.sh", "#!/bin/sh\nwhile :; do :; done");
     verify(&dir, "--fail-fast");
     assert_repeats(&dir, "--fail-fast", 0);
-    assert_repeats(&dir, "", 1);
-    dir.edit("p/problem.yaml", "score: 0", "expect: TLE");
     assert_repeats(&dir, "", 0);
+    dir.edit("p/problem.yaml", "score: 0", "expect: TLE");
+    assert_repeats(&dir, "", 1);
+    assert_repeats(&dir, "", 0);
+}
+
+#[test]
+fn a_timeout_of_a_correct_solution_is_always_run_again() {
+    let dir = TestDir::with_problem(&format!(
+        "limits: {{time: 100ms, wall: 30s}}\n{SUM_PROBLEM}\nsolutions: [{{file: a.sh}}]"
+    ));
+    dir.write("p/a.sh", "#!/bin/sh\nwhile :; do :; done");
+    verify(&dir, "");
+    assert_eq!(verify(&dir, "--incremental").performed, 1);
 }
 
 #[test]

@@ -94,8 +94,9 @@ fn judge_solution(
     let options = JudgeOptions {
         stop: if fail_fast { StopPolicy::FailFast } else { StopPolicy::RunAll },
         stored: earlier,
-        // This does not depend on the label, so that the results can be reused under any label.
-        allows_extra_time: !fail_fast,
+        allows_extra_time: !fail_fast && solution.expects_time_limit(),
+        // A correct solution is stopped at the limit, so a busy machine may have caused its `TLE`.
+        repeats_recorded_timeouts: solution.is_correct(),
         ..JudgeOptions::default()
     };
     let mut result = judge_compiled(job, problem, compiled, options)?;
