@@ -1,5 +1,7 @@
 //! Exports a problem's tests as plain pairs of `NAME.in` and `NAME.ans`.
 
+use regex_lite::Regex;
+
 use super::bundle::Bundle;
 use super::destination::Destination;
 use super::exported::Exported;
@@ -63,16 +65,21 @@ fn reasons_to_refuse(problem: &Problem) -> Vec<String> {
     reasons
 }
 
-/// Returns the tests' own names, as far as they are legal. A sample's name says that it is one.
-/// The names are numbered only if they would otherwise come in another order.
+/// Returns the tests' own names, as far as they are legal. Only a sample's name says that it is
+/// one. The names are numbered only if they would otherwise come in another order.
 fn file_stems(tests: &[Test]) -> Vec<String> {
+    let sample_word = Regex::new("(?i)sample|example").expect("the pattern is a constant");
     let mut taken = UniqueNames::default();
     let mut stems = Vec::new();
     for test in tests {
-        let stem = legal_stem(&test.name);
-        let is_marked = ["sample", "example"].iter().any(|word| stem.to_lowercase().contains(word));
-        let suffix = if test.sample && !is_marked { "-sample" } else { "" };
-        stems.push(taken.take(&format!("{stem}{suffix}"), ""));
+        let mut stem = legal_stem(&test.name);
+        if !test.sample {
+            // A hidden test called `counterexample` would otherwise be shown to contestants.
+            stem = sample_word.replace_all(&stem, "test").into_owned();
+        } else if !sample_word.is_match(&stem) {
+            stem.push_str("-sample");
+        }
+        stems.push(taken.take(&stem, ""));
     }
     if stems
         .is_sorted_by(|first, second| natural_order(first.as_bytes(), second.as_bytes()).is_lt())

@@ -291,3 +291,38 @@ fn a_legacy_package_keeps_its_credits_and_its_scores_in_both_versions() {
     }
     assert_eq!(dir.read("icpc/p/statement/more.tex"), "Skriv talet.");
 }
+
+#[test]
+fn a_labelled_solution_shows_scores_that_the_source_of_the_checker_does_not() {
+    let problem = "checker: {program: check.sh, protocol: icpc}\ntests: [{input: 1, output: 1}]\n";
+    let dir = TestDir::with_problem(problem);
+    let checker =
+        "#!/bin/sh\nread n\nname=sco\n[ $n = half ] && echo 0.5 > $3/${name}re.txt\nexit 42\n";
+    dir.write("p/check.sh", checker);
+    let output = dir.ojudge("export p --to icpc --out unlabelled").assert_exit(0);
+    output.assert_prints("is taken to give no partial credit");
+
+    dir.write("p/problem.yaml", format!("{problem}solutions: [{{file: half.sh, expect: PA}}]"));
+    write_solution(&dir, "p/half.sh", "1) echo half;;");
+    KINDS.iter().for_each(|kind| drop(export(&dir, kind)));
+    assert_result(&dir, "1) echo half;;", "PA 50.00");
+}
+
+#[test]
+fn an_included_file_of_any_name_can_start_the_program() {
+    let dir = TestDir::with_problem(
+        "reference: one.py\ninclude: {python: [driver.py]}\ntests: [{input: 1}]",
+    );
+    dir.write("p/one.py", "ONE = 1");
+    dir.write("p/driver.py", "import solution\nif __name__ == '__main__': print(solution.ONE)");
+    let report = export(&dir, "icpc-legacy");
+    assert_eq!(files(&report, "include/", ""), "python3/main.py");
+    assert_eq!(files(&report, "submissions/", ""), "accepted/one/solution.py");
+}
+
+#[test]
+fn characters_that_yaml_forbids_are_escaped() {
+    let dir = TestDir::with_problem(r#"tests: [{input: 1, output: 1, hint: "a\x7f\u2028b"}]"#);
+    export(&dir, "icpc");
+    assert_eq!(dir.read("icpc/p/data/secret/1.yaml"), "hint: \"a\\u007f\\u2028b\"\n");
+}

@@ -63,3 +63,26 @@ fn what_is_missing_or_dropped_gets_a_warning() {
         .assert_prints("rename `my-problem`");
     assert_eq!(dir.read("my-problem/data/secret/1.in"), "1\n");
 }
+
+#[test]
+fn the_parts_of_a_package_that_are_left_out_are_named() {
+    let dir = TestDir::with_problem(
+        "{problem_format_version: 2025-09, name: Sum, limits: {time_limit: 1, validation_output: 64}}",
+    );
+    dir.write_icpc_tests(&["secret/1 1"]);
+    dir.write_files(
+        "p",
+        &[
+            "statement/problem.en.md: Add.",
+            "statement/problem.sv.md: Addera.",
+            "solution/solution.en.tex: Add.",
+            "include/python3/index.py: LIMIT = 1",
+        ],
+    );
+    dir.ojudge("export p --to icpc-legacy --out out")
+        .assert_exit(0)
+        .assert_prints("does without solution/")
+        .assert_prints("the statement problem.sv.md is left out");
+    assert!(dir.read("out/problem.yaml").contains("validation_output: 64"));
+    assert!(dir.path("out/include/python3/index.py").exists());
+}

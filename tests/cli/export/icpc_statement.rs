@@ -64,3 +64,12 @@ fn text_stays_text_in_latex() {
     output.assert_prints("LaTeX cannot show the image plan.svg");
     assert_eq!(dir.read("out/attachments/plan.svg"), "<svg/>");
 }
+
+#[test]
+fn a_formula_cannot_hide_its_end_and_has_only_commands_of_latex() {
+    let dir = TestDir::with_problem("tests: [{input: 1, output: 1}]");
+    dir.write("p/statement.md", r"Let $1 \lt n≤m \ltimes 5\% \\% x$ hold.");
+    dir.ojudge("export p --to icpc-legacy --out out").assert_exit(0);
+    let text = dir.read("out/problem_statement/problem.en.tex");
+    assert!(text.contains(r"$1 < n\le m \ltimes 5\% \\\% x$"), "{text}");
+}

@@ -43,3 +43,10 @@ fn tests_that_are_more_than_an_input_and_an_answer_are_refused() {
     dir.ojudge("export heavy-coin --to tests --out t").assert_exit(2).assert_prints("interactive");
     assert!(!dir.path("t").exists());
 }
+
+#[test]
+fn a_hidden_test_is_not_named_like_a_sample() {
+    let dir = TestDir::with_problem("tests: [{name: counterexample, input: 1, output: 1}]");
+    let report = dir.ojudge("export p --to tests --out t --json").assert_exit(0).json();
+    assert_eq!(report["files"], json!(["countertest.ans", "countertest.in"]));
+}

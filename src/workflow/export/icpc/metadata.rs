@@ -43,6 +43,13 @@ pub fn add_problem_file(
         file[key] = value;
     }
     file["limits"] = shared_limits(problem);
+    // The loader does not keep these limits of a package, but other judges apply them.
+    for key in ["compilation_memory", "validation_memory", "validation_output"] {
+        let limit = &source.metadata["limits"][key];
+        if limit.is_number() {
+            file["limits"][key] = limit.clone();
+        }
+    }
     match version {
         Version::Legacy => {
             add_legacy_keys(&mut file, context, layout, slowest_accepted);

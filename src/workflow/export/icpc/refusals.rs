@@ -61,3 +61,21 @@ pub fn dropped_settings(problem: &Problem, version: Version) -> Vec<&'static str
     ];
     settings.into_iter().filter_map(|(name, is_dropped)| is_dropped.then_some(name)).collect()
 }
+
+/// Returns the folders of an ICPC package that have files, and that are not exported.
+pub fn dropped_folders(problem: &Problem, source: &SourcePackage) -> Vec<&'static str> {
+    const FOLDERS: [&str; 10] = [
+        "answer_validators/",
+        "data/invalid_answer/",
+        "data/invalid_input/",
+        "data/invalid_inputs/",
+        "data/invalid_output/",
+        "data/valid_output/",
+        "generators/",
+        "input_visualizer/",
+        "output_visualizer/",
+        "solution/",
+    ];
+    let has_files = |name: &&str| !source.files_below(&problem.folder.join(name)).is_empty();
+    FOLDERS.into_iter().filter(|name| source.exists && has_files(name)).collect()
+}

@@ -7,7 +7,7 @@ use super::includes::add_included_files;
 use super::layout::{Layout, LayoutContext, lay_out};
 use super::metadata::{add_problem_file, add_reporting_file};
 use super::programs::{InputValidators, OutputValidator};
-use super::refusals::{dropped_settings, reasons_to_refuse};
+use super::refusals::{dropped_folders, dropped_settings, reasons_to_refuse};
 use super::samples::add_presentations;
 use super::source_package::SourcePackage;
 use super::statement::add_statement;
@@ -42,20 +42,24 @@ pub fn export(
     let problem = prepared.definition();
 
     // All the reasons for a refusal are collected before any solution is run.
-    let output = or_reason(OutputValidator::new(job, &prepared, version), &mut reasons)?;
+    let output = or_reason(OutputValidator::new(job, &prepared, version, false), &mut reasons)?;
     let input = or_reason(InputValidators::new(job, &prepared, version), &mut reasons)?;
-    let (Some(output), Some(input)) = (output, input) else { return Err(refuse(&reasons)) };
+    let (Some(mut output), Some(input)) = (output, input) else { return Err(refuse(&reasons)) };
     let context =
         LayoutContext { problem, source: &source, version, output: &output, input: &input };
-    let layout = or_reason(lay_out(&context, false), &mut reasons)?;
-    let Some(mut layout) = layout.filter(|_| reasons.is_empty()) else {
+    or_reason(lay_out(&context, false), &mut reasons)?;
+    if !reasons.is_empty() {
         return Err(refuse(&reasons));
-    };
+    }
 
     let (candidates, has_faults) = judge_originals(job, problem, &source, version)?;
-    if !layout.is_scoring && candidates.iter().any(earns_partial_credit) {
-        layout = lay_out(&context, true)?;
+    let has_partial_credit = candidates.iter().any(earns_partial_credit);
+    if has_partial_credit && output.assumes_no_scores {
+        output = OutputValidator::new(job, &prepared, version, true)?;
     }
+    let context =
+        LayoutContext { problem, source: &source, version, output: &output, input: &input };
+    let layout = lay_out(&context, has_partial_credit)?;
     let mut package = Bundle::default();
     add_data(&mut package, problem, &layout, version)?;
     add_programs(&mut package, &context);
@@ -120,7 +124,8 @@ fn add_programs(package: &mut Bundle, context: &LayoutContext) {
 }
 
 fn warn_of_losses(job: &Job, context: &LayoutContext, destination: &Destination) {
-    let dropped = dropped_settings(context.problem, context.version);
+    let mut dropped = dropped_settings(context.problem, context.version);
+    dropped.extend(dropped_folders(context.problem, context.source));
     if !dropped.is_empty() {
         warn(job, format!("the package does without {}", dropped.join(", ")));
     }
@@ -147,6 +152,11 @@ fn advice(context: &LayoutContext, layout: &Layout, submissions: &[String]) -> V
     if !layout.is_scoring && context.output.gives_scores && !context.source.exists {
         lines.push(
             "no labelled solution earns partial credit, so the package rejects such outputs".into(),
+        );
+    }
+    if context.output.assumes_no_scores {
+        lines.push(
+            "the checker or interactor is taken to give no partial credit; if it does, label a solution that earns some".into(),
         );
     }
     if context.version == Version::Legacy {

@@ -37,7 +37,7 @@ fn on_one_line(value: &Value) -> String {
         Value::Number(number) => {
             number.as_f64().map_or(number.to_string(), |number| number.to_string())
         }
-        Value::Null | Value::Bool(_) | Value::Object(_) => value.to_string(),
+        Value::Null | Value::Bool(_) | Value::Object(_) => escape_unprintable(&value.to_string()),
     }
 }
 
@@ -47,6 +47,17 @@ fn scalar(text: &str) -> String {
         && !text.ends_with(' ')
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./ ".contains(c))
         && !KEYWORDS.contains(&text.to_lowercase().as_str());
-    // A JSON string is also a quoted YAML text.
-    if is_plain { text.into() } else { Value::from(text).to_string() }
+    if is_plain { text.into() } else { escape_unprintable(&Value::from(text).to_string()) }
+}
+
+/// A JSON string is also a quoted YAML text, except for the characters that YAML forbids or takes
+/// for line breaks. This escapes those.
+fn escape_unprintable(json: &str) -> String {
+    let escape = |character: char| match character {
+        '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}' => {
+            format!("\\u{:04x}", u32::from(character))
+        }
+        _ => character.to_string(),
+    };
+    json.chars().map(escape).collect()
 }

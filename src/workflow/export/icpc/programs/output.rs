@@ -24,6 +24,8 @@ pub struct OutputValidator {
     /// `validation: custom score`, and ask for a score on every test. If not, it must not say that,
     /// and the `Credit` of a test makes no difference.
     pub gives_scores: bool,
+    /// Whether `gives_scores` is false only because the programs' sources show no sign of scores.
+    pub assumes_no_scores: bool,
     kind: Kind,
 }
 
@@ -39,8 +41,13 @@ enum Kind {
 
 impl OutputValidator {
     /// Fails, and names the cause, if `version` cannot express how the problem is judged. Warnings
-    /// are sent to `job`.
-    pub fn new(job: &Job, problem: &PreparedProblem, version: Version) -> Result<Self> {
+    /// are sent to `job`. `has_partial_credit` says that a solution is known to earn such credit.
+    pub fn new(
+        job: &Job,
+        problem: &PreparedProblem,
+        version: Version,
+        has_partial_credit: bool,
+    ) -> Result<Self> {
         let definition = problem.definition();
         if version == Version::Legacy && definition.passes > 1 {
             return Err(Error::invalid("a legacy package cannot have several passes")
@@ -48,8 +55,11 @@ impl OutputValidator {
         }
         let settings: Vec<&TestSettings> =
             problem.tests().iter().map(|test| &*test.test_settings).collect();
-        let judging = read_judging(job, definition, &settings)?;
+        let judging = read_judging(job, definition, &settings, has_partial_credit)?;
         let programs: Vec<&Source> = judging.interactor.iter().chain(&judging.checkers).collect();
+        let allows_scores = settings
+            .iter()
+            .any(|test| !matches!(test.scale, ScoreScale::Forbidden | ScoreScale::Unscored));
         let has_flags = |test: &&TestSettings| {
             definition.checker.comparison(test).and_then(default_flags).is_some()
         };
@@ -80,6 +90,7 @@ impl OutputValidator {
             is_interactive: definition.interactor.is_some(),
             passes: definition.passes,
             gives_scores: judging.gives_scores,
+            assumes_no_scores: allows_scores && !programs.is_empty() && !judging.gives_scores,
             kind,
         })
     }
@@ -102,7 +113,12 @@ impl OutputValidator {
     }
 }
 
-fn read_judging(job: &Job, problem: &Problem, settings: &[&TestSettings]) -> Result<Judging> {
+fn read_judging(
+    job: &Job,
+    problem: &Problem,
+    settings: &[&TestSettings],
+    has_partial_credit: bool,
+) -> Result<Judging> {
     if let Checker::Missing(error) = &problem.checker {
         return Err(error.clone());
     }
@@ -115,7 +131,10 @@ fn read_judging(job: &Job, problem: &Problem, settings: &[&TestSettings]) -> Res
     for program in problem.checker.programs().iter().filter(|_| is_checked) {
         checkers.push(Source::read(job, problem, "checker", program)?);
     }
-    let may_give_scores = interactor.iter().chain(&checkers).any(Source::may_give_scores);
+    let may_give_scores = interactor
+        .iter()
+        .chain(&checkers)
+        .any(|source| has_partial_credit || source.may_give_scores());
     let gives_scores = settings.iter().any(|test| match test.scale {
         ScoreScale::Forbidden | ScoreScale::Unscored => false,
         ScoreScale::Open { required: true, .. } => true,

@@ -1,4 +1,4 @@
-//! Turns plain text into LaTeX that shows that text.
+//! Turns plain text and formulas into LaTeX that shows them.
 
 pub fn escaped(text: &str) -> String {
     let mut latex = String::new();
@@ -19,6 +19,50 @@ pub fn escaped(text: &str) -> String {
         }
     }
     latex
+}
+
+/// A formula is LaTeX already, but it was written for a browser. This escapes what would end it or
+/// hide its end, and replaces the signs and commands that only browsers know.
+pub fn formula(source: &str) -> String {
+    let lines: Vec<&str> = source.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let source = lines.join("\n");
+    let mut latex = String::new();
+    let mut depth = 0;
+    let mut characters = source.chars().peekable();
+    while let Some(character) = characters.next() {
+        match character {
+            '\\' => {
+                let mut name: String =
+                    std::iter::from_fn(|| characters.next_if(char::is_ascii_alphabetic)).collect();
+                if name.is_empty() {
+                    name.push(characters.next().unwrap_or(' '));
+                }
+                match &*name {
+                    "lt" => latex.push('<'),
+                    "gt" => latex.push('>'),
+                    _ => latex.push_str(&format!("\\{name}")),
+                }
+            }
+            '%' => latex.push_str("\\%"),
+            // Within braces, as in `\text{if $n$ is odd}`, it starts or ends an inner formula.
+            '$' if depth == 0 => latex.push_str("\\$"),
+            '{' | '}' => {
+                depth += if character == '{' { 1 } else { -1 };
+                latex.push(character);
+            }
+            _ => match formula_for(character) {
+                Some(sign) => latex.push_str(&format!("{sign} ")),
+                None => latex.push(character),
+            },
+        }
+    }
+    // Two dollar signs with nothing between them would start a displayed formula.
+    if latex.is_empty() { "{}".into() } else { latex }
+}
+
+/// Returns how to write a mathematical sign within a formula.
+fn formula_for(character: char) -> Option<&'static str> {
+    command_for(character)?.strip_prefix(r"\(")?.strip_suffix(r"\)")
 }
 
 /// Returns how to write a character that is special, or that the usual fonts for text do not have.

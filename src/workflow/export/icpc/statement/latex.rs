@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::escape::escaped;
+use super::escape::{escaped, formula};
 use crate::problem::statement::{Alignment, Element, Node, Width, is_external_link, text_of};
 use crate::workflow::export::icpc::version::Version;
 
@@ -202,12 +202,6 @@ fn code_block(code: &str) -> String {
     let line =
         |line: &str| format!("\\mbox{{\\texttt{{{}}}}}\n\n", escaped(line).replace(' ', "~"));
     environment("quote", &code.lines().map(line).collect::<String>())
-}
-
-/// A formula is LaTeX already. A `%` in it would hide the end of the formula, so that is escaped.
-fn formula(source: &str) -> String {
-    let lines: Vec<&str> = source.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    lines.join("\n").replace("\\%", "%").replace('%', "\\%")
 }
 
 /// Returns the target of a link as the first argument of `\href`.

@@ -68,6 +68,9 @@ pub fn add_statement(
         let language = problem.statement_source.text.as_deref().map_or("en", language_of_source);
         let target = converted::Target { version, language, title: title_in(language) };
         files = converted::files(bundle, job, &statement, &target);
+        for name in own::in_other_languages(problem, source, language) {
+            warn(job, format!("the statement {name} is left out: only one language is converted"));
+        }
     }
     let mut titles = BTreeMap::new();
     for (name, content) in files {

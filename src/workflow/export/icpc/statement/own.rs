@@ -87,6 +87,18 @@ pub fn files_of_package<'a>(
     Ok(files)
 }
 
+/// Returns the names of a package's statements that are not in `language`.
+pub fn in_other_languages(
+    problem: &Problem,
+    source: &SourcePackage,
+    language: &str,
+) -> Vec<String> {
+    let main = problem.statement_source.text.as_deref().filter(|_| source.exists);
+    let Some(folder) = main.and_then(Path::parent) else { return Vec::new() };
+    let names = source.files_below(&problem.folder.join(folder)).into_iter().map(|(name, _)| name);
+    names.filter(|name| is_statement(name) && language_of(name.as_ref()) != language).collect()
+}
+
 /// The export has no constants, so their values take the place of `\constant{NAME}`.
 fn with_constants(mut text: String, constants: &Constants) -> String {
     for (name, value) in &constants.0 {

@@ -22,7 +22,8 @@ const TRIAL_FOLDER: &str = "rejected";
 /// Adds the solutions to `package`, which must be complete otherwise. Returns their paths from
 /// `submissions/`.
 ///
-/// It fails if `verify` finds a fault in the package, unless `original_has_faults` is set.
+/// It fails if `verify` finds a fault in the package, or only warns if `original_has_faults`
+/// is set.
 pub fn add_submissions(
     package: &mut Bundle,
     job: &Job,
@@ -34,6 +35,9 @@ pub fn add_submissions(
     let verified = read_back(package, job, candidates, version)?;
     if !original_has_faults && let Some(error) = verified.errors.first() {
         return Err(Error::fault(error));
+    }
+    for error in &verified.errors {
+        warn(job, format!("the package does not verify either: {error}"));
     }
     let mut labelled = Vec::new();
     for candidate in candidates {
