@@ -4,7 +4,8 @@
 //! 1. `candidates.rs` lists the solutions or the submissions.
 //! 2. `search.rs` judges them and their mutants on the tests (`suite.rs`), makes new inputs
 //!    (`inputs.rs`, `pool.rs`), and runs the programs that passed on those (`trial.rs`). All of that
-//!    goes on at once, and `schedule.rs` shares out the time.
+//!    goes on at once, and `schedule.rs` shares out the time. At the end, `retry.rs` runs the survivors
+//!    on the inputs on which others have failed.
 //! 3. `proof.rs` shrinks each failing input and runs it again.
 //! 4. `cover.rs` chooses the inputs to save.
 
@@ -15,6 +16,7 @@ mod findings;
 mod inputs;
 mod pool;
 mod proof;
+mod retry;
 mod schedule;
 mod search;
 mod subject;

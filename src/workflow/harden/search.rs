@@ -9,6 +9,7 @@ use super::candidates::{Candidate, Standing};
 use super::findings::{MutantCounts, ProgramCounts};
 use super::inputs::Inputs;
 use super::pool::Pool;
+use super::retry::retry_survivors;
 use super::schedule::{Failure, MutantQueue, Schedule, Suspect, Task, Work};
 use super::subject::{Original, PlannedMutant, Subject, sources_to_mutate};
 use super::suite::{Suite, SuiteOutcome};
@@ -74,8 +75,9 @@ pub fn search<'a>(
     };
     job.parallel_map(MAX_THREADS, || (), |(), _| search.work(), |()| false)?;
     search.pool.require_valid_input()?;
-    let Schedule { programs, mut mutants, mut failures, suspects, .. } =
-        search.schedule.into_inner();
+    let mut schedule = search.schedule.into_inner();
+    retry_survivors(job, inputs.problem, &mut schedule, Instant::now() + time / 16)?;
+    let Schedule { programs, mut mutants, mut failures, suspects, .. } = schedule;
     let survivors = suspects.iter().filter(|suspect| suspect.subject.mutant.is_some());
     mutants.fewest_inputs = survivors.map(|suspect| suspect.next_input).min();
     failures.sort_by_key(|failure| failure.subject.order());
