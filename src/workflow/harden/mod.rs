@@ -4,7 +4,8 @@
 //! 1. `candidates.rs` lists the solutions or the submissions.
 //! 2. `search.rs` judges them and their mutants on the tests (`suite.rs`), makes new inputs
 //!    (`inputs.rs`, `pool.rs`), and runs the programs that passed on those (`trial.rs`). All of that
-//!    goes on at once, and `schedule.rs` shares out the time.
+//!    goes on at once, and `schedule.rs` shares out the time. At the end, `retry.rs` runs the survivors
+//!    on the inputs on which others have failed.
 //! 3. `proof.rs` shrinks each failing input and runs it again.
 //! 4. `cover.rs` chooses the inputs to save.
 
@@ -15,6 +16,7 @@ mod findings;
 mod inputs;
 mod pool;
 mod proof;
+mod retry;
 mod schedule;
 mod search;
 mod subject;
@@ -33,6 +35,8 @@ use inputs::Inputs;
 
 /// Shrinking may take this long even if the search has used all the time.
 const MIN_SHRINKING_TIME: Duration = Duration::from_secs(5);
+/// Choosing the inputs to save may take half as long as the search, or this long if that is more.
+const MIN_CHOOSING_TIME: Duration = Duration::from_secs(30);
 
 pub struct HardenOptions<'a> {
     /// Files, folders and downloads. If there are none, the problem's own solutions are used.
@@ -117,7 +121,8 @@ pub fn harden(job: &Job, problem: Problem, options: &HardenOptions) -> Result<Ha
     }
     let mut closers = Vec::new();
     if options.chooses_tests {
-        closers = cover::choose_inputs(job, problem, &proofs.confirmed)?;
+        let deadline = Instant::now() + MIN_CHOOSING_TIME.max(options.time / 2);
+        closers = cover::choose_inputs(job, problem, &proofs.confirmed, deadline)?;
     }
     let mut holes = Vec::new();
     for (index, proof) in proofs.confirmed.into_iter().enumerate() {
