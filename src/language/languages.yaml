@@ -283,7 +283,8 @@ languages:
     compile_environment: {CGO_ENABLED: "0", GOTOOLCHAIN: local, GOPROXY: "off", GOFLAGS: "-p=2 {flags}", GO111MODULE: auto}
     keep: [program]
     run: ["{build}/program"]
-    environment: {GOMEMLIMIT: "{memory_mib*15/16}MiB"}
+    # On a busy machine, a collector that runs beside the program falls behind and passes GOMEMLIMIT.
+    environment: {GOMEMLIMIT: "{memory_mib*15/16}MiB", GODEBUG: gcstoptheworld=1}
     out_of_memory: ["fatal error: runtime: out of memory", "fatal error: out of memory", "fatal error: stack overflow"]
     hello: |
       package main

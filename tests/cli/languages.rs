@@ -73,6 +73,15 @@ fn go_gets_the_right_verdicts() {
 }
 
 #[test]
+fn go_collects_its_garbage_in_time_on_a_busy_machine() {
+    needs!("go");
+    let tests = "{input: churn, output: done},".repeat(12);
+    let dir = TestDir::with_problem(&format!("limits: {{time: 20s}}\ntests: [{tests}]"));
+    dir.copy_from_checkout("tests/fixtures/languages", "programs");
+    assert_verdict(&dir.ojudge("run p programs/a_test.go --json -j6").run_report(), "AC");
+}
+
+#[test]
 fn javascript_gets_the_right_verdicts() {
     assert_language_works("node", "a.js", "", 128);
 }
