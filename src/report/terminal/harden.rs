@@ -113,9 +113,9 @@ fn summarise(report: &mut ReportText, hardened: &Hardened) {
         if count == 0 { String::new() } else { format!(", {count} {what}") }
     };
     report.line(format!(
-        "programs: {} accepted{}{}{}",
+        "programs: {} passed the tests{}{}{}",
         programs.accepted,
-        unless_none(programs.rejected, "rejected by the tests"),
+        unless_none(programs.rejected, "failed them"),
         unless_none(programs.skipped, "skipped"),
         unless_none(programs.not_reached, "not reached in time"),
     ));
@@ -137,7 +137,10 @@ fn summarise(report: &mut ReportText, hardened: &Hardened) {
         line += ", and no others came up";
     }
     if let Some(fewest) = mutants.fewest_inputs.filter(|&fewest| fewest < inputs.usable) {
-        line += &format!("; each survivor ran on at least {fewest}");
+        line += &match fewest {
+            0 => "; there was no time to try some survivors on any of them".to_owned(),
+            _ => format!("; each survivor ran on at least {fewest} of them"),
+        };
     }
     report.line(line);
     if inputs.skipped > 0 {
