@@ -43,6 +43,7 @@ mod value;
 
 use declaration::Declaration;
 pub use error::FormatError;
+pub use groups::GroupBounds;
 pub use minimize::{remove_chunks, shrink_number};
 pub use random::Random;
 pub use reached::ReachedBounds;
@@ -119,6 +120,11 @@ impl InputFormat {
     /// Describes each bound that is not among those `reached`, in the form `n = 100`.
     pub fn unreached(&self, reached: &ReachedBounds) -> Vec<String> {
         reached.describe_unreached(&self.declaration)
+    }
+
+    /// Returns the bounds that are tighter here than in `original`, of which this is a restriction.
+    pub fn bounds_tighter_than(&self, original: &Self) -> Option<GroupBounds> {
+        GroupBounds::new(&original.declaration, &self.declaration, self.tightened.as_ref()?)
     }
 
     /// Returns whether a sum is taken over a varying number of test cases.

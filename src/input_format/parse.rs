@@ -104,7 +104,7 @@ impl DeclarationParser<'_> {
         } else if cursor.eat_keyword("where") {
             parse_where(cursor, &mut self.table, self.text)
         } else {
-            let (fields, condition) = self.line_of_fields(cursor)?;
+            let (fields, condition) = self.line_of_fields(cursor, false)?;
             Ok(FormatStatement::Line { fields, condition })
         }
     }
@@ -191,7 +191,7 @@ impl DeclarationParser<'_> {
         let (mut fields, mut condition) = (self.table.fields.len()..self.table.fields.len(), None);
         if !cursor.is_at_end_of_statement() {
             self.table.open_block();
-            (fields, condition) = self.line_of_fields(cursor)?;
+            (fields, condition) = self.line_of_fields(cursor, !is_tree)?;
             self.table.close_block();
         }
         Ok(FormatStatement::Graph(Graph {
@@ -209,6 +209,7 @@ impl DeclarationParser<'_> {
     fn line_of_fields(
         &mut self,
         cursor: &mut LineCursor,
+        follows_graph: bool,
     ) -> Result<(Range<usize>, Option<Expression>), FormatError> {
         let first_field = self.table.fields.len();
         loop {
@@ -222,6 +223,13 @@ impl DeclarationParser<'_> {
             }
             if !cursor.skip_spaces() {
                 return Err(cursor.error("expected a space before the next field"));
+            }
+            let word = cursor.peek_name();
+            let is_property = property(&mut GraphProperties::default(), word).is_some()
+                && !cursor.rest()[word.len()..].starts_with([':', '[']);
+            if follows_graph && is_property {
+                let message = format!("`{word}` goes before the fields of the edges");
+                return Err(FormatError::new(message, cursor.offset..cursor.offset + word.len()));
             }
         }
     }

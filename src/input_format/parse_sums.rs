@@ -20,6 +20,7 @@ pub fn parse_where(
     let condition = parse_condition(cursor, &mut ConditionScope { table, text })?;
     let sums = first_sum..table.fields.len();
     record_bounds(&mut table.fields, &sums, &condition);
+    table.where_ends.push(sums.end);
     Ok(FormatStatement::Where { sums, condition })
 }
 
@@ -88,9 +89,26 @@ impl TermScope<'_> {
     /// Returns the last field of this name in the current block, or else the one in scope.
     fn find(&self, name: &str, span: &Range<usize>) -> Result<usize, FormatError> {
         match self.table.fields.iter().rposition(|field| field.name == name) {
+            Some(index) if self.is_ambiguous(index) => {
+                let message =
+                    format!("several repeated fields are called `{name}`; rename one of them");
+                Err(FormatError::new(message, span.clone()))
+            }
             Some(index) if self.table.is_in_current_block(index) => Ok(index),
             _ => self.table.find(name, span),
         }
+    }
+
+    /// Returns whether `field` is repeated, and an earlier field in the current block has its name,
+    /// with no `where` line between them.
+    fn is_ambiguous(&self, field: usize) -> bool {
+        let table = &*self.table;
+        let start = table.where_ends.iter().copied().rfind(|&end| end <= field).unwrap_or(0);
+        let has_same_name = |earlier: usize| {
+            table.is_in_current_block(earlier)
+                && table.fields[earlier].name == table.fields[field].name
+        };
+        table.is_repeated(field) && (start..field).any(has_same_name)
     }
 }
 

@@ -46,6 +46,19 @@ impl ReachedBounds {
         self.by_field[field].include_extremes(Bounds::exactly(number));
     }
 
+    /// Counts a field's lower bound as reached if `low` is set, and its upper bound if `high` is.
+    pub(super) fn mark(&mut self, field: usize, low: bool, high: bool) {
+        self.by_field[field].low |= low;
+        self.by_field[field].high |= high;
+    }
+
+    /// Adds the bounds that another input has reached, without the extremes of its counts.
+    pub(super) fn include_ends(&mut self, other: &Self) {
+        for (field, reached) in other.by_field.iter().enumerate() {
+            self.mark(field, reached.low, reached.high);
+        }
+    }
+
     /// Adds the bounds that other inputs have reached.
     pub fn include(&mut self, other: &Self) {
         if self.by_field.len() < other.by_field.len() {

@@ -18,6 +18,8 @@ pub struct FieldTable {
     in_scope: HashMap<String, usize>,
     /// For each block that is open, the index of its first field. The top level is left out.
     block_starts: Vec<usize>,
+    /// For each `where` on a line of its own so far, the index of the first field after it.
+    pub where_ends: Vec<usize>,
 }
 
 struct Place {
@@ -80,7 +82,10 @@ impl FieldTable {
     pub fn find(&self, name: &str, span: &Range<usize>) -> Result<usize, FormatError> {
         self.in_scope.get(name).copied().ok_or_else(|| {
             let message = if self.fields.iter().any(|field| field.name == name) {
-                format!("`{name}` is only known inside its `repeat` or on its edges")
+                format!(
+                    "`{name}` is only known inside its `repeat` or on its edges; to repeat several \
+                     lines, indent them or write `repeat t: (A; B)`"
+                )
             } else {
                 format!("`{name}` is not declared before this")
             };

@@ -76,6 +76,12 @@ impl Span {
         self.clone()
     }
 
+    /// Returns whether the value is a YAML block that starts with `>`, whose lines are joined.
+    pub fn is_folded_block(&self) -> bool {
+        let Some(FileRange { text, range, .. }) = &self.0 else { return false };
+        text.get(range.start..).is_some_and(|value| value.starts_with('>'))
+    }
+
     pub fn location(&self) -> Option<Location> {
         let FileRange { file, text, range } = self.0.as_ref()?;
         Some(Location::within(&**file, text, range.clone()))

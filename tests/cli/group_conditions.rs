@@ -90,3 +90,48 @@ fn a_condition_without_meaning_is_refused_at_its_position() {
     let output = TestDir::with_problem(yaml).ojudge("verify p");
     output.assert_exit(2).assert_prints("problem.yaml:1:27").assert_prints("there is none");
 }
+
+#[test]
+fn a_bound_of_a_group_that_none_of_its_tests_reaches_gets_a_warning() {
+    let dir = problem();
+    let warnings = || dir.ojudge("verify p --incremental --json").assert_exit(0).json().to_string();
+    assert!(!warnings().contains("no test of the group"));
+    dir.edit("p/problem.yaml", "group: small, random: 2", "group: small, random: 1");
+    dir.edit("p/problem.yaml", "[low, small]", "low");
+    for _ in 0..2 {
+        assert!(warnings().contains("group `small` reaches these bounds of its `where`: n = 100;"));
+    }
+    dir.edit("p/problem.yaml", "n <= 100", "sum(a) <= 70");
+    assert!(warnings().contains("`where`: sum(a) = 70;"));
+}
+
+#[test]
+fn mistakes_in_a_format_or_a_label_come_with_a_remedy() {
+    for (text, remedy) in [
+        ("input_format: n:2..9; graph n n w:1..9 connected", "`connected` goes before the fields"),
+        ("input_format: 't:1..9; repeat t: n:1..9; a[n]:1..9'", "`repeat t: (A; B)`"),
+        ("input_format: >\n  t:1..9\n  repeat t: n:1..9", "write `input_format: |`"),
+        ("input_format: 'repeat 2: x:1..9; repeat 2: x:1..9; where sum(x) < 9'", "rename one"),
+        ("solutions: [{file: r.sh, expect: {large: TLE}}]", "the groups are one"),
+    ] {
+        let dir = problem();
+        let tests = "groups: [{name: one}]\ntests: [{input: 1, output: 1, group: one}]";
+        dir.write("p/problem.yaml", format!("{tests}\n{text}\n"));
+        dir.ojudge("verify p").assert_exit(2).assert_prints(remedy);
+    }
+}
+
+#[test]
+fn an_export_warns_of_an_invalid_input_and_of_a_reference_that_disagrees() {
+    let dir = problem();
+    let text = "reference: r.sh\ninput_format: n:1..5\ntests: [{input: 6, output: 7}]";
+    dir.write("p/problem.yaml", text);
+    dir.ojudge("export p --to tests --out t").assert_exit(0).assert_prints("the input is invalid");
+    dir.edit("p/problem.yaml", "1..5", "1..6");
+    dir.write("p/r.py", "print(input())");
+    dir.edit("p/problem.yaml", "r.sh", "r.py");
+    dir.ojudge("export p --to icpc --out q")
+        .assert_exit(0)
+        .assert_prints("does not verify: test 1: the reference disagrees")
+        .assert_prints("first mend what `ojudge verify` reports");
+}

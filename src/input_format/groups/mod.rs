@@ -4,12 +4,14 @@
 //! validating needs. For drawing and shrinking, `tighten.rs` moves what it can into the bounds, and
 //! `search.rs` finds the values that meet the rest.
 
+mod bounds;
 mod parse;
 mod search;
 #[cfg(test)]
 mod tests;
 mod tighten;
 
+pub use bounds::GroupBounds;
 pub use parse::{add_condition, offset_of_next_condition};
 pub use search::ValueSearch;
 pub use tighten::tighten;

@@ -120,7 +120,7 @@ fn limit(bound: &mut Expression, operator: Operator, other: Expression) {
     *bound = combined.with_span(span).with_decimals(decimals);
 }
 
-fn interval_mut(field: &mut DeclaredField) -> Option<&mut Interval> {
+pub fn interval_mut(field: &mut DeclaredField) -> Option<&mut Interval> {
     match &mut field.field_type {
         FieldType::Number(interval) => Some(interval),
         FieldType::Array { values, .. } => Some(values),

@@ -108,7 +108,13 @@ pub fn load(id: &str, folder: ProblemFolder, path: &Path, prefix: &str) -> Resul
     }
     if let Some(text) = &file.input_format {
         let span = document.span_of(context.node("input_format"));
-        problem.input_format = Some(DeclaredInputFormat::parse(text, span)?);
+        let declared = match DeclaredInputFormat::parse(text, span.clone()) {
+            Err(error) if span.is_folded_block() => {
+                return Err(error.help("`>` joins the lines; write `input_format: |` to keep them"));
+            }
+            declared => declared?,
+        };
+        problem.input_format = Some(declared);
     }
     groups::require_usable_conditions(context, &problem)?;
     groups::validate_tests_in_their_groups(&mut problem);

@@ -79,7 +79,12 @@ fn read_label_by_group(
     let known_names = || problem.groups.iter().map(|group| group.name.as_str());
     if let Some(name) = by_group.keys().find(|name| !known_names().any(|known| known == *name)) {
         let error = context.invalid(node.key(name), format!("there is no group `{name}`"));
-        return Err(error.suggest(name, known_names(), "declare it under `groups`"));
+        let fallback = if problem.groups.is_empty() {
+            "declare it under `groups`".into()
+        } else {
+            format!("the groups are {}", known_names().collect::<Vec<_>>().join(", "))
+        };
+        return Err(error.suggest(name, known_names(), fallback));
     }
 
     let mut expectation = Expectation::default();

@@ -7,19 +7,19 @@ use super::destination::Destination;
 use super::exported::Exported;
 use super::inexpressible::{self, on_tests, refusal, warn};
 use super::names::{UniqueNames, legal_stem, numbered};
-use super::preparation::{load_exported, prepare_with_answers};
+use super::preparation::{load_exported, prepare_and_validate};
 use crate::check::{Comparison, LenientChecker};
 use crate::judge::Job;
 use crate::model::units::{show_duration, show_size};
 use crate::model::{Error, Result};
-use crate::problem::{Problem, Test, TestFilter, natural_order};
+use crate::problem::{Problem, Test, natural_order};
 
 pub fn export(job: &Job, problem: Problem, destination: &Destination) -> Result<Exported> {
     let reasons = reasons_to_refuse(&problem);
     if !reasons.is_empty() {
         return Err(refusal(&problem.id, "tests", &reasons));
     }
-    let prepared = prepare_with_answers(job, problem, TestFilter::default())?;
+    let prepared = prepare_and_validate(job, problem)?;
     let problem = prepared.definition();
 
     let mut bundle = Bundle::default();

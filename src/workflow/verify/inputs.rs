@@ -3,10 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::findings::Verified;
-use crate::input_format::ReachedBounds;
+use crate::input_format::{InputFormat, ReachedBounds};
 use crate::judge::{Job, PreparedProblem, RunRecords, TestWorker, ValidationKeys, Validity};
 use crate::model::{Result, Stage};
 use crate::problem::Test;
+
+const REMEDY: &str = "add a test that does, or more `random` tests";
 
 pub fn check(
     job: &Job,
@@ -69,10 +71,39 @@ pub fn check(
         let unreached = declared.format.unreached(&reached_by_any);
         if !unreached.is_empty() {
             let bounds = unreached.join(", ");
-            verified
-                .warnings
-                .push(format!("no test reaches these bounds of input_format: {bounds}"));
+            let warning =
+                format!("no test reaches these bounds of input_format: {bounds}; {REMEDY}");
+            verified.warnings.push(warning);
+        }
+        for (index, group) in definition.groups.iter().enumerate() {
+            let unreached = unreached_in_group(job, problem, &declared.format, index)?;
+            if !unreached.is_empty() {
+                let (name, bounds) = (&group.name, unreached.join(", "));
+                verified.warnings.push(format!(
+                    "no test of the group `{name}` reaches these bounds of its `where`: {bounds}; {REMEDY}"
+                ));
+            }
         }
     }
     Ok(())
+}
+
+/// Describes the bounds of `format` that the `where` of the group at `index` tightens, and that none
+/// of its tests reaches. No recorded result is used: the inputs are read until all are reached.
+fn unreached_in_group(
+    job: &Job,
+    problem: &PreparedProblem,
+    format: &InputFormat,
+    index: usize,
+) -> Result<Vec<String>> {
+    let restricted = problem.definition().input_format_for(&[index])?;
+    let bounds = restricted.and_then(|declared| declared.format.bounds_tighter_than(format));
+    let Some(mut bounds) = bounds else { return Ok(Vec::new()) };
+    for test in problem.tests().iter().filter(|test| test.groups.contains(&index)) {
+        if bounds.unreached().is_empty() {
+            break;
+        }
+        bounds.include(test.input()?, job.cancellation())?;
+    }
+    Ok(bounds.unreached())
 }

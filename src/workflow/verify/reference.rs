@@ -63,10 +63,13 @@ pub fn check(
             Change::Added => test.answer = refreshed.answer,
             Change::Failed(cause) => verified.errors.push(format!("test {name}: {cause}")),
             Change::Replaced(cause) => {
-                let kind =
-                    if matches!(test.answer, Answer::Written(_)) { "written" } else { "stored" };
-                let message =
-                    format!("test {name}: the reference disagrees with the {kind} answer: {cause}");
+                let (kind, remedy) = match test.answer {
+                    Answer::Written(_) => ("written", ""),
+                    _ => ("stored", "; if the reference is right, run `ojudge generate`"),
+                };
+                let message = format!(
+                    "test {name}: the reference disagrees with the {kind} answer: {cause}{remedy}"
+                );
                 verified.errors.push(message);
             }
         }

@@ -50,12 +50,13 @@ pub fn judge_originals(
         Some(reference @ ProgramSpec::Files(_)) => add_reference(&mut judged, reference),
         _ => {}
     }
-    let verified = verify(
+    let mut verified = verify(
         job,
         judged,
         &TestFilter::default(),
         VerifyOptions { fail_fast: false, incremental: false },
     )?;
+    verified.errors.extend(wrong_answer_of_reference(problem, &verified.solutions));
     for error in &verified.errors {
         warn(job, format!("the problem does not verify: {error}"));
     }
@@ -79,6 +80,16 @@ pub fn judge_originals(
         }
     }
     Ok((candidates, !verified.errors.is_empty()))
+}
+
+/// Describes the first test on which the reference, judged as a solution, gives a wrong answer.
+fn wrong_answer_of_reference(problem: &Problem, solutions: &[VerifiedSolution]) -> Option<String> {
+    let path = problem.reference.as_ref()?.to_string();
+    let reference = solutions.iter().find(|judged| judged.solution.source.to_string() == path)?;
+    let test =
+        reference.result()?.tests.iter().find(|test| test.verdict == Verdict::WrongAnswer)?;
+    let (name, cause) = (&test.name, &test.message);
+    Some(format!("test {name}: the reference disagrees with the answer: {cause}"))
 }
 
 pub fn warn_of_omission(job: &Job, solution: &Solution, reason: &str) {

@@ -47,9 +47,14 @@ pub fn add_submissions(
         }
     }
     if !labelled.iter().any(|(_, label)| label.folder == "accepted") {
+        let remedy = if original_has_faults {
+            "first mend what `ojudge verify` reports"
+        } else {
+            "name one with `reference:` or --reference"
+        };
         warn(
             job,
-            "the package has no accepted solution, which the format requires; name one with `reference:` or --reference",
+            format!("the package has no accepted solution, which the format requires; {remedy}"),
         );
     }
     Ok(add_labelled(package, labelled, version))
