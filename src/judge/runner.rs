@@ -444,7 +444,7 @@ impl<'a> Runner<'a> {
             copy.start_copy(&mut launch);
         }
         if self.author == Author::Jury && self.crash_hooks.is_none() {
-            // If a hook has to be built, that is done in the slot that this run holds.
+            // Compiling a crash hook needs no slot of its own, because this run already holds one.
             let context = build_context(self.job, &[]);
             let hooks =
                 CrashHooks::for_program(self.program, &engine.builder, &engine.cache, context);

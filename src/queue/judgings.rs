@@ -48,7 +48,7 @@ impl State {
     }
 }
 
-/// Reads the column `judgings.outcome`.
+/// Parses the result of a judging, which the column `judgings.outcome` holds as JSON.
 pub fn parse_outcome(json: &str) -> Result<Outcome> {
     serde_json::from_str(json)
         .map_err(|error| Error::system(format!("cannot read a stored result: {error}")))

@@ -203,7 +203,7 @@ impl From<StoredGroup> for Group {
             counts_last_only: stored.counts_last_only,
             test_points: stored.test_points.map(points_of),
             grader_arguments: stored.grader_arguments,
-            // It only applies to making and validating inputs, which a stored problem is past.
+            // A group's `where` is only needed to make and validate inputs, and that has been done.
             condition: None,
         }
     }

@@ -1,5 +1,5 @@
-//! Finds the contests that have a problem under any id. Two problems are copies of each other if they
-//! have ever had the same version, so a correction to one of them does not give the other away.
+//! Finds the contests that use a problem or a copy of it. Two problems count as copies if they have ever
+//! had the same version, so that correcting one does not let contestants try the other's hidden tests.
 
 use super::access::ContestAccess;
 use crate::contest::Phase;

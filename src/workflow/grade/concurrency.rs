@@ -5,7 +5,7 @@ use super::download::Student;
 use crate::model::units::MIB;
 use crate::submission::{MAX_PROGRAM_BYTES, SubmittedFile};
 
-/// The files of the students who are under way come to at most this many bytes.
+/// The most bytes of submitted files that the students being graded at one time may have together.
 const MAX_BYTES_UNDER_WAY: u64 = 256 * MIB;
 /// This many students are graded at once however large their files are.
 const MIN_THREADS: usize = 4;

@@ -18,8 +18,8 @@ use crate::support::*;
 /// This is longer than a worker's lease.
 const PAUSE: Duration = Duration::from_secs(11);
 
-/// Any judging rightly gets `JE` if its worker dies three times, and so many random kills can do that
-/// by chance. So no kill is made at random while there is such a judging.
+/// Selects the judgings that are on their third attempt. No process is killed at random while there is
+/// one, because a third death would rightly give `JE` to a submission that should get another verdict.
 const ON_LAST_ATTEMPT: &str = "judgings WHERE state = 'running' AND attempt - excused_attempts = 3";
 
 fn setting(variable: &str, default: u64) -> u64 {
