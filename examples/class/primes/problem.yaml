@@ -1,5 +1,6 @@
 title: Counting primes
 limits: {time: 1s, memory: 128MiB}
+reference: solution.py
 tests:
   - {name: sample, sample: true, input: 10, output: 4}
   - {name: none, input: 1, output: 0}

@@ -1,5 +1,6 @@
 title: Sum of a list
 limits: {time: 1s, memory: 128MiB}
+reference: solution.py
 tests:
   - {name: sample, sample: true, input: "3\n1 2 3", output: 6}
   - {name: one-number, input: "1\n7", output: 7}
