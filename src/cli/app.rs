@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::arguments::{Common, Overrides, Reports};
+use super::arguments::common::{Common, Overrides, Reports};
 use super::console::Console;
 use super::exit::Exit;
 use super::interrupt::cancel_on_interrupt;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::app::App;
-use super::arguments::BackupArguments;
+use super::arguments::serve::BackupArguments;
 use super::data_folder::DATABASE_FILE;
 use super::exit::Exit;
 use super::interrupt::cancel_on_interrupt;

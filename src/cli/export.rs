@@ -5,7 +5,8 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::app::App;
-use super::arguments::{AutogradeArguments, ExportArguments, ExportKind, Overrides};
+use super::arguments::common::Overrides;
+use super::arguments::export::{AutogradeArguments, ExportArguments, ExportKind};
 use super::exit::Exit;
 use super::overrides::apply_for_judging;
 use crate::judge::Job;

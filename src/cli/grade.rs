@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::app::App;
-use super::arguments::GradeArguments;
+use super::arguments::grade::GradeArguments;
 use super::exit::Exit;
 use super::grade_backend::BackendChoice;
 use super::grade_pages::{draft_pages, publish_pages};

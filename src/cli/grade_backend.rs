@@ -1,6 +1,6 @@
 //! Chooses where `grade` has the students' programs judged: here, or on the workers of `--database`.
 
-use super::arguments::GradeArguments;
+use super::arguments::grade::GradeArguments;
 use crate::judge::Job;
 use crate::model::{Error, Result};
 #[cfg(feature = "server")]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::app::App;
-use super::arguments::GradeArguments;
+use super::arguments::grade::GradeArguments;
 use super::overrides::apply_for_judging;
 use crate::model::{Error, Result};
 use crate::problem::FoundProblem;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::app::App;
-use super::arguments::HardenArguments;
+use super::arguments::search::HardenArguments;
 use super::exit::Exit;
 use super::new_inputs::{new_seed, with_input_flags};
 use crate::model::{Context, Result, count_of, printable_path};
@@ -25,16 +25,15 @@ pub fn harden(app: &App, arguments: &HardenArguments) -> Result<Exit> {
         problem.reference = correct.map(|solution| solution.source.clone());
     }
     let group = arguments.group.as_ref().map(|name| problem.group_named(name)).transpose()?;
-    let (input_format, generator) =
-        (arguments.input_format.as_deref(), arguments.generator.as_deref());
-    let with_flags = with_input_flags(app, problem.clone(), input_format, generator)?;
+    let inputs = &arguments.inputs;
+    let with_flags = with_input_flags(app, problem.clone(), inputs)?;
     let options = HardenOptions {
         submissions: &arguments.submissions,
         seed: arguments.seed.unwrap_or_else(new_seed),
         time: arguments.duration,
         group,
-        has_named_source: input_format.is_some() || generator.is_some(),
-        given_format: input_format.and(with_flags.input_format),
+        has_named_source: inputs.input_format.is_some() || inputs.generator.is_some(),
+        given_format: inputs.input_format.as_ref().and(with_flags.input_format),
         chooses_tests: arguments.save,
     };
     let to_harden = Problem { generator: with_flags.generator, ..problem.clone() };

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::app::App;
-use super::arguments::Overrides;
+use super::arguments::common::Overrides;
 use super::exit::Exit;
 use crate::judge::{PrepareOptions, PreparedProblem, prepare};
 use crate::model::{Diagnostic, Error, Event, Result};

@@ -28,7 +28,6 @@ mod progress;
 mod run;
 #[cfg(feature = "server")]
 mod serve;
-mod serve_arguments;
 #[cfg(feature = "server")]
 mod serve_greeting;
 #[cfg(feature = "server")]

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use super::app::App;
+use super::arguments::search::InputFlags;
 use super::user_files::{named_data, named_program};
 use crate::model::{Context, Result, Span};
 use crate::problem::{DeclaredInputFormat, Generator, Problem};
@@ -14,13 +15,8 @@ pub fn new_seed() -> u64 {
 }
 
 /// Applies `--input-format` and `--generator`.
-pub fn with_input_flags(
-    app: &App,
-    mut problem: Problem,
-    input_format: Option<&str>,
-    generator: Option<&str>,
-) -> Result<Problem> {
-    if let Some(value) = input_format {
+pub fn with_input_flags(app: &App, mut problem: Problem, flags: &InputFlags) -> Result<Problem> {
+    if let Some(value) = &flags.input_format {
         let (origin, text) = match value.strip_prefix('@') {
             Some(file) => {
                 let bytes = named_data(file.as_ref(), true)?.head(1 << 20);
@@ -33,7 +29,7 @@ pub fn with_input_flags(
         problem.input_format = Some(DeclaredInputFormat::parse(&text, span)?);
         problem.generator = None;
     }
-    if let Some(line) = generator {
+    if let Some(line) = &flags.generator {
         problem.generator = Some(Generator::parse(line, |file| named_program(file, None))?);
     }
     if problem.generator.as_ref().is_some_and(|generator| !generator.uses_seed()) {

@@ -1,7 +1,7 @@
 //! The commands `solve` and `check`, which work on one input.
 
 use super::app::App;
-use super::arguments::{CheckArguments, SolveArguments};
+use super::arguments::run::{CheckArguments, SolveArguments};
 use super::exit::Exit;
 use super::user_files::{is_stdin, named_data};
 use crate::check::Comparison;

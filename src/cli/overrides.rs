@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::arguments::Overrides;
+use super::arguments::common::Overrides;
 use super::user_files::named_program;
 use crate::model::{BuildRules, Error, Result};
 use crate::problem::{NamedFiles, Problem, builtin_solver, parse_checker};

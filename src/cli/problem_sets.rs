@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use parking_lot::Mutex;
 
 use super::app::App;
-use super::arguments::{GenerateArguments, Overrides, VerifyArguments};
+use super::arguments::common::Overrides;
+use super::arguments::problem_sets::{GenerateArguments, VerifyArguments};
 use super::exit::Exit;
 use super::overrides;
 use crate::judge::Job;

@@ -1,7 +1,7 @@
 //! The `run` command.
 
 use super::app::App;
-use super::arguments::RunArguments;
+use super::arguments::run::RunArguments;
 use super::exit::Exit;
 use super::user_files::{named_data, named_program};
 use crate::judge::{JudgeOptions, StopPolicy};

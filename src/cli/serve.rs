@@ -8,9 +8,9 @@ use rustix::process::{Resource, getrlimit};
 use tokio::runtime::Runtime;
 
 use super::app::App;
+use super::arguments::serve::{LimitFlags, ServeArguments};
 use super::data_folder::{DATABASE_FILE, DataFolder};
 use super::exit::Exit;
-use super::serve_arguments::{LimitFlags, ServeArguments};
 use super::serve_greeting::{greet, show_new_password};
 use super::serve_guide::guide;
 use super::service;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::app::App;
-use super::arguments::StressArguments;
+use super::arguments::search::StressArguments;
 use super::exit::Exit;
 use super::new_inputs::{new_seed, with_input_flags};
 use super::overrides;
@@ -19,15 +19,16 @@ const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);
 pub fn stress(app: &App, arguments: &StressArguments) -> Result<Exit> {
     let (problem_name, submission) = problem_and_submission(arguments)?;
     let problem = load_or_make_problem(app, problem_name, arguments)?;
-    let (input_format, generator) =
-        (arguments.input_format.as_deref(), arguments.generator.as_deref());
-    let mut with_flags = with_input_flags(app, problem.clone(), input_format, generator)?;
+    let inputs = &arguments.inputs;
+    let mut with_flags = with_input_flags(app, problem.clone(), inputs)?;
     if arguments.save {
         problem.require_writable()?;
     }
     let group = arguments.group.as_ref().map(|name| problem.group_named(name)).transpose()?;
     // The problem's generator knows nothing of a group's `where`, which does steer drawing.
-    if generator.is_none() && group.is_some_and(|group| problem.groups[group].condition.is_some()) {
+    if inputs.generator.is_none()
+        && group.is_some_and(|group| problem.groups[group].condition.is_some())
+    {
         with_flags.generator = None;
     }
     let budget = SearchBudget {

@@ -1,7 +1,7 @@
 //! The `worker` command.
 
 use super::app::App;
-use super::arguments::WorkerArguments;
+use super::arguments::serve::WorkerArguments;
 use super::exit::Exit;
 use super::service;
 use crate::model::{Error, Result};

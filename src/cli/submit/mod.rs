@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::app::App;
-use super::arguments::SubmitArguments;
+use super::arguments::serve::SubmitArguments;
 use super::exit::Exit;
 use super::interrupt::cancel_on_interrupt;
 use crate::model::{Context, Error, Event, EventSink, Result};

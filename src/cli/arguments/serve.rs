@@ -1,4 +1,5 @@
-//! The flags of `serve`. The doc comments in this file are the text of `--help`.
+//! The flags of `serve`, `worker`, `submit` and `backup`. The doc comments in this file are the text
+//! of `--help`.
 
 use std::num::NonZeroU32;
 use std::path::PathBuf;
@@ -81,4 +82,44 @@ pub struct LimitFlags {
     /// How long a client may take to send a body, or go without reading any of a reply
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = parse_duration)]
     pub body_timeout: Duration,
+}
+
+#[derive(Args)]
+pub struct WorkerArguments {
+    /// The server's PostgreSQL database, without a password [default: $OJUDGE_DATABASE]
+    #[arg(long, value_name = "URL")]
+    pub database: Option<String>,
+}
+
+#[derive(Args)]
+pub struct SubmitArguments {
+    /// The id of one of the server's problems
+    pub problem: String,
+    /// A source file, or a folder of them
+    pub submission: PathBuf,
+    /// The contest to submit in
+    #[arg(long, value_name = "ID")]
+    pub contest: Option<String>,
+    /// The submission's language, when its extension does not tell
+    #[arg(long, value_name = "ID")]
+    pub language: Option<String>,
+    /// Only the samples
+    #[arg(long)]
+    pub samples: bool,
+    /// Show every test, and all that the compiler said
+    #[arg(short, long)]
+    pub verbose: bool,
+}
+
+#[derive(Args)]
+pub struct BackupArguments {
+    /// The server's data folder
+    #[arg(long, value_name = "DIR", default_value = "ojudge-data")]
+    pub data: PathBuf,
+    /// The file to write, or to replace
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// It is only accepted so that the error can point to pg_dump
+    #[arg(long, hide = true)]
+    pub database: Option<Option<String>>,
 }
