@@ -208,3 +208,17 @@ fn a_main_solution_with_a_format_that_only_windows_knows_gets_a_warning() {
         );
     }
 }
+
+#[test]
+fn an_export_names_the_statement_languages_that_it_leaves_out() {
+    let dir = package();
+    let statements = r#"<statements>
+        <statement language="russian" path="russian/problem.tex" type="application/x-tex"/>
+        <statement language="english" path="english/problem.tex" type="application/x-tex"/>
+    </statements><judging "#;
+    dir.edit("p/problem.xml", "<judging ", statements);
+    dir.write_files("p", &["russian/problem.tex: Сложите.", "english/problem.tex: Add them."]);
+    let output = dir.ojudge("export p --to icpc-legacy --out out").assert_exit(0);
+    output.assert_prints("the statement in russian is left out");
+    assert!(dir.read("out/problem_statement/problem.en.tex").contains("Add them."));
+}

@@ -16,6 +16,7 @@ pub fn find_source(package: &IcpcPackage) -> Result<StatementSource> {
     // DOMjudge keeps the statement at the top of the package.
     let at_top = |names: &[&str]| names.iter().find(|name| folder.exists(name)).map(Into::into);
     Ok(StatementSource {
+        other_languages: Vec::new(),
         text: find_text(folder)?.or_else(|| at_top(&["problem.html", "problem.txt"])),
         pdf: find_file(folder, &[".pdf"])?.or_else(|| at_top(&["problem.pdf", "problem.en.pdf"])),
         attachments: Some("attachments".into()),

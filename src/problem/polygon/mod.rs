@@ -11,6 +11,7 @@ mod source_checks;
 mod testset;
 mod xml;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -58,6 +59,7 @@ pub fn load(id: &str, folder: ProblemFolder) -> Result<Problem> {
     problem.statement = path.map(|path| Data::File { path, text: true });
     problem.statement_source.text = text;
     problem.statement_source.pdf = find_statement(&package, "application/pdf");
+    problem.statement_source.other_languages = other_statement_languages(root);
     Ok(problem)
 }
 
@@ -92,6 +94,14 @@ fn find_statement(package: &PolygonPackage, media_type: &str) -> Option<PathBuf>
     statements.retain(|statement| statement.attribute("type") == Some(media_type));
     let name = english_or_first(&statements)?.attribute("path")?.replace('\\', "/");
     package.folder.file(&name).is_ok().then(|| name.into())
+}
+
+fn other_statement_languages(root: XmlElement) -> Vec<String> {
+    let statements = root.find_all(&["statements", "statement"]);
+    let chosen = english_or_first(&statements).and_then(|chosen| chosen.attribute("language"));
+    let languages: BTreeSet<&str> =
+        statements.iter().filter_map(|statement| statement.attribute("language")).collect();
+    languages.into_iter().filter(|language| Some(*language) != chosen).map(String::from).collect()
 }
 
 fn english_or_first<'a>(translations: &[XmlElement<'a>]) -> Option<XmlElement<'a>> {

@@ -12,6 +12,8 @@ use crate::model::Constants;
 pub struct StatementSource {
     pub text: Option<PathBuf>,
     pub pdf: Option<PathBuf>,
+    /// The names of the other languages in which a Polygon package has the statement.
+    pub other_languages: Vec<String>,
     /// The folder whose files are all meant for contestants.
     pub attachments: Option<PathBuf>,
     pub constants: Arc<Constants>,

@@ -73,3 +73,22 @@ fn a_formula_cannot_hide_its_end_and_has_only_commands_of_latex() {
     let text = dir.read("out/problem_statement/problem.en.tex");
     assert!(text.contains(r"$1 < n\le m \ltimes 5\% \\\% x$"), "{text}");
 }
+
+#[test]
+fn an_image_does_not_replace_an_attachment_of_the_same_name() {
+    let dir = TestDir::new();
+    dir.write_files(
+        "p",
+        &[
+            "problem.yaml: problem_format_version: 2025-09\nname: Plan\nlimits: {time_limit: 1}",
+            "statement/problem.en.md: ![A plan](plan.svg)",
+            "statement/plan.svg: <svg>shown</svg>",
+            "attachments/plan.svg: <svg>attached</svg>",
+            "data/secret/1.in: 1\n",
+            "data/secret/1.ans: 1\n",
+        ],
+    );
+    dir.ojudge("export p --to icpc-legacy --out out").assert_exit(0);
+    assert_eq!(dir.read("out/attachments/plan.svg"), "<svg>attached</svg>");
+    assert_eq!(dir.read("out/attachments/plan_2.svg"), "<svg>shown</svg>");
+}

@@ -72,6 +72,10 @@ pub fn files(
     let mut attached_images = BTreeMap::new();
     let mut names = UniqueNames::default();
     names.take("problem", ".pdf");
+    // An image that becomes an attachment must not replace one of the problem's own.
+    for name in settings.attachments.iter().filter_map(|name| name.strip_prefix("attachments/")) {
+        names.take(name, "");
+    }
     for (image, name) in images {
         let path = Path::new(&name);
         let stem = legal_stem(&path.with_extension("").to_string_lossy());

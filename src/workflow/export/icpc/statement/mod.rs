@@ -71,6 +71,12 @@ pub fn add_statement(
         for name in own::in_other_languages(problem, source, language) {
             warn(job, format!("the statement {name} is left out: only one language is converted"));
         }
+        for name in &problem.statement_source.other_languages {
+            warn(
+                job,
+                format!("the statement in {name} is left out: only one language is converted"),
+            );
+        }
     }
     let mut titles = BTreeMap::new();
     for (name, content) in files {
