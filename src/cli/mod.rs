@@ -26,6 +26,7 @@ mod overrides;
 mod problem_sets;
 mod progress;
 mod run;
+mod run_problem;
 #[cfg(feature = "server")]
 mod serve;
 #[cfg(feature = "server")]

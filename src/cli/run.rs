@@ -3,62 +3,84 @@
 use super::app::App;
 use super::arguments::run::RunArguments;
 use super::exit::Exit;
+use super::run_problem::{load_problem, require_one_submission};
 use super::user_files::{named_data, named_program};
 use crate::judge::{JudgeOptions, StopPolicy};
 use crate::model::{Error, ProgramSpec, Result, SubmissionResult, Verdict};
+use crate::problem::{Problem, SearchedPaths};
 use crate::report::terminal::{SavedFiles, Verbosity};
 use crate::report::{html, json, junit, terminal};
 use crate::workflow::run::{self, RunTests};
 
 pub fn run(app: &App, arguments: RunArguments) -> Result<Exit> {
     app.start_helper_early();
-    if let Some(word) = arguments.surplus.first() {
-        return Err(Error::invalid(format!("`{}` follows the submission, of which there is one", word.display()))
-            .help("put `--` before a command, as in `-- python3 sol.py`; name a program of several files by its folder"));
-    }
-    let problem = app.load_problem(&arguments.problem, &arguments.overrides)?;
-    let submission = match &arguments.submission {
-        Some(path) => named_program(path, arguments.language.clone())?,
-        None => ProgramSpec::Command(arguments.command.clone()),
-    };
+    require_one_submission(app, &arguments)?;
+    let problem = load_problem(app, &arguments, &app.events, &mut SearchedPaths::default())?;
+    app.show_warnings(&problem);
+    let submission = named_submission(&arguments)?;
     require_reports_elsewhere(&arguments)?;
-    let tests = match &arguments.input {
+    let tests = chosen_tests(&arguments, &problem)?;
+    let options = judge_options(app, &arguments);
+    let is_interactive = problem.interactor.is_some();
+    let result = app.with_job(|job| run::run(job, problem, &submission, tests, options))?;
+    report(app, &arguments, &submission, &result, is_interactive)
+}
+
+pub fn named_submission(arguments: &RunArguments) -> Result<ProgramSpec> {
+    match arguments.submission() {
+        Some(path) => named_program(path, arguments.language.clone()),
+        None => Ok(ProgramSpec::Command(arguments.command.clone())),
+    }
+}
+
+pub fn chosen_tests(arguments: &RunArguments, problem: &Problem) -> Result<RunTests> {
+    Ok(match &arguments.input {
         Some(path) => {
             RunTests::Input(path.to_string_lossy().into(), named_data(path, !problem.binary)?)
         }
         None => RunTests::Chosen(arguments.tests.filter()),
-    };
-    let options = JudgeOptions {
+    })
+}
+
+pub fn judge_options(app: &App, arguments: &RunArguments) -> JudgeOptions<'static> {
+    JudgeOptions {
         stop: if arguments.fail_fast { StopPolicy::FailFast } else { StopPolicy::RunAll },
         answers_from_reference: arguments.live,
         // The JSON document has no transcript, so it would be wasted work.
         record_transcript: !app.console.json || arguments.reports.html.is_some(),
         ..JudgeOptions::default()
-    };
-    let is_interactive = problem.interactor.is_some();
-    let result = app.with_job(|job| run::run(job, problem, &submission, tests, options))?;
+    }
+}
 
-    let saved = save_files(app, &result, is_interactive).unwrap_or_else(|error| {
+/// Prints the result, and writes the files that go with it.
+pub fn report(
+    app: &App,
+    arguments: &RunArguments,
+    submission: &ProgramSpec,
+    result: &SubmissionResult,
+    is_interactive: bool,
+) -> Result<Exit> {
+    let saved = save_files(app, result, is_interactive).unwrap_or_else(|error| {
         app.note(format!("the output was not saved: {error}"));
         SavedFiles::default()
     });
     let reports_exit = app.write_reports(
         &arguments.reports,
-        || html::run(&result, &submission),
-        || junit::submission(&result),
+        || html::run(result, submission),
+        || junit::submission(result),
     );
     let verbosity =
         if arguments.verbose || arguments.live { Verbosity::Full } else { Verbosity::Brief };
     app.console.report(
-        || terminal::submission(&result, &saved, verbosity),
-        || app.console.with_warnings(json::submission(&result, saved.output.as_deref())),
+        || terminal::submission(result, &saved, verbosity),
+        || app.console.with_warnings(json::submission(result, saved.output.as_deref())),
     )?;
     Ok(reports_exit.max(result.verdict.into()))
 }
 
 /// Fails if `--html` or `--junit` names the submission itself.
-fn require_reports_elsewhere(arguments: &RunArguments) -> Result<()> {
-    let Some(Ok(submission)) = arguments.submission.as_ref().map(|path| path.canonicalize()) else {
+pub fn require_reports_elsewhere(arguments: &RunArguments) -> Result<()> {
+    let Some(Ok(submission)) = arguments.submission().map(|path| path.canonicalize()) else {
         return Ok(());
     };
     for report in arguments.reports.html.iter().chain(&arguments.reports.junit) {

@@ -276,7 +276,7 @@ impl ProblemFinder<'_> {
 }
 
 /// Returns the problem that the user means by naming `file`, which exists and is not a zip.
-fn problem_of_file(file: &Path) -> Result<FoundProblem> {
+pub(super) fn problem_of_file(file: &Path) -> Result<FoundProblem> {
     // The main file of an ICPC or Polygon package stands for the whole package.
     let is_main_file = has_standard_name(file) || file.ends_with(polygon::PROBLEM_FILE);
     if is_main_file

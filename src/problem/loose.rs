@@ -21,12 +21,38 @@ const MAX_DEPTH: usize = 8;
 const DATA_EXTENSIONS: [&str; 3] = ["", "txt", "dat"];
 
 /// The test files that a folder holds. All paths are relative to that folder.
-struct FoundTests {
+pub struct FoundTests {
     tests: Vec<TestFiles>,
     /// The files that look like answers, but belong to no input.
     unpaired_answers: Vec<PathBuf>,
     /// All the other files that are no test's input or answer.
     unused: Vec<PathBuf>,
+}
+
+impl FoundTests {
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        self.tests.iter().map(|test| test.input.as_path())
+    }
+
+    pub fn answered_inputs(&self) -> impl Iterator<Item = &Path> {
+        self.tests.iter().filter(|test| test.answer.is_some()).map(|test| test.input.as_path())
+    }
+
+    pub fn keep_only(&mut self, inputs: &HashSet<PathBuf>) {
+        self.tests.retain(|test| inputs.contains(&test.input));
+    }
+
+    /// Takes `expected.txt` as the answer even if there is an `output.txt`. In a contestant's folder,
+    /// the latter is then what the program printed.
+    pub fn prefer_expected_answers(&mut self, files: &[PathBuf]) {
+        let is_expected = |file: &&PathBuf| file.to_string_lossy().to_lowercase().contains("exp");
+        let expected: HashSet<&PathBuf> = files.iter().filter(is_expected).collect();
+        for test in &mut self.tests {
+            if let Some(answer) = existing_answers(&test.input, &expected).into_iter().next() {
+                test.answer = Some(answer);
+            }
+        }
+    }
 }
 
 struct TestFiles {
@@ -69,7 +95,14 @@ pub fn has_tests(path: &Path) -> bool {
 /// Loads the tests in `folder` as a problem with the default limits and checker.
 pub fn load(id: &str, folder: ProblemFolder) -> Result<Problem> {
     let found = find_tests(&folder)?;
+    let mut problem = problem_of_tests(id, &folder, &found)?;
+    problem.warnings.extend(unpaired_answers_warning(&found.unpaired_answers));
+    problem.warnings.extend(unused_files_warning(&folder, &found.unused));
+    Ok(problem)
+}
 
+/// Returns the problem that consists of the `found` tests. It has no warnings of unused files.
+pub fn problem_of_tests(id: &str, folder: &ProblemFolder, found: &FoundTests) -> Result<Problem> {
     let mut name_counts: HashMap<String, usize> = HashMap::new();
     let mut conventions: HashMap<InputNameStyle, usize> = HashMap::new();
     for TestFiles { input, answer } in &found.tests {
@@ -88,11 +121,11 @@ pub fn load(id: &str, folder: ProblemFolder) -> Result<Problem> {
             name = input.to_string_lossy().into_owned();
         }
         let answer = match answer {
-            Some(answer) => Answer::Written(text_file(&folder, &answer.path)?),
+            Some(answer) => Answer::Written(text_file(folder, &answer.path)?),
             None => {
                 let convention = conventions.get(&InputNameStyle::of(input)).copied();
                 let path = new_answer_path(input, convention);
-                require_inside(&folder, &path)?;
+                require_inside(folder, &path)?;
                 new_answer_paths.insert(name.clone(), folder.root().join(path));
                 Answer::Missing
             }
@@ -101,24 +134,33 @@ pub fn load(id: &str, folder: ProblemFolder) -> Result<Problem> {
             sample: is_sample_name(&name),
             name,
             scored: has_only_regressions || !is_regression(input),
-            input: Some(text_file(&folder, input)?),
+            input: Some(text_file(folder, input)?),
             answer,
             ..Test::default()
         });
     }
-    let mut warnings = Vec::from_iter(unpaired_answers_warning(&found.unpaired_answers));
-    warnings.extend(unused_files_warning(&folder, &found.unused));
     Ok(Problem {
         folder: folder.root().into(),
         tests,
-        warnings,
         ..Problem::new(id, AnswerStorage::BesideInputs(new_answer_paths))
     })
 }
 
-/// Decides which files in the folder are inputs, and pairs each with its answer.
 fn find_tests(folder: &ProblemFolder) -> Result<FoundTests> {
     let files = folder.files_under(Path::new(""), MAX_DEPTH)?;
+    let found = pair_files(&files);
+    // A folder among the files is a link that was not followed. If it leads outside, the tests
+    // behind it would be left out in silence, so it is reported.
+    if !found.tests.is_empty()
+        && let Some(link) = files.iter().find(|file| folder.is_folder(file))
+    {
+        folder.resolve(link)?;
+    }
+    Ok(found)
+}
+
+/// Decides which of `files` are inputs, and pairs each with its answer.
+pub fn pair_files(files: &[PathBuf]) -> FoundTests {
     let existing: HashSet<&PathBuf> = files.iter().collect();
 
     let mut tests = Vec::new();
@@ -142,14 +184,6 @@ fn find_tests(folder: &ProblemFolder) -> Result<FoundTests> {
 
     remove_stray_inputs(&mut tests);
 
-    // A folder among the files is a link that was not followed. If it leads outside, the tests
-    // behind it would be left out in silence, so it is reported.
-    if !tests.is_empty()
-        && let Some(link) = files.iter().find(|file| folder.is_folder(file))
-    {
-        folder.resolve(link)?;
-    }
-
     let mut used: HashSet<&PathBuf> = tests.iter().map(|test| &test.input).collect();
     used.extend(tests.iter().filter_map(|test| Some(&test.answer.as_ref()?.path)));
     let (unpaired_answers, unused) = files
@@ -157,7 +191,7 @@ fn find_tests(folder: &ProblemFolder) -> Result<FoundTests> {
         .filter(|file| !used.contains(file))
         .cloned()
         .partition(|file| looks_like_answer(file) && !paired_answers.contains(file));
-    Ok(FoundTests { tests, unpaired_answers, unused })
+    FoundTests { tests, unpaired_answers, unused }
 }
 
 /// Removes the files such as `gen_input.txt`, which only a word in their names made inputs. Such a

@@ -1,6 +1,7 @@
 //! Finds problems and loads them. There is one loader for each format, and all of them produce a
 //! `Problem`, so no later module needs to know which format a problem was written in.
 
+mod beside;
 mod bundled;
 mod call;
 mod contest_files;
@@ -25,12 +26,14 @@ mod pairing;
 mod polygon;
 mod presentation;
 mod regressions;
+mod searched_paths;
 pub mod statement;
 mod test;
 mod unreadable;
 mod unused_files;
 mod usable_answers;
 
+pub use beside::{TestsBeside, describe_tests, find_beside, leave_out_unanswered_tests};
 pub use call::Call;
 #[cfg(feature = "server")]
 pub use contest_files::problem_list_in;
@@ -50,6 +53,7 @@ pub use loose::has_tests as has_loose_tests;
 pub use native::{builtin_solver, parse_checker, schema};
 pub use natural_sort::natural_order;
 pub use presentation::Presentation;
+pub use searched_paths::SearchedPaths;
 pub use test::{Answer, GeneratedInput, Hasher, ScoreScale, Test, TestCase, TestSettings};
 #[cfg(feature = "server")]
 pub use unreadable::unreadable_folders;

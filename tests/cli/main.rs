@@ -66,6 +66,7 @@ mod source_folders;
 mod statement_page;
 mod stress;
 mod support;
+mod tests_beside;
 #[cfg(confinable)]
 mod toolchains;
 mod verdicts;

@@ -43,6 +43,8 @@ pub struct Arguments {
 #[command(defer = true)]
 pub enum Command {
     /// Judge a source file or folder, an executable or a command
+    #[command(override_usage = "ojudge run [OPTIONS] [PROBLEM] <SUBMISSION>
+       ojudge run [OPTIONS] <PROBLEM> -- <COMMAND>...")]
     Run(RunArguments),
     /// Have the server at OJUDGE_SERVER judge a source file or folder, with the token in OJUDGE_TOKEN
     Submit(SubmitArguments),

@@ -1,7 +1,7 @@
 //! The flags of the commands that judge one program or one output. The doc comments in this file are the text of `--help`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -9,11 +9,12 @@ use super::common::{Overrides, Reports, TestFlags};
 
 #[derive(Args)]
 pub struct RunArguments {
-    /// A path or an id
-    pub problem: PathBuf,
+    /// A path or an id. Without it, the tests are taken from beside the submission's file
+    #[arg(value_name = "PROBLEM")]
+    pub first: PathBuf,
     /// A source file, a folder of them, or an executable
-    #[arg(required_unless_present = "command", conflicts_with = "command")]
-    pub submission: Option<PathBuf>,
+    #[arg(value_name = "SUBMISSION", conflicts_with = "command")]
+    second: Option<PathBuf>,
     #[arg(hide = true)]
     pub surplus: Vec<OsString>,
     /// A command to judge, such as: python3 sol.py
@@ -40,6 +41,18 @@ pub struct RunArguments {
     pub tests: TestFlags,
     #[command(flatten)]
     pub overrides: Overrides,
+}
+
+impl RunArguments {
+    /// Returns `None` if only a submission is named.
+    pub fn problem(&self) -> Option<&Path> {
+        (self.second.is_some() || !self.command.is_empty()).then_some(&self.first)
+    }
+
+    /// Returns `None` if the submission is a command.
+    pub fn submission(&self) -> Option<&Path> {
+        if self.problem().is_some() { self.second.as_deref() } else { Some(&self.first) }
+    }
 }
 
 #[derive(Args)]
