@@ -18,6 +18,7 @@ mod harden;
 mod inspect;
 mod internal;
 mod interrupt;
+mod listen;
 #[cfg(feature = "server")]
 mod log_output;
 mod new_inputs;

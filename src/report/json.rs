@@ -371,6 +371,10 @@ pub fn initialised(folder: &Path, files: &[&str]) -> Value {
     json!({"folder": folder.to_string_lossy(), "files": files})
 }
 
+pub fn listening(url: &str, port: u16, folder: &Path) -> Value {
+    json!({"url": url, "port": port, "folder": folder.to_string_lossy()})
+}
+
 /// Returns the content of `results.json`.
 pub fn gradebook(graded: &GradingOutcome) -> Value {
     normalise_numbers(json!(graded.book))

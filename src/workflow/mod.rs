@@ -8,6 +8,7 @@ pub mod generate;
 pub mod grade;
 pub mod harden;
 pub mod init;
+pub mod listen;
 pub mod one_input;
 pub mod public;
 pub mod run;

@@ -44,6 +44,7 @@ mod languages;
 mod large_inputs;
 #[cfg(confinable)]
 mod limits;
+mod listen;
 mod loose;
 #[cfg(confinable)]
 mod machine_faults;

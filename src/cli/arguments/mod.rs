@@ -3,6 +3,7 @@
 pub mod common;
 pub mod export;
 pub mod grade;
+pub mod listen;
 pub mod problem_sets;
 pub mod run;
 pub mod search;
@@ -16,6 +17,7 @@ use clap::{Parser, Subcommand};
 use common::Common;
 use export::{AutogradeArguments, ExportArguments};
 use grade::GradeArguments;
+use listen::ListenArguments;
 use problem_sets::{GenerateArguments, VerifyArguments};
 use run::{CheckArguments, RunArguments, SolveArguments};
 use search::{HardenArguments, StressArguments};
@@ -48,6 +50,8 @@ pub enum Command {
     Run(RunArguments),
     /// Have the server at OJUDGE_SERVER judge a source file or folder, with the token in OJUDGE_TOKEN
     Submit(SubmitArguments),
+    /// Receive problems and contests from the browser extension Competitive Companion
+    Listen(ListenArguments),
     /// Write expected outputs with the reference
     Generate(GenerateArguments),
     /// Regression-test references, tests and labelled solutions

@@ -12,7 +12,7 @@ use crate::model::{BuildRules, Data, Diagnostic, Limits, Result, Span, has_sourc
 use crate::problem::NamedFiles;
 use crate::yaml::{OneOrMany, Parsed};
 
-/// A time limit of this many seconds or more was probably meant in milliseconds.
+/// A time limit of this many seconds or more, written without a unit, was probably meant in milliseconds.
 const MIN_SUSPICIOUS_SECONDS: u64 = 250;
 /// A memory limit outside this range was probably meant in another unit.
 const PLAUSIBLE_MEMORY: RangeInclusive<u64> = 4 * MIB..=32 * GIB;
@@ -53,7 +53,8 @@ pub fn read_limits(
         processes: entry.processes.map(|count| count.0),
     };
     let node = context.node("limits");
-    if limits.time.as_secs() >= MIN_SUSPICIOUS_SECONDS {
+    let has_unit = node.key("time").text().is_some_and(|text| text.ends_with(char::is_alphabetic));
+    if limits.time.as_secs() >= MIN_SUSPICIOUS_SECONDS && !has_unit {
         let time = show_duration(limits.time);
         let message = format!("the time limit is {time}; a bare number means seconds");
         warnings.push(context.warning(node.key("time"), message));

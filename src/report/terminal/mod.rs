@@ -9,6 +9,7 @@ mod failure;
 mod generate;
 mod grading;
 mod harden;
+mod listen;
 mod matrix;
 mod problems;
 mod stress;
@@ -25,6 +26,7 @@ pub use failure::{SavedFiles, checked, is_stderr_cut, test_explanation};
 pub use generate::generated;
 pub use grading::{graded, preview};
 pub use harden::hardened;
+pub use listen::{listening, received};
 pub use problems::{initialised, listing, problem};
 pub use stress::stressed;
 #[cfg(feature = "server")]
