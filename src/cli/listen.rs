@@ -37,10 +37,10 @@ pub fn listen(app: &App, arguments: &ListenArguments) -> Result<Exit> {
         match notice {
             Notice::Received(problem) => show_received(app, &problem),
             Notice::Failed(error) => app.console.error(&error),
-            Notice::Refused(reason) => {
+            Notice::Unreadable(reason) => warn_of_refusal(app, &reason),
+            Notice::Forbidden(reason) => {
                 if previous_refusal.as_ref() != Some(&reason) {
-                    let message = format!("refused a request: {reason}");
-                    (app.events)(Event::warning(Diagnostic::new(message)));
+                    warn_of_refusal(app, &reason);
                 }
                 *last_refusal.lock() = Some(reason);
             }
@@ -66,6 +66,10 @@ fn notes_on_setup(listeners: &Listeners, templates: &Templates) -> Vec<String> {
         ));
     }
     notes
+}
+
+fn warn_of_refusal(app: &App, reason: &str) {
+    (app.events)(Event::warning(Diagnostic::new(format!("refused a request: {reason}"))));
 }
 
 fn show_received(app: &App, problem: &Received) {

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 
 use super::admission::admit;
 use super::connections::serve_connections;
-use super::http::{BAD_REQUEST, Connection, OK, Refusal, SERVER_ERROR};
+use super::http::{BAD_REQUEST, Connection, FORBIDDEN, OK, Refusal, SERVER_ERROR};
 use super::inbox::{Inbox, Received};
 use super::ports::Listeners;
 use super::task::Task;
@@ -15,8 +15,10 @@ use crate::model::{Cancellation, Error, Result, printable, truncated};
 /// What came of one request.
 pub enum Notice {
     Received(Received),
-    /// The request was refused for this reason.
-    Refused(String),
+    /// The request may have come from a web page, for this reason.
+    Forbidden(String),
+    /// The request was allowed, but no problem could be read from it, for this reason.
+    Unreadable(String),
     /// The request held a problem, which could not be written.
     Failed(Error),
 }
@@ -41,7 +43,11 @@ fn answer(stream: &TcpStream, inbox: &Mutex<Inbox>, notify: &impl Fn(Notice)) {
         Ok(Ok(received)) => (OK, "received".to_owned(), Notice::Received(received)),
         Ok(Err(error)) => (SERVER_ERROR, error.to_string(), Notice::Failed(error)),
         Err(Refusal { status, reason }) => {
-            (status, format!("ojudge refused the request: {reason}"), Notice::Refused(reason))
+            let text = format!("ojudge refused the request: {reason}");
+            match status {
+                FORBIDDEN => (status, text, Notice::Forbidden(reason)),
+                _ => (status, text, Notice::Unreadable(reason)),
+            }
         }
     };
     notify(notice);
