@@ -76,6 +76,16 @@ impl Console {
         ignore_broken_pipe(data.copy_to(&mut stdout).and_then(|()| stdout.flush()))
     }
 
+    /// Prints a result for people on stderr, because stdout belongs to the user's program.
+    pub fn text_on_stderr(&self, text: &str) {
+        self.clear_progress();
+        self.print_to_stderr(text);
+    }
+
+    pub fn clear_progress(&self) {
+        self.progress.lock().clear();
+    }
+
     pub fn error(&self, error: &Error) {
         self.progress.lock().clear();
         self.error_above_progress(error);

@@ -10,7 +10,7 @@ use super::app::App;
 use super::arguments::{Arguments, Command};
 use super::console::Console;
 use super::exit::Exit;
-use super::{export, grade, harden, inspect, listen, one_input, problem_sets, run, stress};
+use super::{exec, export, grade, harden, inspect, listen, one_input, problem_sets, run, stress};
 use crate::model::{Error, Result};
 use crate::problem::schema;
 use crate::report::{json, terminal};
@@ -31,6 +31,7 @@ pub fn dispatch(arguments: Arguments, console: Arc<Console>) -> Result<Exit> {
                 .help("build it with the default Cargo feature `server`"))
         }
         Command::Listen(arguments) => listen::listen(app, &arguments),
+        Command::Exec(arguments) => exec::exec(app, &arguments),
         Command::Generate(arguments) => problem_sets::generate(app, &arguments),
         Command::Verify(arguments) => problem_sets::verify(app, &arguments),
         Command::Solve(arguments) => one_input::solve(app, &arguments),

@@ -8,6 +8,8 @@ mod console;
 #[cfg(feature = "server")]
 mod data_folder;
 mod dispatch;
+mod exec;
+mod exec_output;
 mod exit;
 mod export;
 mod grade;

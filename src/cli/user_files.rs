@@ -37,9 +37,15 @@ pub fn named_data(path: &Path, text: bool) -> Result<Data> {
     if text {
         stream = decode_text(stream).or_invalid(cannot_read)?;
     }
-    let data = Data::read_from(&mut stream.take(MAX_STREAM_BYTES)).or_invalid(cannot_read)?;
+    read_stream(&mut stream, &path.to_string_lossy())
+}
+
+/// Returns all that `stream` still has. Messages call it `name`.
+pub fn read_stream(stream: &mut dyn Read, name: &str) -> Result<Data> {
+    let data = Data::read_from(&mut stream.take(MAX_STREAM_BYTES))
+        .or_invalid(|| format!("cannot read {name}"))?;
     if data.size() == MAX_STREAM_BYTES {
-        return Err(Error::invalid(format!("{} does not end within 4 GiB", path.display())));
+        return Err(Error::invalid(format!("{name} does not end within 4 GiB")));
     }
     Ok(data)
 }

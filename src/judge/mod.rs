@@ -34,6 +34,7 @@ mod parallel;
 mod pipeline;
 #[cfg(feature = "server")]
 mod plain_run;
+mod plain_verdict;
 #[cfg(feature = "server")]
 pub mod portable_keys;
 mod prepare;
@@ -44,6 +45,7 @@ mod protocol;
 mod random_inputs;
 mod recorded_tests;
 mod reference_journal;
+mod relayed_run;
 mod retries;
 mod run_keys;
 mod run_records;
@@ -89,6 +91,7 @@ pub use prepared::PreparedProblem;
 pub use problem_keys::portable_result_keys;
 pub use problem_keys::{ResultKeys, problem_digest, result_keys};
 pub use reference_journal::ReferenceJournal;
+pub use relayed_run::{RelayedRun, UserStreams, run_relayed};
 pub use run_keys::{JuryKeys, ValidationKeys, open_records, submission_keys};
 pub use run_records::{RecordedOutput, RunCounts, RunRecords};
 pub use runner::{RunInput, Runner};

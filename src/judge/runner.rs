@@ -3,6 +3,7 @@
 
 use std::io::{self, Read};
 use std::os::fd::BorrowedFd;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::call_report::CallRequest;
@@ -17,7 +18,7 @@ use crate::model::units::MIB;
 use crate::model::{Context, Data, Error, Limits, Result, Usage, Verdict};
 use crate::program::{CrashHooks, CrashReport, Program, may_use_tmp, syntax_check};
 use crate::sandbox::{
-    LimitKind, MachineLimit, Measurements, PipedRun, RunLimits, RunRequest, SandboxLevel,
+    LimitKind, MachineLimit, Measurements, PipedRun, Relay, RunLimits, RunRequest, SandboxLevel,
     ScratchFolder, Session, StopReason, Termination,
 };
 
@@ -118,6 +119,16 @@ impl RunSetup {
             request.limits.wall *= STARVED_WALL_FACTOR;
         }
         self.session.start_piped(request, stdin, stdout)
+    }
+
+    pub fn run_relayed(&mut self, relay: Relay) -> Result<Measurements> {
+        self.session.run_relayed(self.request.clone(), relay)
+    }
+
+    /// Returns the folder that the program runs from, if `input` has its `ScriptCopy`.
+    pub fn folder_of_script_copy(&self, input: &RunInput) -> Option<PathBuf> {
+        let folder = self.folder.as_ref().filter(|_| input.runs_script_copy)?;
+        Some(folder.path_in_sandbox().into())
     }
 }
 

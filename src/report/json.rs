@@ -17,6 +17,7 @@ use crate::model::{
 use crate::mutation::Change as SourceChange;
 use crate::problem::{Call, FoundProblem, Problem};
 use crate::workflow::doctor::Diagnosis;
+use crate::workflow::exec::Executed;
 use crate::workflow::export::Exported;
 use crate::workflow::generate::{Change, Generated};
 use crate::workflow::grade::{GradingOutcome, Preview, ReviewNote, StudentMatches};
@@ -63,6 +64,29 @@ pub fn submission(result: &SubmissionResult, saved_output: Option<&Path>) -> Val
         "groups": result.groups.iter().map(group_result).collect::<Value>(),
         "tests": result.tests.iter().map(test_result).collect::<Value>(),
         "saved_output": saved_output.map(Path::to_string_lossy),
+    })
+}
+
+/// Returns the body for `exec`. `output` and `stderr` are what the program wrote.
+pub fn executed(executed: &Executed, output: &[u8], stderr: &[u8]) -> Value {
+    let usage = executed.run.as_ref().map(|run| run.usage);
+    let failure = executed.run.as_ref().and_then(|run| run.failure.as_ref());
+    json!({
+        "submission": executed.submission,
+        "language": executed.compilation.language,
+        "verdict": executed.verdict(),
+        "message": failure.map_or("", |failure| &failure.message),
+        "cpu_ms": usage.map(|usage| milliseconds(usage.cpu)),
+        "wall_ms": usage.map(|usage| milliseconds(usage.wall)),
+        "memory_kib": usage.map(|usage| usage.memory / KIB),
+        "exit_code": usage.and_then(|usage| usage.exit_code),
+        "signal": usage.and_then(|usage| usage.signal),
+        "time_limit_ms": milliseconds(executed.limits.time),
+        "memory_limit_kib": executed.limits.memory / KIB,
+        "sandbox": executed.sandbox,
+        "compile_log": executed.compilation.log,
+        "output": String::from_utf8_lossy(output),
+        "stderr": String::from_utf8_lossy(stderr),
     })
 }
 

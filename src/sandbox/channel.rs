@@ -17,8 +17,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 const LENGTH_BYTES: usize = size_of::<u32>();
-/// The space for the descriptors of one message, which has at most two: stdin and stdout.
-const ANCILLARY_BYTES: usize = rustix::cmsg_space!(ScmRights(2));
+/// The space for the descriptors of one message, which has at most three: the standard streams.
+const ANCILLARY_BYTES: usize = rustix::cmsg_space!(ScmRights(3));
 
 /// One end of the socket between the judge and a helper.
 pub struct Channel(pub UnixStream);

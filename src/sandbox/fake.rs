@@ -16,6 +16,7 @@ use super::interface::{OutputReader, Sandbox, Session};
 use super::level::SandboxLevel;
 use super::machine_limits::MachineLimit;
 use super::measurements::{Measurements, StopReason, Termination};
+use super::relay::Relay;
 use super::request::{LaunchSpec, RunLimits, RunRequest};
 use crate::model::{Cancellation, Data, Error, Result};
 
@@ -145,5 +146,9 @@ impl Session for FakeSession {
 
     fn start_piped(&mut self, _: RunRequest, _: BorrowedFd, _: BorrowedFd) -> Result<PipedRun<'_>> {
         Err(Error::system("the fake sandbox cannot run interactive tests"))
+    }
+
+    fn run_relayed(&mut self, _: RunRequest, _: Relay) -> Result<Measurements> {
+        Err(Error::system("the fake sandbox cannot relay a run"))
     }
 }

@@ -79,9 +79,14 @@ impl Connection {
     /// Waits until the helper has sent a reply or `other` is readable. Returns whether there is a
     /// reply.
     pub fn wait(&self, other: Option<BorrowedFd>) -> Result<bool> {
-        let socket = self.helper.channel.as_fd();
-        let watched = [socket, self.cancellation.as_fd(), other.unwrap_or(socket)];
-        let mut watched = watched.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+        self.wait_for_any(other.as_slice())
+    }
+
+    /// Like `wait`, for any number of other file descriptors.
+    pub fn wait_for_any(&self, others: &[BorrowedFd]) -> Result<bool> {
+        let own = [self.helper.channel.as_fd(), self.cancellation.as_fd()];
+        let mut watched = Vec::from(own.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN)));
+        watched.extend(others.iter().map(|fd| PollFd::new(fd, PollFlags::IN)));
         retry_on_intr(|| poll(&mut watched, None))
             .or_system_error(|| "cannot wait for the program")?;
         self.cancellation.check()?;

@@ -9,6 +9,7 @@ use super::interface::{OutputReader, Session};
 use super::level::{Protections, SandboxLevel};
 use super::measurements::{Measurements, StopReason};
 use super::messages::{Order, Reply, Setup};
+use super::relay::{self, Relay};
 use super::request::{LaunchSpec, RunRequest};
 use super::stdin;
 use crate::model::{Cancellation, Context, Data, Result, Spool};
@@ -85,6 +86,10 @@ impl Session for HelperSession {
         let request = RunRequest { judge_reads: false, ..request };
         self.connection.send(&Order::Run(request), &[stdin, stdout])?;
         Ok(PipedRun(&self.connection))
+    }
+
+    fn run_relayed(&mut self, request: RunRequest, relay: Relay) -> Result<Measurements> {
+        relay::run(&self.connection, request, relay)
     }
 }
 

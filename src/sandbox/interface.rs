@@ -8,6 +8,7 @@ use super::helper_process::PipedRun;
 use super::level::SandboxLevel;
 use super::machine_limits::MachineLimit;
 use super::measurements::Measurements;
+use super::relay::Relay;
 use super::request::{LaunchSpec, RunLimits, RunRequest};
 use crate::model::{Cancellation, Data, Result};
 
@@ -54,4 +55,8 @@ pub trait Session: Send {
         stdin: BorrowedFd,
         stdout: BorrowedFd,
     ) -> Result<PipedRun<'_>>;
+
+    /// Runs the program, and passes on its input and its output as they are written. Time that it
+    /// spends waiting for either does not count towards the wall limit.
+    fn run_relayed(&mut self, request: RunRequest, relay: Relay) -> Result<Measurements>;
 }

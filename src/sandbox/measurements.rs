@@ -125,7 +125,7 @@ pub enum StopReason {
     Output,
     Scratch,
     /// The program exceeded no limit, but the other side of an interactive test had already decided
-    /// the verdict.
+    /// the verdict, or nobody wanted the rest of a relayed output.
     AlreadyDecided,
 }
 

@@ -22,7 +22,8 @@ pub struct Setup {
 pub enum Order {
     /// Asks for an empty scratch folder. The next run finds whatever the judge puts there.
     Scratch,
-    /// Starts a run. The file descriptors for stdin and stdout come with this message.
+    /// Starts a run. The file descriptors for stdin and stdout come with this message, and in a
+    /// relayed run also one for stderr.
     Run(RunRequest),
     /// Kills the program for this reason, if it is still running.
     Stop(StopReason),
@@ -43,6 +44,8 @@ pub enum Reply {
     Finished(Measurements),
     /// The answer to `Order::WatchPipe`. The run goes on.
     PipeClosed,
+    /// The program of a relayed run has begun to wait for input. The run goes on.
+    AwaitsInput,
     /// The program could not be executed, and this was the `errno`.
     NotStarted(i32),
     /// The helper itself failed, with this message.

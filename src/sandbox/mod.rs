@@ -30,6 +30,8 @@ mod machine;
 mod machine_limits;
 mod measurements;
 mod messages;
+mod relay;
+mod relay_input;
 mod request;
 mod stdin;
 
@@ -41,4 +43,6 @@ pub use level::{Protections, SandboxLevel};
 pub use machine::{max_stack_size, total_memory};
 pub use machine_limits::{LimitKind, MachineLimit, raise_soft_limits};
 pub use measurements::{CapturedStream, Denial, Measurements, StopReason, Termination};
+pub use relay::{OutputSink, OutputStream, Relay};
+pub use relay_input::RelayedInput;
 pub use request::{CRASH_REPORT_FILE, LaunchSpec, RunLimits, RunRequest};

@@ -53,6 +53,9 @@ pub struct RunRequest {
     /// Whether the judge is the reader of stdout. If so, time that the program spends blocked on a
     /// full pipe is the judge's fault, and does not count towards the wall limit.
     pub judge_reads: bool,
+    /// Whether the judge reads stderr too, and may write stdin while the program runs. Time that the
+    /// program spends waiting for either does not count towards the wall limit.
+    pub is_relayed: bool,
     /// The machine's limits to watch for. If there are any, the program is stopped at each of its
     /// system calls, which makes it slower.
     pub watched_limits: Vec<MachineLimit>,
@@ -69,6 +72,7 @@ impl RunRequest {
             merge_stderr: false,
             stack_limit: None,
             judge_reads: true,
+            is_relayed: false,
             watched_limits: Vec::new(),
             may_be_malformed: false,
         }

@@ -3,6 +3,7 @@
 
 mod answer_saver;
 pub mod doctor;
+pub mod exec;
 pub mod export;
 pub mod generate;
 pub mod grade;

@@ -19,6 +19,10 @@ mod compatibility;
 mod conformance;
 mod display;
 mod docs;
+#[cfg(confinable)]
+mod exec;
+#[cfg(confinable)]
+mod exec_terminal;
 mod exercises;
 #[cfg(confinable)]
 mod export;

@@ -1,6 +1,7 @@
 //! The commands. The doc comments in this file are the text of `--help`.
 
 pub mod common;
+pub mod exec;
 pub mod export;
 pub mod grade;
 pub mod listen;
@@ -15,6 +16,7 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand};
 
 use common::Common;
+use exec::ExecArguments;
 use export::{AutogradeArguments, ExportArguments};
 use grade::GradeArguments;
 use listen::ListenArguments;
@@ -48,6 +50,9 @@ pub enum Command {
     #[command(override_usage = "ojudge run [OPTIONS] [PROBLEM] <SUBMISSION>
        ojudge run [OPTIONS] <PROBLEM> -- <COMMAND>...")]
     Run(RunArguments),
+    /// Run a program under limits on any input, and show its output, time and memory
+    #[command(override_usage = "ojudge exec [OPTIONS] <SUBMISSION | -- COMMAND...>")]
+    Exec(ExecArguments),
     /// Have the server at OJUDGE_SERVER judge a source file or folder, with the token in OJUDGE_TOKEN
     Submit(SubmitArguments),
     /// Receive problems and contests from the browser extension Competitive Companion

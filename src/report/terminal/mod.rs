@@ -4,12 +4,14 @@
 
 mod diagnostic;
 mod doctor;
+mod exec;
 mod export;
 mod failure;
 mod generate;
 mod grading;
 mod harden;
 mod listen;
+mod live_output;
 mod matrix;
 mod problems;
 mod stress;
@@ -21,12 +23,14 @@ mod verify;
 
 pub use diagnostic::{error, note, warning};
 pub use doctor::diagnosis;
+pub use exec::executed;
 pub use export::exported;
 pub use failure::{SavedFiles, checked, is_stderr_cut, test_explanation};
 pub use generate::generated;
 pub use grading::{graded, preview};
 pub use harden::hardened;
 pub use listen::{listening, received};
+pub use live_output::LiveOutput;
 pub use problems::{initialised, listing, problem};
 pub use stress::stressed;
 #[cfg(feature = "server")]

@@ -43,7 +43,7 @@ use super::measurements::Measurements;
 use super::messages::{Order, Reply, Setup};
 use super::{LaunchSpec, Protections, RunRequest, SandboxLevel};
 use context::IoContext;
-use monitor::RunMonitor;
+use monitor::{RelayedStreams, RunMonitor};
 use process_tree::ProcessTree;
 use scratch::Scratch;
 use spawn::StandardStreams;
@@ -149,19 +149,25 @@ impl SessionServer {
         Ok(())
     }
 
-    /// Runs the program once. `descriptors` must be its stdin and its stdout.
+    /// Runs the program once. `descriptors` must be its stdin and its stdout, and in a relayed run
+    /// its stderr.
     fn run(
         &mut self,
         channel: &Channel,
         request: &RunRequest,
-        descriptors: Vec<OwnedFd>,
+        mut descriptors: Vec<OwnedFd>,
     ) -> io::Result<Reply> {
+        let relayed_stderr = descriptors.pop_if(|_| request.is_relayed);
         let [stdin, stdout] = descriptors.try_into().map_err(|_| {
             io::Error::other("the program's streams did not arrive; too many files may be open")
         })?;
         self.scratch.begin_run(request.limits.scratch)?;
         let (stderr_reader, stderr_writer) = io::pipe().or_cannot("create a pipe")?;
-        let stderr = if request.merge_stderr { stdout.try_clone()? } else { stderr_writer.into() };
+        let stderr = match relayed_stderr {
+            Some(stderr) => stderr,
+            None if request.merge_stderr => stdout.try_clone()?,
+            None => stderr_writer.into(),
+        };
         let streams = StandardStreams { stdin, stdout, stderr };
 
         let (program, started) = match self.spawn_with_retries(request, &streams) {
@@ -179,16 +185,12 @@ impl SessionServer {
         };
 
         // The helper closes its copies of the streams, so that whoever is at the other end notices
-        // when the program closes them. It keeps a stdout that the judge reads, in order to see
-        // when that pipe is full.
-        drop(streams.stdin);
-        drop(streams.stderr);
-        let stdout = if request.judge_reads {
-            Some(streams.stdout)
-        } else {
-            drop(streams.stdout);
-            None
-        };
+        // when the program closes them. It keeps those that lead to the judge, in order to see
+        // when the program has to wait for the judge.
+        let StandardStreams { stdin, stdout, stderr } = streams;
+        let relayed = RelayedStreams { stdin, stderr, waiting_samples: 0 };
+        let relayed = request.is_relayed.then_some(relayed);
+        let stdout = request.judge_reads.then_some(stdout);
 
         self.tree.begin_run(program, request);
         let monitor = RunMonitor {
@@ -199,6 +201,7 @@ impl SessionServer {
             sampling_interval: monitor::sampling_interval(&self.launch),
             clock: wall_clock::WallClock::since(started),
             stdout,
+            relayed,
             idle_samples: None,
             watched_pipe: None,
             starvation: StarvationMeter::start(),

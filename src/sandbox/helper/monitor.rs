@@ -4,7 +4,7 @@ use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::time::{Duration, Instant};
 
-use rustix::process::Resource;
+use rustix::process::{Pid, Resource};
 
 use super::poll::{is_pipe_full, wait_until_readable};
 use super::proc;
@@ -44,12 +44,21 @@ pub struct RunMonitor<'a> {
     pub clock: WallClock,
     /// The writing end of the program's stdout, if the judge reads that pipe.
     pub stdout: Option<OwnedFd>,
+    pub relayed: Option<RelayedStreams>,
     /// How many samples in a row have found the program waiting for input. This is `None` until
     /// the judge asks for the program to be stopped when it is idle.
     pub idle_samples: Option<u32>,
     /// The inode number of a pipe whose closing the judge has asked to be told of.
     pub watched_pipe: Option<u64>,
     pub starvation: StarvationMeter,
+}
+
+/// The helper's copies of the other two streams, in a relayed run.
+pub struct RelayedStreams {
+    pub stdin: OwnedFd,
+    pub stderr: OwnedFd,
+    /// How many samples in a row have found the program waiting for input that has not come.
+    pub waiting_samples: u32,
 }
 
 impl RunMonitor<'_> {
@@ -172,6 +181,23 @@ impl RunMonitor<'_> {
         }
     }
 
+    /// In a relayed run, stops the wall clock while the program waits for input that has not come
+    /// yet, or for its stderr to be read.
+    fn skip_waiting_for_relay(&mut self, processes: &[Pid]) {
+        let Some(relayed) = &mut self.relayed else { return };
+        let [has_input] = wait_until_readable([Some(relayed.stdin.as_fd())], Duration::ZERO);
+        let awaits_input = !has_input && proc::is_waiting_for_input(processes);
+        if awaits_input || is_pipe_full(&relayed.stderr) {
+            self.clock.skip();
+        }
+        relayed.waiting_samples =
+            if awaits_input { relayed.waiting_samples.saturating_add(1) } else { 0 };
+        if relayed.waiting_samples == MIN_IDLE_SAMPLES {
+            // If the judge has left, the next read of the channel finds that out.
+            _ = self.channel.send(&Reply::AwaitsInput, &[]);
+        }
+    }
+
     /// Takes one sample, and returns the reason to stop the program, if there is one.
     fn sample_and_check_limits(&mut self) -> Option<StopReason> {
         let processes = self.tree.sample(self.limits.memory);
@@ -187,6 +213,7 @@ impl RunMonitor<'_> {
             // If the judge has left, the next read of the channel finds that out.
             _ = self.channel.send(&Reply::PipeClosed, &[]);
         }
+        self.skip_waiting_for_relay(&processes);
         let scratch_bytes = self.scratch.used_bytes(&processes);
         let stats = &self.tree.stats;
         // What an interactor loses after the submission has ended cannot have delayed the submission.

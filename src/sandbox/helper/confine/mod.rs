@@ -29,8 +29,8 @@ mod start;
 mod tracer;
 mod visible_files;
 
-use std::io;
-use std::os::fd::OwnedFd;
+use std::io::{self, IsTerminal};
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
 use rustix::process::Pid;
@@ -129,12 +129,33 @@ impl Confinement {
     fn update_ruleset(&mut self, scratch: &Scratch) -> io::Result<()> {
         let is_up_to_date = self.ruleset_generation == Some(scratch.generation());
         if self.protections.landlock_abi.is_some() && !is_up_to_date {
-            let mut writable = scratch.writable_folders();
-            writable.push(Path::new("/dev/null"));
-            self.ruleset = Some(landlock::build_ruleset(&self.readable, &writable)?);
+            self.ruleset = Some(self.build_ruleset(scratch, &[])?);
             self.ruleset_generation = Some(scratch.generation());
         }
         Ok(())
+    }
+
+    fn build_ruleset(&self, scratch: &Scratch, terminals: &[PathBuf]) -> io::Result<OwnedFd> {
+        let mut writable = scratch.writable_folders();
+        writable.push(Path::new("/dev/null"));
+        writable.extend(terminals.iter().map(PathBuf::as_path));
+        landlock::build_ruleset(&self.readable, &writable)
+    }
+
+    /// If the judge has made terminals for a relayed run, returns rules that also let the program
+    /// reopen those, as `/dev/stdin` does.
+    fn ruleset_with_terminals(
+        &self,
+        scratch: &Scratch,
+        streams: &StandardStreams,
+    ) -> io::Result<Option<OwnedFd>> {
+        let terminals: Vec<PathBuf> = [&streams.stdin, &streams.stdout]
+            .into_iter()
+            .filter(|stream| stream.is_terminal())
+            .map(|stream| format!("/proc/self/fd/{}", stream.as_raw_fd()).into())
+            .collect();
+        let is_needed = self.ruleset.is_some() && !terminals.is_empty();
+        is_needed.then(|| self.build_ruleset(scratch, &terminals)).transpose()
     }
 
     /// Starts the program in the sandbox, and returns its process id.
@@ -146,7 +167,9 @@ impl Confinement {
         streams: &StandardStreams,
     ) -> io::Result<Pid> {
         self.update_ruleset(scratch)?;
-        let ruleset = self.ruleset.as_ref();
+        let for_this_run =
+            if request.is_relayed { self.ruleset_with_terminals(scratch, streams)? } else { None };
+        let ruleset = for_this_run.as_ref().or(self.ruleset.as_ref());
         let should_trace = self.protections.traced;
         self.starter.start(launch, request, scratch.path(), streams, ruleset, should_trace)
     }

@@ -1,0 +1,53 @@
+//! Builds a program and runs it once, for the `exec` command. Nothing checks its output.
+
+use crate::judge::{
+    Job, PrepareOptions, RelayedRun, UserStreams, prepare, run_relayed, select_and_compile,
+};
+use crate::model::{Compilation, Limits, ProgramSpec, Result, Verdict};
+use crate::problem::Problem;
+
+pub struct Executed {
+    /// The name of the submission, as the user knows it.
+    pub submission: String,
+    pub compilation: Compilation,
+    pub limits: Limits,
+    /// The name of the sandbox level.
+    pub sandbox: &'static str,
+    /// It is `None` after a compile error.
+    pub run: Option<RelayedRun>,
+}
+
+impl Executed {
+    /// Returns how the program failed, if it did. It is never `AC`.
+    pub fn verdict(&self) -> Option<Verdict> {
+        match &self.run {
+            Some(run) => run.failure.as_ref().map(|failure| failure.verdict),
+            None => Some(Verdict::CompileError),
+        }
+    }
+}
+
+/// `problem` has no tests, and gives only the limits, the named files and the rules for building.
+/// `open_streams` is called once the program has been built.
+pub fn exec<'a>(
+    job: &Job,
+    problem: Problem,
+    submission: &ProgramSpec,
+    open_streams: impl FnOnce() -> Result<UserStreams<'a>>,
+) -> Result<Executed> {
+    let prepared = prepare(job, problem, &PrepareOptions::default())?;
+    let problem = prepared.definition();
+    let compiled = select_and_compile(job, &prepared, submission)?;
+    let compilation = compiled.build.compilation;
+    let run = match &compiled.build.program {
+        Some(program) => Some(run_relayed(job, problem, program, open_streams()?)?),
+        None => None,
+    };
+    Ok(Executed {
+        submission: compiled.name,
+        limits: problem.limits_for_language(compilation.language.as_deref(), problem.limits),
+        compilation,
+        sandbox: job.sandbox_level()?.name(),
+        run,
+    })
+}
