@@ -17,6 +17,7 @@ mod server;
 mod stress;
 mod timing;
 mod verifying;
+mod watching;
 
 use bench_dir::BenchDir;
 
@@ -35,6 +36,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("incremental", verifying::unchanged_problems),
     ("single", judging::single_test),
     ("compile", judging::compilation),
+    ("watch", watching::from_save_to_verdict),
     ("java", runtimes::java),
     ("python", runtimes::python),
     ("stress", stress::inputs_per_second),

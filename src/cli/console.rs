@@ -70,6 +70,12 @@ impl Console {
         self.bytes(&json::document(body).into_bytes().into())
     }
 
+    /// Allows one more JSON document, with warnings of its own. `run --watch` prints one for each run.
+    pub fn start_next_document(&self) {
+        self.warnings.lock().clear();
+        self.has_printed_document.store(false, Ordering::SeqCst);
+    }
+
     pub fn bytes(&self, data: &Data) -> Result<()> {
         self.progress.lock().clear();
         let mut stdout = io::stdout().lock();

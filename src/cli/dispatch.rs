@@ -10,7 +10,9 @@ use super::app::App;
 use super::arguments::{Arguments, Command};
 use super::console::Console;
 use super::exit::Exit;
-use super::{exec, export, grade, harden, inspect, listen, one_input, problem_sets, run, stress};
+use super::{
+    exec, export, grade, harden, inspect, listen, one_input, problem_sets, run, stress, watch,
+};
 use crate::model::{Error, Result};
 use crate::problem::schema;
 use crate::report::{json, terminal};
@@ -22,6 +24,7 @@ pub fn dispatch(arguments: Arguments, console: Arc<Console>) -> Result<Exit> {
     }
     let app = &App::new(arguments.common, console);
     match arguments.command {
+        Command::Run(arguments) if arguments.watch => watch::watch(app, &arguments),
         Command::Run(arguments) => run::run(app, arguments),
         #[cfg(feature = "server")]
         Command::Submit(arguments) => super::submit::submit(app, arguments),

@@ -42,6 +42,7 @@ mod stress;
 #[cfg(feature = "server")]
 mod submit;
 mod user_files;
+mod watch;
 #[cfg(feature = "server")]
 mod worker;
 

@@ -8,7 +8,9 @@ use super::job::Job;
 use crate::language::Language;
 use crate::model::{Digest, Error, ProgramSpec, Result};
 use crate::problem::Problem;
-use crate::program::{Build, BuildContext, Program, Recipe, build_with_calls, with_hook_in_source};
+use crate::program::{
+    Build, BuildContext, PostponedWork, Program, Recipe, build_with_calls, with_hook_in_source,
+};
 use crate::submission::names::ProblemNames;
 use crate::submission::{
     Choice, ChoiceBasis, SelectedProgram, Selection, SourceSet, select_from_spec,
@@ -100,6 +102,12 @@ pub fn compile_hello(job: &Job, language: &Language) -> Result<(PathBuf, Build)>
     job.engine.builder.build_hello(language, build_context(job, &[]))
 }
 
+/// Does a precompilation that a build has postponed, unless it has been done since.
+pub fn precompile(job: &Job, work: &PostponedWork) -> Result<()> {
+    let _slot = job.engine.scheduler.take_slot(&job.cancellation)?;
+    job.engine.builder.precompile(work, build_context(job, &[]))
+}
+
 pub(super) fn build_context<'a>(job: &'a Job, unreadable: &'a [PathBuf]) -> BuildContext<'a> {
     BuildContext {
         sandbox: &*job.engine.sandbox,
@@ -107,6 +115,7 @@ pub(super) fn build_context<'a>(job: &'a Job, unreadable: &'a [PathBuf]) -> Buil
         events: &job.events,
         unreadable,
         expects_many_builds: job.expects_many_builds,
+        notes: job.build_notes.as_deref(),
     }
 }
 

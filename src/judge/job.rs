@@ -7,6 +7,7 @@ use super::parallel::parallel_map;
 use super::scheduler::Scheduler;
 use crate::language::Languages;
 use crate::model::{Cancellation, Event, EventSink, Result, Stage};
+use crate::program::BuildNotes;
 use crate::sandbox::SandboxLevel;
 use crate::storage::Cache;
 
@@ -18,13 +19,21 @@ pub struct Job {
     pub(super) cancellation: Cancellation,
     pub(super) events: EventSink,
     pub(super) expects_many_builds: bool,
+    pub(super) build_notes: Option<Arc<BuildNotes>>,
     /// If it is set, it limits the threads of `parallel_map` in place of the engine's scheduler.
     thread_limit: Option<Arc<Scheduler>>,
 }
 
 impl Job {
     pub fn new(engine: Arc<Engine>, cancellation: Cancellation, events: EventSink) -> Self {
-        Self { engine, cancellation, events, expects_many_builds: false, thread_limit: None }
+        Self {
+            engine,
+            cancellation,
+            events,
+            expects_many_builds: false,
+            build_notes: None,
+            thread_limit: None,
+        }
     }
 
     /// Returns the same job, told that it will compile about `count` programs. If those are many,
@@ -56,8 +65,13 @@ impl Job {
         Self { events, ..self.clone() }
     }
 
+    /// Returns a job for one version of a program that is being edited. It has a cancellation of its
+    /// own, and its builds fill in `notes`.
+    pub fn for_one_edit(&self, cancellation: Cancellation, notes: Arc<BuildNotes>) -> Self {
+        Self { cancellation, build_notes: Some(notes), ..self.clone() }
+    }
+
     /// Returns the same job with another listener.
-    #[cfg(feature = "server")]
     pub fn with_listener(&self, events: EventSink) -> Self {
         Self { events, ..self.clone() }
     }

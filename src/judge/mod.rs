@@ -70,7 +70,7 @@ pub use calls::languages_with_calls;
 pub use choose::with_only_samples;
 pub use compile::{
     CompiledSubmission, compile_for_tests, compile_hello, compile_jury_program, compile_program,
-    find_recipe,
+    find_recipe, precompile,
 };
 pub use crash_kind::VAGUE_CRASH_KINDS;
 pub use empty_program::try_calls_on_empty_programs;
@@ -96,7 +96,7 @@ pub use run_keys::{JuryKeys, ValidationKeys, open_records, submission_keys};
 pub use run_records::{RecordedOutput, RunCounts, RunRecords};
 pub use runner::{RunInput, Runner};
 pub use submission_result::score_submission;
-pub use submission_run::{JudgeOptions, StopPolicy, judge_compiled};
+pub use submission_run::{FirstTest, JudgeOptions, StopPolicy, judge_compiled};
 pub use testlib::can_write_report;
 pub use verdict::Author;
 pub use worker::{ReferenceFailure, TestOptions, TestWorker};

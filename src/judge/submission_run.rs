@@ -35,6 +35,16 @@ pub struct JudgeOptions<'a> {
     pub record_transcript: bool,
     /// Whether to do the same for each failed test that a contestant sees in full.
     pub record_sample_transcripts: bool,
+    pub first_test: Option<FirstTest<'a>>,
+}
+
+/// A test to start before the others. That never changes the submission's result, in which the test
+/// may even be skipped.
+#[derive(Clone, Copy)]
+pub struct FirstTest<'a> {
+    pub name: &'a str,
+    /// It is called as soon as the test has ended, without waiting for the tests before it.
+    pub report: &'a (dyn Fn(&TestResult) + Sync),
 }
 
 /// When to stop running tests. The remaining ones get `SKIP`.
@@ -169,8 +179,47 @@ impl<'a> SubmissionRun<'a> {
                 step(&mut worker, index)?;
             }
         }
-        self.job.parallel_map(test_count, new_worker, step, |()| false)?;
+        let first = self.options.first_test.and_then(|first| {
+            Some((self.problem.tests().iter().position(|test| test.name == first.name)?, first))
+        });
+        match first {
+            None => _ = self.job.parallel_map(test_count, new_worker, step, |()| false)?,
+            Some((index, first)) => self.run_starting_with(index, first, &step)?,
+        }
         Ok(self.results.lock().take())
+    }
+
+    /// Runs the test at `first_index`, and then calls `step` on each of the others.
+    fn run_starting_with(
+        &self,
+        first_index: usize,
+        first: FirstTest,
+        step: &(dyn Fn(&mut TestWorker<'a>, usize) -> Result<()> + Sync),
+    ) -> Result<()> {
+        let first_error = OnceLock::new();
+        let work = |worker: &mut TestWorker<'a>, position: usize| match position {
+            0 => match self.result_of(worker, first_index) {
+                Ok(result) => {
+                    (first.report)(&result);
+                    self.record(first_index, result)
+                }
+                Err(error) => {
+                    _ = first_error.set(error);
+                    Ok(())
+                }
+            },
+            _ if position <= first_index => step(worker, position - 1),
+            _ => step(worker, position),
+        };
+        let new_worker = || TestWorker::new(self.job, self.problem);
+        self.job.parallel_map(self.problem.tests().len(), new_worker, work, |()| false)?;
+        // In the usual order, a test that is skipped cannot cause an error.
+        match first_error.into_inner() {
+            Some(error) if self.results.lock().finished().len() < self.problem.tests().len() => {
+                Err(error)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Returns the result of one test. The test is only run if no result is known for it or for a

@@ -25,14 +25,18 @@ struct LanguagesFile {
 }
 
 fn user_file() -> Option<PathBuf> {
-    let config_folder = user_folder("XDG_CONFIG_HOME", ".config")?;
-    Some(config_folder.join("languages.yaml")).filter(|path| path.exists())
+    Languages::user_file_path().filter(|path| path.exists())
 }
 
 /// If two languages have the same extension, the one that is earlier in this list gets it.
 pub struct Languages(Vec<Language>);
 
 impl Languages {
+    /// Returns where the user's `languages.yaml` is, or would be.
+    pub fn user_file_path() -> Option<PathBuf> {
+        Some(user_folder("XDG_CONFIG_HOME", ".config")?.join("languages.yaml"))
+    }
+
     /// Returns the built-in languages alone.
     pub fn built_in() -> Result<Self> {
         Self::from_json(BUILT_IN)

@@ -29,7 +29,6 @@ impl Cancellation {
     }
 
     /// Sets the flag. The job's running programs are killed, and it returns `Error::Cancelled`.
-    #[cfg(any(test, feature = "server"))]
     pub fn cancel(&self) {
         if !self.is_cancelled.swap(true, Ordering::SeqCst) {
             // The socket is empty and both of its ends are open, so this write cannot fail.

@@ -130,6 +130,43 @@ impl FoundProblem {
         }
     }
 
+    /// Returns the files that describe the problem, or the zip that it is in. Some may not exist.
+    pub fn main_files(&self) -> Vec<PathBuf> {
+        match self.format {
+            _ if self.folder_on_disk().is_none() => Vec::from_iter(self.origin.clone()),
+            ProblemFormat::Native => {
+                let answers = format!("{}expected.yaml", self.prefix_of_generated_files());
+                vec![self.path.clone(), self.path.with_file_name(answers)]
+            }
+            ProblemFormat::Icpc => vec![self.path.join(".timelimit")],
+            ProblemFormat::Polygon => vec![self.path.join(polygon::PROBLEM_FILE)],
+            ProblemFormat::Loose | ProblemFormat::UnusableZip(_) => Vec::new(),
+        }
+    }
+
+    /// Returns the folder of the problem's files, unless it is bundled or zipped.
+    pub fn folder_on_disk(&self) -> Option<&Path> {
+        match self.format {
+            _ if self.unpacked.is_some() => None,
+            ProblemFormat::UnusableZip(_) => None,
+            ProblemFormat::Native => self.path.parent(),
+            _ => Some(&self.path),
+        }
+    }
+
+    /// Returns whether `file`, which is in the problem's folder, may hold settings of an ICPC package.
+    pub fn has_settings_in(&self, file: &Path) -> bool {
+        let extension = file.extension().unwrap_or_default();
+        matches!(self.format, ProblemFormat::Icpc)
+            && ["yaml", "yml", "ini"].iter().any(|known| extension == *known)
+    }
+
+    /// A file with another name than `problem.yaml` may share its folder with other problems, so the
+    /// names of the files that are generated for it start with its id.
+    fn prefix_of_generated_files(&self) -> String {
+        if has_standard_name(&self.path) { String::new() } else { format!("{}.", self.id) }
+    }
+
     /// Reads the problem from disk. No program is built or run.
     pub fn load(&self) -> Result<Problem> {
         let open = |path: &Path| {
@@ -137,15 +174,8 @@ impl FoundProblem {
         };
         let mut problem = match &self.format {
             ProblemFormat::Native => {
-                // A file with another name may share its folder with other problems, so the names
-                // of the files that are generated for it start with its id.
-                let prefix = if has_standard_name(&self.path) {
-                    String::new()
-                } else {
-                    format!("{}.", self.id)
-                };
                 let folder = open(self.path.parent().unwrap_or(&self.path))?;
-                native::load(&self.id, folder, &self.path, &prefix)?
+                native::load(&self.id, folder, &self.path, &self.prefix_of_generated_files())?
             }
             ProblemFormat::Icpc => icpc::load(&self.id, open(&self.path)?, self.listed_time_limit)?,
             ProblemFormat::Polygon => polygon::load(&self.id, open(&self.path)?)?,

@@ -8,8 +8,11 @@ use serde::Serialize;
 
 use super::compiler::Compiler;
 use super::context::BuildContext;
-use super::dependencies::{changed_outside_headers, record_outside_headers, sources_to_compile};
+use super::dependencies::{
+    changed_outside_headers, outside_headers, record_outside_headers, sources_to_compile,
+};
 use super::jvm;
+use super::notes::PostponedWork;
 use super::precompile::{Precompiler, find_precompiled};
 use super::runnable::{Build, Program, RunCommand};
 use super::script_copy::ScriptCopy;
@@ -44,6 +47,10 @@ impl BuildCache {
         tree: &SourceTree,
         context: BuildContext,
     ) -> Result<Build> {
+        // The next edit will need the precompiled files, even if this build is in the cache.
+        if let Some(notes) = context.notes.filter(|_| compiler.language.prepare.is_some()) {
+            notes.postpone(compiler, tree, context.unreadable);
+        }
         let outcome = self.find_or_compile(compiler, tree, context)?;
         if let CompileOutcome::Failed { exceeded_a_limit: false, .. } = outcome {
             self.require_working_compiler(compiler, context)?;
@@ -61,6 +68,16 @@ impl BuildCache {
         self.build_of(self.find_or_compile(compiler, tree, context)?, compiler, tree, context)
     }
 
+    pub fn precompile(&self, work: &PostponedWork, context: BuildContext) -> Result<()> {
+        let context = BuildContext {
+            unreadable: &work.unreadable,
+            expects_many_builds: true,
+            notes: None,
+            ..context
+        };
+        self.precompiler.folder_for(&work.compiler, &work.tree, &self.cache, context).map(drop)
+    }
+
     fn build_of(
         &self,
         outcome: CompileOutcome,
@@ -70,6 +87,9 @@ impl BuildCache {
     ) -> Result<Build> {
         let mut build = match outcome {
             CompileOutcome::Compiled(entry) => {
+                if let Some(notes) = context.notes {
+                    notes.add_headers(outside_headers(entry.path()));
+                }
                 load_build(entry, compiler, tree, &self.cache, context)?
             }
             CompileOutcome::Failed { log, .. } => Build::failed(Some(&compiler.language.id), log),

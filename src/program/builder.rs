@@ -13,6 +13,7 @@ use super::compiler_run::COMPILATION_STOPPED;
 use super::context::BuildContext;
 use super::dependencies::included_files;
 use super::hints::{encoding_hint, has_void_main, warning_hint};
+use super::notes::PostponedWork;
 use super::runnable::{Build, Program};
 use super::toolchain::{FileStamp, Toolchain};
 use super::toolchains::Toolchains;
@@ -112,6 +113,11 @@ impl Builder {
         let hello = SourceTree::of_text(&language.hello, language);
         let build = self.builds.compile(&compiler, &hello, context)?;
         Ok((compiler.toolchains[0].tool.clone(), build))
+    }
+
+    /// Does a precompilation that a build has postponed, unless it has been done since.
+    pub fn precompile(&self, work: &PostponedWork, context: BuildContext) -> Result<()> {
+        self.builds.precompile(work, context)
     }
 
     /// Fails if this machine lacks a toolchain that the program needs. Anything else that is wrong
@@ -243,6 +249,9 @@ impl Builder {
         }
         if let Some((_, tree)) = failed_trees.first().filter(|_| sources.single_file.is_some()) {
             let wanted = included_files(&self.compiler(self.language_of(sources))?, tree, context)?;
+            if let Some((notes, folder)) = context.notes.zip(sources.parent_folder.as_ref()) {
+                notes.add_headers(wanted.iter().map(|name| folder.join(name)));
+            }
             if let Some(extended) = with_headers(sources, wanted)? {
                 return self.try_sets_of_sources(&extended, compile, context);
             }

@@ -19,6 +19,7 @@ use crate::submission::SourceTree;
 /// How many processes a compiler may have at once.
 const MAX_PROCESSES: u32 = 128;
 
+#[derive(Clone)]
 pub struct Compiler {
     pub language: Language,
     /// The language's own toolchain comes first, followed by those that it needs.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::notes::BuildNotes;
 use crate::model::{Cancellation, EventSink};
 use crate::sandbox::Sandbox;
 
@@ -16,4 +17,6 @@ pub struct BuildContext<'a> {
     pub unreadable: &'a [PathBuf],
     /// Whether the job has so many programs to build that precompiling pays from the first one.
     pub expects_many_builds: bool,
+    /// If it is set, builds record their headers there, and leave any precompiling for later.
+    pub notes: Option<&'a BuildNotes>,
 }

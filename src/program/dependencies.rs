@@ -71,6 +71,12 @@ pub fn changed_outside_headers(entry: &Path) -> Option<Digest> {
     Some(stamp_of(lines.map(Path::new))).filter(|current| current.to_string() != recorded)
 }
 
+/// Returns the paths of the outside headers of the build at `entry`.
+pub fn outside_headers(entry: &Path) -> Vec<PathBuf> {
+    let text = fs::read_to_string(entry.join(OUTSIDE_HEADERS_FILE)).unwrap_or_default();
+    text.lines().skip(1).map(PathBuf::from).collect()
+}
+
 /// Returns the digest of the outside headers as they were when the build at `entry` was made.
 pub fn recorded_outside_headers(entry: &Path) -> Option<String> {
     let text = fs::read_to_string(entry.join(OUTSIDE_HEADERS_FILE)).ok()?;

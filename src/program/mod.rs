@@ -15,6 +15,7 @@ mod hints;
 mod identity;
 mod jvm;
 mod launch;
+mod notes;
 mod placeholders;
 mod precompile;
 mod probe;
@@ -41,6 +42,7 @@ pub use crash_hooks::{
 };
 pub use elf::Elf;
 pub use hints::encoding_hint;
+pub use notes::{BuildNotes, PostponedWork};
 pub use placeholders::{Placeholders, usual_heap};
 pub use recipe::Recipe;
 pub use runnable::{Build, MisfitKind, Program};

@@ -51,6 +51,10 @@ impl Precompiler {
         if !context.expects_many_builds && !count_use(&key, work.at_use, cache)? {
             return Ok(None);
         }
+        if let Some(notes) = context.notes {
+            notes.postpone(compiler, tree, context.unreadable);
+            return Ok(None);
+        }
         // Compiling without the files takes no longer than waiting for them.
         if !self.in_progress.lock().insert(key.clone()) {
             return Ok(None);

@@ -68,7 +68,7 @@ impl Toolchain {
 /// Identifies one version of a file on this machine, without reading it. Hashing a whole compiler
 /// would take longer than judging a test. A stamp only goes into keys of things that this machine
 /// built or measured, and never into the digest of a problem or a submission.
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 pub struct FileStamp {
     path: OsString,
     inode: u64,

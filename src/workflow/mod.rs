@@ -15,3 +15,4 @@ pub mod public;
 pub mod run;
 pub mod stress;
 pub mod verify;
+pub mod watch;

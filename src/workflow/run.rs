@@ -6,6 +6,7 @@ use crate::model::{Data, Event, ProgramSpec, Result, SubmissionResult};
 use crate::problem::{Problem, TestFilter};
 
 /// What to judge a submission on.
+#[derive(Clone)]
 pub enum RunTests {
     /// Those of the problem's tests that pass the filter.
     Chosen(TestFilter),

@@ -78,4 +78,6 @@ mod verdicts;
 mod verify;
 mod verify_groups;
 mod verify_incremental;
+#[cfg(target_os = "linux")]
+mod watch;
 mod zips;

@@ -29,6 +29,9 @@ pub struct RunArguments {
     /// Take every answer from the reference, and show both times
     #[arg(long)]
     pub live: bool,
+    /// Run again whenever the source, its headers or the tests are saved
+    #[arg(long)]
+    pub watch: bool,
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,

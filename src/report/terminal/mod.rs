@@ -20,6 +20,7 @@ mod submission;
 mod table;
 mod text;
 mod verify;
+mod watch;
 
 pub use diagnostic::{error, note, warning};
 pub use doctor::diagnosis;
@@ -37,3 +38,4 @@ pub use stress::stressed;
 pub use submission::submission_with_hidden_tests;
 pub use submission::{Verbosity, submission};
 pub use verify::{verified, verified_summary};
+pub use watch::{early_failure, run_cancelled, run_heading, waiting_for_changes};

@@ -13,6 +13,8 @@ mod programs;
 #[cfg(all(feature = "server", confinable))]
 mod server;
 mod skipping;
+#[cfg(target_os = "linux")]
+mod terminal;
 mod test_dir;
 #[cfg(confinable)]
 mod test_user;
@@ -33,6 +35,8 @@ pub use programs::*;
 #[cfg(all(feature = "server", confinable))]
 pub use server::*;
 pub use skipping::*;
+#[cfg(target_os = "linux")]
+pub use terminal::*;
 pub use test_dir::*;
 #[cfg(confinable)]
 pub use test_user::*;

@@ -1,0 +1,43 @@
+//! What builds record for a job that will build the same program again after each edit.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use parking_lot::Mutex;
+
+use super::compiler::Compiler;
+use crate::submission::SourceTree;
+
+#[derive(Default)]
+pub struct BuildNotes {
+    headers: Mutex<BTreeSet<PathBuf>>,
+    postponed: Mutex<Vec<PostponedWork>>,
+}
+
+/// A precompilation that a build has left for later, so that its own result comes sooner.
+pub struct PostponedWork {
+    pub(super) compiler: Compiler,
+    pub(super) tree: SourceTree,
+    pub(super) unreadable: Vec<PathBuf>,
+}
+
+impl BuildNotes {
+    /// Returns the absolute paths of the headers that a compiler has named, whether they exist or
+    /// not. It leaves out those that were given to the compiler without its asking.
+    pub fn take_headers(&self) -> BTreeSet<PathBuf> {
+        std::mem::take(&mut self.headers.lock())
+    }
+
+    pub fn take_postponed(&self) -> Vec<PostponedWork> {
+        std::mem::take(&mut self.postponed.lock())
+    }
+
+    pub(super) fn add_headers(&self, paths: impl IntoIterator<Item = PathBuf>) {
+        self.headers.lock().extend(paths);
+    }
+
+    pub(super) fn postpone(&self, compiler: &Compiler, tree: &SourceTree, unreadable: &[PathBuf]) {
+        let (compiler, tree) = (compiler.clone(), tree.clone());
+        self.postponed.lock().push(PostponedWork { compiler, tree, unreadable: unreadable.into() });
+    }
+}
