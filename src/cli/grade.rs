@@ -30,6 +30,7 @@ pub fn grade(app: &App, arguments: &GradeArguments) -> Result<Exit> {
         layout: arguments.layout.as_ref().or(config.layout.as_ref()).map_or("auto", String::as_str),
         encoding: arguments.overrides.encoding,
         language: arguments.language.as_deref(),
+        is_judged_here: arguments.database.is_none(),
         roster: roster.as_ref(),
         config,
     };

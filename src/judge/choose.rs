@@ -80,11 +80,23 @@ pub fn compile_best_candidate(
         return missing_toolchain.map_or_else(|| compile(0), |(_, error)| Err(error));
     }
     let best_behaviour = trials.iter().map(|trial| trial.behaviour).max();
+    let yields = |trial: &Trial| selection.best[trial.index()].rank.yields();
+    let is_outdone = |trial: &Trial| {
+        let names_the_problem = selection.best[trial.index()].rank.names_the_problem;
+        let is_broken_helper = trial.behaviour == Behaviour::Fails && !names_the_problem;
+        let does_better = |rival: &Trial| {
+            rival.samples_passed > trial.samples_passed
+                || (is_broken_helper && rival.behaviour == Behaviour::Works)
+        };
+        !yields(trial) && trials.iter().filter(|rival| yields(rival)).any(does_better)
+    };
+    // A candidate in a `secondary` language only wins against the others by doing better.
+    let outdone: Vec<usize> = trials.iter().filter(|it| is_outdone(it)).map(Trial::index).collect();
     // The sort is stable, so candidates that do equally well stay in the order of their ranks.
     trials.sort_by_key(|trial| {
         let firm_rank = firm_rank(trial.index());
-        let is_ruled_out =
-            trial.is_idle() && best_behaviour > Some(trial.behaviour.max(Behaviour::Fails));
+        let is_ruled_out = outdone.contains(&trial.index())
+            || (trial.is_idle() && best_behaviour > Some(trial.behaviour.max(Behaviour::Fails)));
         std::cmp::Reverse((!is_ruled_out, firm_rank, trial.samples_passed, trial.behaviour))
     });
     let basis = basis_of_choice(selection, &trials);
@@ -103,6 +115,9 @@ pub fn compile_best_candidate(
 /// Returns whether the names leave no doubt that one candidate, and not the other, was meant.
 fn is_clearly_before(selection: &Selection, first: usize, second: usize) -> bool {
     let (first, second) = (&selection.best[first].rank, &selection.best[second].rank);
+    if second.yields() && !first.yields() {
+        return first.names_the_problem || !second.names_the_problem;
+    }
     // Of `sum.c` and `sum_final.c`, either may be the version to judge.
     let is_doubtful = first.has_doubtful_name || second.names_the_problem;
     second.is_of_lower_kind_than(first) || (first.firm > second.firm && !is_doubtful)

@@ -28,6 +28,16 @@ const JVM_EXCEPTIONS: &str = "\
     NoSuchFileException NullPointerException NumberFormatException StackOverflowError \
     StringIndexOutOfBoundsException UnsupportedOperationException";
 const JAVASCRIPT_EXCEPTIONS: &str = "RangeError ReferenceError SyntaxError TypeError";
+const CSHARP_EXCEPTIONS: &str = "\
+    ArgumentException ArgumentNullException ArgumentOutOfRangeException DivideByZeroException \
+    FileNotFoundException FormatException IndexOutOfRangeException InvalidCastException \
+    InvalidOperationException KeyNotFoundException NullReferenceException OverflowException";
+const RUBY_EXCEPTIONS: &str = "\
+    ArgumentError EOFError FrozenError IndexError KeyError LoadError NameError NoMethodError \
+    RangeError RuntimeError TypeError ZeroDivisionError";
+const PHP_EXCEPTIONS: &str = "ArgumentCountError DivisionByZeroError TypeError ValueError";
+const PASCAL_EXCEPTIONS: &str =
+    "EAccessViolation EConvertError EDivByZero EInOutError EIntOverflow ERangeError EZeroDivide";
 const CPP_EXCEPTIONS: &str = "\
     std::invalid_argument std::length_error std::logic_error std::out_of_range std::runtime_error";
 
@@ -55,7 +65,11 @@ fn exceptions_of(language: &Language) -> &'static str {
     match id.as_str() {
         "python" | "python2" => PYTHON_EXCEPTIONS,
         "java" | "kotlin" => JVM_EXCEPTIONS,
-        "javascript" => JAVASCRIPT_EXCEPTIONS,
+        "javascript" | "typescript" => JAVASCRIPT_EXCEPTIONS,
+        "csharp" => CSHARP_EXCEPTIONS,
+        "pascal" => PASCAL_EXCEPTIONS,
+        "php" => PHP_EXCEPTIONS,
+        "ruby" => RUBY_EXCEPTIONS,
         "cpp" => CPP_EXCEPTIONS,
         _ => "",
     }
@@ -85,8 +99,11 @@ fn contains(data: &Data, text: &str) -> io::Result<bool> {
 fn reported_exception(line: &str, known: &'static str) -> Option<&'static str> {
     let name = match line.strip_prefix("terminate called after throwing an instance of ") {
         Some(quoted) => quoted.trim_matches('\''),
+        // Ruby ends the line with the name in parentheses.
+        None if known == RUBY_EXCEPTIONS => line.strip_suffix(')')?.rsplit_once(" (")?.1,
         None => {
-            let report = line.strip_prefix("Exception in thread \"main\" ").unwrap_or(line);
+            let starts = ["Exception in thread \"main\" ", "Fatal error: Uncaught "];
+            let report = starts.iter().find_map(|start| line.strip_prefix(start)).unwrap_or(line);
             report.split(':').next()?.rsplit('.').next()?
         }
     };
@@ -106,6 +123,18 @@ mod tests {
             Some("ValueError")
         );
         assert_eq!(reported_exception(java, JVM_EXCEPTIONS), Some("InputMismatchException"));
+        for (line, known, name) in [
+            (
+                "a.rb:1:in `/': divided by 0 (ZeroDivisionError)",
+                RUBY_EXCEPTIONS,
+                "ZeroDivisionError",
+            ),
+            ("Fatal error: Uncaught TypeError: f() in a.php:3", PHP_EXCEPTIONS, "TypeError"),
+            ("System.FormatException: Input string", CSHARP_EXCEPTIONS, "FormatException"),
+            ("EDivByZero: Division by zero", PASCAL_EXCEPTIONS, "EDivByZero"),
+        ] {
+            assert_eq!(reported_exception(line, known), Some(name));
+        }
         assert_eq!(reported_exception(cpp, CPP_EXCEPTIONS), Some("std::out_of_range"));
     }
 

@@ -42,7 +42,15 @@ pub fn reports_out_of_memory(stderr: &CapturedStream, languages: &[&Language]) -
 /// Returns the line that names the cause of a crash. Some runtimes print it first and follow it
 /// with a long trace, so it would not be among the last lines that a report shows.
 pub fn crash_cause(stderr: &CapturedStream) -> Option<String> {
-    let starts = ["SUMMARY: ", THREAD_EXCEPTION, "panic: ", "fatal error: "];
+    let starts = [
+        "SUMMARY: ",
+        THREAD_EXCEPTION,
+        "panic: ",
+        "fatal error: ",
+        "Fatal error: ",
+        "[ERROR] FATAL UNHANDLED EXCEPTION: ",
+        "Runtime error ",
+    ];
     find_line(stderr, |line| starts_with_any(line, &starts))
 }
 

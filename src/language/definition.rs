@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
+use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::model::BuildRules;
@@ -70,6 +71,12 @@ language_keys! {
     reads: Vec<String>,
     /// Text that the main file of a program contains, such as `fn main`.
     main_marker: String,
+    /// A regular expression that matches in a file which can start a program. Without it, such a
+    /// file is one with a function `main`, or any file of an interpreted language.
+    main_pattern: String,
+    /// Whether its files often lie beside a program in another language. They then yield to that
+    /// program, and a `#!` line that names another interpreter is obeyed.
+    secondary: bool,
     /// Whether each source file must be named after its public class, as in Java.
     class_files: bool,
     /// Whether a source that is not UTF-8 is read as Latin-1, as its compiler would on Windows.
@@ -289,6 +296,12 @@ impl Language {
 
     pub fn source_extensions(&self) -> &[String] {
         if self.sources.is_empty() { &self.extensions } else { &self.sources }
+    }
+
+    /// Returns whether `text` matches `main_pattern`, or `None` if the language has no such pattern.
+    pub fn matches_main_pattern(&self, text: &str) -> Option<bool> {
+        let pattern = Some(&self.main_pattern).filter(|pattern| !pattern.is_empty())?;
+        Some(Regex::new(pattern).ok()?.is_match(text))
     }
 
     pub fn is_source(&self, path: &Path) -> bool {

@@ -301,7 +301,7 @@ languages:
       # Node would otherwise look for one in every folder above.
       package.json: "{}\n"
       # Node would otherwise hold output in memory whenever the pipe is full, and lose it on exit.
-      .startup.cjs: "for (const stream of [process.stdout, process.stderr]) stream._handle?.setBlocking?.(true);\n"
+      .startup.cjs: &blocking_output "for (const stream of [process.stdout, process.stderr]) stream._handle?.setBlocking?.(true);\n"
     compile: [/bin/sh, -c, 'for source do "$0" --check "$source" || exit; done', "{tool}", "{sources}"]
     run: ["{tool}", --require, "{build}/.startup.cjs", "--stack-size={stack_kib}", "--max-old-space-size={heap_mib}", "--max-semi-space-size={heap_mib/32}", "{build}/{main}"]
     out_of_memory:
@@ -312,3 +312,225 @@ languages:
       - "RangeError: Array buffer allocation failed"
     hello: |
       console.log("hello");
+
+  typescript:
+    name: TypeScript
+    secondary: true
+    extensions: [ts]
+    tools: [tsc]
+    needs: [javascript]
+    # From version 7 on, the compiler is a native program in a package of its own.
+    reads: [package.json, node_modules/@typescript, ../@typescript]
+    single_file: solution.ts
+    main_pattern: '\S'
+    files:
+      .startup.cjs: *blocking_output
+      .compile.cjs: |
+        const fs = require("fs");
+        const [tsc, main, ...flags] = process.argv.slice(2);
+        // These errors may only be due to the gaps in .node.d.ts, or to a program's own such declarations.
+        const excused = [
+          /^\.node\.d\.ts/,
+          /error TS(2688|2694|2709):/,
+          /error TS2(305|339|503|551|614|724):.*(NodeJS|'(typeof import\()?"(fs|readline)")/,
+          /error TS2(300|403|451):.*'(require|module|exports|process|console|Buffer|performance)'/,
+        ];
+        function compile(module, type) {
+          const compilerOptions = {
+            module, target: "es2022", lib: ["esnext"], types: [], strict: false, esModuleInterop: true,
+            skipLibCheck: true, inlineSourceMap: true, useDefineForClassFields: false, pretty: false,
+          };
+          fs.writeFileSync("package.json", JSON.stringify({ type }));
+          fs.writeFileSync(".tsconfig.json", JSON.stringify({ compilerOptions, files: [main, ".node.d.ts"] }));
+          const log = fs.openSync(".messages", "w");
+          const run = require("child_process").spawnSync(tsc, ["-p", ".tsconfig.json", ...flags], { stdio: [0, log, log] });
+          const messages = fs.readFileSync(".messages", "utf8").split(/^(?=\S)/m).filter(Boolean);
+          const errors = messages.filter((message) => !excused.some((pattern) => pattern.test(message)));
+          if (run.status !== 0 && messages.length === 0) errors.push(`tsc failed: ${run.error ?? run.signal ?? run.status}\n`);
+          return run.status === 0 ? "" : errors.join("");
+        }
+        let errors = compile("commonjs", "commonjs");
+        // A top-level `await` and `import.meta` are only allowed in an ES module.
+        if (/error TS1(343|378|432):/.test(errors)) errors = compile("es2022", "module");
+        if (!errors && !fs.existsSync(main.replace(/ts$/, "js"))) errors = "tsc made no program\n";
+        fs.writeFileSync(2, errors);
+        process.exitCode = errors ? 1 : 0;
+      # This takes the place of @types/node. Only the ways to read input have exact types.
+      .node.d.ts: |
+        interface Buffer extends Uint8Array {
+          toString(encoding?: string, start?: number, end?: number): string;
+          slice(start?: number, end?: number): any;
+          subarray(start?: number, end?: number): any;
+          indexOf(value: any, start?: number): number;
+          [member: string]: any;
+        }
+        type BufferEncoding = string;
+        declare namespace NodeJS {}
+        declare var Buffer: { from(...values: any[]): Buffer; alloc(...values: any[]): Buffer; concat(...values: any[]): Buffer; [member: string]: any };
+        interface NodeInput extends AsyncIterable<any> {
+          on(event: string, listener: (...values: any[]) => any): this;
+          [member: string]: any;
+        }
+        declare var process: { stdin: NodeInput; argv: string[]; exit(code?: number): never; [member: string]: any };
+        declare var require: any, module: any, exports: any, global: any, console: any, performance: any;
+        declare var setTimeout: any, setInterval: any, setImmediate: any, queueMicrotask: any;
+        declare var clearTimeout: any, clearInterval: any, clearImmediate: any, URL: any;
+        declare var __dirname: string, __filename: string;
+        declare function structuredClone<T>(value: T): T;
+        declare function atob(text: string): string;
+        declare function btoa(text: string): string;
+        declare class TextDecoder { constructor(...values: any[]); decode(...values: any[]): string }
+        declare class TextEncoder { encode(text?: string): Uint8Array; encodeInto(text: string, target: Uint8Array): any }
+        interface ImportMeta { [member: string]: any }
+        declare module "fs" {
+          function readFileSync(file: any, options: string | { encoding: string; flag?: string }): string;
+          function readFileSync(file: any, options?: any): Buffer;
+        }
+        declare module "readline" {
+          interface Interface extends AsyncIterable<string> {
+            on(event: string, listener: (line: string) => any): this;
+            once(event: string, listener: (line: string) => any): this;
+            question(prompt: string, listener: (line: string) => any): void;
+            [member: string]: any;
+          }
+          function createInterface(...options: any[]): Interface;
+        }
+        declare module "node:fs" { export * from "fs" }
+        declare module "node:readline" { export * from "readline" }
+        declare module "*";
+    compile: ["{javascript.tool}", .compile.cjs, "{tool}", "{main}", "{flags}"]
+    # In a longer trace, Node's own frames would push the program's line out of the report.
+    run: ["{javascript.tool}", --require, "{build}/.startup.cjs", --enable-source-maps, --stack-trace-limit=4, "--stack-size={stack_kib}", "--max-old-space-size={heap_mib}", "--max-semi-space-size={heap_mib/32}", "{build}/{stem}.js"]
+    hello: |
+      console.log("hello");
+
+  csharp:
+    name: C#
+    secondary: true
+    extensions: [cs]
+    tools: [mcs]
+    reads: [/etc/mono/config, /etc/mono/4.5, etc/mono]
+    main_pattern: '\bMain\s*\('
+    code_pages: true
+    # With `-pathmap`, a trace does not name the folder of the build.
+    compile: [/bin/sh, -c, 'exec "$0" "-pathmap:$PWD=." "$@"', "{tool}", -optimize+, -debug, -unsafe, "-codepage:utf8", "-define:ONLINE_JUDGE", "-r:System.Numerics", "-out:program.exe", "{sources}"]
+    # Mono would otherwise try to share its counters through /dev/shm.
+    compile_environment: {MONO_DISABLE_SHARED_AREA: "1"}
+    keep: [program.exe, program.exe.mdb]
+    run: ["{bin}/mono", --debug, "{build}/program.exe"]
+    environment:
+      MONO_DISABLE_SHARED_AREA: "1"
+      MONO_GC_PARAMS: "major=marksweep,max-heap-size={heap_mib}m"
+      # After a crash of the runtime, Mono would otherwise start a debugger and write a report.
+      MONO_DEBUG: no-gdb-backtrace
+    out_of_memory:
+      - "[ERROR] FATAL UNHANDLED EXCEPTION: System.OutOfMemoryException"
+      - "Error: Garbage collector could not allocate"
+    hello: |
+      class Hello { static void Main() { System.Console.WriteLine("hello"); } }
+
+  haskell:
+    name: Haskell
+    secondary: true
+    extensions: [hs]
+    tools: [ghc]
+    needs: [c]
+    reads: [/var/lib/ghc/package.conf.d]
+    single_file: solution.hs
+    main_pattern: '(?m)^main\b'
+    # ghc has to be told if the module that has `main` is not called Main.
+    compile:
+      - /bin/sh
+      - -c
+      - |
+        module=$(sed -n 's/^module[[:space:]][[:space:]]*\([[:alnum:]_.]*\).*/\1/p' "$1" | tail -n 1)
+        exec "$0" -main-is "${module:-Main}.main" "$@"
+      - "{tool}"
+      - "{main}"
+      - -O2
+      - -v0
+      - -DONLINE_JUDGE
+      - -rtsopts=ignore
+      - "-i{folder}"
+      - -outputdir
+      - .objects
+      - -o
+      - program
+    compile_time: 60s
+    keep: [program]
+    run: ["{build}/program"]
+    # The runtime reserves half of its maximum for copying, even for arrays, which it never copies.
+    # From 15% of that maximum on, it compacts the heap in place.
+    environment: {GHCRTS: "-M{heap_mib*2/1}m -c15 -A{heap_mib/32}m"}
+    out_of_memory: ["program: Heap exhausted", "program: out of memory", "program: Out of memory"]
+    hello: |
+      main = putStrLn "hello"
+
+  pascal:
+    name: Pascal
+    secondary: true
+    extensions: [pas, dpr, lpr, pp]
+    tools: [fpc]
+    reads: [/etc/fpc*, etc/fpc.cfg]
+    # A file named like a standard unit would hide that unit from itself.
+    single_file: solution.pas
+    # After any comments, a program starts with one of these words, and a unit does not.
+    main_pattern: '(?i)\A(\s|\{[^}]*\}|\(\*([^*]|\*+[^*)])*\*+\)|//.*\n)*(program|uses|label|const|type|var|procedure|function|begin)\b'
+    compile: ["{tool}", -Mdelphi, -O2, -Sgic, -gl, -Xs-, -l-, -v0ew, -dONLINE_JUDGE, -FE., -oprogram, "{flags}", "{main}"]
+    versions: [-Mdelphi, -Mobjfpc -Sh, -Mfpc -Sh, -Mtp]
+    keep: [program]
+    run: ["{build}/program"]
+    out_of_memory: [Runtime error 203 at, "EOutOfMemory: "]
+    hello: |
+      begin writeln('hello') end.
+
+  ruby:
+    name: Ruby
+    secondary: true
+    extensions: [rb]
+    tools: [ruby]
+    probe: [--disable-gems, -rrbconfig, -e, "puts RbConfig.ruby, RbConfig::CONFIG['prefix']"]
+    reads: [/var/lib/gems]
+    files:
+      # Ruby's own report starts with the name of a file, so `out_of_memory` could not match it.
+      .startup.rb: |
+        at_exit { STDERR.puts "#{$!.class}: out of memory" if NoMemoryError === $! || SystemStackError === $! }
+    compile: [/bin/sh, -c, 'for source do "$0" --disable-gems -c "$source" >/dev/null || exit; done', "{tool}", "{sources}"]
+    run: ["{tool}", -r, "{build}/.startup.rb", "{build}/{main}"]
+    environment:
+      RUBY_THREAD_VM_STACK_SIZE: "{memory_bytes}"
+      RUBY_THREAD_MACHINE_STACK_SIZE: "{memory_bytes}"
+      # These are how much may be allocated between two collections. Ruby's own go up to 128 MiB.
+      RUBY_GC_MALLOC_LIMIT: "{memory_bytes/32}"
+      RUBY_GC_MALLOC_LIMIT_MAX: "{memory_bytes/16}"
+      RUBY_GC_OLDMALLOC_LIMIT: "{memory_bytes/32}"
+      RUBY_GC_OLDMALLOC_LIMIT_MAX: "{memory_bytes/16}"
+      # By default, the old objects may double before any of them are collected.
+      RUBY_GC_HEAP_OLDOBJECT_LIMIT_FACTOR: "1.3"
+      RUBY_GC_HEAP_GROWTH_FACTOR: "1.4"
+    out_of_memory: ["NoMemoryError: out of memory", "SystemStackError: out of memory", "[FATAL] failed to allocate memory"]
+    hello: |
+      puts "hello"
+
+  php:
+    name: PHP
+    secondary: true
+    extensions: [php]
+    tools: [php]
+    # The files that load the installed extensions are in the folders above the scanned one.
+    probe: [-n, -r, 'echo PHP_BINARY, "\n"; for ($folder = PHP_CONFIG_FILE_SCAN_DIR; strpos($folder = dirname($folder), "php");) echo $folder, "\n";']
+    reads: [conf.d, mods-available, /etc/php.d]
+    files:
+      # This takes the place of the machine's php.ini.
+      .php.ini: |
+        memory_limit = -1
+        display_errors = stderr
+        display_startup_errors = Off
+        log_errors = Off
+        error_reporting = E_ALL & ~E_DEPRECATED
+        xdebug.mode = off
+    compile: [/bin/sh, -c, 'for source do "$0" -n -d display_errors=stderr -l "$source" >/dev/null || exit; done', "{tool}", "{sources}"]
+    run: ["{tool}", -c, "{build}/.php.ini", "{build}/{main}"]
+    out_of_memory: ["mmap() failed: [12]", "Fatal error: Out of memory", "Fatal error: Allowed memory size of"]
+    hello: |
+      <?php echo "hello\n";

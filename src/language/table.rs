@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use regex_lite::Regex;
 use serde::Deserialize;
 
 use super::definition::{Language, LanguageEntry, has_extension};
@@ -56,7 +57,9 @@ impl Languages {
         if let Some(path) = user_file() {
             let document = Document::read(&path)?;
             document.require_format(FORMAT)?;
-            languages.merge(document.deserialize()?);
+            let file = document.deserialize()?;
+            languages.remove_those_replaced_by(&file);
+            languages.merge(file);
             for language in &languages.0 {
                 let location = || document.locate(document.root.key("languages").key(&language.id));
                 languages.validate(language).map_err(|error| error.at(location()))?;
@@ -86,6 +89,20 @@ impl Languages {
         warnings
     }
 
+    /// The `secondary` languages were not always built in, so users have definitions of their own,
+    /// which must not inherit any keys. Such a definition has both `tools` and `run`, and has the
+    /// id or the name of the built-in language.
+    fn remove_those_replaced_by(&mut self, file: &LanguagesFile) {
+        for (id, entry) in &file.languages {
+            if entry.tools.is_some() && entry.run.is_some() {
+                let names = || [id].into_iter().chain(&entry.name);
+                self.0.retain(|known| {
+                    !known.secondary || !names().any(|name| has_id_or_name(known, name))
+                });
+            }
+        }
+    }
+
     /// A new language, or one whose `extensions` are set, moves to the front of the list. That
     /// lets a user take an extension away from a built-in language.
     fn merge(&mut self, file: LanguagesFile) {
@@ -107,6 +124,10 @@ impl Languages {
                 return Err(Error::invalid(format!("the language `{id}` has no `{key}`")));
             }
         }
+        if !language.main_pattern.is_empty() {
+            Regex::new(&language.main_pattern)
+                .map_err(|error| Error::invalid(format!("`main_pattern`: {error}")))?;
+        }
         for id in &language.needs {
             self.named(id)?;
         }
@@ -122,10 +143,7 @@ impl Languages {
 
     /// Returns the language that has this id or name, in any letter case.
     pub fn named(&self, name: &str) -> Result<&Language> {
-        let is_meant = |language: &&Language| {
-            language.id.eq_ignore_ascii_case(name) || language.name.eq_ignore_ascii_case(name)
-        };
-        self.0.iter().find(is_meant).ok_or_else(|| {
+        self.0.iter().find(|language| has_id_or_name(language, name)).ok_or_else(|| {
             let ids: Vec<&str> = self.all().iter().map(|language| language.id.as_str()).collect();
             Error::invalid(format!("unknown language `{name}`"))
                 .help(format!("the languages are {}", ids.join(", ")))
@@ -150,7 +168,8 @@ impl Languages {
     }
 
     /// Returns the language of a source file. A `#!` line can override the extension, as
-    /// `#!/usr/bin/python2` does for a `.py` file.
+    /// `#!/usr/bin/python2` does for a `.py` file. It can also make the file a script, which has no
+    /// language.
     pub fn detect(&self, name: &Path, content: &Data) -> Option<&Language> {
         let is_on_shebang_line = |language: &&Language| {
             !language.shebang.is_empty()
@@ -158,11 +177,24 @@ impl Languages {
                 && shebang_command(content)
                     .is_some_and(|words| words[0].to_string_lossy().contains(&language.shebang))
         };
-        self.0.iter().find(is_on_shebang_line).or_else(|| self.by_extension(name))
+        let language = self.0.iter().find(is_on_shebang_line).or_else(|| self.by_extension(name));
+        language
+            .filter(|language| !language.secondary || !asks_for_other_command(content, language))
     }
 
     /// Returns whether a file of this name is a header in any language.
     pub fn is_header(&self, name: &Path) -> bool {
         self.0.iter().any(|language| has_extension(name, &language.headers))
     }
+}
+
+fn has_id_or_name(language: &Language, name: &str) -> bool {
+    language.id.eq_ignore_ascii_case(name) || language.name.eq_ignore_ascii_case(name)
+}
+
+/// Returns whether a file has a `#!` line with anything but the language's own interpreter on it.
+fn asks_for_other_command(content: &Data, language: &Language) -> bool {
+    let Some(words) = shebang_command(content) else { return false };
+    let is_named = |tool: &String| Path::new(tool).file_name() == Path::new(&words[0]).file_name();
+    words.len() > 1 || !language.tools.iter().any(is_named)
 }

@@ -208,7 +208,10 @@ fn load_build(
     placeholders.set_prepared(precompiled.as_ref().map(CacheEntry::path), run_options);
     let mut own_names = Vec::new();
     if let Some((built, own)) = &tree.renamed {
-        own_names.push((folder.join(built), own.clone()));
+        // An executable knows its source only by the name that the compiler was given.
+        let is_executable = language.run.first().is_some_and(|word| word.starts_with("{build}"));
+        let is_bare = is_executable && language.secondary;
+        own_names.push((if is_bare { built.clone() } else { folder.join(built) }, own.clone()));
     }
     own_names.push((folder.join(""), PathBuf::new()));
     let script_copy = ScriptCopy::of(language, tree, &folder).map(Arc::new);

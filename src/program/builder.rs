@@ -359,7 +359,7 @@ impl Builder {
         }
         // A package's own driver may start processes, as to keep its data from the submission.
         let has_driver = sources.included_files().iter().any(|(name, _)| language.is_source(name));
-        if sources.rules.overwrites && has_driver {
+        if (sources.rules.overwrites && has_driver) || sources.is_script() {
             language.processes = language.processes.max(WRAPPER_PROCESSES);
         }
         if sources.has_build_scripts {
@@ -394,12 +394,18 @@ impl Builder {
 
 /// Returns the other languages whose tools a program's `build` script names.
 fn languages_named_by_build(sources: &SourceSet) -> Vec<&'static str> {
-    const TOOLS: [(&str, &str); 5] = [
+    const TOOLS: [(&str, &str); 11] = [
         ("rust", "rustc"),
         ("go", "go"),
         ("java", "javac"),
         ("kotlin", "kotlinc"),
         ("javascript", "node"),
+        ("csharp", "mcs"),
+        ("haskell", "ghc"),
+        ("pascal", "fpc"),
+        ("php", "php"),
+        ("ruby", "ruby"),
+        ("typescript", "tsc"),
     ];
     let script = sources.files.iter().find(|file| file.name == Path::new("build"));
     let text = script.map_or(&[][..], |script| &script.content);

@@ -86,6 +86,9 @@ pub fn why_script_is_refused(selected: &SelectedProgram, rules: &BuildRules) -> 
     let language = match without_version(interpreter).as_str() {
         "sh" => "bash".into(),
         "node" => "javascript".into(),
+        "runghc" | "runhaskell" => "haskell".into(),
+        "instantfpc" => "pascal".into(),
+        "ts-node" | "tsx" => "typescript".into(),
         other => other.to_owned(),
     };
     let text = format!("the problem allows only {}, not {language}\n", allowed.join(", "));

@@ -115,6 +115,7 @@ impl Compiler {
         let sources = tree.compiled.iter().map(|name| as_argument(name)).collect();
         placeholders.set_words("sources", sources);
         placeholders.set("main", as_argument(&tree.main));
+        placeholders.set("stem", tree.main.with_extension(""));
         placeholders.set("folder", Path::new(".").join(tree.main.parent().unwrap_or(&tree.main)));
         placeholders
     }

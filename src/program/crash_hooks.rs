@@ -5,7 +5,7 @@
 //! quote the same words from a contestant's output. So the hooks in `hooks/` write a word to the
 //! `CRASH_REPORT_FILE`, and runtimes that have a setting for it are told to abort.
 //!
-//! The hooks for Python and Node are installed through the environment, so they also reach a script,
+//! The hooks for Python, Node and Ruby are installed through the environment, so they also reach a script,
 //! a command, and whatever those start.
 
 use std::ffi::{OsStr, OsString};
@@ -21,13 +21,43 @@ use crate::storage::{Cache, CacheArea, CacheEntry, create_file};
 use crate::submission::SelectedProgram;
 
 const NODE_HOOK: &str = "hook.cjs";
-pub const SCRIPT_HOOKS: [(&str, &str); 2] = [
+pub const SCRIPT_HOOKS: [(&str, &str); 3] = [
     ("sitecustomize.py", include_str!("hooks/sitecustomize.py")),
     (NODE_HOOK, include_str!("hooks/hook.cjs")),
+    ("ojudge_hook.rb", include_str!("hooks/ojudge_hook.rb")),
 ];
 pub const JVM_HOOK_CLASS: &str = "OjudgeHook";
 pub const JVM_HOOK: &str = include_str!("hooks/OjudgeHook.java");
 const RUST_HOOK: &str = include_str!("hooks/hook.rs.txt");
+
+/// A hook that is a file of its own, which the compiler builds into the program.
+struct CompiledHook {
+    language_id: &'static str,
+    file_name: &'static str,
+    text: &'static str,
+    flags: &'static [&'static str],
+}
+
+const COMPILED_HOOKS: [CompiledHook; 3] = [
+    CompiledHook {
+        language_id: "csharp",
+        file_name: ".OjudgeHook.cs",
+        text: include_str!("hooks/OjudgeHook.cs"),
+        flags: &["-main:OjudgeHook", ".OjudgeHook.cs"],
+    },
+    CompiledHook {
+        language_id: "haskell",
+        file_name: "ojudge_hook.c",
+        text: include_str!("hooks/ghc_hook.c"),
+        flags: &["ojudge_hook.c"],
+    },
+    CompiledHook {
+        language_id: "pascal",
+        file_name: "ojudgehook.pas",
+        text: include_str!("hooks/ojudgehook.pas"),
+        flags: &["-Fu.", "-FaOjudgeHook"],
+    },
+];
 
 /// What the runtime of a jury program has reported about one run.
 #[derive(Clone, Copy, Debug, Default)]
@@ -102,6 +132,8 @@ impl CrashHooks {
         let node_hook = node_hook.replace('\\', "\\\\").replace('"', "\\\"");
         prepend(launch, "PYTHONPATH", folder.as_os_str(), ":");
         prepend(launch, "NODE_OPTIONS", format!("--require \"{node_hook}\"").as_ref(), " ");
+        prepend(launch, "RUBYLIB", folder.as_os_str(), ":");
+        prepend(launch, "RUBYOPT", "-rojudge_hook".as_ref(), " ");
         prepend(launch, "ASAN_OPTIONS", "abort_on_error=1".as_ref(), ":");
         prepend(launch, "UBSAN_OPTIONS", "abort_on_error=1".as_ref(), ":");
         launch.environment.push(("GOTRACEBACK".into(), "crash".into()));
@@ -127,10 +159,19 @@ fn prepend(launch: &mut LaunchSpec, name: &str, value: &OsStr, separator: &str) 
     }
 }
 
-/// Rust has no way to add a hook to a built program. For a Rust program that may start threads, this
-/// returns copies with the hook in their source, to be tried in order. Any other program has none.
+/// Some languages have no way to add a hook to a built program. For those in `COMPILED_HOOKS`, and
+/// for a Rust program that may start threads, this returns copies with the hook in their source, to
+/// be tried in order. Any other program has none.
 pub fn with_hook_in_source(selected: &SelectedProgram) -> Vec<SelectedProgram> {
     let SelectedProgram::Sources(sources) = selected else { return Vec::new() };
+    let hook = COMPILED_HOOKS.iter().find(|hook| hook.language_id == sources.language.id);
+    // A user's own definition of the language may have another compiler.
+    if let Some(hook) = hook.filter(|_| sources.language.secondary) {
+        let mut sources = (**sources).clone();
+        sources.language.files.insert(hook.file_name.into(), hook.text.into());
+        sources.language.flags.extend(hook.flags.iter().map(|&flag| flag.to_owned()));
+        return vec![SelectedProgram::Sources(Arc::new(sources))];
+    }
     let mentions_spawn = |content: &[u8]| memchr::memmem::find(content, b"spawn").is_some();
     if sources.language.id != "rust"
         || !sources.files.iter().any(|file| mentions_spawn(&file.content))
@@ -173,8 +214,10 @@ mod tests {
 
     #[test]
     fn every_hook_writes_to_the_file_that_the_sandbox_reads() {
-        for hook in [SCRIPT_HOOKS[0].1, SCRIPT_HOOKS[1].1, JVM_HOOK, RUST_HOOK] {
-            assert!(hook.contains(&format!("{CRASH_REPORT_FILE}\"")));
+        let scripts = SCRIPT_HOOKS.map(|(_, text)| text);
+        let compiled = COMPILED_HOOKS.map(|hook| hook.text);
+        for hook in scripts.into_iter().chain(compiled).chain([JVM_HOOK, RUST_HOOK]) {
+            assert!(hook.replace('\'', "\"").contains(&format!("{CRASH_REPORT_FILE}\"")));
         }
     }
 }

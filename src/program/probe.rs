@@ -27,15 +27,16 @@ const OUTPUT_FILE: &str = "printed";
 
 /// Version managers choose a toolchain by the environment variables whose names start with these.
 #[rustfmt::skip]
-const VERSION_VARIABLES: [&str; 12] = [
+const VERSION_VARIABLES: [&str; 14] = [
     "PATH", "HOME", "RUSTUP_", "PYENV_", "ASDF_", "MISE_", "JENV_", "NODENV_", "VOLTA_", "JAVA_HOME",
-    "GO", "PYTHONHOME",
+    "GO", "PYTHONHOME", "RBENV_", "PHPENV_",
 ];
 /// They also look for these files in the current folder, the folders above it, and the home.
 #[rustfmt::skip]
-const VERSION_FILES: [&str; 10] = [
+const VERSION_FILES: [&str; 14] = [
     "rust-toolchain", "rust-toolchain.toml", ".python-version", ".node-version", ".java-version",
     ".tool-versions", "mise.toml", ".rustup/settings.toml", ".pyenv/version", ".jenv/version",
+    ".ruby-version", ".rbenv/version", ".php-version", ".phpenv/version",
 ];
 /// Each of these variables moves a version manager's folder, and with it the file named here.
 const RELOCATED_VERSION_FILES: [(&str, &str); 2] =

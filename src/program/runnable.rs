@@ -221,7 +221,8 @@ impl Program {
     /// Returns the program's language if it runs in an interpreter or a virtual machine.
     pub fn runtime(&self) -> Option<&Language> {
         let RunCommand::OfLanguage { language, .. } = &self.command else { return None };
-        language.run.first()?.ends_with("tool}").then_some(language)
+        let command = language.run.first()?;
+        (command.ends_with("tool}") || command.starts_with("{bin}/")).then_some(language)
     }
 
     /// Returns the program's language if what is executed is a file that its compiler made.
@@ -232,8 +233,9 @@ impl Program {
 
     /// Returns whether the program's runtime is given a maximum heap size.
     pub fn has_heap_limit(&self) -> bool {
-        self.runtime().is_some_and(|language| {
-            language.run.iter().chain(&language.options).any(|word| word.contains("{heap_mib"))
+        self.language_definition().is_some_and(|language| {
+            let words = language.run.iter().chain(&language.options);
+            words.chain(language.environment.values()).any(|word| word.contains("{heap_mib"))
         })
     }
 

@@ -14,9 +14,12 @@ use crate::submission::SourceTree;
 
 /// The word by which the `run` command of an interpreted language names the script.
 const SCRIPT_IN_COMMAND: &str = "{build}/{main}";
-/// The ways in which Python and JavaScript give a script its own path.
-const OWN_PATH_EXPRESSIONS: [&str; 9] = [
+/// The ways in which interpreted languages give a script its own path.
+const OWN_PATH_EXPRESSIONS: [&str; 12] = [
     "__file__",
+    "__FILE__",
+    "__DIR__",
+    "__dir__",
     "argv[0]",
     "sys.path[0]",
     "inspect.get",

@@ -73,7 +73,9 @@ impl Toolchains {
     pub fn of_command(&self, name: &OsStr) -> Result<Option<Toolchain>> {
         let Some(command) = find_on_path(name) else { return Ok(None) };
         let family = without_version(command.file_name().unwrap_or_default());
-        let languages = self.languages()?.all();
+        let mut languages = self.languages()?.all();
+        // The user's own definition of a language comes before a built-in one with the same tool.
+        languages.sort_by_key(|language| language.secondary);
         let has_tool = |language: &&&Language| {
             language.tools.iter().any(|tool| without_version(tool.as_ref()) == family)
         };

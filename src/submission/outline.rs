@@ -178,6 +178,18 @@ fn imports_at(tokens: &[Token]) -> Vec<ImportPath> {
         | [Word("from"), Text(path), ..] => {
             vec![import_of_file(path)]
         }
+        // In PHP, the name of the file may follow an expression, as in `require __DIR__ . "/a.php"`.
+        [
+            Word("require" | "require_relative" | "require_once" | "include" | "include_once"),
+            ..,
+        ] => {
+            let line = tokens.iter().take_while(|token| **token != LineBreak);
+            let mut texts = line.take(4).filter_map(|token| match token {
+                Text(path) => Some(import_of_file(path)),
+                _ => None,
+            });
+            Vec::from_iter(texts.next())
+        }
         _ => Vec::new(),
     }
 }
@@ -199,6 +211,7 @@ mod tests {
                 "a d lib/b",
             ),
             ("#[allow(unused)]\npub mod a; mod b;\nfn f<'a>(mod_c: u8) {}", "a b"),
+            ("require_relative 'lib/a'\nrequire_once __DIR__ . '/b.php';", "b lib/a"),
             ("import (\n\"fmt\"\n\"my/util\"\n)", "fmt my/util"),
         ] {
             let found: Vec<_> =

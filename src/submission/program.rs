@@ -108,6 +108,13 @@ impl SourceSet {
         attempts
     }
 
+    /// Returns whether the main file has a `#!` line and is in a `secondary` language. It keeps the
+    /// processes and the digest that it would have as a script.
+    pub fn is_script(&self) -> bool {
+        let has_shebang = |main: &ProgramFile| main.content.starts_with(b"#!");
+        self.language.secondary && self.files.first().is_some_and(has_shebang)
+    }
+
     /// Returns the names and contents of the files that the problem adds to this program.
     pub fn included_files(&self) -> &[(PathBuf, Data)] {
         self.language.lookup(&self.rules.included).map_or(&[], Vec::as_slice)

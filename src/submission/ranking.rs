@@ -35,8 +35,13 @@ pub struct Rank {
 impl Rank {
     /// Returns whether the file is ranked low for what it is, such as a test, and not only for its name.
     pub fn is_of_lower_kind_than(&self, other: &Self) -> bool {
-        const RULES_OF_KIND: usize = 4;
+        const RULES_OF_KIND: usize = 5;
         self.firm[..RULES_OF_KIND] < other.firm[..RULES_OF_KIND]
+    }
+
+    /// Returns whether the file is in a `secondary` language, and so comes after any that is not.
+    pub fn yields(&self) -> bool {
+        self.firm.first().is_some_and(|(value, _)| *value == 0)
     }
 
     /// Returns the reason of the first rule under which this rank differs from `loser`.
@@ -145,8 +150,11 @@ fn rank_of(file: &SourceFile, rivals: &[&SourceFile], folder_name: &str) -> Rank
         (u64::MAX - file.path.len() as u64, "it is in a higher folder"),
         (as_one_number(file.version_numbers()), "it has the higher number"),
     ];
+    let is_script = matches!(file.kind, SourceKind::Script)
+        || (file.kind.is_in_secondary_language() && !file.yields);
     let mut firm = vec![
-        (matches!(file.kind, SourceKind::Source(_)).into(), "a source comes before a script"),
+        ((!file.yields).into(), "the other is in a language that comes second"),
+        ((!is_script).into(), "a source comes before a script"),
         ((!file.is_named_as_test()).into(), "the other is named as a test"),
         ((!file.is_misplaced).into(), "the other is in another problem's folder"),
         (file.file.origin.is_late.into(), LATE),
@@ -182,10 +190,10 @@ fn rank_of(file: &SourceFile, rivals: &[&SourceFile], folder_name: &str) -> Rank
 }
 
 /// Returns whether one possible main file calls another. That can only happen in interpreted
-/// languages and in Java, because elsewhere a program cannot have two `main` functions.
+/// languages, Java and TypeScript, because elsewhere a program cannot have two `main` functions.
 fn calls(caller: &SourceFile, callee: &SourceFile) -> bool {
     let SourceKind::Source(language) = callee.kind else { return false };
-    (language.is_interpreted() || language.class_files)
+    (language.is_interpreted() || language.class_files || !language.main_pattern.is_empty())
         && caller.is_in(language)
         && caller.base_name() != callee.base_name()
         && caller.uses(callee)

@@ -209,6 +209,9 @@ pub fn generator_digest(spec: &ProgramSpec, selected: &Candidate) -> Result<Dige
         (ProgramSpec::Files(named), SelectedProgram::Sources(sources)) => {
             let mut sources = SourceSet::clone(sources);
             if sources.single_file.is_none() {
+                if sources.is_script() {
+                    return as_script(sources).digest();
+                }
                 sources = read_whole_folder(named, &sources.language)?;
                 sources.files.sort_by_key(|file| file.name != Path::new(&selected.main.name));
                 // The only source of a folder is hashed under its own name.
@@ -223,4 +226,15 @@ pub fn generator_digest(spec: &ProgramSpec, selected: &Candidate) -> Result<Dige
         _ => return program.digest(),
     };
     content.digest().or_invalid(|| format!("cannot read {spec}"))
+}
+
+/// Returns the script that a folder's main file is if its language is not known.
+fn as_script(mut sources: SourceSet) -> SelectedProgram {
+    sources.language = Language::default();
+    for file in &mut sources.files[1..] {
+        file.relevance = Relevance::Resource;
+    }
+    let mut file = sources.files[0].clone();
+    file.name = file.name.file_name().unwrap_or_default().into();
+    SelectedProgram::Script { file, data_files: sources.data_files() }
 }

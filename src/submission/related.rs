@@ -104,8 +104,8 @@ impl Collector<'_> {
         while let Some(&member) = self.members.get(position) {
             let importer = &self.sources[member];
             let mut imports = importer.outline.imports.clone();
-            if self.language.class_files {
-                // Java code can use a class of its own package without importing it.
+            if self.language.class_files || self.language.is_source("a.cs".as_ref()) {
+                // Java and C# can use a class of their own package without importing it.
                 let class_names = self.sources.iter().map(SourceFile::base_name);
                 let mentioned = class_names.filter(|name| importer.outline.words.contains(*name));
                 imports.extend(mentioned.map(|name| vec![name.to_owned()]));

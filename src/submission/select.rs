@@ -94,11 +94,14 @@ fn classify<'a>(
     let mut order: Vec<usize> = (0..files.len()).collect();
     order.retain(|&index| files[index].has_safe_name());
     order.sort_by_key(|&index| files[index].name.components().count());
+    let with_kind =
+        |index: usize| Some((index, SourceKind::of(&files[index], hints.language, languages)?));
+    let mut code: Vec<(usize, SourceKind)> = order.into_iter().filter_map(with_kind).collect();
+    code.sort_by_cached_key(|(index, kind)| kind.yields(&files[*index]));
     let mut sources = Vec::new();
     let mut statuses = vec![FileStatus::NotASource; files.len()];
-    for index in order {
+    for (index, kind) in code {
         let file = &files[index];
-        let Some(kind) = SourceKind::of(file, hints.language, languages) else { continue };
         if sources.len() == MAX_SOURCES {
             statuses[index] = FileStatus::OverLimit;
             continue;
@@ -142,7 +145,11 @@ fn find_main_files(sources: &[SourceFile], hints: &Hints) -> Vec<usize> {
     {
         eligible = vec![named];
     }
-    main_files(sources, &eligible, &hints.source_template.rules)
+    // A file that yields must not displace even a source that seems to have no `main`.
+    let (yielding, others): (Vec<usize>, _) =
+        eligible.iter().partition(|&&index| sources[index].yields);
+    let rules = &hints.source_template.rules;
+    [main_files(sources, &others, rules), main_files(sources, &yielding, rules)].concat()
 }
 
 fn settings_for(main: &SourceFile, hints: &Hints) -> SourceSet {

@@ -8,7 +8,7 @@ use super::names::{
     NameMatch, ProblemNames, folded, match_problem, split_copy_number, stem, words,
 };
 use super::outline::Outline;
-use crate::language::{Language, Languages, script_interpreter};
+use crate::language::{Language, Languages, script_interpreter, shebang_command};
 
 /// Only this many sources of one submission are analysed, because each is compared with the others.
 pub const MAX_SOURCES: usize = 200;
@@ -38,6 +38,10 @@ impl<'a> SourceKind<'a> {
         languages: &'a Languages,
     ) -> Option<Self> {
         let name = &file.name;
+        // TypeScript's files of declarations hold no code.
+        if name.to_string_lossy().ends_with(".d.ts") {
+            return None;
+        }
         let preferred = preferred.filter(|language| language.is_source(name));
         if let Some(language) = preferred.or_else(|| languages.detect(name, &file.content)) {
             return Some(Self::Source(language));
@@ -46,6 +50,16 @@ impl<'a> SourceKind<'a> {
             return Some(Self::Support);
         }
         script_interpreter(name, &file.content).map(|_| Self::Script)
+    }
+
+    pub fn is_in_secondary_language(self) -> bool {
+        matches!(self, Self::Source(language) if language.secondary)
+    }
+
+    /// Returns whether `file`, which is of this kind, comes after the programs of all other kinds.
+    /// With a `#!` line, a source in a `secondary` language ranks as a script does.
+    pub fn yields(self, file: &SubmittedFile) -> bool {
+        self.is_in_secondary_language() && shebang_command(&file.content).is_none()
     }
 }
 
@@ -59,6 +73,9 @@ pub struct SourceFile<'a> {
     pub outline: Outline,
     /// Whether the text contains its language's `main_marker`.
     pub has_main_marker: bool,
+    has_main_function: bool,
+    /// See `SourceKind::yields`.
+    pub yields: bool,
     /// The index of the problem that the file is for, if that can be told.
     pub problem: Option<usize>,
     /// How well the file's own name matches that problem.
@@ -77,12 +94,19 @@ impl<'a> SourceFile<'a> {
         let text = file.start_of_text(MAX_ANALYSED_BYTES);
         let has_main_marker = matches!(kind, SourceKind::Source(language)
             if !language.main_marker.is_empty() && text.contains(&language.main_marker));
+        let outline = Outline::of(&text);
+        let matches_main_pattern = match kind {
+            SourceKind::Source(language) => language.matches_main_pattern(&text),
+            _ => None,
+        };
         let mut source = Self {
             file,
             index,
             path: file.name.iter().map(|part| part.to_string_lossy().into_owned()).collect(),
             kind,
-            outline: Outline::of(&text),
+            has_main_function: matches_main_pattern.unwrap_or(outline.called.contains("main")),
+            yields: kind.yields(file),
+            outline,
             has_main_marker,
             problem: None,
             name_match: None,
@@ -206,7 +230,7 @@ impl<'a> SourceFile<'a> {
     }
 
     pub fn has_main_function(&self) -> bool {
-        self.outline.called.contains("main")
+        self.has_main_function
     }
 
     pub fn has_problem_name(&self) -> bool {

@@ -9,7 +9,7 @@ use crate::judge::{
 };
 use crate::language::Language;
 use crate::model::{Context, Error, Limits, Result, Stage, printable};
-use crate::program::Build;
+use crate::program::{Build, find_on_path};
 use crate::sandbox::{HelperSandbox, Protections, SandboxLevel};
 use crate::submission::SelectedProgram;
 
@@ -19,6 +19,8 @@ pub struct Diagnosis {
     pub chosen: Option<SandboxLevel>,
     /// For each language id, the path of its tool or the reason why it does not work.
     pub languages: Vec<(String, Result<PathBuf>)>,
+    /// The id and the usual tool of those among them that are simply not installed.
+    pub absent: Vec<(String, String)>,
     pub cache: Result<PathBuf>,
 }
 
@@ -41,10 +43,18 @@ pub fn diagnose(job: &Job) -> Result<Diagnosis> {
     if chosen.is_none() {
         languages.clear();
     }
+    let absent = languages.iter().filter(|language| is_absent(language));
+    let absent = absent.map(|language| (language.id.clone(), language.tools[0].clone())).collect();
     let try_one =
         |(): &mut (), language: &&Language| Ok((language.id.clone(), try_language(job, language)));
     let languages = job.run_stage(Stage::TryingLanguages, &languages, || (), try_one)?;
-    Ok(Diagnosis { levels, chosen, languages, cache: job.cache().root().map(PathBuf::from) })
+    let cache = job.cache().root().map(PathBuf::from);
+    Ok(Diagnosis { levels, chosen, languages, absent, cache })
+}
+
+/// A tool that is named by its path was expected to be there, so its absence is a failure.
+fn is_absent(language: &Language) -> bool {
+    language.tools.iter().all(|tool| !tool.contains('/') && find_on_path(tool.as_ref()).is_none())
 }
 
 /// Runs a built-in solver at `level`, on an engine of its own.

@@ -125,6 +125,9 @@ fn assert_documents_are_compatible(prefix: &str) {
         // The harness shows this only if the test fails.
         println!("running {command}");
         let dir = release_fixtures();
+        // The recorded package has a solution in Haskell, which was skipped.
+        let without_haskell = "languages:\n  haskell: {tools: [no-such-compiler]}\n";
+        dir.edit("config/ojudge/languages.yaml", "languages:\n", without_haskell);
         let output = dir.shell(command).assert_exit(exit_code.parse().unwrap());
         let old: Value =
             serde_json::from_str(&dir.read(&format!("documents/{name}.json"))).unwrap();

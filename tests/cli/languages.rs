@@ -86,6 +86,67 @@ fn javascript_gets_the_right_verdicts() {
     assert_language_works("node", "a.js", "", 128);
 }
 
+/// The fixtures of the secondary languages know further words. `library` uses the usual libraries,
+/// `thread` works in a second thread, `endless` recurses forever, and `huge` makes one huge allocation.
+const FURTHER_TESTS: &str = "limits: {time: 20s, memory: 128}
+tests:
+  - {input: library, output: 1024}
+  - {input: thread, output: 200000}
+  - {input: endless, output: none}
+  - {input: huge, output: none}
+  - {name: crash, input: crash, output: none}
+  - {name: spin, input: spin, output: none}
+";
+
+/// Like `assert_language_works`, and also asserts the verdicts for `FURTHER_TESTS`.
+#[track_caller]
+fn assert_secondary_language_works(tool: &str, file: &str, low_memory_mib: u32) {
+    needs!(tool);
+    assert_language_works(tool, file, "", low_memory_mib);
+    let dir = TestDir::with_problem(FURTHER_TESTS);
+    dir.copy_from_checkout("tests/fixtures/languages", "programs");
+    let run = format!("run p programs/{file}");
+    let report = dir.ojudge(&format!("{run} --test spin --time 0.2s --json")).run_report();
+    assert_verdict(&report, "TLE");
+    dir.edit("p/problem.yaml", "  - {name: spin, input: spin, output: none}\n", "");
+    let report = dir.ojudge(&format!("{run} --json -j1")).run_report();
+    assert_eq!(column(&report["tests"], "verdict"), "AC AC MLE MLE RTE", "{report:#}");
+    dir.ojudge(&format!("{run} --test crash"))
+        .assert_exit(1)
+        .assert_prints("on purpose")
+        .assert_stdout_lacks("solution.");
+}
+
+#[test]
+fn csharp_gets_the_right_verdicts() {
+    assert_secondary_language_works("mcs", "a.cs", 32);
+}
+
+#[test]
+fn haskell_gets_the_right_verdicts() {
+    assert_secondary_language_works("ghc", "a.hs", 16);
+}
+
+#[test]
+fn pascal_gets_the_right_verdicts() {
+    assert_secondary_language_works("fpc", "a.pas", 16);
+}
+
+#[test]
+fn php_gets_the_right_verdicts() {
+    assert_secondary_language_works("php", "a.php", 32);
+}
+
+#[test]
+fn ruby_gets_the_right_verdicts() {
+    assert_secondary_language_works("ruby", "a.rb", 32);
+}
+
+#[test]
+fn typescript_gets_the_right_verdicts() {
+    assert_secondary_language_works("tsc", "a.ts", 128);
+}
+
 #[test]
 fn a_garbage_collected_program_is_not_failed_for_its_garbage() {
     needs!("javac", "node");

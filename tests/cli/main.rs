@@ -62,6 +62,8 @@ mod reports;
 mod run_settings;
 mod scoring;
 #[cfg(confinable)]
+mod secondary_languages;
+#[cfg(confinable)]
 mod secrets;
 #[cfg(all(feature = "server", confinable))]
 mod server;

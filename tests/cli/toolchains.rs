@@ -9,6 +9,7 @@ use crate::support::*;
 #[test]
 fn every_compiler_works_under_landlock_too() {
     needs!("g++", "python3", "pypy3", "javac", "kotlinc", "go", "node");
+    needs!("mcs", "ghc", "fpc", "php", "ruby", "tsc");
     needs_both_levels!();
     let report = TestDir::new().ojudge("doctor --json --sandbox landlock").assert_exit(0).json();
     assert_eq!(column(&report["levels"], "ok"), "true true true");
@@ -19,17 +20,24 @@ fn every_compiler_works_under_landlock_too() {
             working.push(text(&language["language"]));
         }
     }
-    assert_eq!(working.join(" "), "c cpp go java javascript kotlin pypy python rust", "{report:#}");
+    let expected = "c cpp csharp go haskell java javascript kotlin pascal php pypy python ruby rust typescript";
+    assert_eq!(working.join(" "), expected, "{report:#}");
 }
 
 #[test]
-fn doctor_says_which_toolchains_are_missing() {
+fn doctor_names_absent_toolchains_in_one_line_and_explains_a_broken_one() {
     let mut dir = TestDir::new();
     dir.set_env("PATH", "/nowhere");
     dir.ojudge("doctor")
         .assert_exit(0)
-        .assert_prints("Kotlin needs kotlinc, which is not on PATH")
-        .assert_prints("install it");
+        .assert_prints("not installed: c (gcc), cpp (g++), csharp (mcs), go, haskell (ghc), java,")
+        .assert_stdout_lacks("not on PATH");
+
+    dir.write_languages_yaml("languages: {ruby: {tools: [/bin/false]}, go: {tools: [/no/go]}}");
+    dir.ojudge("doctor")
+        .assert_exit(0)
+        .assert_prints("Ruby at /bin/false does not work")
+        .assert_prints("Go needs /no/go");
 }
 
 fn put_shims_on_path(dir: &mut TestDir) {

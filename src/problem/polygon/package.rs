@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::languages::language_id;
+use super::languages::language_to_name;
 use super::xml::XmlElement;
 use crate::model::{BuildRules, ProgramPath, ProgramSpec, Result};
 use crate::problem::folder::ProblemFolder;
@@ -22,7 +22,7 @@ impl PolygonPackage<'_> {
         let path = source.require_attribute("path")?;
         let program = self.folder.program(path).map_err(|error| source.add_location(error))?;
         Ok(ProgramSpec::Files(ProgramPath {
-            language: source.attribute("type").and_then(language_id).map(String::from),
+            language: source.attribute("type").and_then(language_to_name).map(String::from),
             rules: self.build_rules.clone(),
             ..program
         }))

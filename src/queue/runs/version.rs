@@ -26,6 +26,7 @@ pub fn toolchain_version(job: &Job, language: &Language) -> Result<Option<String
         "go" => &["{tool}", "version"],
         "java" => &["{tool}", "-XX:-UsePerfData", "-version"],
         "kotlin" => &["{tool}", "-J-XX:-UsePerfData", "-version"],
+        "pascal" => &["{tool}", "-iV"],
         _ => &["{tool}", "--version"],
     };
     let asking = Language {

@@ -17,15 +17,25 @@ pub struct Token<'a> {
 pub struct Syntax {
     extensions: &'static [&'static str],
     keywords: HashSet<&'static str>,
-    /// Whether comments start with `#`. Otherwise they are written as in C.
-    has_hash_comments: bool,
+    comments: Comments,
     /// The quotes of the strings that may span lines.
     long_quotes: &'static [&'static str],
     /// Whether `'` encloses only one character. It may then also stand alone, as in Rust's `'a`.
     has_character_literals: bool,
 }
 
-static SYNTAXES: LazyLock<[Syntax; 8]> = LazyLock::new(|| {
+/// The start and the end of each kind of comment. An empty end is that of the line.
+struct Comments(&'static [(&'static str, &'static str)]);
+
+impl Default for Comments {
+    fn default() -> Self {
+        Self(&[("//", ""), ("/*", "*/")])
+    }
+}
+
+const HASH_COMMENTS: Comments = Comments(&[("#", "")]);
+
+static SYNTAXES: LazyLock<[Syntax; 13]> = LazyLock::new(|| {
     let words = |text: &'static str| text.split_whitespace().collect();
     [
         Syntax {
@@ -47,7 +57,7 @@ static SYNTAXES: LazyLock<[Syntax; 8]> = LazyLock::new(|| {
                 except finally for from global if import in is lambda nonlocal not or pass raise \
                 return try while with yield",
             ),
-            has_hash_comments: true,
+            comments: HASH_COMMENTS,
             long_quotes: &["\"\"\"", "'''"],
             ..Syntax::default()
         },
@@ -95,7 +105,7 @@ static SYNTAXES: LazyLock<[Syntax; 8]> = LazyLock::new(|| {
             ..Syntax::default()
         },
         Syntax {
-            extensions: &["js", "mjs", "cjs"],
+            extensions: &["js", "mjs", "cjs", "ts"],
             keywords: words(
                 "async await break case catch class const continue default delete do else export \
                 extends false finally for function if import in instanceof let new null of return \
@@ -105,9 +115,59 @@ static SYNTAXES: LazyLock<[Syntax; 8]> = LazyLock::new(|| {
             ..Syntax::default()
         },
         Syntax {
+            extensions: &["cs"],
+            keywords: words(
+                "bool break byte case catch char class const continue decimal default do double else \
+                enum false finally for foreach if in int interface long namespace new null out \
+                override private public readonly ref return static string struct switch this throw \
+                true try ulong using var void while",
+            ),
+            has_character_literals: true,
+            ..Syntax::default()
+        },
+        Syntax {
+            extensions: &["hs"],
+            keywords: words(
+                "case class data deriving do else if import in instance let module newtype of \
+                qualified then type where",
+            ),
+            comments: Comments(&[("--", ""), ("{-", "-}")]),
+            has_character_literals: true,
+            ..Syntax::default()
+        },
+        Syntax {
+            extensions: &["pas", "dpr", "lpr", "pp"],
+            keywords: words(
+                "and array begin case const div do downto else end for function if implementation in \
+                interface mod nil not of or procedure program record repeat then to type unit until \
+                uses var while with",
+            ),
+            comments: Comments(&[("//", ""), ("{", "}"), ("(*", "*)")]),
+            ..Syntax::default()
+        },
+        Syntax {
+            extensions: &["rb"],
+            keywords: words(
+                "and begin break case class def do else elsif end ensure false for if in module next \
+                nil not or rescue return self then true unless until when while yield",
+            ),
+            comments: HASH_COMMENTS,
+            ..Syntax::default()
+        },
+        Syntax {
+            extensions: &["php"],
+            keywords: words(
+                "array as break case catch class const continue do echo else elseif false fn for \
+                foreach function global if match new null private public return static switch throw \
+                true try use while",
+            ),
+            comments: Comments(&[("//", ""), ("#", ""), ("/*", "*/")]),
+            ..Syntax::default()
+        },
+        Syntax {
             extensions: &["sh", "bash"],
             keywords: words("case do done elif else esac fi for function if in then until while"),
-            has_hash_comments: true,
+            comments: HASH_COMMENTS,
             ..Syntax::default()
         },
     ]
@@ -151,11 +211,12 @@ impl Syntax {
     }
 
     fn comment_length(&self, rest: &str) -> Option<usize> {
-        if rest.starts_with(if self.has_hash_comments { "#" } else { "//" }) {
+        let (start, end) = self.comments.0.iter().find(|(start, _)| rest.starts_with(start))?;
+        if end.is_empty() {
             return Some(rest.find('\n').unwrap_or(rest.len()));
         }
-        let inside = rest.strip_prefix("/*").filter(|_| !self.has_hash_comments)?;
-        Some(inside.find("*/").map_or(rest.len(), |end| end + "/**/".len()))
+        let inside = rest[start.len()..].find(end);
+        Some(inside.map_or(rest.len(), |length| start.len() + length + end.len()))
     }
 
     fn string_length(&self, rest: &str) -> Option<usize> {

@@ -22,10 +22,15 @@ pub fn diagnosis(diagnosis: &Diagnosis) -> String {
     if let Some(level) = diagnosis.chosen {
         let mut language_rows = Vec::new();
         for (id, tool) in &diagnosis.languages {
-            language_rows.extend(path_rows(id, tool));
+            if diagnosis.absent.iter().all(|(absent, _)| absent != id) {
+                language_rows.extend(path_rows(id, tool));
+            }
         }
         let title = format!("Languages, at the level `{}`", level.name());
         add_section(&mut report, &title, &language_rows);
+        if !diagnosis.absent.is_empty() {
+            report.line(format!("  {}", paint(DIM, absent_line(&diagnosis.absent))));
+        }
     } else {
         let title = "No sandbox works, so no language was tried. Add `--sandbox none` to try them without one.";
         add_section(&mut report, title, &[]);
@@ -33,6 +38,17 @@ pub fn diagnosis(diagnosis: &Diagnosis) -> String {
 
     add_section(&mut report, "Storage", &path_rows("cache", &diagnosis.cache));
     report.into_string()
+}
+
+/// Names each language, and the command that was looked for if that has another name.
+fn absent_line(absent: &[(String, String)]) -> String {
+    let describe = |(id, tool): &(String, String)| {
+        if id == tool { id.clone() } else { format!("{id} ({tool})") }
+    };
+    printable(format!(
+        "not installed: {}",
+        absent.iter().map(describe).collect::<Vec<_>>().join(", ")
+    ))
 }
 
 fn add_section(report: &mut ReportText, title: &str, rows: &[Vec<String>]) {

@@ -11,7 +11,7 @@ use crate::queue::runs::{takes_compiler_options, toolchain_version};
 pub const MULTI_FILE_ID: i64 = 89;
 
 /// For each of our language ids: what Judge0 calls the language, the name that it gives to the
-/// source, and its ids. The languages from `bash` on exist only if a `languages.yaml` adds them.
+/// source, and its ids. `bash` exists only if a `languages.yaml` adds it.
 const KNOWN: [(&str, &str, &str, &[i64]); 17] = [
     ("c", "C", "main.c", &[48, 49, 50, 75, 103, 110]),
     ("cpp", "C++", "main.cpp", &[52, 53, 54, 76, 105]),

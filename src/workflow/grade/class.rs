@@ -1,14 +1,17 @@
 //! What is to be graded: the problems and the download.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
+use parking_lot::Mutex;
 
 use super::config::GradingConfig;
 use super::download::{Download, DownloadRequest, Student, read_download};
 use super::roster::Roster;
+use super::strays::language_of_stray;
 use crate::judge::Job;
-use crate::model::{Diagnostic, Event, Result};
+use crate::model::{Diagnostic, Event, Result, printable_path};
 use crate::problem::Problem;
 use crate::submission::Selection;
 use crate::submission::names::ProblemNames;
@@ -23,6 +26,8 @@ pub struct Class<'a> {
     pub encoding: Option<&'static Encoding>,
     /// The id of a language to use for every source that it can build.
     pub language: Option<&'a str>,
+    /// Whether this machine's toolchains are the ones that count, and not those of workers.
+    pub is_judged_here: bool,
     pub roster: Option<&'a Roster>,
     pub config: &'a GradingConfig,
     /// The problems that the configuration lists and the command line leaves out.
@@ -86,6 +91,18 @@ impl Class<'_> {
         excluded.extend(self.roster.and_then(|roster| roster.path().canonicalize().ok()));
         excluded.extend(self.config.path.iter().filter_map(|path| path.canonicalize().ok()));
         let problems = &self.problem_names();
+        let noted_languages = Mutex::new(BTreeSet::new());
+        let is_stray = &|path: &Path| {
+            let Some(language) = language_of_stray(job, self, path) else { return false };
+            if noted_languages.lock().insert(&language.id) {
+                let name = printable_path(path.file_name().unwrap_or_default());
+                job.emit(Event::note(format!(
+                    "{} is not installed, so files such as {name} are not taken for programs",
+                    language.name
+                )));
+            }
+            true
+        };
         let request = DownloadRequest {
             submissions: self.submissions,
             layout: self.layout,
@@ -94,6 +111,7 @@ impl Class<'_> {
             excluded,
             temporary_folder,
             languages,
+            is_stray,
         };
         let mut download = read_download(&request, select)?;
         if self.layout == "auto" {

@@ -26,6 +26,7 @@ pub fn programs_in_download(
         layout: "auto",
         encoding: problem.build_rules.encoding,
         language: None,
+        is_judged_here: true,
         roster: None,
         config: &GradingConfig::default(),
         left_out_problems: Vec::new(),

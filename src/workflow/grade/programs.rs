@@ -5,7 +5,9 @@ use std::path::Path;
 
 use super::class::Class;
 use super::download::{Download, Student};
+use super::strays::language_of_stray;
 use crate::judge::Job;
+use crate::language::shebang_command;
 use crate::model::Result;
 use crate::submission::{FileStatus, Hints, Selection, SourceSet, SubmittedFile, select};
 
@@ -193,6 +195,20 @@ fn select_program(
         Some(id) if !fits_chosen => (Some(languages.named(id)?), true),
         _ => (chosen, false),
     };
+    let is_stray = |file: &SubmittedFile| {
+        let is_meant = file.origin.is_named_for_author
+            || student.languages.contains_key(&file.display_name)
+            || entry.as_ref().is_some_and(|entry| file.name == Path::new(entry));
+        !is_meant
+            && language_of_stray(job, class, &file.name).is_some()
+            && shebang_command(&file.content).is_none()
+    };
+    let mut files = Cow::Borrowed(files);
+    for index in 0..files.len() {
+        if is_stray(&files[index]) {
+            files.to_mut()[index].origin.problem = Some(NO_PROBLEM);
+        }
+    }
     let hints = Hints {
         problems: &class.problem_names(),
         problem_index: problem,
@@ -205,5 +221,5 @@ fn select_program(
             ..SourceSet::default()
         },
     };
-    Ok(select(files, &hints, languages))
+    Ok(select(&files, &hints, languages))
 }

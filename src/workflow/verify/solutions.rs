@@ -9,6 +9,7 @@ use crate::judge::{
 use crate::model::units::rounded;
 use crate::model::{Error, Result, Stage, SubmissionResult, TestResult, Verdict};
 use crate::problem::Solution;
+use crate::submission::SelectedProgram;
 
 /// `problem` has the tests to judge on. `as_prepared` has the results from deriving the time limit,
 /// which save running those solutions again.
@@ -71,11 +72,21 @@ fn compile_or_skip(
         return Ok(Err("no test has an answer".into()));
     }
     match compile_jury_solution(job, problem, solution) {
+        // A package's C# or Haskell is often for a newer compiler, or for libraries that are not here.
+        Ok(compiled) if solution.is_discovered && is_unbuilt_secondary(&compiled) => {
+            let log = compiled.build.compilation.log_excerpt();
+            Ok(Err(format!("this machine's toolchain does not compile it:\n{log}")))
+        }
         Ok(compiled) => Ok(Ok(compiled)),
         Err(Error::Invalid(cause)) if solution.is_discovered => Ok(Err(cause.message)),
         Err(error @ Error::Invalid(_)) => Err(error.at_span(&solution.place)),
         Err(error) => Err(error),
     }
+}
+
+fn is_unbuilt_secondary(compiled: &CompiledSubmission) -> bool {
+    compiled.build.program.is_none()
+        && matches!(&compiled.selected, Some(SelectedProgram::Sources(sources)) if sources.language.secondary)
 }
 
 fn judge_solution(

@@ -116,6 +116,7 @@ fn a_solution_that_cannot_be_judged_is_skipped_with_the_reason() {
         "p/submissions",
         &[
             "accepted/a.hs: main = return ()",
+            "accepted/a.ml: let () = ()",
             "accepted/a.exe: MZ",
             "accepted/__pycache__/a.pyc: ",
             "accepted/old.py: print sum(map(int, raw_input().split()))",
@@ -127,10 +128,10 @@ fn a_solution_that_cannot_be_judged_is_skipped_with_the_reason() {
     );
     dir.set_env("PATH", "/nowhere");
     let solutions = verify_solutions(&dir, 0);
-    assert_eq!(column(&solutions, "ok"), "null null null true null null");
+    assert_eq!(column(&solutions, "ok"), "null null null null true null null");
     let reasons = column(&solutions, "skipped");
     assert_eq!(reasons.matches("Python 2 needs").count(), 2);
-    for reason in ["no language has `.hs`", "`slow` is no label"] {
+    for reason in ["Haskell needs ghc", "no language has `.ml`", "`slow` is no label"] {
         assert!(reasons.contains(reason), "{reasons}");
     }
 }

@@ -39,6 +39,7 @@ pub fn autograde(job: &Job, problem: Problem, submission: &Path) -> Result<Stude
         layout: "{student}",
         encoding,
         language: None,
+        is_judged_here: true,
         roster: None,
     };
     let report = Mutex::new(None);

@@ -15,17 +15,23 @@ const DEFAULT_LANGUAGES: [&str; 4] = ["c", "cpp", "java", "python"];
 const PACKAGES_FOR_SCRIPTS: [&str; 3] = ["g++", "make", "python3"];
 
 /// The names that Debian and Ubuntu give to the packages of each built-in language.
-const PACKAGES: [(&str, &[&str]); 10] = [
+const PACKAGES: [(&str, &[&str]); 16] = [
     ("c", &["gcc", "libc6-dev"]),
     ("cpp", &["g++"]),
+    ("csharp", &["mono-mcs", "libmono-system-numerics4.0-cil"]),
     ("go", &["golang-go"]),
+    ("haskell", &["ghc"]),
     ("java", &["default-jdk-headless"]),
     ("javascript", &["nodejs"]),
     ("kotlin", &["kotlin", "default-jdk-headless"]),
+    ("pascal", &["fp-compiler"]),
+    ("php", &["php-cli", "php-bcmath", "php-gmp", "php-mbstring"]),
     ("pypy", &["pypy3"]),
     ("python", &["python3"]),
     ("python2", &["python2"]),
+    ("ruby", &["ruby"]),
     ("rust", &["rustc", "gcc", "libc6-dev"]),
+    ("typescript", &["node-typescript", "nodejs"]),
 ];
 
 pub struct Toolchains {

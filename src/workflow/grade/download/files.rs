@@ -109,7 +109,7 @@ impl Inventory<'_> {
         let name = file.name();
         // macOS and editors put `._a.c` and `.#a.c` beside a source.
         let is_hidden = name.starts_with('.') && !name[1..].starts_with(['_', '#']);
-        if is_hidden && self.request.languages.by_extension(name.as_ref()).is_some() {
+        if is_hidden && self.request.is_source(name.as_ref()) {
             self.ungraded.push(Ungraded::new(&file.display_name, None, "it is a hidden file"));
         }
     }
@@ -129,8 +129,8 @@ impl Inventory<'_> {
             self.add_archive(File { path: format!("{stem}/"), ..file }, on_disk, nesting)?;
         } else {
             let content = Data::File { path: on_disk.into(), text: false };
-            let is_work = self.request.languages.by_extension(on_disk).is_some()
-                || script_interpreter(on_disk, &content).is_some();
+            let is_work =
+                self.request.is_source(on_disk) || script_interpreter(on_disk, &content).is_some();
             self.files.push(File { content: Content::Readable(content), is_work, ..file });
         }
         Ok(())
@@ -185,7 +185,7 @@ impl Inventory<'_> {
         let mut paths: HashSet<String> = self.files.iter().map(|file| file.path.clone()).collect();
         for file in &mut self.files {
             if let Some(path) = without_text_extension(&file.path)
-                && self.request.languages.by_extension(path.as_ref()).is_some()
+                && self.request.is_source(path.as_ref())
                 && paths.insert(path.clone())
             {
                 file.path = path;

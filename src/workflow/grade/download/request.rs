@@ -25,9 +25,15 @@ pub struct DownloadRequest<'a> {
     /// An empty folder into which archives are unpacked.
     pub temporary_folder: &'a Path,
     pub languages: &'a Languages,
+    /// Returns whether a source is to be treated as any other file that is not a program.
+    pub is_stray: &'a dyn Fn(&Path) -> bool,
 }
 
 impl DownloadRequest<'_> {
+    pub(super) fn is_source(&self, path: &Path) -> bool {
+        self.languages.by_extension(path).is_some() && !(self.is_stray)(path)
+    }
+
     /// Returns whether the teacher left it to us to recognise the layout.
     pub fn is_auto(&self) -> bool {
         self.layout == AUTO

@@ -33,6 +33,7 @@ fn read_names(text: &str) -> Option<Vec<String>> {
         excluded: Vec::new(),
         temporary_folder: Path::new(""),
         languages: &LANGUAGES,
+        is_stray: &|_| false,
     };
     let found = walk::read(&files, &request).ok()?;
     assert!(found.uploads.len() + found.strays.len() == files.len(), "a file was lost");

@@ -119,6 +119,7 @@ fn placeholders(recipe: &Recipe, needed: &[&Language]) -> Placeholders {
     placeholders
         .set_words("sources", tree.compiled.iter().map(|name| file_argument(name)).collect());
     placeholders.set("main", file_argument(&tree.main));
+    placeholders.set("stem", tree.main.with_extension(""));
     placeholders.set("folder", Path::new(".").join(tree.main.parent().unwrap_or(&tree.main)));
     placeholders.set("build", PROGRAM_FOLDER);
     placeholders.set("class", class.as_deref().unwrap_or_default());

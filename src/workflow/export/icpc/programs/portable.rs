@@ -26,7 +26,7 @@ pub struct PortableProgram {
     pub start: Vec<String>,
     /// The tools that it needs, beyond those that the format promises.
     pub unusual_tools: Vec<String>,
-    /// Whether it is, or may start, a program in Python or JavaScript.
+    /// Whether it is, or may start, a program in Python, JavaScript or Ruby.
     pub is_script: bool,
     /// It is set if the program can do without `build` and `start`.
     pub plain: Option<PlainProgram>,
@@ -86,7 +86,7 @@ impl PortableProgram {
             build: Vec::from_iter(compile_command(recipe, &needed)),
             start: start_lines(recipe, &needed, has_jvm_hook),
             unusual_tools: needed.iter().copied().chain([language]).map(tool_name).collect(),
-            is_script: language.is_interpreted(),
+            is_script: language.is_interpreted() || needed.iter().any(|it| it.is_interpreted()),
             plain: None,
         };
         for (name, text) in &language.files {

@@ -153,6 +153,7 @@ def environment_with_hooks(home: Path) -> dict[str, str]:
     if (FOLDER / "sitecustomize.py").exists():
         node_hook = str(FOLDER / "hook.cjs").replace("\\", "\\\\").replace('"', '\\"')
         environment.update(PYTHONPATH=str(FOLDER), NODE_OPTIONS=f'--require "{node_hook}"')
+        environment.update(RUBYLIB=str(FOLDER), RUBYOPT="-rojudge_hook")
     return environment
 
 

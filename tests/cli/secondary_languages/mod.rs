@@ -1,0 +1,4 @@
+//! C#, Haskell, Pascal, PHP, Ruby and TypeScript. `languages.rs` tests their limits.
+
+mod coexistence;
+mod programs;
