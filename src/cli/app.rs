@@ -105,11 +105,7 @@ impl App {
 
     /// Saves `data` in the cache as a file called `name`, for the user to look at. Returns its path.
     pub fn save_for_user(&self, name: &str, data: &Data) -> Result<PathBuf> {
-        let digest = data.digest().or_system_error(|| "cannot write to the cache")?.to_string();
-        // The key is short because people read the path. Its first letter keeps an input apart from
-        // an output with the same content.
-        let key = format!("{}{}", &name[..1], &digest[..11]);
-        Ok(self.cache.store_file(CacheArea::Outputs, &key, name, data)?.path().join(name))
+        self.cache.save_for_user(name, data)
     }
 
     /// Saves an input in the cache, with any answer beside it, under names that a package can take as

@@ -18,6 +18,7 @@ mod grade_pages;
 mod grade_problems;
 mod harden;
 mod inspect;
+mod interactor;
 mod internal;
 mod interrupt;
 mod listen;

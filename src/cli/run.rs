@@ -43,11 +43,14 @@ pub fn chosen_tests(arguments: &RunArguments, problem: &Problem) -> Result<RunTe
 }
 
 pub fn judge_options(app: &App, arguments: &RunArguments) -> JudgeOptions<'static> {
+    // The JSON document has no transcript, so it would be wasted work.
+    let shows_details = !app.console.json || arguments.reports.html.is_some();
     JudgeOptions {
         stop: if arguments.fail_fast { StopPolicy::FailFast } else { StopPolicy::RunAll },
         answers_from_reference: arguments.live,
-        // The JSON document has no transcript, so it would be wasted work.
-        record_transcript: !app.console.json || arguments.reports.html.is_some(),
+        record_transcript: shows_details,
+        // A contestant's own interactor often draws its secret at random, so a replay would differ.
+        keeps_logs: shows_details && (arguments.verbose || arguments.interactor.is_some()),
         ..JudgeOptions::default()
     }
 }
@@ -69,10 +72,13 @@ pub fn report(
         || html::run(result, submission),
         || junit::submission(result),
     );
-    let verbosity =
-        if arguments.verbose || arguments.live { Verbosity::Full } else { Verbosity::Brief };
+    let verbosity = match (arguments.verbose, arguments.live) {
+        (true, _) => Verbosity::Detailed,
+        (false, true) => Verbosity::Full,
+        (false, false) => Verbosity::Brief,
+    };
     app.console.report(
-        || terminal::submission(result, &saved, verbosity),
+        || terminal::own_run(result, &saved, verbosity),
         || app.console.with_warnings(json::submission(result, saved.output.as_deref())),
     )?;
     Ok(reports_exit.max(result.verdict.into()))

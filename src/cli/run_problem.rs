@@ -4,11 +4,12 @@ use std::path::Path;
 
 use super::app::App;
 use super::arguments::run::RunArguments;
+use super::interactor::with_interactor;
 use super::overrides::apply_for_judging;
 use crate::model::{Context, Error, Event, EventSink, Result};
 use crate::problem::{
-    AnswerStorage, Problem, ProblemFinder, SearchedPaths, TestsBeside, describe_tests, find_beside,
-    leave_out_unanswered_tests,
+    AnswerStorage, Problem, ProblemFinder, SearchedPaths, Test, TestsBeside, describe_tests,
+    find_beside, leave_out_unanswered_tests,
 };
 use crate::storage::zip::is_zip;
 
@@ -46,7 +47,12 @@ pub fn load_problem(
         return load_beside(&arguments.first, arguments, events, searched);
     };
     let found = ProblemFinder { events, ..app.finder() }.find_one(name)?;
-    apply_for_judging(&arguments.overrides, searched.problem.insert(found).load()?)
+    apply_flags(arguments, searched.problem.insert(found).load()?, events)
+}
+
+fn apply_flags(arguments: &RunArguments, problem: Problem, events: &EventSink) -> Result<Problem> {
+    let problem = apply_for_judging(&arguments.overrides, problem)?;
+    with_interactor(problem, arguments.interactor.as_deref(), &arguments.overrides, events)
 }
 
 fn load_beside(
@@ -60,11 +66,18 @@ fn load_beside(
         TestsBeside::Problem(problem, origin) => (problem, origin, false),
         TestsBeside::Loose(problem, origin) => (problem, origin, true),
         TestsBeside::Missing(_) if has_own_input => {
-            return apply_for_judging(&arguments.overrides, problem_without_tests(source));
+            return apply_flags(arguments, problem_without_tests(source), events);
+        }
+        TestsBeside::Missing(_) if arguments.interactor.is_some() => {
+            events(Event::note("found no tests, so the interactor runs once, on an empty input"));
+            let name = "empty".into();
+            let test = Test { name, scored: true, input: Some("".into()), ..Test::default() };
+            let problem = Problem { tests: vec![test], ..problem_without_tests(source) };
+            return apply_flags(arguments, problem, events);
         }
         TestsBeside::Missing(error) => return Err(error),
     };
-    let mut problem = apply_for_judging(&arguments.overrides, problem)?;
+    let mut problem = apply_flags(arguments, problem, events)?;
     if has_own_input {
         if !is_loose {
             events(Event::note(format!("took the problem from {}", origin.display())));

@@ -6,8 +6,9 @@ use std::time::Duration;
 use super::app::App;
 use super::arguments::search::StressArguments;
 use super::exit::Exit;
+use super::interactor::with_interactor;
 use super::new_inputs::{new_seed, with_input_flags};
-use super::overrides;
+use super::overrides::apply_for_judging;
 use super::user_files::named_program;
 use crate::model::{Error, ProgramSpec, Result};
 use crate::problem::{AnswerStorage, Problem};
@@ -78,19 +79,23 @@ fn load_or_make_problem(
     name: Option<&Path>,
     arguments: &StressArguments,
 ) -> Result<Problem> {
-    if let Some(name) = name {
-        return Ok(app.load_problem(name, &arguments.overrides)?.with_fallback_reference());
-    }
-    if arguments.overrides.reference.is_none() {
-        return Err(Error::invalid(
-            "`stress` needs a submission, and something to compare it with",
-        )
-        .help("name a PROBLEM and then the submission, or add --reference"));
-    }
-    let empty = Problem::new("stress", AnswerStorage::BesideInputs(Default::default()));
-    let problem = overrides::apply(&arguments.overrides, empty)?;
+    let (overrides, interactor) = (&arguments.overrides, arguments.interactor.as_deref());
+    let problem = match name {
+        Some(name) => app.finder().find_one(name)?.load()?,
+        None if overrides.reference.is_some() || interactor.is_some() => {
+            Problem::new("stress", AnswerStorage::BesideInputs(Default::default()))
+        }
+        None => {
+            let message = "`stress` needs a submission, and something to compare it with";
+            return Err(Error::invalid(message).help(
+                "name a PROBLEM and then the submission, or add --reference or --interactor",
+            ));
+        }
+    };
+    let problem = apply_for_judging(overrides, problem)?;
+    let problem = with_interactor(problem, interactor, overrides, &app.events)?;
     app.show_warnings(&problem);
-    Ok(problem)
+    Ok(problem.with_fallback_reference())
 }
 
 /// Saves the failing input as a test of the problem if `--save` asks for that, and otherwise in the

@@ -65,7 +65,7 @@ pub fn failure_details(
         diff,
         notes,
         stderr,
-        transcript: None,
+        transcript: test_run.recording.map(|recording| recording.transcript.lines()),
         data: Some(run_data(case.input, test_run.run.output, whole_stderr.into())?),
     })
 }

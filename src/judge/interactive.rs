@@ -8,24 +8,14 @@
 //! The judge closes that end after a clean exit, or once the submission has closed its own end and
 //! is waiting for input.
 
-use std::collections::VecDeque;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{PipeReader, Read};
 use std::os::fd::AsFd;
-use std::sync::Arc;
-
-use parking_lot::Mutex;
 
 use super::retries::starved_in_interaction;
 use super::runner::{Attempt, FinishedRun, RunInput, Runner};
-use crate::model::{Context, Result, printable, truncated};
+use super::transcript::{SOLUTION, Transcript, pipe_from};
+use crate::model::Result;
 use crate::sandbox::PipedRun;
-
-const TRANSCRIPT_LINES: usize = 100;
-const MAX_LINE_BYTES: usize = 240;
-/// A transcript that is to be published keeps this many lines, and this many bytes of each.
-const PUBLISHED_LINES: usize = 5000;
-const PUBLISHED_LINE_BYTES: usize = 10_000;
-const SOLUTION: &str = "solution";
 
 #[derive(Clone, Copy)]
 pub struct Interaction<'a> {
@@ -44,9 +34,18 @@ pub fn interact(
     interactor: &mut Runner,
     interaction: Interaction,
 ) -> Result<(FinishedRun, FinishedRun)> {
+    let earlier_passes = interaction.transcript.map(Transcript::recorded);
     let (submission_run, mut interactor_run) =
         submission.run_with_retries(|submission, attempt| {
-            interact_once(submission, interactor, interaction, attempt)
+            if let Some((transcript, earlier)) = interaction.transcript.zip(earlier_passes.clone())
+            {
+                transcript.go_back_to(earlier);
+            }
+            let runs = interact_once(submission, interactor, interaction, attempt)?;
+            if let Some(transcript) = interaction.transcript {
+                transcript.wait_for_last_words();
+            }
+            Ok(runs)
         })?;
     interactor.check_for_syntax_error(&mut interactor_run)?;
     Ok((submission_run, interactor_run))
@@ -113,99 +112,4 @@ fn discard_output_until_end(program: &PipedRun, mut pipe: &PipeReader) -> Result
         }
     }
     Ok(())
-}
-
-/// Returns a pipe for what `speaker` writes. With a transcript it is really two pipes, with a thread
-/// between them that records what it copies. The thread ends when the pipes are closed.
-fn pipe_from(
-    speaker: &'static str,
-    transcript: Option<&Transcript>,
-) -> Result<(PipeReader, PipeWriter)> {
-    let create = || -> io::Result<(PipeReader, PipeWriter)> {
-        let (mut from_speaker, writer) = io::pipe()?;
-        let Some(transcript) = transcript.cloned() else { return Ok((from_speaker, writer)) };
-        let (reader, mut to_listener) = io::pipe()?;
-        std::thread::Builder::new().spawn(move || {
-            let mut buffer = [0; 1 << 14];
-            while let Ok(length @ 1..) = from_speaker.read(&mut buffer) {
-                transcript.record(speaker, &buffer[..length]);
-                if to_listener.write_all(&buffer[..length]).is_err() {
-                    break;
-                }
-            }
-        })?;
-        Ok((reader, writer))
-    };
-    create().or_system_error(|| "cannot create a pipe")
-}
-
-/// The last lines that the two programs wrote, in order. Clones share the lines.
-#[derive(Clone, Default)]
-pub struct Transcript {
-    lines: Arc<Mutex<VecDeque<TranscriptLine>>>,
-    is_for_publishing: bool,
-}
-
-struct TranscriptLine {
-    speaker: &'static str,
-    text: Vec<u8>,
-    has_line_end: bool,
-}
-
-impl Transcript {
-    /// Returns a transcript that has room for the whole interaction of a sample.
-    pub fn for_publishing() -> Self {
-        Self { is_for_publishing: true, ..Self::default() }
-    }
-
-    fn record(&self, speaker: &'static str, bytes: &[u8]) {
-        let (max_lines, max_line_bytes) = if self.is_for_publishing {
-            (PUBLISHED_LINES, PUBLISHED_LINE_BYTES)
-        } else {
-            (TRANSCRIPT_LINES, MAX_LINE_BYTES)
-        };
-        let mut lines = self.lines.lock();
-        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            let continues_last_line =
-                lines.back().is_some_and(|last| last.speaker == speaker && !last.has_line_end);
-            if !continues_last_line {
-                lines.push_back(TranscriptLine { speaker, text: Vec::new(), has_line_end: false });
-            }
-            if let Some(line) = lines.back_mut() {
-                line.text.extend(piece.iter().take(max_line_bytes - line.text.len()));
-                line.has_line_end = piece.ends_with(b"\n");
-            }
-            // One more line is kept than is shown, to tell that the start is missing.
-            if lines.len() > max_lines + 1 {
-                lines.pop_front();
-            }
-        }
-    }
-
-    /// Returns the lines in the form of an ICPC `.interaction` file, unless there was no room for all.
-    pub fn as_interaction(&self) -> Option<Vec<u8>> {
-        let lines = self.lines.lock();
-        let mut text = Vec::new();
-        for line in lines.iter() {
-            text.push(if line.speaker == SOLUTION { b'>' } else { b'<' });
-            text.extend(line.text.trim_ascii_end());
-            text.push(b'\n');
-        }
-        let is_cut = lines.iter().any(|line| line.text.len() == PUBLISHED_LINE_BYTES);
-        (lines.len() <= PUBLISHED_LINES && !is_cut).then_some(text)
-    }
-
-    /// Returns the printable lines. The first is an ellipsis if earlier ones are left out.
-    pub fn lines(&self) -> Vec<String> {
-        let show = |line: &TranscriptLine| {
-            let text = truncated(&printable(line.text.trim_ascii_end()), 56);
-            let remark = if line.has_line_end { "" } else { "  (no line end)" };
-            format!("{:>10}: {text}{remark}", line.speaker)
-        };
-        let mut lines: Vec<String> = self.lines.lock().iter().map(show).collect();
-        if lines.len() > TRANSCRIPT_LINES {
-            lines[0] = "…".into();
-        }
-        lines
-    }
 }

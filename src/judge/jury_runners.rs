@@ -42,11 +42,19 @@ pub struct JuryRunners<'a> {
     runners: HashMap<Role, Runner<'a>>,
     /// What `asks_for_report` has found out so far.
     writes_report: HashMap<Role, bool>,
+    /// Whether what is said in an interactive test is recorded while it is judged.
+    pub records_conversations: bool,
 }
 
 impl<'a> JuryRunners<'a> {
     pub fn new(job: &'a Job, problem: &'a PreparedProblem) -> Self {
-        Self { job, problem, runners: HashMap::new(), writes_report: HashMap::new() }
+        Self {
+            job,
+            problem,
+            runners: HashMap::new(),
+            writes_report: HashMap::new(),
+            records_conversations: false,
+        }
     }
 
     pub fn definition(&self) -> &'a Problem {

@@ -59,10 +59,12 @@ mod single_test;
 mod stderr;
 mod submission_result;
 mod submission_run;
+mod test_log;
 mod testlib;
 #[cfg(test)]
 mod tests;
 mod time_limit;
+mod transcript;
 mod verdict;
 mod worker;
 

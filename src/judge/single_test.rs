@@ -5,14 +5,15 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::forbidden::reject_forbidden;
-use super::interactive::{Interaction, Transcript, interact};
+use super::interactive::{Interaction, interact};
 use super::jury_programs::Role;
 use super::jury_runners::JuryRunners;
 use super::protocol::{self, JuryCall};
 use super::runner::{FinishedRun, RunInput, Runner};
+use super::transcript::Transcript;
 use super::verdict::{OutputStatus, TestFacts, decide, exited_after_right_output};
 use crate::model::{Context, Data, Judgement, Result, Verdict};
-use crate::problem::{Checker, NamedFiles, Protocol, TestCase};
+use crate::problem::{Checker, InteractorOutput, NamedFiles, Protocol, TestCase};
 use crate::sandbox::{Measurements, StopReason};
 
 pub struct TestRun {
@@ -22,11 +23,21 @@ pub struct TestRun {
     output_status: OutputStatus,
     /// In a test with several passes, the number of the pass that `run` belongs to, from 1.
     pass: Option<u32>,
+    /// Whether the interactor created the file for its result.
+    has_interactor_output: bool,
+    pub recording: Option<Recording>,
+}
+
+/// What the two programs of an interactive test wrote.
+pub struct Recording {
+    pub transcript: Transcript,
+    pub interactor_stderr: Vec<u8>,
+    pub is_from_judged_run: bool,
 }
 
 impl TestRun {
     fn new(run: FinishedRun, output_status: OutputStatus) -> Self {
-        Self { run, output_status, pass: None }
+        Self { run, output_status, pass: None, has_interactor_output: false, recording: None }
     }
 
     /// Returns the verdict. `io` names the files that the program was meant to use.
@@ -62,6 +73,27 @@ pub fn run_and_check(
     runner: &mut Runner,
     case: TestCase,
 ) -> Result<TestRun> {
+    if !jury.records_conversations {
+        return run_and_check_once(jury, runner, case, None);
+    }
+    let transcript = Transcript::whole();
+    let recorded = run_and_check_once(jury, runner, case, Some(&transcript))?;
+    // Recording delays every reply, so it may be why a long conversation took too long.
+    let may_be_timeout = matches!(recorded.verdict(), Verdict::TimeLimit | Verdict::JudgeError);
+    if !may_be_timeout || !transcript.is_long() {
+        return Ok(recorded);
+    }
+    let recording =
+        recorded.recording.map(|recording| Recording { is_from_judged_run: false, ..recording });
+    Ok(TestRun { recording, ..run_and_check_once(jury, runner, case, None)? })
+}
+
+fn run_and_check_once(
+    jury: &mut JuryRunners,
+    runner: &mut Runner,
+    case: TestCase,
+    transcript: Option<&Transcript>,
+) -> Result<TestRun> {
     let problem = jury.definition();
     let empty = "".into();
     let answer = case.answer.unwrap_or(&empty);
@@ -84,13 +116,19 @@ pub fn run_and_check(
         let checked = reject_forbidden(checked, case, &run.output)?;
         return Ok(TestRun::new(run, OutputStatus::Checked(checked)));
     }
-    let mut test_run = run_for_output(jury, runner, &problem.io, case, None)?;
+    let mut test_run = run_for_output(jury, runner, &problem.io, case, transcript)?;
     let needs_checker = match &problem.interactor {
         // With several passes, the checker has already seen each output.
         None => problem.is_batch(),
         // A testlib interactor writes a result for the checker, if there is anything to check it by.
         Some(interactor) => {
+            let has_result = match problem.interactor_output {
+                InteractorOutput::Checked => true,
+                InteractorOutput::CheckedIfWritten => test_run.has_interactor_output,
+                InteractorOutput::Unused => false,
+            };
             interactor.protocol == Protocol::Testlib
+                && has_result
                 && (!matches!(problem.checker, Checker::Default) || answer.size() > 0)
         }
     };
@@ -226,11 +264,16 @@ fn interactive_pass(
         Some(StopReason::AlreadyDecided) => None,
         _ => Some(read_result(&interactor_run)?),
     };
-    if let Some(output) = interactor_run.file(protocol::OUTPUT_FILE)? {
-        run.output = output;
-    }
-    let test_run =
-        TestRun::new(run, OutputStatus::Interaction { result, interactor: interactor.into() });
+    let output = interactor_run.file(protocol::OUTPUT_FILE)?;
+    let has_interactor_output = output.is_some();
+    run.output = output.unwrap_or(run.output);
+    let recording = transcript.map(|transcript| Recording {
+        transcript: transcript.clone(),
+        interactor_stderr: interactor.stderr.text(),
+        is_from_judged_run: true,
+    });
+    let output_status = OutputStatus::Interaction { result, interactor: interactor.into() };
+    let test_run = TestRun { has_interactor_output, recording, ..TestRun::new(run, output_status) };
     Ok(Pass { test_run, jury_run: Some(interactor_run) })
 }
 

@@ -35,6 +35,8 @@ pub struct JudgeOptions<'a> {
     pub record_transcript: bool,
     /// Whether to do the same for each failed test that a contestant sees in full.
     pub record_sample_transcripts: bool,
+    /// Whether each result gets a `TestLog`. Conversations are then recorded while they are judged.
+    pub keeps_logs: bool,
     pub first_test: Option<FirstTest<'a>>,
 }
 
@@ -256,6 +258,7 @@ impl<'a> SubmissionRun<'a> {
         let options = TestOptions {
             answers_from_reference: self.options.answers_from_reference,
             allows_extra_time,
+            keeps_log: self.options.keeps_logs,
         };
         let mut result = worker.judge_test(self.program, &self.problem.tests()[index], options)?;
         if used_all_extra_time(&result, limits.time) {
@@ -352,7 +355,10 @@ impl<'a> SubmissionRun<'a> {
             return Ok(());
         };
         let tests = self.problem.tests();
-        if self.problem.definition().interactor.is_some() && self.options.record_transcript {
+        if self.problem.definition().interactor.is_some()
+            && self.options.record_transcript
+            && failure.transcript.is_none()
+        {
             let mut worker = TestWorker::new(self.job, self.problem);
             failure.transcript = worker.record_transcript(self.program, tests[index].case()?)?;
         }

@@ -8,7 +8,6 @@ use super::extra_time::interact_with_extra_time;
 use super::failure_details::{failure_details, input_excerpt};
 use super::function_test::{CannotRun, assign_blame, program_for, show_call, statements_in};
 use super::hints::add_hints;
-use super::interactive::Transcript;
 use super::job::Job;
 use super::jury_programs::Role;
 use super::jury_runners::{JuryRunners, Validity};
@@ -17,6 +16,8 @@ use super::runner::Runner;
 use super::sanity_checks::{require_working_runtime, rule_out_machine};
 use super::silent_calls::why_output_checks_nothing;
 use super::single_test::{run_and_check, run_for_output};
+use super::test_log::test_log;
+use super::transcript::Transcript;
 use super::verdict::{Author, reference_failed};
 use crate::model::{
     Context, Data, Error, Excerpt, FailureDetails, Judgement, ProgramSpec, Result, TestResult,
@@ -65,6 +66,8 @@ pub struct TestOptions {
     pub answers_from_reference: bool,
     /// Whether the run may go on to twice the time limit. The verdict stays the same.
     pub allows_extra_time: bool,
+    /// Whether the result gets a `TestLog`.
+    pub keeps_log: bool,
 }
 
 /// A worker keeps a sandbox open for each program that it has run, so that the next test starts
@@ -144,6 +147,7 @@ impl<'a> TestWorker<'a> {
             let usual = definition.limits_for_language(program.language(), definition.limits);
             runner.lower_time_limits(usual, time);
         }
+        self.jury.records_conversations = options.keeps_log && definition.interactor.is_some();
         let mut run = |runner: &mut Runner| {
             with_data_files_if_needed(runner, |runner| {
                 let test_run = run_and_check(&mut self.jury, runner, case)?;
@@ -185,6 +189,8 @@ impl<'a> TestWorker<'a> {
         }
         result.failed_after_right_output =
             decision.verdict == Verdict::RuntimeError && test_run.exited_after_right_output();
+        result.has_stderr = test_run.measurements().stderr.length > 0;
+        result.log = options.keeps_log.then(|| test_log(self.job, case, &test_run).into());
         if decision.verdict.is_failure() {
             let mut details = failure_details(definition, case, test_run, decision)?;
             show_call(&mut details, statements_in(case, program))?;

@@ -14,6 +14,7 @@ mod program_spec;
 mod redact;
 mod result;
 mod scoring;
+mod test_log;
 mod text;
 pub mod units;
 #[cfg(feature = "server")]
@@ -46,6 +47,7 @@ pub use result::{
     TestResult, Usage,
 };
 pub use scoring::{GroupRules, ScoringRules};
+pub use test_log::{Conversation, LongText, TestLog};
 pub use text::{decode_text, is_blank};
 #[cfg(feature = "server")]
 pub use user_name::{UserName, name_key};

@@ -120,12 +120,15 @@ fn hidden_test(test: &TestResult, position: usize) -> TestResult {
         first_try_usage: None,
         reference_usage: None,
         failure: None,
+        has_stderr: false,
+        log: None,
     }
 }
 
 /// Replaces the secret parts of a sample by what the problem gives contestants in their place.
 fn remove_secrets(sample: &mut TestResult) {
     let secrets = std::mem::take(&mut sample.secrets);
+    sample.log = None;
     let is_from_checker =
         matches!(sample.verdict, Verdict::Accepted | Verdict::Partial | Verdict::WrongAnswer);
     if is_from_checker && (secrets.hides_checker_output || sample.team_message.is_some()) {

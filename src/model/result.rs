@@ -4,11 +4,12 @@
 //! pages and the store of `grade` are all views of it.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Data, DiffRow, Digest, Feedback, Judgement, Limits, ScoringRules, Verdict};
+use super::{Data, DiffRow, Digest, Feedback, Judgement, Limits, ScoringRules, TestLog, Verdict};
 
 const MAX_HIDDEN_FAILURE_DETAILS: usize = 10;
 
@@ -123,6 +124,12 @@ pub struct TestResult {
     /// If the reference solution was run to get the answer, the usage of that run.
     pub reference_usage: Option<Usage>,
     pub failure: Option<Box<FailureDetails>>,
+    /// Whether the program wrote anything to stderr. It is not serialised.
+    #[serde(skip)]
+    pub has_stderr: bool,
+    /// It is only set if the client asked for it, and it is not serialised.
+    #[serde(skip)]
+    pub log: Option<Arc<TestLog>>,
 }
 
 impl TestResult {
@@ -148,6 +155,8 @@ impl TestResult {
             first_try_usage: None,
             reference_usage: None,
             failure: None,
+            has_stderr: false,
+            log: None,
         }
     }
 

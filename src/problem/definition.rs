@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::expected::ExpectedFile;
 use super::generator::{DeclaredInputFormat, Generator};
 use super::group::Group;
-use super::jury_programs::{Checker, JuryProgram, Protocol, Validator};
+use super::jury_programs::{Checker, InteractorOutput, JuryProgram, Protocol, Validator};
 use super::label::Solution;
 use super::statement::StatementSource;
 use super::test::{Answer, Test, TestCase, TestSettings};
@@ -55,6 +55,8 @@ pub struct Problem {
     pub fallback_reference: Option<ProgramSpec>,
     pub checker: Checker,
     pub interactor: Option<JuryProgram>,
+    /// Only `--interactor` changes this, so it is in no digest and no stored problem.
+    pub interactor_output: InteractorOutput,
     pub validators: Vec<Validator>,
     /// The program of a legacy ICPC package that turns a group's test results into its score.
     pub grader: Option<ProgramSpec>,
@@ -138,6 +140,7 @@ impl Problem {
             fallback_reference: None,
             checker: Checker::Default,
             interactor: None,
+            interactor_output: InteractorOutput::default(),
             validators: Vec::new(),
             grader: None,
             generator: None,
@@ -175,8 +178,13 @@ impl Problem {
         match &self.interactor {
             None => self.is_batch(),
             Some(interactor) => {
+                let has_comparison = matches!(self.checker, Checker::Builtin(_));
                 interactor.protocol == Protocol::Testlib
-                    && (self.reference.is_some() || matches!(self.checker, Checker::Builtin(_)))
+                    && match self.interactor_output {
+                        InteractorOutput::Checked => self.reference.is_some() || has_comparison,
+                        InteractorOutput::CheckedIfWritten => self.reference.is_some(),
+                        InteractorOutput::Unused => false,
+                    }
             }
         }
     }

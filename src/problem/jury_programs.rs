@@ -35,6 +35,18 @@ pub struct JuryProgram {
     pub protocol: Protocol,
 }
 
+/// What becomes of the file `output` of a testlib interactor that has accepted.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum InteractorOutput {
+    /// The checker judges it, and a missing file is an empty one.
+    #[default]
+    Checked,
+    /// If the interactor did not create it, the exit code is the verdict.
+    CheckedIfWritten,
+    /// The interactor is known to leave it empty.
+    Unused,
+}
+
 #[derive(Clone, Debug)]
 pub struct Validator {
     pub program: JuryProgram,

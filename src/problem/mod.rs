@@ -45,12 +45,12 @@ pub use found::FoundProblem;
 pub use generator::{DeclaredInputFormat, Generator, InputRecipe};
 pub use group::{Group, GroupCondition, Scoring, TestPoints, VerdictRule, order_by_needs};
 pub use icpc::REPORTING_FILE;
-pub use jury_programs::{Checker, JuryProgram, Protocol, Validator};
+pub use jury_programs::{Checker, InteractorOutput, JuryProgram, Protocol, Validator};
 pub use label::{Expectation, Requirement, Rule, Scope, Solution};
 pub use locate::ProblemFinder;
 #[cfg(feature = "server")]
 pub use loose::has_tests as has_loose_tests;
-pub use native::{builtin_solver, parse_checker, schema};
+pub use native::{apply_interactor_flag, builtin_solver, parse_checker, schema};
 pub use natural_sort::natural_order;
 pub use presentation::Presentation;
 pub use searched_paths::SearchedPaths;

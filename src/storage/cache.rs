@@ -202,6 +202,15 @@ impl Cache {
         })
     }
 
+    /// Saves `data` as a file called `name`, for the user to look at. Returns its path.
+    pub fn save_for_user(&self, name: &str, data: &Data) -> Result<PathBuf> {
+        let digest = data.digest().or_system_error(|| "cannot write to the cache")?.to_string();
+        // The key is short because people read the path. Its first letter keeps an input apart from
+        // an output with the same content.
+        let key = format!("{}{}", &name[..1], &digest[..11]);
+        Ok(self.store_file(CacheArea::Outputs, &key, name, data)?.path().join(name))
+    }
+
     /// Like `store_file`, but first removes any entry for `key`, even if it is in use. Of several
     /// processes that do this at once, any one may win.
     pub fn replace_file(

@@ -2,7 +2,7 @@
 
 use super::one_input;
 use crate::judge::{Job, JudgeOptions, MissingAnswers, PrepareOptions, judge, prepare};
-use crate::model::{Data, Event, ProgramSpec, Result, SubmissionResult};
+use crate::model::{Data, Error, Event, ProgramSpec, Result, SubmissionResult};
 use crate::problem::{Problem, TestFilter};
 
 /// What to judge a submission on.
@@ -32,6 +32,12 @@ pub fn run(
     if needs_reference {
         problem = problem.with_fallback_reference();
     }
+    if let Some((name, _)) = &own_input
+        && problem.needs_answers()
+        && problem.reference.is_none()
+    {
+        return Err(no_answer_error(&problem, submission, name));
+    }
     let prepare_options = PrepareOptions {
         tests: filter,
         derive_time_limit: true,
@@ -51,4 +57,22 @@ pub fn run(
     // The input is in no group, so the groups have nothing to show.
     result.groups.clear();
     Ok(result)
+}
+
+/// Returns the error for the user's own input, which is called `input`, if nothing can answer it.
+fn no_answer_error(problem: &Problem, submission: &ProgramSpec, input: &str) -> Error {
+    let quote = |word: &str| shlex::try_quote(word).map_or_else(|_| word.into(), String::from);
+    let input = quote(input);
+    let arguments = match submission {
+        ProgramSpec::Command(words) => {
+            let words: Vec<String> =
+                words.iter().map(|word| quote(&word.to_string_lossy())).collect();
+            format!("--input {input} -- {}", words.join(" "))
+        }
+        _ => format!("{} --input {input}", quote(&submission.to_string())),
+    };
+    Error::invalid(format!("{} has no reference to give the answer", problem.id)).help(format!(
+        "name one with `reference:` in the problem, or with --reference; \
+         to see the output without a check, use `ojudge exec {arguments}`"
+    ))
 }

@@ -134,3 +134,14 @@ fn mistakes_on_the_command_line_are_explained() {
     dir.ojudge("exec a.sh --input missing").assert_exit(2).assert_prints("cannot read missing");
     dir.ojudge("exec a.sh --input .").assert_exit(2).assert_prints("is a folder");
 }
+
+#[test]
+fn run_points_to_exec_when_an_input_has_no_answer() {
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    dir.write("a.sh", SUM_SH);
+    dir.write("my input", "1 2");
+    let output = dir.ojudge("run p a.sh --input 'my input'").assert_exit(2);
+    output.assert_prints("`ojudge exec a.sh --input 'my input'`");
+    let output = dir.ojudge("run p --input - -- cat -n").assert_exit(2);
+    output.assert_prints("`ojudge exec --input - -- cat -n`");
+}

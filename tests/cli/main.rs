@@ -40,6 +40,7 @@ mod headers;
 mod hosts;
 mod icpc;
 mod interaction;
+mod interactor_flag;
 #[cfg(confinable)]
 mod interference;
 #[cfg(confinable)]
@@ -76,6 +77,7 @@ mod support;
 mod tests_beside;
 #[cfg(confinable)]
 mod toolchains;
+mod verbose;
 mod verdicts;
 mod verify;
 mod verify_groups;

@@ -26,6 +26,9 @@ pub struct RunArguments {
     /// Run on this input alone (`-` for stdin), with the answer from the reference
     #[arg(long, value_name = "FILE", conflicts_with_all = ["patterns", "samples"])]
     pub input: Option<PathBuf>,
+    /// The program that the submission talks to: a source file, or '{program: FILE, protocol: icpc}'
+    #[arg(long, value_name = "FILE")]
+    pub interactor: Option<String>,
     /// Take every answer from the reference, and show both times
     #[arg(long)]
     pub live: bool,
@@ -35,7 +38,7 @@ pub struct RunArguments {
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,
-    /// Show every test, and all that the compiler said
+    /// Show every test with its stderr and its conversation, every failure, and all that the compiler said
     #[arg(short, long)]
     pub verbose: bool,
     #[command(flatten)]

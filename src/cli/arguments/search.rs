@@ -12,7 +12,7 @@ use crate::model::units::parse_duration;
 
 #[derive(Args)]
 pub struct StressArguments {
-    /// A problem, unless --reference is given, and then the submission
+    /// A problem, unless --reference or --interactor is given, and then the submission
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// A command to judge, such as: python3 sol.py
@@ -23,6 +23,9 @@ pub struct StressArguments {
     pub language: Option<String>,
     #[command(flatten)]
     pub inputs: InputFlags,
+    /// The program that the submission talks to: a source file, or '{program: FILE, protocol: icpc}'
+    #[arg(long, value_name = "FILE")]
+    pub interactor: Option<String>,
     /// Stop after this many inputs
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub runs: Option<usize>,

@@ -7,6 +7,7 @@ mod checker;
 mod context;
 mod file;
 mod groups;
+mod interactor_flag;
 mod programs;
 mod settings;
 mod solutions;
@@ -27,6 +28,7 @@ use crate::yaml::Document;
 pub use checker::parse_checker;
 use context::LoadContext;
 use file::ProblemFile;
+pub use interactor_flag::apply_interactor_flag;
 pub use programs::builtin_solver;
 use test_files::TestDataReader;
 

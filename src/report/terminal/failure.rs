@@ -12,9 +12,9 @@ use crate::model::{
 };
 
 /// Only this many lines of stderr are shown beside a diff, notes or a transcript, which need the
-/// room more.
+/// room more. The report of `run` chooses a number of its own.
 const MAX_STDERR_LINES_WITH_DETAILS: usize = 2;
-const MAX_TRANSCRIPT_LINES: usize = 8;
+pub(super) const MAX_TRANSCRIPT_LINES: usize = 8;
 
 /// Returns the report of `check`.
 pub fn checked(checked: &Judgement) -> String {
@@ -50,6 +50,27 @@ pub(super) fn title(kind: &str, name: &str) -> String {
 
 /// Adds a test's verdict and message to `report`, and then the details of its failure.
 pub fn explain_with_title(report: &mut ReportText, title: &str, test: &TestResult) {
+    let stderr_lines = test.failure.as_deref().map_or(0, usual_stderr_lines);
+    explain(report, title, test, stderr_lines);
+}
+
+/// Like `explain_test`, with up to `stderr_lines` lines of stderr whatever else is shown.
+pub(super) fn explain_with_stderr_lines(
+    report: &mut ReportText,
+    test: &TestResult,
+    stderr_lines: usize,
+) {
+    explain(report, &title("test", &test.name), test, stderr_lines);
+}
+
+/// Adds a test's verdict, its message and its hint, and of a failure the input, the diff and the
+/// notes. `input` is shown in place of the failure's own excerpt.
+pub(super) fn add_cause(
+    report: &mut ReportText,
+    title: &str,
+    test: &TestResult,
+    input: Option<&Excerpt>,
+) {
     report.line(format!("{} {}: {}", show_verdict(test.verdict), paint(BOLD, title), test.message));
     if let Some(hint) = &test.hint {
         let lines: Vec<String> =
@@ -57,23 +78,31 @@ pub fn explain_with_title(report: &mut ReportText, title: &str, test: &TestResul
         add_labelled_lines(report, "hint", &lines);
     }
     let Some(failure) = &test.failure else { return };
-    add_labelled_lines(report, "input", &input_lines(&failure.input));
+    add_labelled_lines(report, "input", &input_lines(input.unwrap_or(&failure.input)));
     report.lines("  ", diff_lines(&failure.diff));
     add_labelled_lines(report, "", &failure.notes);
+}
+
+fn explain(report: &mut ReportText, title: &str, test: &TestResult, stderr_lines: usize) {
+    add_cause(report, title, test, None);
+    let Some(failure) = &test.failure else { return };
     if let Some(transcript) = &failure.transcript {
-        let heading = if transcript.is_empty() {
-            "in a replay, neither side wrote anything"
-        } else {
-            "the end of the conversation, from a replay:"
+        let conversation = test.log.as_ref().and_then(|log| log.conversation.as_ref());
+        let is_replay = !conversation.is_some_and(|recorded| recorded.is_from_judged_run);
+        let heading = match (transcript.is_empty(), is_replay) {
+            (true, true) => "in a replay, neither side wrote anything",
+            (true, false) => "neither side wrote anything",
+            (false, true) => "the end of the conversation, from a replay:",
+            (false, false) => "the end of the conversation:",
         };
         report.line(paint(DIM, format!("  {heading}")));
         report.lines("  ", &transcript[transcript.len().saturating_sub(MAX_TRANSCRIPT_LINES)..]);
     }
-    add_stderr(report, failure);
+    add_stderr(report, &failure.stderr, stderr_lines);
 }
 
 /// The files that hold the whole of what a report shows only in part.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SavedFiles {
     pub output: Option<PathBuf>,
     pub input: Option<PathBuf>,
@@ -99,27 +128,25 @@ impl SavedFiles {
 
 /// Returns whether the explanation of a failure leaves out some of stderr.
 pub fn is_stderr_cut(failure: &FailureDetails) -> bool {
-    failure.stderr.is_cut() || stderr_lines_left_out(failure) > 0
+    failure.stderr.is_cut() || failure.stderr.lines.len() > usual_stderr_lines(failure)
 }
 
-/// Returns how many lines of the excerpt of stderr there is no room for.
-fn stderr_lines_left_out(failure: &FailureDetails) -> usize {
+/// Returns how many lines of the excerpt of stderr there is room for.
+fn usual_stderr_lines(failure: &FailureDetails) -> usize {
     let has_other_details =
         !failure.diff.is_empty() || !failure.notes.is_empty() || failure.transcript.is_some();
-    let max_lines = if has_other_details { MAX_STDERR_LINES_WITH_DETAILS } else { usize::MAX };
-    failure.stderr.lines.len().saturating_sub(max_lines)
+    if has_other_details { MAX_STDERR_LINES_WITH_DETAILS } else { usize::MAX }
 }
 
 /// Adds the last lines of stderr. The label ends in an ellipsis if earlier lines are left out.
-fn add_stderr(report: &mut ReportText, failure: &FailureDetails) {
-    let stderr = &failure.stderr;
-    let left_out = stderr_lines_left_out(failure);
+fn add_stderr(report: &mut ReportText, stderr: &Excerpt, max_lines: usize) {
+    let left_out = stderr.lines.len().saturating_sub(max_lines);
     let label = if stderr.complete && left_out == 0 { "stderr" } else { "stderr…" };
     add_labelled_lines(report, label, &stderr.lines[left_out..]);
 }
 
 /// Adds lines with a margin, which holds `label` beside the first of them.
-fn add_labelled_lines(report: &mut ReportText, label: &str, lines: &[String]) {
+pub(super) fn add_labelled_lines(report: &mut ReportText, label: &str, lines: &[String]) {
     for (index, line) in lines.iter().enumerate() {
         let label = if index == 0 { label } else { "" };
         report.line(format!("  {}  {line}", paint(DIM, format!("{label:>8}"))));

@@ -13,6 +13,7 @@ mod harden;
 mod listen;
 mod live_output;
 mod matrix;
+mod own_run;
 mod problems;
 mod stress;
 mod style;
@@ -32,6 +33,7 @@ pub use grading::{graded, preview};
 pub use harden::hardened;
 pub use listen::{listening, received};
 pub use live_output::LiveOutput;
+pub use own_run::own_run;
 pub use problems::{initialised, listing, problem};
 pub use stress::stressed;
 #[cfg(feature = "server")]

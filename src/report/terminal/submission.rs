@@ -1,4 +1,5 @@
-//! The report of `run`.
+//! The report of a submission's result, as `submit` and an autograder show it. The report of `run`
+//! is made of the same parts.
 
 use super::failure::{SavedFiles, explain_test, title};
 use super::style::{BOLD, DIM, paint, show_limits, show_verdict};
@@ -22,9 +23,11 @@ pub enum Verbosity {
     Brief,
     /// The report has a line for every test that ran, and all of the compiler's messages.
     Full,
+    /// The report of `run` also explains every failure, and has each test's `TestLog`.
+    Detailed,
 }
 
-/// Returns the report of `run`. `saved` has the files of the deciding test.
+/// `saved` has the files of the deciding test.
 pub fn submission(result: &SubmissionResult, saved: &SavedFiles, verbosity: Verbosity) -> String {
     let mut report = before_summary(result, saved, verbosity);
     report.line(summary_line(result));
@@ -49,10 +52,24 @@ fn before_summary(
     saved: &SavedFiles,
     verbosity: Verbosity,
 ) -> ReportText {
+    let mut report = opening(result, verbosity);
+    if let Some(deciding_test) = result.deciding_test() {
+        explain_test(&mut report, deciding_test);
+        report.lines("", saved.describe().lines());
+        if verbosity == Verbosity::Brief {
+            add_other_failures(&mut report, result);
+        }
+    }
+    add_groups_and_fault(&mut report, result);
+    report
+}
+
+/// Returns the heading, the compiler's messages and the table of tests.
+pub(super) fn opening(result: &SubmissionResult, verbosity: Verbosity) -> ReportText {
     let mut report = ReportText::default();
     report.line(heading_line(result));
 
-    if verbosity == Verbosity::Full {
+    if verbosity != Verbosity::Brief {
         report.lines("", result.compilation.log.lines());
     } else if result.verdict == Verdict::CompileError {
         add_shortened_compile_log(&mut report, &result.compilation.log);
@@ -60,27 +77,31 @@ fn before_summary(
 
     let deciding_test = result.deciding_test();
     let has_few_tests = result.tests.len() <= MAX_PASSED_TESTS_LISTED;
-    if verbosity == Verbosity::Full || (deciding_test.is_none() && has_few_tests) {
+    if verbosity != Verbosity::Brief || (deciding_test.is_none() && has_few_tests) {
         let ran = result.tests.iter().filter(|test| test.verdict != Verdict::Skipped);
         report.lines("", tests_table(ran, usize::MAX));
     }
-    if let Some(deciding_test) = deciding_test {
-        explain_test(&mut report, deciding_test);
-        report.lines("", saved.describe().lines());
-        if verbosity == Verbosity::Brief {
-            let failures = result.tests.iter().filter(|test| test.verdict.is_failure());
-            let others = failures.filter(|test| !std::ptr::eq(*test, deciding_test));
-            report.first_lines("", tests_table(others, 48), MAX_OTHER_FAILURES);
-        }
-    }
+    report
+}
 
+/// Returns the failed tests, without the one that decides the verdict.
+pub(super) fn other_failures(result: &SubmissionResult) -> impl Iterator<Item = &TestResult> {
+    let deciding = result.deciding_index();
+    let others = result.tests.iter().enumerate().filter(move |(index, _)| Some(*index) != deciding);
+    others.map(|(_, test)| test).filter(|test| test.verdict.is_failure())
+}
+
+pub(super) fn add_other_failures(report: &mut ReportText, result: &SubmissionResult) {
+    report.first_lines("", tests_table(other_failures(result), 48), MAX_OTHER_FAILURES);
+}
+
+pub(super) fn add_groups_and_fault(report: &mut ReportText, result: &SubmissionResult) {
     if result.verdict != Verdict::CompileError {
         report.lines("", groups_table(result));
     }
     if let Some(fault) = &result.grader_fault {
         report.line(printable(fault));
     }
-    report
 }
 
 fn heading_line(result: &SubmissionResult) -> String {
@@ -95,12 +116,15 @@ fn heading_line(result: &SubmissionResult) -> String {
     format!("{submission} on {problem} {}", paint(DIM, settings))
 }
 
+pub(super) fn is_compile_log_cut(log: &str) -> bool {
+    log.lines().count() > MAX_COMPILER_LINES + 1
+}
+
 fn add_shortened_compile_log(report: &mut ReportText, log: &str) {
     let lines: Vec<String> = log.lines().map(|line| truncated(line, 200)).collect();
-    let is_cut = lines.len() > MAX_COMPILER_LINES + 1;
     report.first_lines("", lines, MAX_COMPILER_LINES);
     // The last line may name the limit that stopped the compiler, and that must not be cut off.
-    if is_cut
+    if is_compile_log_cut(log)
         && let Some(last) = log.lines().last()
         && last.starts_with(COMPILATION_STOPPED)
     {
@@ -149,7 +173,7 @@ fn groups_table(result: &SubmissionResult) -> Vec<String> {
     table::align("<<>", &rows)
 }
 
-fn summary_line(result: &SubmissionResult) -> String {
+pub(super) fn summary_line(result: &SubmissionResult) -> String {
     let count = |verdict| result.tests.iter().filter(|test| test.verdict == verdict).count();
     let mut parts = Vec::new();
     if result.verdict != Verdict::CompileError {

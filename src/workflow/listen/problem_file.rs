@@ -24,6 +24,7 @@ const CHECKER_ADVICE: &str = "\
 const INTERACTOR_ADVICE: &str = "\
 # This problem is interactive. Write a program that plays the judge, and give it with
 # `--interactor FILE` or on the next line. It gets the `input` of each test as a file.
+# With that line, remove each `output`, unless the interactor writes a result to compare with it.
 # interactor: {program: interactor.py, protocol: testlib}
 ";
 const INTERACTIVE_HINT: &str =
