@@ -9,6 +9,7 @@ use super::app::App;
 use super::arguments::exec::ExecArguments;
 use super::exec_output::{ProgramOutput, has_one_destination};
 use super::exit::Exit;
+use super::library::with_user_library;
 use super::overrides;
 use super::user_files::{is_stdin, named_data, named_program, read_stream};
 use crate::judge::UserStreams;
@@ -86,7 +87,7 @@ fn make_problem(app: &App, arguments: &ExecArguments) -> Result<Problem> {
     }
     let problem = overrides::apply(&arguments.overrides(), empty)?;
     app.show_warnings(&problem);
-    Ok(problem)
+    Ok(with_user_library(&app.events, problem))
 }
 
 /// Reads a text file as the input of a test is read. A binary file, which has a zero byte near its

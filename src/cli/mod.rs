@@ -21,6 +21,7 @@ mod inspect;
 mod interactor;
 mod internal;
 mod interrupt;
+mod library;
 mod listen;
 #[cfg(feature = "server")]
 mod log_output;

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::app::App;
 use super::arguments::run::RunArguments;
 use super::interactor::with_interactor;
+use super::library::with_user_library;
 use super::overrides::apply_for_judging;
 use crate::model::{Context, Error, Event, EventSink, Result};
 use crate::problem::{
@@ -52,7 +53,9 @@ pub fn load_problem(
 
 fn apply_flags(arguments: &RunArguments, problem: Problem, events: &EventSink) -> Result<Problem> {
     let problem = apply_for_judging(&arguments.overrides, problem)?;
-    with_interactor(problem, arguments.interactor.as_deref(), &arguments.overrides, events)
+    let interactor = arguments.interactor.as_deref();
+    let problem = with_interactor(problem, interactor, &arguments.overrides, events)?;
+    Ok(with_user_library(events, problem))
 }
 
 fn load_beside(

@@ -7,6 +7,7 @@ use super::app::App;
 use super::arguments::search::StressArguments;
 use super::exit::Exit;
 use super::interactor::with_interactor;
+use super::library::with_user_library;
 use super::new_inputs::{new_seed, with_input_flags};
 use super::overrides::apply_for_judging;
 use super::user_files::named_program;
@@ -21,7 +22,8 @@ pub fn stress(app: &App, arguments: &StressArguments) -> Result<Exit> {
     let (problem_name, submission) = problem_and_submission(arguments)?;
     let problem = load_or_make_problem(app, problem_name, arguments)?;
     let inputs = &arguments.inputs;
-    let mut with_flags = with_input_flags(app, problem.clone(), inputs)?;
+    let mut with_flags =
+        with_user_library(&app.events, with_input_flags(app, problem.clone(), inputs)?);
     if arguments.save {
         problem.require_writable()?;
     }

@@ -114,6 +114,7 @@ pub(super) fn build_context<'a>(job: &'a Job, unreadable: &'a [PathBuf]) -> Buil
         cancellation: &job.cancellation,
         events: &job.events,
         unreadable,
+        library: None,
         expects_many_builds: job.expects_many_builds,
         notes: job.build_notes.as_deref(),
     }

@@ -17,6 +17,7 @@ mod scoring;
 mod test_log;
 mod text;
 pub mod units;
+mod user_library;
 #[cfg(feature = "server")]
 mod user_name;
 pub mod utf8;
@@ -49,6 +50,7 @@ pub use result::{
 pub use scoring::{GroupRules, ScoringRules};
 pub use test_log::{Conversation, LongText, TestLog};
 pub use text::{decode_text, is_blank};
+pub use user_library::UserLibrary;
 #[cfg(feature = "server")]
 pub use user_name::{UserName, name_key};
 pub use verdict::Verdict;

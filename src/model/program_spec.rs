@@ -10,6 +10,7 @@ use std::time::Duration;
 use encoding_rs::Encoding;
 
 use super::Data;
+use super::user_library::UserLibrary;
 
 #[derive(Clone, Debug)]
 pub enum ProgramSpec {
@@ -49,6 +50,8 @@ pub struct ProgramPath {
     pub has_build_scripts: bool,
     /// Whether a single source is given the modules that it imports from its own folder.
     pub takes_modules: bool,
+    /// Whether it was named on the command line, and not by a problem.
+    pub is_named_by_user: bool,
     /// Values to substitute into the program's files.
     pub constants: Arc<Constants>,
     pub rules: Arc<BuildRules>,
@@ -60,7 +63,7 @@ impl ProgramPath {
     pub fn named_by_user(path: PathBuf, language: Option<String>) -> Self {
         let real_file = path.canonicalize().ok().filter(|real| real.is_file());
         let root = real_file.and_then(|file| file.parent().map(PathBuf::from));
-        Self { path, language, root, ..Self::default() }
+        Self { path, language, root, is_named_by_user: true, ..Self::default() }
     }
 }
 
@@ -123,6 +126,8 @@ pub struct BuildRules {
     /// Whether the `flags` came with the submission. A flag that the compiler rejects is then a
     /// compile error, and it is for the caller to make sure that the compiler works without them.
     pub are_flags_submitted: bool,
+    /// The user's library of headers. No problem and no request can set it.
+    pub library: Option<Arc<UserLibrary>>,
     /// The encoding of sources that are not UTF-8.
     pub encoding: Option<&'static Encoding>,
     /// Whether an included file starts the program only if it is called `main` or `__main__`, as

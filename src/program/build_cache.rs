@@ -12,6 +12,7 @@ use super::dependencies::{
     changed_outside_headers, outside_headers, record_outside_headers, sources_to_compile,
 };
 use super::jvm;
+use super::library::{changed_overrides, record_overrides};
 use super::notes::PostponedWork;
 use super::precompile::{Precompiler, find_precompiled};
 use super::runnable::{Build, Program, RunCommand};
@@ -49,7 +50,7 @@ impl BuildCache {
     ) -> Result<Build> {
         // The next edit will need the precompiled files, even if this build is in the cache.
         if let Some(notes) = context.notes.filter(|_| compiler.language.prepare.is_some()) {
-            notes.postpone(compiler, tree, context.unreadable);
+            notes.postpone(compiler, tree, context.unreadable, context.library);
         }
         let outcome = self.find_or_compile(compiler, tree, context)?;
         if let CompileOutcome::Failed { exceeded_a_limit: false, .. } = outcome {
@@ -72,6 +73,7 @@ impl BuildCache {
         let context = BuildContext {
             unreadable: &work.unreadable,
             expects_many_builds: true,
+            library: work.library.as_ref(),
             notes: None,
             ..context
         };
@@ -108,6 +110,11 @@ impl BuildCache {
             return Ok(());
         }
         let hello = SourceTree::of_text(&language.hello, language);
+        // A mistake in the library is a compile error for its owner, but not for anyone else.
+        let library = context.library.filter(|library| !library.is_for_user());
+        let shown = library.map(|library| library.for_tree(&hello, language).1);
+        let compiler = &compiler.with_library(shown.unwrap_or_default());
+        let context = BuildContext { library, ..context };
         let CompileOutcome::Failed { log, .. } = self.find_or_compile(compiler, &hello, context)?
         else {
             return Ok(());
@@ -134,17 +141,22 @@ impl BuildCache {
             sources: Digest,
             /// A build without a sandbox may have read files that a sandbox would hide.
             is_isolated: bool,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            library: Option<Digest>,
         }
         let mut key = Digest::of_key(&BuildKey {
             compiler: compiler.digest(),
             sources: tree.digest(),
             is_isolated: context.sandbox.isolates(),
+            library: compiler.library.digest,
         })
         .to_string();
+        let library = context.library.filter(|library| !library.is_empty());
         // Which outside headers a build uses is only known afterwards, so they cannot be in its key.
         // Once they have changed, the next build is stored under a key that includes their state.
         while let Some(entry) = self.cache.find(CacheArea::Builds, &key)? {
-            match changed_outside_headers(entry.path()) {
+            let overrides = library.and_then(|library| changed_overrides(library, entry.path()));
+            match changed_outside_headers(entry.path()).or(overrides) {
                 Some(state) => key = Digest::of_key(&(key, state)).to_string(),
                 None => return Ok(CompileOutcome::Compiled(entry)),
             }
@@ -169,7 +181,10 @@ impl BuildCache {
         }
         let fill = |entry: &Path| {
             run.copy_results(&language.keep, &entry.join(PROGRAM_FOLDER))?;
-            record_outside_headers(&run, self.cache.root()?, entry)?;
+            let headers = record_outside_headers(&run, self.cache.root()?, entry)?;
+            if let Some(library) = library {
+                record_overrides(library, &headers, precompiled_folder, entry)?;
+            }
             fs::write(entry.join(LOG_FILE), &run.log)
                 .or_system_error(|| "cannot write to the cache")
         };

@@ -13,6 +13,7 @@ use super::compiler_run::COMPILATION_STOPPED;
 use super::context::BuildContext;
 use super::dependencies::included_files;
 use super::hints::{encoding_hint, has_void_main, warning_hint};
+use super::library::{Library, ShownLibrary, configured_folders, missing_header_hint};
 use super::notes::PostponedWork;
 use super::runnable::{Build, Program};
 use super::toolchain::{FileStamp, Toolchain};
@@ -70,7 +71,9 @@ impl Builder {
         let mut program = match selected {
             SelectedProgram::Sources(sources) => {
                 let unreadable = self.unreadable_folders(context, sources.parent_folder.as_deref());
-                let context = BuildContext { unreadable: &unreadable, ..context };
+                let library = self.library_of(sources, &unreadable);
+                let context =
+                    BuildContext { unreadable: &unreadable, library: Some(&library), ..context };
                 let compile = |language, tree: &SourceTree, version| {
                     self.compile_tree(language, tree, version, context)
                 };
@@ -103,14 +106,30 @@ impl Builder {
         unreadable
     }
 
+    /// Returns the library of headers that `sources` may use.
+    pub(super) fn library_of(&self, sources: &SourceSet, unreadable: &[PathBuf]) -> Arc<Library> {
+        // The language of `sources` may have come with a request, so its flags are not trusted.
+        let configured = self.languages().and_then(|table| table.named(&sources.language.id));
+        Arc::new(Library::new(
+            &sources.language,
+            configured.map_or(&[], |language| &language.flags),
+            sources.rules.library.as_deref(),
+            sources.source_folder().map(PathBuf::from),
+            unreadable,
+        ))
+    }
+
     /// Builds the hello-world program of a language. It also returns the path of the tool.
     pub fn build_hello(
         &self,
         language: &Language,
         context: BuildContext,
     ) -> Result<(PathBuf, Build)> {
-        let compiler = self.compiler(language.clone())?;
         let hello = SourceTree::of_text(&language.hello, language);
+        let sources = SourceSet { language: language.clone(), ..SourceSet::default() };
+        let library = self.library_of(&sources, &self.unreadable_folders(context, None));
+        let context = BuildContext { library: Some(&library), ..context };
+        let (compiler, hello) = self.compiler_for(language.clone(), &hello, context)?;
         let build = self.builds.compile(&compiler, &hello, context)?;
         Ok((compiler.toolchains[0].tool.clone(), build))
     }
@@ -147,6 +166,8 @@ impl Builder {
             overwrites: bool,
             requires_main_name: bool,
             libraries: Vec<Option<FileStamp>>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            included_library: Option<Digest>,
         }
         let mut key = FingerprintKey {
             program: selected.digest()?,
@@ -156,6 +177,7 @@ impl Builder {
             overwrites: false,
             requires_main_name: false,
             libraries: Vec::new(),
+            included_library: None,
         };
         let mut toolchains = self.toolchains_of(selected)?;
         if let SelectedProgram::Sources(sources) = selected {
@@ -164,7 +186,10 @@ impl Builder {
                 key.languages.push(substitute.with_rules(&sources.rules));
             }
             key.languages.push(self.language_of(sources));
-            key.rejection = rejection(sources, &lay_out(sources, Relevance::Likely)?);
+            let tree = lay_out(sources, Relevance::Likely)?;
+            key.rejection = rejection(sources, &tree);
+            let library = self.library_of(sources, sources.parent_folder.as_slice());
+            key.included_library = library.for_tree(&tree, &sources.language).1.digest;
             key.overwrites = sources.rules.overwrites;
             key.requires_main_name = sources.rules.requires_main_name;
             key.libraries = library_stamps(&sources.language);
@@ -219,6 +244,12 @@ impl Builder {
         context: BuildContext,
     ) -> Result<Build> {
         let mut build = self.try_sets_of_sources(sources, compile, context)?;
+        if build.program.is_none()
+            && let Some(library) = context.library.filter(|library| library.is_for_user())
+        {
+            let hint = missing_header_hint(&build.compilation.log, library);
+            build.compilation.log.extend(hint);
+        }
         add_hints(&mut build, sources);
         Ok(build)
     }
@@ -248,7 +279,7 @@ impl Builder {
             first_log.get_or_insert(build.compilation.log);
         }
         if let Some((_, tree)) = failed_trees.first().filter(|_| sources.single_file.is_some()) {
-            let wanted = included_files(&self.compiler(self.language_of(sources))?, tree, context)?;
+            let wanted = self.wanted_headers(sources, tree, context)?;
             if let Some((notes, folder)) = context.notes.zip(sources.parent_folder.as_ref()) {
                 notes.add_headers(wanted.iter().map(|name| folder.join(name)));
             }
@@ -273,15 +304,29 @@ impl Builder {
         context: BuildContext,
     ) -> Result<SourceSet> {
         let unreadable = self.unreadable_folders(context, sources.parent_folder.as_deref());
-        let context = BuildContext { unreadable: &unreadable, ..context };
-        let compiler = self.compiler(self.language_of(&sources))?;
+        let library = self.library_of(&sources, &unreadable);
+        let context = BuildContext { unreadable: &unreadable, library: Some(&library), ..context };
         loop {
             let tree = lay_out(&sources, Relevance::Likely)?;
-            match with_headers(&sources, included_files(&compiler, &tree, context)?)? {
+            match with_headers(&sources, self.wanted_headers(&sources, &tree, context)?)? {
                 Some(extended) => sources = extended,
                 None => return Ok(sources),
             }
         }
+    }
+
+    /// Asks the compiler which headers `tree` includes, apart from those that it reads in the library.
+    fn wanted_headers(
+        &self,
+        sources: &SourceSet,
+        tree: &SourceTree,
+        context: BuildContext,
+    ) -> Result<Vec<PathBuf>> {
+        let (compiler, tree) = self.compiler_for(self.language_of(sources), tree, context)?;
+        let mut wanted = included_files(&compiler, &tree, context)?;
+        wanted
+            .retain(|path| !compiler.library.readable.iter().any(|shown| path.starts_with(shown)));
+        Ok(wanted)
     }
 
     /// Compiles with the problem's substitute for the language, if there is one, and then with the
@@ -340,15 +385,32 @@ impl Builder {
         version: Version,
         context: BuildContext,
     ) -> Result<Build> {
-        let compiler = self.compiler(language)?;
+        let (compiler, tree) = self.compiler_for(language, tree, context)?;
         match version {
-            Version::Usual => self.builds.compile(&compiler, tree, context),
-            Version::Other => self.builds.try_compiling(&compiler, tree, context),
+            Version::Usual => self.builds.compile(&compiler, &tree, context),
+            Version::Other => self.builds.try_compiling(&compiler, &tree, context),
         }
     }
 
-    pub(super) fn compiler(&self, language: Language) -> Result<Compiler> {
-        Ok(Compiler { toolchains: self.toolchains.of_language(&language)?, language })
+    /// Returns a compiler that can read what `tree` needs of the library, and the tree to give it.
+    pub(super) fn compiler_for(
+        &self,
+        mut language: Language,
+        tree: &SourceTree,
+        context: BuildContext,
+    ) -> Result<(Compiler, SourceTree)> {
+        let toolchains = self.toolchains.of_language(&language)?;
+        let (tree, library) = match context.library {
+            Some(library) => {
+                library.remove_own_flags(&mut language.flags);
+                library.for_tree(tree, &language)
+            }
+            None => (tree.clone(), ShownLibrary::default()),
+        };
+        if let Some(notes) = context.notes {
+            notes.add_headers(library.searched_paths.iter().cloned());
+        }
+        Ok((Compiler { language, toolchains, library }, tree))
     }
 
     /// Returns the language of `sources` with the problem's rules applied.
@@ -428,11 +490,20 @@ pub(super) fn add_hints(build: &mut Build, sources: &SourceSet) {
     build.compilation.log.extend(encoding_hint.map(|hint| hint + "\n"));
 }
 
-/// Returns the stamps of the headers that the user's `reads` add to a language.
+/// Returns the stamps of the headers that the user's `reads` and `flags` add to a language.
 fn library_stamps(language: &Language) -> Vec<Option<FileStamp>> {
-    let folders =
+    let reads =
         language.reads.iter().filter(|path| path.starts_with('/') && !language.headers.is_empty());
-    let entries = folders.flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten();
+    let mut folders: Vec<PathBuf> = reads.map(PathBuf::from).collect();
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    for folder in configured_folders(language) {
+        let holds_home = home.as_ref().is_some_and(|home| home.starts_with(&folder));
+        if !holds_home && !folders.iter().any(|listed| folder.starts_with(listed)) {
+            folders.push(folder);
+        }
+    }
+    let entries =
+        folders.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten();
     entries.map(|entry| FileStamp::of(entry.path())).collect()
 }
 

@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::compiler_run::{CompilerRun, text_files};
 use super::context::BuildContext;
 use super::launch::launch_spec;
+use super::library::ShownLibrary;
 use super::placeholders::Placeholders;
 use super::toolchain::{FileStamp, Toolchain};
 use crate::language::{Language, Precompilation};
@@ -24,11 +25,17 @@ pub struct Compiler {
     pub language: Language,
     /// The language's own toolchain comes first, followed by those that it needs.
     pub toolchains: Vec<Toolchain>,
+    pub library: ShownLibrary,
 }
 
 impl Compiler {
+    /// Returns the same compiler with another part of the user's library, or with none.
+    pub fn with_library(&self, library: ShownLibrary) -> Self {
+        Self { library, ..self.clone() }
+    }
+
     /// Returns a digest of the installed compiler and of everything that it is told, apart from
-    /// the sources. It is only meaningful on this machine.
+    /// the sources and the library. It is only meaningful on this machine.
     pub fn digest(&self) -> Digest {
         #[derive(Serialize)]
         struct CompilerKey<'a> {
@@ -91,8 +98,10 @@ impl Compiler {
             }
         }
         placeholders.set_words("extras", extras);
-        let readable = Vec::from_iter(precompiled.map(PathBuf::from));
-        placeholders.set_words("flags", self.language.flags.iter().map(OsString::from).collect());
+        let mut readable = self.library.readable.clone();
+        readable.extend(precompiled.map(PathBuf::from));
+        let flags = self.language.flags.iter().map(OsString::from);
+        placeholders.set_words("flags", flags.chain(self.library.flags.iter().cloned()).collect());
         let mut words = command.to_vec();
         if command == self.language.compile && self.language.appends_flags() {
             words.push("{flags}".into());
@@ -100,6 +109,7 @@ impl Compiler {
         let command = placeholders.fill_command(&words);
         let mut launch = launch_spec(command, &self.toolchains, &readable, unreadable);
         launch.environment.extend(placeholders.fill_variables(&self.language.compile_environment));
+        launch.listable = self.library.searchable.iter().map(Into::into).collect();
         LaunchSpec { processes: MAX_PROCESSES, is_compiler: true, ..launch }
     }
 

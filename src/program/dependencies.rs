@@ -1,11 +1,12 @@
 //! Asks a C or C++ compiler which files the sources use. It answers with rules for `make`.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::compiler::Compiler;
 use super::compiler_run::CompilerRun;
 use super::context::BuildContext;
+use super::library::without_dots;
 use super::toolchain::FileStamp;
 use crate::model::{Context, Digest, Result};
 use crate::submission::SourceTree;
@@ -50,9 +51,14 @@ pub fn sources_to_compile(
     Ok(sources)
 }
 
-/// Records in the cache entry at `entry` which headers from outside the submission a build used.
-pub fn record_outside_headers(run: &CompilerRun, cache_root: &Path, entry: &Path) -> Result<()> {
-    let Some(rules) = run.read_text(RULES_FILE)? else { return Ok(()) };
+/// Records in the cache entry at `entry` which headers from outside the submission a build used,
+/// and returns them.
+pub fn record_outside_headers(
+    run: &CompilerRun,
+    cache_root: &Path,
+    entry: &Path,
+) -> Result<Vec<PathBuf>> {
+    let Some(rules) = run.read_text(RULES_FILE)? else { return Ok(Vec::new()) };
     let mut paths = prerequisites(&rules).concat();
     paths.retain(|path| path.is_absolute() && !path.starts_with(cache_root));
     paths.sort();
@@ -60,7 +66,8 @@ pub fn record_outside_headers(run: &CompilerRun, cache_root: &Path, entry: &Path
     let mut lines = vec![stamp_of(paths.iter().map(PathBuf::as_path)).to_string()];
     lines.extend(paths.iter().map(|path| path.display().to_string()));
     fs::write(entry.join(OUTSIDE_HEADERS_FILE), lines.join("\n"))
-        .or_system_error(|| "cannot write to the cache")
+        .or_system_error(|| "cannot write to the cache")?;
+    Ok(paths)
 }
 
 /// If any outside header of the build at `entry` has changed, returns a digest of their state now.
@@ -96,19 +103,6 @@ fn prerequisites(text: &str) -> Vec<Vec<PathBuf>> {
     let paths =
         |list: &str| list.split_whitespace().map(|name| name.replace('\0', " ").into()).collect();
     rules.map(|(_, list)| paths(list)).collect()
-}
-
-/// Resolves `.` and `..` in a path of the compiler's folder, which has no links.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir => _ = result.pop(),
-            _ => result.push(part),
-        }
-    }
-    result
 }
 
 #[cfg(test)]

@@ -15,6 +15,7 @@ mod hints;
 mod identity;
 mod jvm;
 mod launch;
+mod library;
 mod notes;
 mod placeholders;
 mod precompile;

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 
 use super::compiler::Compiler;
+use super::library::Library;
 use crate::submission::SourceTree;
 
 #[derive(Default)]
@@ -19,6 +21,7 @@ pub struct PostponedWork {
     pub(super) compiler: Compiler,
     pub(super) tree: SourceTree,
     pub(super) unreadable: Vec<PathBuf>,
+    pub(super) library: Option<Arc<Library>>,
 }
 
 impl BuildNotes {
@@ -36,8 +39,19 @@ impl BuildNotes {
         self.headers.lock().extend(paths);
     }
 
-    pub(super) fn postpone(&self, compiler: &Compiler, tree: &SourceTree, unreadable: &[PathBuf]) {
+    pub(super) fn postpone(
+        &self,
+        compiler: &Compiler,
+        tree: &SourceTree,
+        unreadable: &[PathBuf],
+        library: Option<&Arc<Library>>,
+    ) {
         let (compiler, tree) = (compiler.clone(), tree.clone());
-        self.postponed.lock().push(PostponedWork { compiler, tree, unreadable: unreadable.into() });
+        self.postponed.lock().push(PostponedWork {
+            compiler,
+            tree,
+            unreadable: unreadable.into(),
+            library: library.cloned(),
+        });
     }
 }

@@ -1,7 +1,7 @@
 //! Work that a language does once for many compilations, such as precompiling a header.
 //!
-//! It uses only the language's own files, and compilers and programs get the result read-only. So no
-//! submission can leave anything there for another.
+//! It uses only the language's own files and the user's library, and compilers and programs get the
+//! result read-only. So no submission can leave anything there for another.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -12,6 +12,8 @@ use parking_lot::Mutex;
 use super::compiler::Compiler;
 use super::compiler_run::{CompilerRun, text_files};
 use super::context::BuildContext;
+use super::dependencies::{changed_outside_headers, record_outside_headers};
+use super::library::{Library, ShownLibrary, changed_overrides, record_overrides};
 use crate::model::{Activity, Context, Digest, Event, Result};
 use crate::storage::{Cache, CacheArea, CacheEntry, create_file};
 use crate::submission::{SourceTree, directives, included_name};
@@ -37,22 +39,37 @@ impl Precompiler {
         context: BuildContext,
     ) -> Result<Option<CacheEntry>> {
         let Some(work) = &compiler.language.prepare else { return Ok(None) };
+        let no_library = Library::default();
+        let library = context.library.map_or(&no_library, |library| &**library);
         let mut header = None;
+        let mut shown = ShownLibrary::default();
         if let Some(headers) = &work.header {
-            let Some(usable) = headers.0.iter().find(|header| can_use(header, tree)) else {
+            let Some(usable) = headers.0.iter().find(|header| can_use(header, tree, library))
+            else {
                 return Ok(None);
             };
+            let Some(needed) = library.for_precompiling(usable) else { return Ok(None) };
             header = Some(usable.as_str());
+            shown = needed;
         }
-        let key = cache_key(compiler, header);
-        if let Some(entry) = cache.find(CacheArea::Builds, &key)? {
-            return Ok(Some(entry).filter(has_results));
+        // The system's header is precompiled without the library, so that one copy serves them all.
+        let used_library = if shown.digest.is_some() { library } else { &no_library };
+        let compiler = &compiler.with_library(shown);
+        let is_usable = |entry: &CacheEntry| {
+            has_results(entry) && changed_overrides(library, entry.path()).is_none()
+        };
+        let mut key = cache_key(compiler, header);
+        while let Some(entry) = cache.find(CacheArea::Builds, &key)? {
+            match changed_outside_headers(entry.path()) {
+                Some(state) => key = format!("prepared-{}", Digest::of_key(&(key, state))),
+                None => return Ok(Some(entry).filter(is_usable)),
+            }
         }
         if !context.expects_many_builds && !count_use(&key, work.at_use, cache)? {
             return Ok(None);
         }
         if let Some(notes) = context.notes {
-            notes.postpone(compiler, tree, context.unreadable);
+            notes.postpone(compiler, tree, context.unreadable, context.library);
             return Ok(None);
         }
         // Compiling without the files takes no longer than waiting for them.
@@ -72,6 +89,10 @@ impl Precompiler {
             // slow attempt is not repeated for every build.
             if run.succeeded {
                 run.copy_results(&["**".into()], folder)?;
+                if header.is_some() {
+                    let headers = record_outside_headers(&run, cache.root()?, folder)?;
+                    record_overrides(used_library, &headers, None, folder)?;
+                }
                 create_file(&folder.join(SUCCESS_MARKER), &"".into())
                     .or_system_error(|| "cannot write to the cache")?;
             }
@@ -82,7 +103,7 @@ impl Precompiler {
         match stored {
             // The machine may lack room for this work, and still have enough to compile without it.
             Err(error) if error.is_retryable() => Ok(None),
-            stored => Ok(Some(stored?).filter(has_results)),
+            stored => Ok(Some(stored?).filter(is_usable)),
         }
     }
 }
@@ -93,7 +114,7 @@ pub fn find_precompiled(compiler: &Compiler, cache: &Cache) -> Result<Option<Cac
 }
 
 fn cache_key(compiler: &Compiler, header: Option<&str>) -> String {
-    format!("prepared-{}", Digest::of_key(&(compiler.digest(), header)))
+    format!("prepared-{}", Digest::of_key(&(compiler.digest(), header, compiler.library.digest)))
 }
 
 fn has_results(entry: &CacheEntry) -> bool {
@@ -117,7 +138,10 @@ fn count_use(key: &str, threshold: u32, cache: &Cache) -> Result<bool> {
 /// A precompiled header is only used if it is the first header that every source includes, because
 /// the compiler would ignore it otherwise. No `#pragma` may come before it either, as a pragma such as
 /// `GCC optimize` changes the code that is generated for the header.
-fn can_use(header: &str, tree: &SourceTree) -> bool {
+fn can_use(header: &str, tree: &SourceTree, library: &Library) -> bool {
+    if let Some(file) = library.first_forced_file() {
+        return file == Path::new(header);
+    }
     tree.compiled.iter().all(|name| {
         let source = String::from_utf8_lossy(&tree.files[name]);
         let mut before_pragma = directives(&source).take_while(|line| !line.starts_with("pragma"));

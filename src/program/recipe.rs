@@ -27,7 +27,8 @@ impl Builder {
         context: BuildContext,
     ) -> Result<Result<Recipe, String>> {
         let unreadable = self.unreadable_folders(context, sources.parent_folder.as_deref());
-        let context = BuildContext { unreadable: &unreadable, ..context };
+        let library = self.library_of(sources, &unreadable);
+        let context = BuildContext { unreadable: &unreadable, library: Some(&library), ..context };
         let last_attempt = RefCell::new(None);
         let compile = |language: Language, tree: &SourceTree, version| {
             last_attempt.replace(Some((language.clone(), tree.clone())));
@@ -37,7 +38,8 @@ impl Builder {
         let Some((program, (language, mut tree))) = build.program.zip(last_attempt.take()) else {
             return Ok(Err(build.compilation.log_excerpt()));
         };
-        tree.compiled = sources_to_compile(&self.compiler(language.clone())?, &tree, context)?;
+        let (compiler, _) = self.compiler_for(language.clone(), &tree, context)?;
+        tree.compiled = sources_to_compile(&compiler, &tree, context)?;
         let mut class = None;
         if language.starts_from_a_class() {
             let command = program.launch(&Limits::default(), 0).command;

@@ -22,6 +22,9 @@ pub struct LaunchSpec {
     pub readable: Vec<OsString>,
     /// Folders that the program may not read, even if they are inside a readable folder.
     pub unreadable: Vec<OsString>,
+    /// Folders in which the program may open any folder, which gives it no file's content. A compiler
+    /// stops if it cannot open a folder that has the name of a header, such as `queue`.
+    pub listable: Vec<OsString>,
     /// How many processes may be alive at once, including the first.
     pub processes: u32,
     /// Whether the program is a compiler. A compiler is sampled less often. And where the sandbox

@@ -115,6 +115,13 @@ impl SourceSet {
         self.language.secondary && self.files.first().is_some_and(has_shebang)
     }
 
+    /// For a program of one source, returns the real path of the folder that the names of its files
+    /// start from.
+    pub fn source_folder(&self) -> Option<&Path> {
+        let depth = self.files.first()?.name.iter().count();
+        self.single_file.as_ref()?.path.ancestors().nth(depth)
+    }
+
     /// Returns the names and contents of the files that the problem adds to this program.
     pub fn included_files(&self) -> &[(PathBuf, Data)] {
         self.language.lookup(&self.rules.included).map_or(&[], Vec::as_slice)

@@ -72,16 +72,6 @@ fn flags_for_a_language_without_a_compiler_are_warned_of() {
 }
 
 #[test]
-fn flags_show_no_folder_of_the_host_to_the_compiler() {
-    needs!("gcc");
-    let dir = TestDir::with_problem(SUM_PROBLEM);
-    dir.write("../private/n.h", "#define N 3");
-    dir.write("a.c", c_program("#include <n.h>", "printf(\"%d\", N);"));
-    let flag = format!("\"'-I{}'\"", dir.sibling_path("private").display());
-    assert_verdict(&dir.ojudge(&format!("run p a.c --json --flags {flag}")).run_report(), "CE");
-}
-
-#[test]
 fn python_converts_numbers_of_any_length() {
     needs!("python3");
     let dir = TestDir::with_problem(SUM_PROBLEM);

@@ -48,6 +48,8 @@ mod languages;
 #[cfg(target_os = "linux")]
 mod large_inputs;
 #[cfg(confinable)]
+mod library;
+#[cfg(confinable)]
 mod limits;
 mod listen;
 mod loose;

@@ -129,6 +129,23 @@ fn changed_and_new_tests_start_a_run_and_other_files_do_not() {
     assert_next_run(&mut terminal, "1 of 1 test passed");
 }
 
+#[cfg(confinable)]
+#[test]
+fn a_header_of_the_library_starts_a_run() {
+    needs!("setsid", "gcc");
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    dir.write_files("..", &["first/readme: ", "second/readme: "]);
+    dir.write("a.c", c_program("#include <n.h>", "printf(\"%d\", N);"));
+    let mut terminal = Terminal::start(&dir, "run p a.c --watch --flags '-I../first -I../second'");
+    assert_next_run(&mut terminal, "n.h: No such file");
+    rename_over(&dir, "../second/n.h", "#define N 4");
+    assert_next_run(&mut terminal, "got `4`");
+    rename_over(&dir, "../second/n.h", "#define N 5");
+    assert_next_run(&mut terminal, "got `5`");
+    rename_over(&dir, "../first/n.h", "#define N 3");
+    assert_next_run(&mut terminal, "1 of 1 test passed");
+}
+
 #[test]
 fn a_header_starts_a_run_even_if_it_was_missing() {
     needs!("setsid", "gcc");

@@ -70,7 +70,8 @@ pub fn build_with_calls(
     context: BuildContext,
 ) -> Result<Build> {
     let unreadable = builder.unreadable_folders(context, sources.parent_folder.as_deref());
-    let context = BuildContext { unreadable: &unreadable, ..context };
+    let library = builder.library_of(sources, &unreadable);
+    let context = BuildContext { unreadable: &unreadable, library: Some(&library), ..context };
     let called_sources = &with_called_sources(sources, &calls.all());
     let call_build = CallBuild {
         builder,

@@ -174,6 +174,7 @@ impl Rebuilder<'_> {
             entry: sources.entry,
             has_build_scripts: sources.has_build_scripts,
             takes_modules: false,
+            is_named_by_user: false,
             constants: Constants(sources.constants).into(),
             rules: self.build_rules(sources.rules)?,
         }))
@@ -198,6 +199,7 @@ impl Rebuilder<'_> {
             compile_time: stored.compile_time,
             flags: stored.flags,
             are_flags_submitted: false,
+            library: None,
             encoding: encoding.transpose()?,
             requires_main_name: stored.requires_main_name,
             has_calls: stored.has_calls,

@@ -187,6 +187,9 @@ impl TestDir {
             .env("TMPDIR", self.sibling_path("tmp"))
             .env_remove("OJUDGE_SANDBOX")
             .env_remove("CLICOLOR_FORCE")
+            .env_remove("CPATH")
+            .env_remove("C_INCLUDE_PATH")
+            .env_remove("CPLUS_INCLUDE_PATH")
             .envs(self.environment.iter().cloned())
             .stdin(Stdio::null());
         command

@@ -37,10 +37,15 @@ pub fn abi_version() -> Result<u32, Errno> {
     }
 }
 
-/// Returns rules that allow reading below the paths in `readable`, and every kind of access below
-/// those in `writable`. They have no effect until a process calls `restrict_self`.
-pub fn build_ruleset(readable: &[PathBuf], writable: &[&Path]) -> io::Result<OwnedFd> {
-    let cause = match try_build_ruleset(readable, writable) {
+/// Returns rules that allow reading below the paths in `readable`, opening the folders below those
+/// in `listable`, and every kind of access below those in `writable`. They have no effect until a
+/// process calls `restrict_self`.
+pub fn build_ruleset(
+    readable: &[PathBuf],
+    listable: &[PathBuf],
+    writable: &[&Path],
+) -> io::Result<OwnedFd> {
+    let cause = match try_build_ruleset(readable, listable, writable) {
         Ok(Some(ruleset)) => return Ok(ruleset),
         Ok(None) => "the kernel enforces none".to_owned(),
         Err(error) => error.to_string(),
@@ -50,6 +55,7 @@ pub fn build_ruleset(readable: &[PathBuf], writable: &[&Path]) -> io::Result<Own
 
 fn try_build_ruleset(
     readable: &[PathBuf],
+    listable: &[PathBuf],
     writable: &[&Path],
 ) -> Result<Option<OwnedFd>, RulesetError> {
     let ruleset = Ruleset::default()
@@ -58,6 +64,7 @@ fn try_build_ruleset(
         .scope(Scope::from_all(TARGET_ABI))?
         .create()?
         .add_rules(path_beneath_rules(readable, AccessFs::from_read(TARGET_ABI)))?
+        .add_rules(path_beneath_rules(listable, AccessFs::ReadDir))?
         .add_rules(path_beneath_rules(writable, AccessFs::from_all(TARGET_ABI)))?;
     Ok(ruleset.into())
 }

@@ -51,6 +51,8 @@ use visible_files::VisibleFiles;
 pub struct Confinement {
     /// The files and folders that Landlock lets a program read.
     readable: Vec<PathBuf>,
+    /// See `LaunchSpec::listable`.
+    listable: Vec<PathBuf>,
     /// The Landlock rules, which are absent if the kernel does not have Landlock.
     ruleset: Option<OwnedFd>,
     /// The generation of the scratch folder that `ruleset` lets a program write to.
@@ -93,8 +95,11 @@ impl Confinement {
         }
 
         rustix::thread::set_no_new_privs(true).or_cannot("give up gaining privileges")?;
+        // The root folder stays closed, as that is how the rules are checked below.
+        let listable = setup.launch.listable.iter().map(PathBuf::from);
         let mut confinement = Self {
             readable,
+            listable: listable.filter(|folder| folder.parent().is_some()).collect(),
             ruleset: None,
             ruleset_generation: None,
             starter: ProgramStarter::new(bypass, is_root)?,
@@ -139,7 +144,7 @@ impl Confinement {
         let mut writable = scratch.writable_folders();
         writable.push(Path::new("/dev/null"));
         writable.extend(terminals.iter().map(PathBuf::as_path));
-        landlock::build_ruleset(&self.readable, &writable)
+        landlock::build_ruleset(&self.readable, &self.listable, &writable)
     }
 
     /// If the judge has made terminals for a relayed run, returns rules that also let the program

@@ -1,0 +1,135 @@
+//! Decides which of a library's files the compiler may read.
+//!
+//! A folder that holds only a library is shown whole. A folder that also holds something which the
+//! sandbox hides, such as the tests or the home folder, is called mixed. Of that, the compiler gets
+//! only the headers that the program's `#include` lines lead to.
+
+use std::collections::BTreeSet;
+use std::path::{Component, Path, PathBuf};
+
+use super::include_lines::has_preprocessor_line;
+use crate::language::{Language, has_extension};
+use crate::model::UserLibrary;
+
+/// The sandbox has its own versions of these folders, or none.
+const KERNEL_FOLDERS: [&str; 3] = ["/dev", "/proc", "/sys"];
+/// Libraries keep code in files with these extensions, and in those of the language.
+const CODE_EXTENSIONS: [&str; 8] = ["h", "hpp", "h++", "inc", "inl", "def", "c", "cpp"];
+
+/// All paths in this are real paths.
+#[derive(Default)]
+pub struct Access {
+    pub whole_folders: Vec<PathBuf>,
+    pub mixed_folders: Vec<PathBuf>,
+    home: Option<PathBuf>,
+    /// The folders that the sandbox hides, other than the home folder.
+    hidden: Vec<PathBuf>,
+    test_folders: BTreeSet<PathBuf>,
+    /// Whether the programs are the user's own. Other people's get nothing from a hidden folder.
+    is_for_user: bool,
+    extensions: Vec<String>,
+}
+
+impl Access {
+    /// Returns the rules for a library that has no folder yet.
+    pub fn new(language: &Language, user: Option<&UserLibrary>, unreadable: &[PathBuf]) -> Self {
+        let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+        let mut hidden: Vec<PathBuf> = unreadable.iter().flat_map(std::fs::canonicalize).collect();
+        hidden.retain(|folder| Some(folder) != home.as_ref());
+        let mut extensions = [&language.headers[..], language.source_extensions()].concat();
+        extensions.extend(CODE_EXTENSIONS.map(String::from));
+        Self {
+            home,
+            hidden,
+            test_folders: user.map(|user| user.test_folders.clone()).unwrap_or_default(),
+            is_for_user: user.is_some(),
+            extensions,
+            ..Self::default()
+        }
+    }
+
+    /// Adds a folder to the library. It returns false if the compiler may read nothing in it.
+    pub fn add_folder(&mut self, folder: &Path) -> bool {
+        if self.is_mixed(folder) {
+            if self.is_for_user {
+                self.mixed_folders.push(folder.into());
+            }
+            return self.is_for_user;
+        }
+        self.whole_folders.push(folder.into());
+        // People collect libraries by links, such as `include/boost`. Any deeper link is followed
+        // only to the headers that are named.
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        for link in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_symlink())) {
+            if let Ok(target) = link.path().canonicalize()
+                && target.is_dir()
+                && !self.is_mixed(&target)
+                && !is_in_any(&target, &self.hidden)
+            {
+                self.whole_folders.push(target);
+            }
+        }
+        true
+    }
+
+    fn is_mixed(&self, folder: &Path) -> bool {
+        let mut private = self.hidden.iter().chain(&self.home).chain(&self.test_folders);
+        private.any(|path| path.starts_with(folder)) || is_in_any(folder, &KERNEL_FOLDERS)
+    }
+
+    pub fn is_shown_whole(&self, path: &Path) -> bool {
+        is_in_any(path, &self.whole_folders)
+    }
+
+    /// Returns whether `path`, whose real path is `real`, is in one of the library's folders or is
+    /// reached by a link in one.
+    pub fn is_in_library(&self, path: &Path, real: &Path) -> bool {
+        let is_in_a_folder =
+            |path: &Path| self.is_shown_whole(path) || is_in_any(path, &self.mixed_folders);
+        // After a link, `..` leads somewhere else than the path suggests.
+        let plain = without_dots(path);
+        is_in_a_folder(real)
+            || (is_in_a_folder(&plain) && plain.canonicalize().is_ok_and(|found| found == real))
+    }
+
+    /// Returns the content of the file at `real`, if the compiler may read it once it is named.
+    pub fn read_header(&self, real: &Path) -> Option<Vec<u8>> {
+        let read = || std::fs::read(real).ok();
+        if self.is_shown_whole(real) {
+            return read();
+        }
+        if is_in_any(real, &KERNEL_FOLDERS) || (!self.is_for_user && is_in_any(real, &self.hidden))
+        {
+            return None;
+        }
+        if real.extension().is_some() {
+            return has_extension(real, &self.extensions).then(read)?;
+        }
+        // Libraries have headers without an extension, but so do tests and private files.
+        if self.test_folders.contains(real.parent()?) {
+            return None;
+        }
+        let holds_home =
+            |folder: &Path| self.home.as_ref().is_none_or(|home| home.starts_with(folder));
+        let is_in_a_project =
+            self.mixed_folders.iter().any(|folder| real.starts_with(folder) && !holds_home(folder));
+        read().filter(|text| !text.contains(&0) && (is_in_a_project || has_preprocessor_line(text)))
+    }
+}
+
+fn is_in_any(path: &Path, folders: &[impl AsRef<Path>]) -> bool {
+    folders.iter().any(|folder| path.starts_with(folder))
+}
+
+/// Resolves `.` and `..` as if the path had no links.
+pub fn without_dots(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => _ = result.pop(),
+            _ => result.push(part),
+        }
+    }
+    result
+}
