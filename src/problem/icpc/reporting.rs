@@ -1,4 +1,4 @@
-//! Reads `reporting.yaml`, which `export` adds to a package so that results on it are reported as on
+//! Reads `ojudge-reporting.yaml`, which `export` adds to a package so that results on it are reported as on
 //! the original problem. It says what the format has no keys for, and it cannot change which tests a
 //! submission passes.
 
@@ -9,7 +9,8 @@ use super::package::IcpcPackage;
 use crate::model::Result;
 use crate::problem::{Problem, ScoreScale};
 
-pub const REPORTING_FILE: &str = "reporting.yaml";
+/// The name is one that no other tool's package has a reason to use.
+pub const REPORTING_FILE: &str = "ojudge-reporting.yaml";
 
 /// The tests and the groups of `problem` must have been read.
 pub fn apply_reporting(package: &IcpcPackage, problem: &mut Problem) -> Result<()> {

@@ -138,7 +138,7 @@ wrong_answer/unlucky.sh:
     }
 
     // A legacy judge gives points only to what it accepts.
-    fs::remove_file(dir.path("icpc-legacy/p/reporting.yaml")).unwrap();
+    fs::remove_file(dir.path("icpc-legacy/p/ojudge-reporting.yaml")).unwrap();
     let report = dir.ojudge("run icpc-legacy/p p/crashes.sh --json").run_report();
     assert_eq!((&report["verdict"], report["score"].as_f64()), (&json!("AC"), Some(20.0)));
 }

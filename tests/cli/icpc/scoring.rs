@@ -328,3 +328,10 @@ fn a_score_that_is_to_be_minimised_gets_a_warning() {
         .assert_exit(0)
         .assert_prints("a lower score is better");
 }
+
+#[test]
+fn another_tools_reporting_yaml_is_ignored() {
+    package("name: Sum", &["reporting.yaml: [not, ours"])
+        .ojudge("run p --samples -- echo 1")
+        .assert_exit(0);
+}
