@@ -83,6 +83,8 @@ pub struct Problem {
     /// The index of the group whose verdict and score are those of the whole submission. Only
     /// legacy ICPC packages have one.
     pub root_group: Option<usize>,
+    /// Whether a legacy ICPC package asks for the lowest score. Judging does not depend on it.
+    pub lower_score_is_better: bool,
     /// The labelled solutions that `verify` runs.
     pub solutions: Vec<Solution>,
 
@@ -155,6 +157,7 @@ impl Problem {
             answer_storage,
             groups: Vec::new(),
             root_group: None,
+            lower_score_is_better: false,
             solutions: Vec::new(),
             warnings: Vec::new(),
             verify_warnings: Vec::new(),

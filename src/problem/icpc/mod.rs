@@ -113,7 +113,8 @@ fn open_package(
     problem.reference_limits = problem.limits;
     problem.warnings.extend(root.unknown_keys(metadata::KNOWN_KEYS));
 
-    if metadata.lower_score_is_better {
+    problem.lower_score_is_better = metadata.is_scoring && metadata.lower_score_is_better;
+    if problem.lower_score_is_better {
         let message =
             "in this problem a lower score is better, but totals and gradebooks take it as it is";
         problem.warnings.push(Diagnostic::new(message));

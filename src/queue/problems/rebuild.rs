@@ -84,6 +84,7 @@ pub fn rebuild(manifest: Manifest, entry: CacheEntry) -> Result<Problem> {
         unpacked: Some(entry.into()),
         answer_storage: AnswerStorage::Cache,
         // Judging a submission to a prepared problem needs none of the following.
+        lower_score_is_better: false,
         statement: None,
         statement_source: Default::default(),
         time_limit_rule: None,

@@ -146,3 +146,22 @@ fn folders_whose_names_cannot_be_ids_are_refused() {
     refusal(&dir, "spring old").assert_prints("have the same id");
     refusal(&dir, "'round#1'").assert_prints("has a `#`");
 }
+
+#[test]
+fn a_score_that_is_to_be_minimised_is_refused_where_points_decide() {
+    let dir = contest_folder("");
+    let package = [
+        "problem.yaml: type: scoring\ngrading: {objective: min}",
+        ".timelimit: 1",
+        "data/secret/1.in: 1 2",
+        "data/secret/1.ans: 3",
+    ];
+    dir.write_files("spring/tour", &package);
+    for scoring in ["ioi", "best"] {
+        write_contest(&dir, &format!("scoring: {scoring}"));
+        refusal(&dir, "spring").assert_prints("tour has `objective: min`");
+    }
+    write_contest(&dir, "scoring: icpc");
+    let server = TestServer::start(dir, &format!("spring {IDLE}"));
+    assert_eq!(labels(&server, "spring"), "A:a B:b C:tour");
+}
