@@ -89,6 +89,23 @@ fn options_and_arguments_reach_the_compiler_and_the_program() {
 }
 
 #[test]
+fn neither_a_request_nor_the_environment_shows_a_folder_to_the_compiler() {
+    needs!("gcc");
+    let library = tempfile::tempdir().unwrap();
+    std::fs::write(library.path().join("n.h"), "").unwrap();
+    let mut dir = TestDir::with_problem(SUM_PROBLEM);
+    dir.set_env("CPATH", library.path());
+    let server = TestServer::start(dir, "p --judge0 -j 1 --languages c");
+    let client = with_token(&server, ADMIN_TOKEN);
+    for options in ["-O1".into(), format!("-I{}", library.path().display())] {
+        let more = json!({"compiler_options": options});
+        let result = run(&client, &c_program("\n#include <n.h>\n", more));
+        assert_eq!(result["status_id"], 6, "{result}");
+        assert!(text(&result["compile_output"]).contains("n.h: "), "{result}");
+    }
+}
+
+#[test]
 fn an_edition_of_rust_replaces_the_default_one() {
     needs!("rustc");
     let (_server, client) = start_with("rust");
