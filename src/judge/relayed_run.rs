@@ -42,6 +42,8 @@ pub fn run_relayed(
     program: &Program,
     streams: UserStreams,
 ) -> Result<RelayedRun> {
+    // A progress bar would overwrite the program's last line.
+    let job = &job.without_progress();
     let UserStreams { input, is_conversation, has_one_destination, sink } = streams;
     let limits = problem.limits_for_language(program.language(), problem.limits);
     let mut runner = Runner::new(job, program, limits, Author::Contestant);

@@ -95,7 +95,7 @@ impl Layout<'_> {
         if others.len() > names.len() {
             names.push(format!("and {} more", others.len() - names.len()));
         }
-        (!names.is_empty()).then(|| names.join(", "))
+        (!names.is_empty()).then(|| format!("also failed: {}", names.join(", ")))
     }
 
     /// Returns the things that only `-v` would show.
