@@ -173,7 +173,8 @@ fn add_log(report: &mut ReportText, log: &TestLog) {
         report.lines("  ", &conversation.text.lines);
         add_place_of(report, "the whole conversation", &conversation.text);
         // A single line is the test's message, or else testlib's notice that it has written a report.
-        if conversation.interactor_stderr.lines.len() > 1 {
+        let lines = conversation.interactor_stderr.lines.iter();
+        if lines.filter(|line| !line.is_empty()).count() > 1 {
             report.line(paint(DIM, "  the interactor's stderr:"));
             add_labelled_lines(report, "", &conversation.interactor_stderr.lines);
             add_place_of(report, "the interactor's stderr", &conversation.interactor_stderr);
