@@ -13,7 +13,9 @@ use super::overrides::apply_for_judging;
 use crate::judge::{Engine, EngineSettings, Job};
 use crate::language::Languages;
 use crate::model::units::show_size;
-use crate::model::{Context, Data, Diagnostic, Digest, Event, EventSink, FailureDetails, Result};
+use crate::model::{
+    Context, Data, DebugFinding, Diagnostic, Digest, Event, EventSink, FailureDetails, Result,
+};
 use crate::problem::{Problem, ProblemFinder};
 use crate::report::terminal::is_stderr_cut;
 use crate::sandbox::{HelperProcess, HelperSandbox, max_stack_size};
@@ -131,6 +133,12 @@ impl App {
     pub fn save_stderr(&self, failure: &FailureDetails) -> Result<Option<PathBuf>> {
         let data = failure.data.as_ref().filter(|_| is_stderr_cut(failure) && !self.console.json);
         data.map(|data| self.save_for_user("stderr.txt", &data.stderr)).transpose()
+    }
+
+    /// Saves the full report of a finding, unless the JSON document has it.
+    pub fn save_debug_report(&self, finding: Option<&DebugFinding>) -> Result<Option<PathBuf>> {
+        let report = finding.filter(|_| !self.console.json).map(|found| found.report.as_str());
+        report.map(|report| self.save_for_user("report.txt", &report.into())).transpose()
     }
 
     /// Writes the reports that `--html` and `--junit` ask for. A failure is shown and goes into the

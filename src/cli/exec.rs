@@ -7,6 +7,7 @@ use std::path::Path;
 
 use super::app::App;
 use super::arguments::exec::ExecArguments;
+use super::debug::{warn_if_command, with_debug};
 use super::exec_output::{ProgramOutput, has_one_destination};
 use super::exit::Exit;
 use super::library::with_user_library;
@@ -30,9 +31,10 @@ pub fn exec(app: &App, arguments: &ExecArguments) -> Result<Exit> {
         ));
     }
     let submission = match &arguments.submission {
-        Some(path) => named_program(path, arguments.language.clone())?,
+        Some(path) => with_debug(named_program(path, arguments.language.clone())?, arguments.debug),
         None => ProgramSpec::Command(arguments.command.clone()),
     };
+    warn_if_command(app, &submission, arguments.debug);
     let problem = make_problem(app, arguments)?;
     let given_input = arguments.input.as_deref().filter(|path| !is_stdin(path));
     let given_input = given_input.map(input_file).transpose()?;
@@ -74,6 +76,9 @@ pub fn exec(app: &App, arguments: &ExecArguments) -> Result<Exit> {
         app.console.document(app.console.with_warnings(body))?;
     } else {
         app.console.text_on_stderr(&terminal::executed(&executed));
+        if let Some(path) = app.save_debug_report(executed.finding())? {
+            app.note(format!("the full report is saved in {}", path.display()));
+        }
     }
     Ok(Exit::rejected_if(executed.verdict().is_some()))
 }

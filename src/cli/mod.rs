@@ -7,6 +7,7 @@ mod backup;
 mod console;
 #[cfg(feature = "server")]
 mod data_folder;
+mod debug;
 mod dispatch;
 mod exec;
 mod exec_output;

@@ -2,6 +2,7 @@
 
 use super::app::App;
 use super::arguments::run::RunArguments;
+use super::debug::{warn_if_command, with_debug};
 use super::exit::Exit;
 use super::run_problem::{load_problem, require_one_submission};
 use super::user_files::{named_data, named_program};
@@ -18,6 +19,7 @@ pub fn run(app: &App, arguments: RunArguments) -> Result<Exit> {
     let problem = load_problem(app, &arguments, &app.events, &mut SearchedPaths::default())?;
     app.show_warnings(&problem);
     let submission = named_submission(&arguments)?;
+    warn_if_command(app, &submission, arguments.debug);
     require_reports_elsewhere(&arguments)?;
     let tests = chosen_tests(&arguments, &problem)?;
     let options = judge_options(app, &arguments);
@@ -28,7 +30,9 @@ pub fn run(app: &App, arguments: RunArguments) -> Result<Exit> {
 
 pub fn named_submission(arguments: &RunArguments) -> Result<ProgramSpec> {
     match arguments.submission() {
-        Some(path) => named_program(path, arguments.language.clone()),
+        Some(path) => {
+            Ok(with_debug(named_program(path, arguments.language.clone())?, arguments.debug))
+        }
         None => Ok(ProgramSpec::Command(arguments.command.clone())),
     }
 }
@@ -81,7 +85,10 @@ pub fn report(
         || terminal::own_run(result, &saved, verbosity),
         || app.console.with_warnings(json::submission(result, saved.output.as_deref())),
     )?;
-    Ok(reports_exit.max(result.verdict.into()))
+    // A package's grader may accept a submission that fails a test.
+    let mut failures = result.tests.iter().filter_map(|test| test.failure.as_ref());
+    let has_finding = failures.any(|failure| failure.finding.is_some());
+    Ok(Exit::highest([reports_exit, result.verdict.into(), Exit::rejected_if(has_finding)]))
 }
 
 /// Fails if `--html` or `--junit` names the submission itself.
@@ -119,5 +126,6 @@ fn save_files(app: &App, result: &SubmissionResult, is_interactive: bool) -> Res
         });
     }
     saved.stderr = app.save_stderr(failure)?;
+    saved.debug_report = app.save_debug_report(failure.finding.as_ref())?;
     Ok(saved)
 }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::app::App;
 use super::arguments::run::RunArguments;
+use super::debug::define_local_in_reference;
 use super::interactor::with_interactor;
 use super::library::with_user_library;
 use super::overrides::apply_for_judging;
@@ -52,7 +53,10 @@ pub fn load_problem(
 }
 
 fn apply_flags(arguments: &RunArguments, problem: Problem, events: &EventSink) -> Result<Problem> {
-    let problem = apply_for_judging(&arguments.overrides, problem)?;
+    let mut problem = apply_for_judging(&arguments.overrides, problem)?;
+    if arguments.debug {
+        define_local_in_reference(&mut problem, &arguments.overrides);
+    }
     let interactor = arguments.interactor.as_deref();
     let problem = with_interactor(problem, interactor, &arguments.overrides, events)?;
     Ok(with_user_library(events, problem))

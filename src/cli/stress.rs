@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::app::App;
 use super::arguments::search::StressArguments;
+use super::debug::{define_local_in_reference, warn_if_command, with_debug};
 use super::exit::Exit;
 use super::interactor::with_interactor;
 use super::library::with_user_library;
@@ -20,7 +21,12 @@ const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);
 
 pub fn stress(app: &App, arguments: &StressArguments) -> Result<Exit> {
     let (problem_name, submission) = problem_and_submission(arguments)?;
-    let problem = load_or_make_problem(app, problem_name, arguments)?;
+    let submission = with_debug(submission, arguments.debug);
+    warn_if_command(app, &submission, arguments.debug);
+    let mut problem = load_or_make_problem(app, problem_name, arguments)?;
+    if arguments.debug {
+        define_local_in_reference(&mut problem, &arguments.overrides);
+    }
     let inputs = &arguments.inputs;
     let mut with_flags =
         with_user_library(&app.events, with_input_flags(app, problem.clone(), inputs)?);
@@ -54,9 +60,13 @@ pub fn stress(app: &App, arguments: &StressArguments) -> Result<Exit> {
         app.console.text(&terminal::stressed(&stressed, saved.as_deref(), sandbox)?)?;
         if let Some(failure) =
             stressed.finding.as_ref().and_then(|found| found.smallest.result.failure.as_ref())
-            && let Some(path) = app.save_stderr(failure)?
         {
-            app.note(format!("stderr is saved in {}", path.display()));
+            if let Some(path) = app.save_stderr(failure)? {
+                app.note(format!("stderr is saved in {}", path.display()));
+            }
+            if let Some(path) = app.save_debug_report(failure.finding.as_ref())? {
+                app.note(format!("the full report is saved in {}", path.display()));
+            }
         }
     }
     Ok(Exit::rejected_if(stressed.finding.is_some() || stressed.compile_log.is_some()))

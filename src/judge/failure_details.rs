@@ -54,7 +54,12 @@ pub fn failure_details(
     }
     let is_shown = |line: &String| run_failed && stderr.lines.contains(line);
     let cause = stderr::crash_cause(captured).filter(|cause| !report.contains(cause));
-    if !report.iter().chain(&cause).all(is_shown) {
+    let finding = test_run.run.facts.finding.clone();
+    if let Some(finding) = &finding {
+        // After an interactor's rejection, the test's message is the interactor's.
+        notes.extend(Some(finding.summary()).filter(|summary| !decision.message.contains(summary)));
+        notes.extend(finding.quoted_lines());
+    } else if !report.iter().chain(&cause).all(is_shown) {
         notes.extend(report.into_iter().chain(cause));
     }
     stderr.expanded = stderr.is_cut().then(|| expanded_ends(&whole_stderr));
@@ -66,6 +71,7 @@ pub fn failure_details(
         notes,
         stderr,
         transcript: test_run.recording.map(|recording| recording.transcript.lines()),
+        finding,
         data: Some(run_data(case.input, test_run.run.output, whole_stderr.into())?),
     })
 }

@@ -21,12 +21,20 @@ pub fn add_hints(
         return Ok(());
     }
     let program = runner.program();
-    let mut hints = program.hints().to_vec();
+    let mut hints = Vec::from_iter(local_file_hint(program, problem));
+    hints.extend_from_slice(program.hints());
     if decision.verdict == Verdict::RuntimeError {
         hints.extend(program.crash_hint().map(String::from));
         if problem.is_batch() && case.settings.call.is_none() {
             hints.extend(keyboard_hint(program, test_run.measurements()).map(String::from));
         }
+    }
+    if matches!(decision.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+        && program.symbols().is_some()
+        && test_run.run.facts.finding.is_none()
+    {
+        hints
+            .push("a debug build needs far more time and memory, so try it without --debug".into());
     }
     if decision.verdict == Verdict::WrongAnswer
         && case.settings.call.is_some()
@@ -45,6 +53,16 @@ pub fn add_hints(
         decision.message += &format!("; {hint}");
     }
     Ok(())
+}
+
+/// Returns advice for a debug build that opens a file of its author's, in a problem that has none.
+pub fn local_file_hint(program: &Program, problem: &Problem) -> Option<String> {
+    let has_named_files = problem.io.input.is_some() || problem.io.output.is_some();
+    let line = program.local_file_line().filter(|_| !has_named_files)?;
+    Some(format!(
+        "--debug defines LOCAL, so {line} opens a file, but ojudge uses stdin and stdout: \
+         remove that line, or add --flags=-ULOCAL"
+    ))
 }
 
 /// Returns advice for a crash that a beginner does not see when typing the input at a keyboard.

@@ -62,6 +62,7 @@ fn interact_once(
     let (replies, reply_writer) = pipe_from("interactor", transcript)?;
     let interactor_attempt = Attempt { heap: interactor.limits().memory, ..attempt };
     let mut interactor_setup = interactor.set_up(interactor_input, interactor_attempt)?;
+    interactor_setup.extend_wall_limit(submission.debug_wall());
     let mut submission_setup = submission.set_up(submission_input, attempt)?;
     let running_interactor = interactor_setup.start_piped(queries.as_fd(), reply_writer.as_fd())?;
     // The submission must see the end of its input as soon as the interactor has exited.

@@ -124,6 +124,9 @@ pub fn problem_names(problem: &Problem) -> ProblemNames {
 pub fn with_submission_rules(problem: &Problem, source: &ProgramSpec) -> ProgramSpec {
     let ProgramSpec::Files(named) = source else { return source.clone() };
     let mut rules = problem.build_rules.clone();
+    if named.rules.mode != rules.mode {
+        Arc::make_mut(&mut rules).mode = named.rules.mode;
+    }
     for (language, files) in &named.rules.included {
         let included = &mut Arc::make_mut(&mut rules).included;
         included.entry(language.clone()).or_default().extend(files.iter().cloned());

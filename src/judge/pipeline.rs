@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::calls::calls_digest;
 use super::choose::{compile_best_candidate, with_only_samples};
 use super::compile::{CompiledSubmission, cannot_choose};
+use super::debug_notice::announce_debug_build;
 use super::job::Job;
 use super::jury_programs::{Role, problem_names, with_submission_rules};
 use super::prepared::PreparedProblem;
@@ -15,7 +16,7 @@ use super::problem_keys::problem_digest;
 use super::sanity_checks::require_included_files_compile;
 use super::submission_run::{JudgeOptions, judge_compiled};
 use crate::model::{
-    BuildRules, Diagnostic, Digest, Error, Event, ProgramSpec, Result, SubmissionResult,
+    BuildMode, BuildRules, Diagnostic, Digest, Error, Event, ProgramSpec, Result, SubmissionResult,
 };
 use crate::problem::Solution;
 use crate::submission::names::ProblemNames;
@@ -48,6 +49,13 @@ pub fn select_and_compile(
     let compiled = compile_selection(job, problem, &spec.to_string(), &selection)?;
     require_decided(spec, &selection, &compiled)?;
     warn_of_unused_flags(job, problem, &compiled)?;
+    if let (ProgramSpec::Files(files), Some(program)) = (spec, &compiled.build.program)
+        && files.rules.mode == BuildMode::Debug
+    {
+        let definition = problem.definition();
+        let usual = definition.limits_for_language(program.language(), definition.limits);
+        announce_debug_build(job, &compiled.name, program, usual);
+    }
     if let Some(note) = &compiled.build.note {
         job.emit(Event::note(format!("{spec}: {note}")));
     }

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use super::findings::SIGNAL_NOTICE;
+use super::hints::local_file_hint;
 use super::job::Job;
 use super::plain_verdict::decide_plainly;
 use super::runner::{FinishedRun, RunInput, Runner};
 use super::single_test::submission_input;
 use super::verdict::{Author, OutputStatus};
-use crate::model::{Data, Judgement, Result, Usage, Verdict};
+use crate::model::{Data, DebugFinding, Diagnostic, Event, Judgement, Result, Usage, Verdict};
 use crate::problem::Problem;
 use crate::program::Program;
 use crate::sandbox::{OutputSink, OutputStream, Relay, RelayedInput, StopReason};
@@ -32,6 +34,8 @@ pub struct RelayedRun {
     pub was_cut_short: bool,
     /// The content of the output file, if the program is meant to write one and did.
     pub output_file: Option<Data>,
+    /// What the checks of a debug build have caught.
+    pub finding: Option<DebugFinding>,
 }
 
 /// Runs `program` under the limits of `problem`, and with its named files. If the output is a named
@@ -45,6 +49,10 @@ pub fn run_relayed(
     // A progress bar would overwrite the program's last line.
     let job = &job.without_progress();
     let UserStreams { input, is_conversation, has_one_destination, sink } = streams;
+    // With no answer to compare with, a program that misses its input may not fail at all.
+    if let Some(hint) = local_file_hint(program, problem) {
+        job.emit(Event::warning(Diagnostic::new(hint)));
+    }
     let limits = problem.limits_for_language(program.language(), problem.limits);
     let mut runner = Runner::new(job, program, limits, Author::Contestant);
     runner.give_data_files(true);
@@ -83,6 +91,7 @@ pub fn run_relayed(
                 match stream {
                     OutputStream::Stdout => sink(stream, bytes),
                     OutputStream::Stderr => {
+                        let bytes = without_signal_notice(bytes, program);
                         sink(stream, &program.with_own_names(bytes, copy_folder.as_deref()))
                     }
                 }
@@ -110,11 +119,20 @@ pub fn run_relayed(
     let judgement = decide_plainly(job, &mut runner, repeat, &mut run, &output_status)?;
     let usage = run.facts.measured.usage();
     let skipped_other_heaps =
-        last_try.is_some() && usage.memory > limits.memory && program.has_heap_limit();
-    let failure = Some(judgement)
+        last_try.is_some() && usage.memory > runner.limits().memory && program.has_heap_limit();
+    let mut failure = Some(judgement)
         .filter(|judgement| judgement.verdict.is_failure())
         .map(|failure| with_hints(failure, program, skipped_other_heaps));
-    Ok(RelayedRun { failure, usage, was_cut_short, output_file })
+    let finding = run.facts.finding;
+    if let Some((failure, finding)) = failure.as_mut().zip(finding.as_ref()) {
+        failure.notes.extend(finding.quoted_lines());
+    }
+    Ok(RelayedRun { failure, usage, was_cut_short, output_file, finding })
+}
+
+fn without_signal_notice<'a>(bytes: &'a [u8], program: &Program) -> &'a [u8] {
+    let before = bytes.trim_ascii_end().strip_suffix(SIGNAL_NOTICE.trim_ascii_end());
+    before.filter(|_| program.symbols().is_some()).unwrap_or(bytes)
 }
 
 /// Node holds back no output. On a terminal, its `readline` would echo the input and try to change

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::call_report::CallRequest;
 use super::compile::{build_context, compile_hello};
+use super::findings::take_finding;
 use super::job::Job;
 use super::retries::{HeapSearch, STARVED_WALL_FACTOR, cpu_cutoff, needs_exclusive_rerun};
 use super::stderr;
@@ -113,6 +114,11 @@ pub(super) struct RunSetup {
 }
 
 impl RunSetup {
+    pub fn extend_wall_limit(&mut self, extra: Duration) {
+        self.limits.wall += extra;
+        self.request.limits.wall += extra;
+    }
+
     pub fn start_piped(&mut self, stdin: BorrowedFd, stdout: BorrowedFd) -> Result<PipedRun<'_>> {
         let mut request = self.request.clone();
         if self.attempt.follows_starved_try {
@@ -136,6 +142,8 @@ pub struct Runner<'a> {
     job: &'a Job,
     program: &'a Program,
     limits: Limits,
+    /// How much of the wall limit the program has only because it is a debug build.
+    debug_wall: Duration,
     author: Author,
     allows_extra_time: bool,
     gives_data_files: bool,
@@ -153,11 +161,14 @@ pub struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
+    /// A debug build gets higher limits than `limits`.
     pub fn new(job: &'a Job, program: &'a Program, limits: Limits, author: Author) -> Self {
+        let relaxed = program.relaxed_limits(limits);
         Self {
             job,
             program,
-            limits,
+            limits: relaxed,
+            debug_wall: relaxed.wall().saturating_sub(limits.wall()),
             author,
             allows_extra_time: false,
             gives_data_files: false,
@@ -194,6 +205,10 @@ impl<'a> Runner<'a> {
 
     pub fn limits(&self) -> Limits {
         self.limits
+    }
+
+    pub(super) fn debug_wall(&self) -> Duration {
+        self.debug_wall
     }
 
     /// Lowers the limits on CPU time and on elapsed time, from `usual`, for the runs that follow.
@@ -420,6 +435,10 @@ impl<'a> Runner<'a> {
             call = Some(CallRequest::write(request, &scratch)?);
             folder = Some(scratch);
         }
+        // A sanitizer leaves its report in the scratch folder.
+        if folder.is_none() && self.program.symbols().is_some() {
+            folder = Some(session.scratch()?);
+        }
         let output = self.limits.output(input.answer_size);
         let limits = RunLimits {
             cpu: self.limits.time,
@@ -441,7 +460,7 @@ impl<'a> Runner<'a> {
             arguments,
             watched_limits,
             merge_stderr: input.merges_stderr,
-            stack_limit: input.stack_limit,
+            stack_limit: input.stack_limit.or(self.program.sanitized_stack_size(limits.memory)),
             may_be_malformed: self.language_of_submitted_executable().is_some(),
             ..RunRequest::new(RunLimits { cpu, ..limits })
         };
@@ -451,6 +470,7 @@ impl<'a> Runner<'a> {
     fn open_session(&mut self, heap: u64) -> Result<Box<dyn Session>> {
         let engine = &self.job.engine;
         let mut launch = self.program.launch(&self.limits, heap);
+        self.program.add_sanitizer_options(&mut launch);
         if let Some(copy) = self.program.script_copy().filter(|_| self.runs_script_copy) {
             copy.start_copy(&mut launch);
         }
@@ -496,8 +516,12 @@ impl<'a> Runner<'a> {
             measured.stderr.edit(|text| self.program.with_own_names(text, copy_folder));
         }
         let call_end = call.zip(folder.as_ref()).map(|(call, folder)| call.read_report(folder));
+        let finding = folder.as_ref().and_then(|folder| {
+            take_finding(self.program, folder, &mut measured.stderr, build_context(self.job, &[]))
+        });
+        let author = self.author;
         let facts =
-            RunFacts { author: self.author, limits, measured, allocation_failed, crash, call_end };
+            RunFacts { author, limits, measured, allocation_failed, crash, call_end, finding };
         FinishedRun { facts, output: "".into(), first_try: None, folder }
     }
 

@@ -69,6 +69,9 @@ pub fn rule_out_machine(
 /// To be called when `program` has crashed under `limits`. It fails if its interpreter or virtual
 /// machine crashes on a hello-world program too.
 pub fn require_working_runtime(job: &Job, program: &Program, limits: Limits) -> Result<()> {
+    if let Some(language) = program.debug_language().filter(|_| program.symbols().is_some()) {
+        return require_working_sanitizers(job, language);
+    }
     let Some(language) = program.runtime().filter(|language| !language.hello.is_empty()) else {
         return Ok(());
     };
@@ -90,6 +93,31 @@ pub fn require_working_runtime(job: &Job, program: &Program, limits: Limits) -> 
         }
     }
     job.engine.working_runtimes.lock().insert(language.id.clone());
+    Ok(())
+}
+
+/// Fails if a debug build of a hello-world program crashes, as it does if the sanitizers cannot start.
+fn require_working_sanitizers(job: &Job, language: &Language) -> Result<()> {
+    let key = format!("{} with sanitizers", language.id);
+    if language.hello.is_empty() || job.engine.working_runtimes.lock().contains(&key) {
+        return Ok(());
+    }
+    if let Some(hello) = &compile_hello(job, language)?.1.program {
+        let mut runner = Runner::new(job, hello, Limits::default(), Author::Contestant);
+        let run = runner.run(&RunInput::default())?;
+        if let Some(failure) = run.failure().filter(|found| found.verdict == Verdict::RuntimeError)
+        {
+            let message = format!(
+                "with --debug, even a hello-world program in {} does not run: {}{}",
+                language.name,
+                failure.message,
+                run.quote_stderr()
+            );
+            let help = "the sanitizers need libasan and libubsan, and no limit from `ulimit -v`";
+            return Err(Error::system(message).help(help));
+        }
+    }
+    job.engine.working_runtimes.lock().insert(key);
     Ok(())
 }
 

@@ -83,6 +83,7 @@ pub fn judge_compiled(
             let recorded = recorded.filter(|_| !options.answers_from_reference);
             let run = SubmissionRun::new(job, problem, name, program, options, recorded);
             let mut result = finish(run.run_all()?)?;
+            result.limits = program.relaxed_limits(result.limits);
             run.explain_deciding_test(&mut result)?;
             if options.record_sample_transcripts {
                 run.record_sample_transcripts(&mut result)?;

@@ -4,7 +4,7 @@
 use super::call_report::CallEnd;
 use super::stderr;
 use crate::model::units::{show_duration, show_size};
-use crate::model::{Judgement, Verdict};
+use crate::model::{DebugFinding, Judgement, Verdict};
 use crate::program::CrashReport;
 use crate::sandbox::{Denial, Measurements, RunLimits, StopReason, Termination};
 
@@ -35,6 +35,8 @@ pub struct RunFacts {
     pub crash: CrashReport,
     /// In a function test, how the call ended.
     pub call_end: Option<CallEnd>,
+    /// What the checks of a debug build have caught.
+    pub finding: Option<DebugFinding>,
 }
 
 /// What is known about the output of a run.
@@ -198,6 +200,11 @@ fn machine_fault(facts: &RunFacts) -> Option<RunFailure> {
 
 fn own_failure(facts: &RunFacts) -> Option<RunFailure> {
     let RunFacts { measured: run, limits, .. } = facts;
+    if let Some(finding) = &facts.finding {
+        let lacks_memory = facts.allocation_failed || finding.is_lack_of_memory();
+        let verdict = if lacks_memory { Verdict::MemoryLimit } else { Verdict::RuntimeError };
+        return Some(RunFailure { verdict, message: finding.summary() });
+    }
     let exceeded_limit = match run.stopped_by {
         Some(limit) if limit != StopReason::AlreadyDecided => Some(limit),
         _ if run.memory > limits.memory || facts.allocation_failed => Some(StopReason::Memory),
@@ -342,4 +349,5 @@ pub fn exited_after_right_output(run: &RunFacts, output_status: &OutputStatus) -
         && matches!(run.measured.termination, Termination::Exited(1..))
         && run.measured.exec_error.is_none()
         && run.call_end.is_none()
+        && run.finding.is_none()
 }

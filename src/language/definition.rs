@@ -7,7 +7,8 @@ use std::time::Duration;
 use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::model::BuildRules;
+use super::debug::DebugSettings;
+use crate::model::{BuildMode, BuildRules};
 use crate::yaml::{OneOrMany, Parsed};
 
 /// How many processes an executable, a script or a command may have. It may be a wrapper that
@@ -20,6 +21,9 @@ macro_rules! language_keys {
         #[derive(Clone, Debug, Default, Serialize)]
         pub struct Language {
             pub id: String,
+            /// Whether the `debug` settings have been applied to the other keys.
+            #[serde(skip)]
+            pub is_debug_build: bool,
             $($(#[$doc])* pub $key: $kind,)*
         }
 
@@ -121,6 +125,9 @@ language_keys! {
     hello: String,
     /// How the calls of function tests are run. Without it, the language has no function tests.
     call_style: Option<CallStyle>,
+    /// What `--debug` changes. It has no effect on an ordinary build, so no digest includes it.
+    #[serde(skip)]
+    debug: Option<DebugSettings>,
 }
 
 /// The languages for which `program/calls` can add a call to a submission.
@@ -206,7 +213,9 @@ impl Language {
         if self.takes_flags() {
             let of_problem = rules.flags.get(&self.id);
             let of_user = rules.flags.get(BuildRules::ANY_LANGUAGE);
-            language.flags.extend(of_problem.into_iter().chain(of_user).flatten().cloned());
+            language.flags.extend(of_problem.into_iter().flatten().cloned());
+            language.flags.extend(self.flags_of_mode(rules.mode));
+            language.flags.extend(of_user.into_iter().flatten().cloned());
             // Some compilers refuse a second flag for the version.
             let flags = std::mem::take(&mut language.flags);
             let last_version = flags.iter().rfind(|flag| self.is_version_flag(flag));
@@ -219,7 +228,50 @@ impl Language {
                 language.versions.clear();
             }
         }
+        if rules.mode == BuildMode::Debug {
+            language.apply_debug_settings();
+        }
         language
+    }
+
+    fn flags_of_mode(&self, mode: BuildMode) -> Vec<String> {
+        let lists = match (&self.debug, mode) {
+            (None, _) | (_, BuildMode::Ordinary) => Vec::new(),
+            (Some(debug), BuildMode::Local) => vec![&debug.local_flags],
+            (Some(debug), BuildMode::Debug) => vec![&debug.flags, &debug.local_flags],
+        };
+        lists.into_iter().flatten().flatten().cloned().collect()
+    }
+
+    /// Applies the `debug` settings other than the flags, unless the commands have no place for any.
+    fn apply_debug_settings(&mut self) {
+        let Some(debug) = self.debug.clone() else { return };
+        let options = debug.options.unwrap_or_default();
+        let environment = debug.environment.unwrap_or_default();
+        let has_flags = self.takes_flags() && !self.flags_of_mode(BuildMode::Debug).is_empty();
+        let has_options =
+            !options.is_empty() && self.run.iter().any(|word| word.contains("{options}"));
+        if !has_flags && !has_options && environment.is_empty() {
+            return;
+        }
+        self.is_debug_build = true;
+        self.options.extend(options);
+        self.environment.extend(environment);
+        let unwanted = debug.without.unwrap_or_default();
+        self.compile.retain(|word| !unwanted.contains(word));
+        self.flags.retain(|word| !unwanted.contains(word));
+        let files = debug.files.unwrap_or_default();
+        if let Some(work) = &mut self.prepare {
+            work.files.extend(files.clone());
+        }
+        self.files.extend(files);
+    }
+
+    /// Returns whether this is a debug build whose flags ask for AddressSanitizer.
+    pub fn has_address_sanitizer(&self) -> bool {
+        let mut flags = self.flags_of_mode(BuildMode::Debug).into_iter().chain(self.flags.clone());
+        let last = flags.rfind(|flag| flag.contains("sanitize=") && flag.contains("address"));
+        self.is_debug_build && last.is_some_and(|flag| !flag.starts_with("-fno-"))
     }
 
     /// Returns whether `flag` sets the language's version, as `-std=c++17` does.

@@ -18,6 +18,16 @@ languages:
        "[-Wstringop-overflow", "[-Woverflow]", "[-Wint-conversion]", "[-Wformat=]"]
     keep: [program]
     run: ["{build}/program"]
+    debug:
+      # -O0 compiles fastest and removes no faulty code. With -no-pie, AddressSanitizer also starts on
+      # kernels that randomise 32 bits of an address. Older versions of addr2line misread DWARF 5.
+      flags: [-O0, -gdwarf-4, -g1, -no-pie, "-fsanitize=address,undefined,float-cast-overflow",
+              -fno-sanitize-recover=all, -Wreturn-type]
+      local_flags: [-DLOCAL]
+      without: &hinder_sanitizers [-static, -s]
+      environment: &sanitizer_options {ASAN_OPTIONS: "quarantine_size_mb=64:malloc_context_size=20"}
+      time_factor: 10
+      memory_factor: 4
     hello: |
       #include <stdio.h>
       int main(void) { puts("hello"); }
@@ -47,6 +57,70 @@ languages:
     out_of_memory:
       - terminate called after throwing an instance of 'std::bad_alloc'
       - "libc++abi: terminating due to uncaught exception of type std::bad_alloc"
+    debug:
+      # The three checks that are left out take an eighth of the compiler's time, and rarely find a bug.
+      flags: [-O0, -gdwarf-4, -g1, -no-pie, "-fsanitize=address,undefined,float-cast-overflow",
+              "-fno-sanitize=vptr,alignment,pointer-overflow", -fno-sanitize-recover=all, -D_GLIBCXX_DEBUG, -isystem.debug]
+      local_flags: [-DLOCAL]
+      without: *hinder_sanitizers
+      # _GLIBCXX_DEBUG goes through a whole container at each binary search, at each step of a priority
+      # queue, and at each use of pb_ds. These headers keep a program's complexity as it is.
+      files:
+        .debug/debug/debug.h: |
+          #include_next <debug/debug.h>
+          #if defined _GLIBCXX_DEBUG && !defined OJUDGE_IF_SHORT
+          #define OJUDGE_IF_SHORT(check, f, l, ...) \
+            if (__gnu_debug::__get_distance(f, l).first <= 32) { check(f, l, __VA_ARGS__); }
+          #undef __glibcxx_requires_heap_pred
+          #undef __glibcxx_requires_heap
+          #undef __glibcxx_requires_partitioned_lower
+          #undef __glibcxx_requires_partitioned_upper
+          #undef __glibcxx_requires_partitioned_lower_pred
+          #undef __glibcxx_requires_partitioned_upper_pred
+          #define __glibcxx_requires_heap(...)
+          #define __glibcxx_requires_heap_pred(...)
+          #define __glibcxx_requires_partitioned_lower(...) OJUDGE_IF_SHORT(__glibcxx_check_partitioned_lower, __VA_ARGS__)
+          #define __glibcxx_requires_partitioned_upper(...) OJUDGE_IF_SHORT(__glibcxx_check_partitioned_upper, __VA_ARGS__)
+          #define __glibcxx_requires_partitioned_lower_pred(...) OJUDGE_IF_SHORT(__glibcxx_check_partitioned_lower_pred, __VA_ARGS__)
+          #define __glibcxx_requires_partitioned_upper_pred(...) OJUDGE_IF_SHORT(__glibcxx_check_partitioned_upper_pred, __VA_ARGS__)
+          #endif
+        .debug/unchecked_pb_ds.h: |
+          // The standard headers that pb_ds uses come first, so that they keep their checks.
+          #include <algorithm>
+          #include <cmath>
+          #include <functional>
+          #include <iostream>
+          #include <iterator>
+          #include <list>
+          #include <map>
+          #include <memory>
+          #include <queue>
+          #include <set>
+          #include <stdexcept>
+          #include <string>
+          #include <vector>
+          #include <tr1/functional>
+          #pragma push_macro("_GLIBCXX_DEBUG")
+          #pragma push_macro("_GLIBCXX_DEBUG_ONLY")
+          #pragma push_macro("_GLIBCXX_DEBUG_ASSERT")
+          #undef _GLIBCXX_DEBUG
+          #undef _GLIBCXX_DEBUG_ONLY
+          #undef _GLIBCXX_DEBUG_ASSERT
+          #define _GLIBCXX_DEBUG_ONLY(...)
+          #define _GLIBCXX_DEBUG_ASSERT(...)
+          #include_next OJUDGE_NEXT
+          #pragma pop_macro("_GLIBCXX_DEBUG")
+          #pragma pop_macro("_GLIBCXX_DEBUG_ONLY")
+          #pragma pop_macro("_GLIBCXX_DEBUG_ASSERT")
+        .debug/ext/pb_ds/assoc_container.hpp: "#undef OJUDGE_NEXT\n#define OJUDGE_NEXT <ext/pb_ds/assoc_container.hpp>\n#include <unchecked_pb_ds.h>\n"
+        .debug/ext/pb_ds/hash_policy.hpp: "#undef OJUDGE_NEXT\n#define OJUDGE_NEXT <ext/pb_ds/hash_policy.hpp>\n#include <unchecked_pb_ds.h>\n"
+        .debug/ext/pb_ds/list_update_policy.hpp: "#undef OJUDGE_NEXT\n#define OJUDGE_NEXT <ext/pb_ds/list_update_policy.hpp>\n#include <unchecked_pb_ds.h>\n"
+        .debug/ext/pb_ds/priority_queue.hpp: "#undef OJUDGE_NEXT\n#define OJUDGE_NEXT <ext/pb_ds/priority_queue.hpp>\n#include <unchecked_pb_ds.h>\n"
+        .debug/ext/pb_ds/tree_policy.hpp: "#undef OJUDGE_NEXT\n#define OJUDGE_NEXT <ext/pb_ds/tree_policy.hpp>\n#include <unchecked_pb_ds.h>\n"
+        .debug/ext/pb_ds/trie_policy.hpp: "#undef OJUDGE_NEXT\n#define OJUDGE_NEXT <ext/pb_ds/trie_policy.hpp>\n#include <unchecked_pb_ds.h>\n"
+      environment: *sanitizer_options
+      time_factor: 10
+      memory_factor: 4
     hello: |
       #include <iostream>
       int main() { std::cout << "hello\n"; }
@@ -64,6 +138,7 @@ languages:
     run: ["{build}/program"]
     environment: {RUST_MIN_STACK: "{memory_bytes}"}
     out_of_memory: [memory allocation of]
+    debug: {flags: [-Coverflow-checks=on, -Cdebug-assertions=on], local_flags: [--cfg=LOCAL], time_factor: 2}
     hello: |
       fn main() { println!("hello"); }
 
@@ -118,6 +193,8 @@ languages:
             sys.set_int_max_str_digits(0)
     indulgent_files: &python_indulgences [.startup/sitecustomize.py]
     out_of_memory: [MemoryError, numpy.core._exceptions._ArrayMemoryError, numpy._core._exceptions._ArrayMemoryError]
+    # The variable does what `-X dev` does.
+    debug: &python_debug {environment: {PYTHONDEVMODE: "1", LOCAL: "1"}, time_factor: 2, memory_factor: 2}
     hello: &python_hello |
       print("hello")
 
@@ -137,6 +214,7 @@ languages:
     environment: *python_environment
     files: *python_files
     indulgent_files: *python_indulgences
+    debug: *python_debug
     hello: *python_hello
 
   python2:
@@ -223,6 +301,7 @@ languages:
     out_of_memory:
       - Terminating due to java.lang.OutOfMemoryError
       - Exception in thread "main" java.lang.OutOfMemoryError
+    debug: &jvm_debug {options: [-ea, -DLOCAL=true]}
     hello: |
       class Hello { public static void main(String[] arguments) { System.out.println("hello"); } }
 
@@ -239,6 +318,7 @@ languages:
     keep: [program.jar]
     run: ["{java.tool}", "{options}", -cp, "{build}/program.jar", "{class}"]
     options: *jvm_options
+    debug: *jvm_debug
     hello: |
       fun main() { println("hello") }
 
@@ -426,6 +506,7 @@ languages:
     out_of_memory:
       - "[ERROR] FATAL UNHANDLED EXCEPTION: System.OutOfMemoryException"
       - "Error: Garbage collector could not allocate"
+    debug: {flags: [-checked+], local_flags: ["-define:LOCAL"], time_factor: 2}
     hello: |
       class Hello { static void Main() { System.Console.WriteLine("hello"); } }
 
@@ -463,6 +544,7 @@ languages:
     # From 15% of that maximum on, it compacts the heap in place.
     environment: {GHCRTS: "-M{heap_mib*2/1}m -c15 -A{heap_mib/32}m"}
     out_of_memory: ["program: Heap exhausted", "program: out of memory", "program: Out of memory"]
+    debug: {flags: [-fno-ignore-asserts], local_flags: [-DLOCAL]}
     hello: |
       main = putStrLn "hello"
 
@@ -481,6 +563,7 @@ languages:
     keep: [program]
     run: ["{build}/program"]
     out_of_memory: [Runtime error 203 at, "EOutOfMemory: "]
+    debug: {flags: [-O-, -Cr, -Co, -Ci, -Sa], local_flags: [-dLOCAL], time_factor: 4}
     hello: |
       begin writeln('hello') end.
 

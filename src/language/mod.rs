@@ -1,6 +1,7 @@
 //! The programming languages: how each is recognised, compiled and run. The definitions are data,
 //! in `languages.yaml`. Nothing here looks for a toolchain or runs one.
 
+mod debug;
 mod definition;
 mod include_flags;
 #[cfg(feature = "server")]

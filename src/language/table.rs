@@ -106,12 +106,15 @@ impl Languages {
     /// A new language, or one whose `extensions` are set, moves to the front of the list. That
     /// lets a user take an extension away from a built-in language.
     fn merge(&mut self, file: LanguagesFile) {
-        for (id, entry) in file.languages {
+        for (id, mut entry) in file.languages {
             let (mut language, position) = match self.0.iter().position(|known| known.id == id) {
                 Some(position) => (self.0.remove(position), position),
                 None => (Language::new(&id), 0),
             };
             let position = if entry.extensions.is_some() { 0 } else { position };
+            if let (Some(Some(debug)), Some(defaults)) = (&mut entry.debug, &language.debug) {
+                *debug = debug.clone().or(defaults.clone());
+            }
             language.apply(entry);
             self.0.insert(position, language);
         }

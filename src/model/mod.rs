@@ -2,6 +2,7 @@
 
 mod cancellation;
 mod data;
+mod debug_finding;
 mod digest;
 mod error;
 mod event;
@@ -26,6 +27,7 @@ mod written_time;
 
 pub use cancellation::Cancellation;
 pub use data::{Data, Spool};
+pub use debug_finding::{DebugFinding, SourceLine};
 pub use digest::Digest;
 pub use error::{Context, Diagnostic, Error, Result};
 pub use event::{Activity, Event, EventSink, Stage};
@@ -37,8 +39,8 @@ pub use printable::{
     count_of, printable, printable_lines, printable_name, printable_path, truncated,
 };
 pub use program_spec::{
-    BuildRules, Constants, ProblemFolders, ProgramPath, ProgramSpec, has_source_extension,
-    source_link,
+    BuildMode, BuildRules, Constants, ProblemFolders, ProgramPath, ProgramSpec,
+    has_source_extension, source_link,
 };
 pub use redact::{JUDGE_ERROR_NOTICE, Viewer, redact};
 #[cfg(feature = "server")]

@@ -136,6 +136,18 @@ pub struct BuildRules {
     pub requires_main_name: bool,
     /// Whether the problem has function tests, so that a program needs no `main`.
     pub has_calls: bool,
+    /// Only `--debug` sets this, and on single programs. A problem's own rules never do.
+    pub mode: BuildMode,
+}
+
+/// How much of its language's `debug` settings a program is built with.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum BuildMode {
+    #[default]
+    Ordinary,
+    /// `LOCAL` is defined, and nothing else changes.
+    Local,
+    Debug,
 }
 
 impl BuildRules {

@@ -146,10 +146,11 @@ fn remove_secrets(sample: &mut TestResult) {
     let Some(failure) = &mut sample.failure else { return };
     if let Some(shown_input) = secrets.shown_input {
         // Every field is listed, because any other one could quote the input too.
-        let FailureDetails { input, diff: _, notes: _, stderr: _, transcript: _, data } =
+        let FailureDetails { input, diff: _, notes: _, stderr: _, transcript: _, data, finding } =
             &mut **failure;
         *input = shown_input;
         *data = None;
+        *finding = None;
     }
     if let Some(interaction) = secrets.interaction {
         failure.notes.push("an example, in which the judge writes `<` and a solution `>`:".into());
@@ -192,7 +193,12 @@ mod tests {
             problem: "sum".into(),
             submission: "a.c".into(),
             submission_digest: None,
-            compilation: Compilation { language: None, succeeded: true, log: String::new() },
+            compilation: Compilation {
+                language: None,
+                succeeded: true,
+                log: String::new(),
+                is_debug: false,
+            },
             verdict: Verdict::JudgeError,
             score: None,
             max_score: Some(100.0),

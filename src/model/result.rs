@@ -9,7 +9,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Data, DiffRow, Digest, Feedback, Judgement, Limits, ScoringRules, TestLog, Verdict};
+use super::{
+    Data, DebugFinding, DiffRow, Digest, Feedback, Judgement, Limits, ScoringRules, TestLog,
+    Verdict,
+};
 
 const MAX_HIDDEN_FAILURE_DETAILS: usize = 10;
 
@@ -67,6 +70,9 @@ pub struct FailureDetails {
     /// Only the test that decides the submission's verdict keeps this, and it is not serialised.
     #[serde(skip)]
     pub data: Option<RunData>,
+    /// What the checks of a debug build have caught. Such a result is never stored.
+    #[serde(skip)]
+    pub finding: Option<DebugFinding>,
 }
 
 /// What contestants may not see of a test even if it is a sample, and what they see in its place.
@@ -209,6 +215,9 @@ pub struct Compilation {
     pub succeeded: bool,
     /// The compiler's messages, made printable.
     pub log: String,
+    /// Whether it is a debug build. Such a result is never stored.
+    #[serde(skip)]
+    pub is_debug: bool,
 }
 
 impl Compilation {

@@ -17,6 +17,7 @@ use super::notes::PostponedWork;
 use super::precompile::{Precompiler, find_precompiled};
 use super::runnable::{Build, Program, RunCommand};
 use super::script_copy::ScriptCopy;
+use super::symbols::Symbols;
 use crate::model::{Activity, Context, Digest, Error, Event, Result, printable_path};
 use crate::storage::{Cache, CacheArea, CacheEntry};
 use crate::submission::SourceTree;
@@ -123,6 +124,11 @@ impl BuildCache {
         let excerpt = log.lines().take(8).collect::<Vec<_>>().join("\n");
         let help = match &language.flags[..] {
             [] => "repair the toolchain, or its entry in languages.yaml".into(),
+            flags if language.has_address_sanitizer() => format!(
+                "--debug needs the compiler's libasan and libubsan, which are often packages of their own; \
+                 install them, or change the flags `{}` under `debug` in languages.yaml",
+                flags.join(" ")
+            ),
             flags => format!("check that the flags `{}` suit {}", flags.join(" "), language.name),
         };
         Err(Error::system(format!("{tool} cannot build even a hello-world program:\n{excerpt}"))
@@ -230,6 +236,10 @@ fn load_build(
     }
     own_names.push((folder.join(""), PathBuf::new()));
     let script_copy = ScriptCopy::of(language, tree, &folder).map(Arc::new);
+    let mut symbols = None;
+    if language.has_address_sanitizer() {
+        symbols = Symbols::of_build(entry.path(), &folder, tree, &compiler.toolchains);
+    }
     let mut files = vec![folder];
     let mut cache_entries = vec![Arc::new(entry)];
     if let Some(precompiled) = precompiled {
@@ -241,6 +251,7 @@ fn load_build(
         unreadable: context.unreadable.to_vec(),
         own_names,
         script_copy,
+        symbols: symbols.map(Arc::new),
         _cache_entries: cache_entries,
         ..Program::new(command, compiler.toolchains.clone(), files)
     };

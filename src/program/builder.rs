@@ -14,6 +14,7 @@ use super::context::BuildContext;
 use super::dependencies::included_files;
 use super::hints::{encoding_hint, has_void_main, warning_hint};
 use super::library::{Library, ShownLibrary, configured_folders, missing_header_hint};
+use super::local_files::line_with_local_file;
 use super::notes::PostponedWork;
 use super::runnable::{Build, Program};
 use super::toolchain::{FileStamp, Toolchain};
@@ -480,6 +481,7 @@ fn languages_named_by_build(sources: &SourceSet) -> Vec<&'static str> {
 pub(super) fn add_hints(build: &mut Build, sources: &SourceSet) {
     let encoding_hint = encoding_hint(sources);
     if let Some(program) = &mut build.program {
+        program.local_file_line = line_with_local_file(sources);
         program.hints.extend(warning_hint(sources, &build.compilation.log));
         program.hints.extend(encoding_hint.clone());
         program.has_void_main = has_void_main(sources);

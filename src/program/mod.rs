@@ -9,6 +9,7 @@ mod compiler;
 mod compiler_run;
 mod context;
 mod crash_hooks;
+mod debug_build;
 mod dependencies;
 mod elf;
 mod hints;
@@ -16,6 +17,7 @@ mod identity;
 mod jvm;
 mod launch;
 mod library;
+mod local_files;
 mod notes;
 mod placeholders;
 mod precompile;
@@ -23,6 +25,7 @@ mod probe;
 mod recipe;
 mod runnable;
 mod script_copy;
+mod symbols;
 mod temporary;
 mod tmp_use;
 mod toolchain;
@@ -41,12 +44,14 @@ pub use crash_hooks::{
     CrashHooks, CrashReport, JVM_HOOK, JVM_HOOK_CLASS, SCRIPT_HOOKS, syntax_check,
     with_hook_in_source,
 };
+pub use debug_build::SANITIZER_LOG;
 pub use elf::Elf;
 pub use hints::encoding_hint;
 pub use notes::{BuildNotes, PostponedWork};
 pub use placeholders::{Placeholders, usual_heap};
 pub use recipe::Recipe;
 pub use runnable::{Build, MisfitKind, Program};
+pub use symbols::Symbols;
 pub use temporary::TemporaryProgram;
 pub use tmp_use::may_use_tmp;
 pub use toolchain::{FileStamp, find_on_path};

@@ -9,6 +9,7 @@ use super::elf;
 use super::launch::launch_spec;
 use super::placeholders::Placeholders;
 use super::script_copy::ScriptCopy;
+use super::symbols::Symbols;
 use super::toolchain::Toolchain;
 use crate::language::{Language, WRAPPER_PROCESSES};
 use crate::model::{Compilation, Data, Error, Limits, Result};
@@ -28,8 +29,9 @@ pub struct Build {
 impl Build {
     pub(super) fn succeeded(program: Program, log: String) -> Self {
         let language = program.language().map(Into::into);
+        let is_debug = program.language_definition().is_some_and(|found| found.is_debug_build);
         Self {
-            compilation: Compilation { language, succeeded: true, log },
+            compilation: Compilation { language, succeeded: true, log, is_debug },
             program: Some(program),
             note: None,
         }
@@ -39,7 +41,7 @@ impl Build {
     pub fn failed(language: Option<&str>, log: String) -> Self {
         let language = language.map(Into::into);
         Self {
-            compilation: Compilation { language, succeeded: false, log },
+            compilation: Compilation { language, succeeded: false, log, is_debug: false },
             program: None,
             note: None,
         }
@@ -98,6 +100,10 @@ pub struct Program {
     pub(super) test_programs: Option<Arc<TestPrograms>>,
     /// It is set if the program makes a call. It tells the program's launcher which one.
     pub(super) call_request: Option<String>,
+    /// It is set for a debug build that has AddressSanitizer.
+    pub(super) symbols: Option<Arc<Symbols>>,
+    /// Where a debug build opens a file only because `LOCAL` is defined.
+    pub(super) local_file_line: Option<String>,
     /// If the files are in the cache, these keep them from being evicted.
     pub(super) _cache_entries: Vec<Arc<CacheEntry>>,
 }
@@ -140,6 +146,8 @@ impl Program {
             crash_hint: None,
             test_programs: None,
             call_request: None,
+            symbols: None,
+            local_file_line: None,
             _cache_entries: Vec::new(),
         }
     }

@@ -12,7 +12,8 @@ use serde_json::{Value, json};
 use super::PerProblem;
 use crate::model::units::{KIB, without_float_noise};
 use crate::model::{
-    Context, Data, GroupResult, Judgement, Result, SubmissionResult, TestResult, Verdict,
+    Context, Data, DebugFinding, GroupResult, Judgement, Result, SubmissionResult, TestResult,
+    Verdict,
 };
 use crate::mutation::Change as SourceChange;
 use crate::problem::{Call, FoundProblem, Problem};
@@ -87,6 +88,7 @@ pub fn executed(executed: &Executed, output: &[u8], stderr: &[u8]) -> Value {
         "compile_log": executed.compilation.log,
         "output": String::from_utf8_lossy(output),
         "stderr": String::from_utf8_lossy(stderr),
+        "finding": executed.finding().map(finding),
     })
 }
 
@@ -130,7 +132,23 @@ pub fn test_result(result: &TestResult) -> Value {
     if let Some(usage) = result.first_try_usage {
         test["first_try_cpu_ms"] = milliseconds(usage.cpu);
     }
+    if let Some(found) = result.failure.as_ref().and_then(|failure| failure.finding.as_ref()) {
+        test["finding"] = finding(found);
+    }
     test
+}
+
+/// Returns what the checks of a debug build have caught.
+pub fn finding(finding: &DebugFinding) -> Value {
+    let line = finding.calls.first();
+    json!({
+        "kind": finding.kind,
+        "description": finding.description,
+        "file": line.map(|line| &line.file),
+        "line": line.map(|line| line.number),
+        "source": line.map(|line| &line.text),
+        "report": finding.report,
+    })
 }
 
 /// Returns the body for `check`.
@@ -349,6 +367,7 @@ pub fn stressed(stressed: &Stressed, saved_input: Option<&Path>, sandbox: &str) 
         "output": text_or_null(failure.and_then(|failure| Some(&failure.data.as_ref()?.output)))?,
         "answer": text_or_null(smallest.and_then(|smallest| smallest.answer.as_ref()))?,
         "message": message,
+        "finding": failure.and_then(|failure| failure.finding.as_ref()).map(finding),
         "caveat": stressed.finding.as_ref().and_then(|finding| finding.caveat),
         "saved_input": saved_input.map(Path::to_string_lossy),
         "sandbox": sandbox,

@@ -3,7 +3,7 @@
 use crate::judge::{
     Job, PrepareOptions, RelayedRun, UserStreams, prepare, run_relayed, select_and_compile,
 };
-use crate::model::{Compilation, Limits, ProgramSpec, Result, Verdict};
+use crate::model::{Compilation, DebugFinding, Limits, ProgramSpec, Result, Verdict};
 use crate::problem::Problem;
 
 pub struct Executed {
@@ -18,6 +18,10 @@ pub struct Executed {
 }
 
 impl Executed {
+    pub fn finding(&self) -> Option<&DebugFinding> {
+        self.run.as_ref()?.finding.as_ref()
+    }
+
     /// Returns how the program failed, if it did. It is never `AC`.
     pub fn verdict(&self) -> Option<Verdict> {
         match &self.run {
@@ -39,13 +43,15 @@ pub fn exec<'a>(
     let problem = prepared.definition();
     let compiled = select_and_compile(job, &prepared, submission)?;
     let compilation = compiled.build.compilation;
-    let run = match &compiled.build.program {
-        Some(program) => Some(run_relayed(job, problem, program, open_streams()?)?),
-        None => None,
-    };
+    let mut limits = problem.limits_for_language(compilation.language.as_deref(), problem.limits);
+    let mut run = None;
+    if let Some(program) = &compiled.build.program {
+        limits = program.relaxed_limits(limits);
+        run = Some(run_relayed(job, problem, program, open_streams()?)?);
+    }
     Ok(Executed {
         submission: compiled.name,
-        limits: problem.limits_for_language(compilation.language.as_deref(), problem.limits),
+        limits,
         compilation,
         sandbox: job.sandbox_level()?.name(),
         run,

@@ -17,6 +17,8 @@ mod choosing;
 mod commands;
 mod compatibility;
 mod conformance;
+#[cfg(confinable)]
+mod debug;
 mod display;
 mod docs;
 #[cfg(confinable)]

@@ -277,3 +277,18 @@ fn a_mistake_in_the_command_ends_it_at_once() {
     dir.ojudge("run tests --watch").assert_exit(2).assert_prints("the submission is missing");
     dir.ojudge("run nothing a.sh --watch").assert_exit(2).assert_prints("neither a path nor");
 }
+
+#[test]
+fn a_debug_build_is_made_again_when_a_header_under_local_is_saved() {
+    needs!("setsid", "gcc");
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    dir.write("debug.h", "int divisor = 0;");
+    dir.write(
+        "a.c",
+        c_program("#ifdef LOCAL\n#include \"debug.h\"\n#endif", "printf(\"%d\", 3 / divisor);"),
+    );
+    let mut terminal = Terminal::start(&dir, "run p a.c --watch --debug");
+    assert_next_run(&mut terminal, "division-by-zero at a.c:");
+    rename_over(&dir, "debug.h", "int divisor = 1;");
+    assert_next_run(&mut terminal, "1 of 1 test passed");
+}

@@ -27,6 +27,9 @@ pub struct ExecArguments {
     /// The submission's language, when its extension does not tell
     #[arg(long, value_name = "ID", conflicts_with = "command")]
     pub language: Option<String>,
+    /// Build with sanitizers, library assertions and LOCAL, and relax the limits
+    #[arg(long)]
+    pub debug: bool,
     /// The CPU time limit [default: 2s]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     time: Option<Duration>,

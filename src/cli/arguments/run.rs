@@ -35,6 +35,9 @@ pub struct RunArguments {
     /// Run again whenever the source, its headers or the tests are saved
     #[arg(long)]
     pub watch: bool,
+    /// Build with sanitizers, library assertions and LOCAL, and relax the limits
+    #[arg(long)]
+    pub debug: bool,
     /// Stop at the first failure
     #[arg(long)]
     pub fail_fast: bool,

@@ -21,6 +21,9 @@ pub struct StressArguments {
     /// The submission's language, when its extension does not tell
     #[arg(long, value_name = "ID", conflicts_with = "command")]
     pub language: Option<String>,
+    /// Build with sanitizers, library assertions and LOCAL, and relax the limits
+    #[arg(long)]
+    pub debug: bool,
     #[command(flatten)]
     pub inputs: InputFlags,
     /// The program that the submission talks to: a source file, or '{program: FILE, protocol: icpc}'

@@ -52,6 +52,7 @@ pub fn text(
             language: document.language,
             succeeded: verdict != Verdict::CompileError,
             log: document.compile_log,
+            is_debug: false,
         },
         verdict,
         score: document.score,
@@ -103,6 +104,7 @@ fn failure_details(details: DetailsDocument) -> FailureDetails {
         stderr: excerpt(details.stderr),
         transcript: details.transcript,
         data: None,
+        finding: None,
     }
 }
 

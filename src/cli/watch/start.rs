@@ -11,6 +11,7 @@ use super::message::Message;
 use super::session::Session;
 use crate::cli::app::App;
 use crate::cli::arguments::run::RunArguments;
+use crate::cli::debug::warn_if_command;
 use crate::cli::exit::Exit;
 use crate::cli::interrupt::cancel_on_interrupt;
 use crate::cli::run::{named_submission, require_reports_elsewhere};
@@ -29,7 +30,7 @@ pub fn watch(app: &App, arguments: &RunArguments) -> Result<Exit> {
         let silent: EventSink = Arc::new(|_| {});
         ProblemFinder { events: &silent, ..app.finder() }.find_one(name)?;
     }
-    named_submission(arguments)?;
+    warn_if_command(app, &named_submission(arguments)?, arguments.debug);
     require_reports_elsewhere(arguments)?;
 
     let stop = cancel_on_interrupt(app.console.clone())?;

@@ -71,7 +71,12 @@ fn with_groups(minute: i64, score: f64, groups: &[Group]) -> Submission {
         problem: "a".into(),
         submission: "a.c".into(),
         submission_digest: None,
-        compilation: Compilation { language: None, succeeded: true, log: String::new() },
+        compilation: Compilation {
+            language: None,
+            succeeded: true,
+            log: String::new(),
+            is_debug: false,
+        },
         verdict: WrongAnswer,
         score: Some(score),
         max_score: Some(100.0),

@@ -12,6 +12,7 @@ const SECOND: Duration = Duration::from_secs(1);
 fn run_at_the_limits() -> RunFacts {
     RunFacts {
         call_end: None,
+        finding: None,
         author: Author::Contestant,
         limits: RunLimits { cpu: SECOND, wall: 3 * SECOND, memory: 100, output: 100, scratch: 100 },
         measured: Measurements { cpu: SECOND, wall: SECOND, memory: 100, ..Default::default() },

@@ -204,6 +204,7 @@ impl Rebuilder<'_> {
             encoding: encoding.transpose()?,
             requires_main_name: stored.requires_main_name,
             has_calls: stored.has_calls,
+            mode: Default::default(),
         }))
     }
 }

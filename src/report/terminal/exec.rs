@@ -20,7 +20,8 @@ pub fn executed(executed: &Executed) -> String {
     } else if run.was_cut_short {
         report.line("the program was stopped, because nothing reads its output any more");
     }
-    let language = executed.compilation.language.as_ref().map(|id| format!("{id}; "));
+    let build = if executed.compilation.is_debug { ", debug build" } else { "" };
+    let language = executed.compilation.language.as_ref().map(|id| format!("{id}{build}; "));
     let settings = format!(
         "({}{}; sandbox: {})",
         language.unwrap_or_default(),

@@ -107,6 +107,7 @@ pub struct SavedFiles {
     pub output: Option<PathBuf>,
     pub input: Option<PathBuf>,
     pub stderr: Option<PathBuf>,
+    pub debug_report: Option<PathBuf>,
 }
 
 impl SavedFiles {
@@ -117,6 +118,7 @@ impl SavedFiles {
             ("the whole output", &self.output),
             ("the whole input", &self.input),
             ("stderr", &self.stderr),
+            ("the full report", &self.debug_report),
         ] {
             if let Some(path) = path {
                 report.line(paint(DIM, format!("  {what} is saved in {}", printable_path(path))));

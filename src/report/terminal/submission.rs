@@ -108,6 +108,7 @@ fn heading_line(result: &SubmissionResult) -> String {
     let submission = paint(BOLD, printable(&result.submission));
     let problem = printable(&result.problem);
     let language = match &result.compilation.language {
+        Some(language) if result.compilation.is_debug => format!("{language}, debug build; "),
         Some(language) => format!("{language}; "),
         None => String::new(),
     };

@@ -65,7 +65,7 @@ fn compile_error(problem: &PreparedProblem, message: &str) -> JudgedSubmission {
     let skipped = problem.tests().iter().map(|test| TestResult::skipped(&test.name, test.sample));
     JudgedSubmission {
         choice: Choice::FIRST,
-        compilation: Compilation { language: None, succeeded: false, log },
+        compilation: Compilation { language: None, succeeded: false, log, is_debug: false },
         tests: skipped.collect(),
         provenance: None,
     }

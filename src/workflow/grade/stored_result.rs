@@ -81,7 +81,12 @@ impl StoredResult {
 
     pub fn compilation(&self) -> Compilation {
         let succeeded = self.tests.is_some();
-        Compilation { language: self.language.clone(), succeeded, log: self.compile_log.clone() }
+        Compilation {
+            language: self.language.clone(),
+            succeeded,
+            log: self.compile_log.clone(),
+            is_debug: false,
+        }
     }
 
     /// Returns a result for each of `tests`, given their `keys`. A test whose key is not stored gets

@@ -6,7 +6,7 @@ use super::inputs::InputSource;
 use super::tester::{Counterexample, InputOutcome, Tester};
 use super::text;
 use crate::judge::PreparedProblem;
-use crate::model::{Context, Data, Error, Result};
+use crate::model::{Context, Data, Error, Result, Verdict};
 
 const TIME_BUDGET: Duration = Duration::from_secs(60);
 /// If inputs cannot be cut, this many more are generated in the hope of a smaller one that fails.
@@ -96,17 +96,23 @@ pub fn shrink(
     Ok((shrinker.best, caveat))
 }
 
+/// Returns the verdict, and in a debug build the kind of the finding.
+fn way_of_failing(found: &Counterexample) -> (Verdict, Option<&str>) {
+    let finding = found.result.failure.as_ref().and_then(|failure| failure.finding.as_ref());
+    (found.result.verdict, finding.map(|finding| finding.kind.as_str()))
+}
+
 struct Shrinker<'a, 'b> {
     tester: &'a mut Tester<'b>,
     best: Counterexample,
 }
 
 impl Shrinker<'_, '_> {
-    /// Returns whether `input` is valid and gets the same verdict. If so, it becomes the best.
+    /// Returns whether `input` is valid and fails in the same way. If so, it becomes the best.
     fn try_input(&mut self, input: Data) -> Result<bool> {
         let matches_format = self.tester.problem().definition().input_format.is_some();
         match self.tester.try_input(&input, matches_format)? {
-            InputOutcome::Failed(found) if found.result.verdict == self.best.result.verdict => {
+            InputOutcome::Failed(found) if way_of_failing(&found) == way_of_failing(&self.best) => {
                 self.best = *found;
                 Ok(true)
             }
