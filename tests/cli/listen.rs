@@ -211,7 +211,8 @@ fn the_comments_in_a_problem_file_work_when_they_are_followed() {
 }
 
 #[test]
-fn an_interactive_problem_points_to_an_interactor() {
+fn an_interactive_problem_is_judged_with_an_interactor() {
+    needs!("python3");
     let dir = TestDir::new();
     let listener = Listener::start(&dir, "");
     listener.post(&task("talk", json!({"interactive": true})));
@@ -219,6 +220,11 @@ fn an_interactive_problem_points_to_an_interactor() {
     dir.ojudge("run talk -- echo 7").assert_exit(1).assert_prints("only one conversation");
     listener.post(&task("bare", json!({"interactive": true, "tests": []})));
     dir.ojudge("run bare -- true").assert_exit(2);
+    dir.write("judge.py", "import sys\nsys.exit(input() != '7')\n");
+    for folder in ["talk", "bare"] {
+        dir.write(&format!("{folder}/main.py"), "print(7)\n");
+        dir.ojudge(&format!("run {folder}/main.py --interactor judge.py")).assert_exit(0);
+    }
 }
 
 #[test]

@@ -23,9 +23,8 @@ const CHECKER_ADVICE: &str = "\
 ";
 const INTERACTOR_ADVICE: &str = "\
 # This problem is interactive. Write a program that plays the judge, and give it with
-# `--interactor FILE` or on the next line. It gets the `input` of each test as a file.
-# With that line, remove each `output`, unless the interactor writes a result to compare with it.
-# interactor: {program: interactor.py, protocol: testlib}
+# `--interactor FILE`. Its first argument is a file with the `input` of a test, so change that
+# to what it needs to know. It accepts by exiting with 0, and rejects with 1.
 ";
 const INTERACTIVE_HINT: &str =
     "The problem is interactive, and this sample is only one conversation. Use --interactor FILE.";
