@@ -360,6 +360,11 @@ impl Language {
         has_extension(path, self.source_extensions())
     }
 
+    /// Returns whether the file at `path` only has TypeScript's declarations of types.
+    pub fn has_no_code_in(&self, path: &Path) -> bool {
+        self.secondary && path.to_string_lossy().ends_with(".d.ts")
+    }
+
     /// Returns whether a program runs from the top of a source file, and so needs no `main`
     /// function.
     pub fn is_interpreted(&self) -> bool {

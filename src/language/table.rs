@@ -167,7 +167,8 @@ impl Languages {
     pub fn by_extension(&self, name: &Path) -> Option<&Language> {
         let find =
             |name: &Path| self.0.iter().find(|language| has_extension(name, &language.extensions));
-        find(name).or_else(|| find(name.to_string_lossy().to_lowercase().as_ref()))
+        let language = find(name).or_else(|| find(name.to_string_lossy().to_lowercase().as_ref()));
+        language.filter(|language| !language.has_no_code_in(name))
     }
 
     /// Returns the language of a source file. A `#!` line can override the extension, as

@@ -38,11 +38,8 @@ impl<'a> SourceKind<'a> {
         languages: &'a Languages,
     ) -> Option<Self> {
         let name = &file.name;
-        // TypeScript's files of declarations hold no code.
-        if name.to_string_lossy().ends_with(".d.ts") {
-            return None;
-        }
-        let preferred = preferred.filter(|language| language.is_source(name));
+        let preferred =
+            preferred.filter(|language| language.is_source(name) && !language.has_no_code_in(name));
         if let Some(language) = preferred.or_else(|| languages.detect(name, &file.content)) {
             return Some(Self::Source(language));
         }

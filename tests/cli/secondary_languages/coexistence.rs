@@ -105,7 +105,11 @@ fn a_packages_solution_that_does_not_compile_here_is_skipped() {
     dir.write("p/.timelimit", "5");
     dir.write_files(
         "p/submissions/accepted",
-        &["a.sh: #!/bin/sh\necho 3", "newer.cs: System.Console.WriteLine(3);"],
+        &[
+            "a.sh: #!/bin/sh\necho 3",
+            "newer.cs: System.Console.WriteLine(3);",
+            "a.d.ts: declare const a: number;",
+        ],
     );
     dir.ojudge("verify p").assert_exit(0).assert_prints("does not compile it");
 }
