@@ -13,7 +13,7 @@ use super::runner::{RunInput, Runner};
 use super::single_test::{TestRun, run_and_check};
 use super::verdict::{Author, RunFacts};
 use crate::language::Language;
-use crate::model::{Error, Limits, ProgramSpec, Result, Verdict};
+use crate::model::{BuildMode, BuildRules, Error, Limits, ProgramSpec, Result, Verdict};
 use crate::problem::TestCase;
 use crate::program::{Build, Program};
 use crate::sandbox::LimitKind;
@@ -102,6 +102,9 @@ fn require_working_sanitizers(job: &Job, language: &Language) -> Result<()> {
     if language.hello.is_empty() || job.engine.working_runtimes.lock().contains(&key) {
         return Ok(());
     }
+    // The program's own flags may not suit another program, as those of a function test do not.
+    let rules = BuildRules { mode: BuildMode::Debug, ..BuildRules::default() };
+    let language = &job.languages()?.named(&language.id)?.with_rules(&rules);
     if let Some(hello) = &compile_hello(job, language)?.1.program {
         let mut runner = Runner::new(job, hello, Limits::default(), Author::Contestant);
         let run = runner.run(&RunInput::default())?;

@@ -222,6 +222,14 @@ fn a_finding_is_shown_in_an_interactive_problem() {
 }
 
 #[test]
+fn a_finding_is_shown_in_a_function_test() {
+    needs!("gcc");
+    let dir = TestDir::with_problem(r#"tests: [{call: {c: 'printf("%d", f(0));'}, output: 3}]"#);
+    dir.write("a.c", "#include <stdio.h>\nint f(int n) {\n  return 3 / n;\n}\n");
+    dir.ojudge("run p a.c --debug").assert_exit(1).assert_prints("at a.c:3 | return 3 / n;");
+}
+
+#[test]
 fn a_user_can_change_single_settings_and_use_their_own_compile_command() {
     needs!("gcc");
     let dir = TestDir::with_problem(SUM_PROBLEM);
