@@ -61,6 +61,7 @@ fn each_source_of_a_contest_gets_only_its_own_tests() {
     assert_eq!(tests_of(&dir, "c1.sh"), "c1");
     assert_eq!(tests_of(&dir, "c2.sh"), "c2-1");
     assert_eq!(tests_of(&dir, "d.sh"), "input_d1");
+    dir.ojudge("run d.sh").assert_exit(0).assert_prints("left out 1 test, such as 1.in");
 }
 
 #[test]

@@ -1,7 +1,5 @@
 //! One run, on a thread of its own.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread::{self, JoinHandle};
@@ -81,11 +79,6 @@ impl Judging {
         let thread = thread::Builder::new().stack_size(8 << 20).spawn(work);
         judging.thread = Some(thread.or_system_error(|| "cannot start a thread")?);
         Ok(judging)
-    }
-
-    /// Returns the paths at which the builds so far have looked for headers.
-    pub fn take_headers(&self) -> BTreeSet<PathBuf> {
-        self.notes.take_headers()
     }
 }
 

@@ -13,17 +13,12 @@ use crate::cli::arguments::run::RunArguments;
 use crate::cli::run::{chosen_tests, judge_options, named_submission, report};
 use crate::judge::Job;
 use crate::language::Languages;
-use crate::model::{
-    Cancellation, Diagnostic, Error, Event, Result, SubmissionResult, TestResult, Verdict,
-};
+use crate::model::{Cancellation, Error, Event, Result, SubmissionResult, TestResult, Verdict};
 use crate::problem::Problem;
 use crate::program::{FileStamp, PostponedWork};
 use crate::report::{json, terminal};
 use crate::workflow::run::RunTests;
-use crate::workflow::watch::{
-    Change, ChangeKind, FolderWatcher, PendingChanges, WatchedFiles, has_changed_since,
-    users_headers,
-};
+use crate::workflow::watch::{Change, ChangeTracker};
 
 /// The files are also compared this often, as some file systems report no changes.
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
@@ -38,13 +33,9 @@ pub struct Session<'a> {
     languages_stamp: Option<FileStamp>,
     sender: Sender<Message>,
     postponed: Sender<(Job, PostponedWork)>,
-    watcher: Option<FolderWatcher>,
-    /// The files and the remarks of the latest `Snapshot`.
-    files: WatchedFiles,
+    tracker: ChangeTracker,
+    /// The remarks of the latest `Snapshot`.
     remarks: Vec<String>,
-    /// The headers that only the compiler could name.
-    headers: WatchedFiles,
-    pending: PendingChanges,
     run_count: u64,
     judging: Option<Judging>,
     /// The name of the test that failed last.
@@ -65,7 +56,7 @@ impl<'a> Session<'a> {
         postponed: Sender<(Job, PostponedWork)>,
     ) -> Self {
         let changes = sender.clone();
-        let watcher = FolderWatcher::new(move |change| _ = changes.send(Message::Changed(change)));
+        let listener = move |change| _ = changes.send(Message::Changed(change));
         Self {
             app,
             arguments,
@@ -73,11 +64,8 @@ impl<'a> Session<'a> {
             job: Job::new(app.new_engine(), stop, app.events.clone()),
             sender,
             postponed,
-            watcher: watcher.inspect_err(|error| warn_of_polling(app, error)).ok(),
-            files: WatchedFiles::default(),
+            tracker: ChangeTracker::new(listener, app.events.clone()),
             remarks: Vec::new(),
-            headers: WatchedFiles::default(),
-            pending: PendingChanges::default(),
             run_count: 0,
             judging: None,
             failed_test: None,
@@ -92,7 +80,7 @@ impl<'a> Session<'a> {
         self.reload()?;
         let mut next_poll = Instant::now() + POLL_INTERVAL;
         loop {
-            let due = self.pending.due();
+            let due = self.tracker.pending.due();
             let early_report = self.early_failure.as_ref().map(|(time, _)| *time);
             let wake = early_report.into_iter().fold(due.unwrap_or(next_poll), Instant::min);
             let message = messages.recv_timeout(wake.saturating_duration_since(Instant::now()));
@@ -116,9 +104,8 @@ impl<'a> Session<'a> {
                 Err(_) if due.is_some() => self.reload()?,
                 Err(_) => {
                     next_poll = Instant::now() + POLL_INTERVAL;
-                    let changed = self.files.first_changed().or(self.headers.first_changed());
-                    if let Some(path) = changed.map(PathBuf::from) {
-                        self.note_change(Change { path, kind: ChangeKind::Other })?;
+                    if let Some(change) = self.tracker.poll() {
+                        self.note_change(change)?;
                     }
                 }
             }
@@ -126,16 +113,7 @@ impl<'a> Session<'a> {
     }
 
     fn note_change(&mut self, change: Change) -> Result<()> {
-        let is_header_or_its_folder = self.headers.may_depend_on(&change.path);
-        if self.files.has_file(&change.path) || is_header_or_its_folder {
-            self.pending.add_file(change);
-            return self.cancel_run();
-        }
-        // A log that is being written, such as our own output, must not cause constant reloading.
-        if change.kind != ChangeKind::Writing && self.files.may_depend_on(&change.path) {
-            self.pending.add_other();
-        }
-        Ok(())
+        if self.tracker.note(change) { self.cancel_run() } else { Ok(()) }
     }
 
     fn note_failure(&mut self, test: Box<TestResult>) {
@@ -148,29 +126,28 @@ impl<'a> Session<'a> {
 
     /// Loads everything again, and starts a run if anything that it depends on has changed.
     fn reload(&mut self) -> Result<()> {
-        let pending = std::mem::take(&mut self.pending);
+        let pending = self.tracker.take_pending();
         if self.languages_stamp != languages_stamp() {
             self.languages_stamp = languages_stamp();
             let stop = self.job.cancellation().clone();
             self.job = Job::new(self.app.new_engine(), stop, self.app.events.clone());
         }
-        self.headers.update_stamps();
-        let before = std::mem::take(&mut self.files);
+        let before = std::mem::take(&mut self.tracker.files);
         let (problem, events, remarks) = loop {
             let snapshot = Snapshot::load(self.app, self.arguments, self.job.languages().ok());
             let remarks = snapshot.remarks();
-            self.files = snapshot.files;
+            self.tracker.files = snapshot.files;
             if snapshot.problem.is_err() {
                 // The error may be that one of these is missing.
-                before.paths().for_each(|path| self.files.add_file(path));
+                before.paths().for_each(|path| self.tracker.files.add_file(path));
             }
             // A file in a folder that was not yet watched may have changed since it was read.
-            if !self.watch_folders() {
+            if !self.tracker.watch_folders() {
                 break (snapshot.problem, snapshot.events, remarks);
             }
             self.job.cancellation().check()?;
         };
-        let cause = pending.last_file().or(self.files.first_difference(&before));
+        let cause = pending.last_file().or(self.tracker.files.first_difference(&before));
         let cause = cause.map(from_current_folder);
         let has_changed = cause.is_some() || remarks != self.remarks;
         self.remarks = remarks;
@@ -188,18 +165,6 @@ impl<'a> Session<'a> {
             Ok(()) => Ok(()),
             Err(error) => self.end_report(Some(error)),
         }
-    }
-
-    /// Returns whether any of the folders was not watched before.
-    fn watch_folders(&mut self) -> bool {
-        let Some(watcher) = &mut self.watcher else { return false };
-        let mut folders = self.files.folders_to_watch();
-        folders.extend(self.headers.folders_to_watch());
-        watcher.watch_only(&folders).unwrap_or_else(|error| {
-            warn_of_polling(self.app, &error);
-            self.watcher = None;
-            false
-        })
     }
 
     fn start_run(&mut self, problem: Problem) -> Result<()> {
@@ -241,7 +206,7 @@ impl<'a> Session<'a> {
                 self.failed_test = result.deciding_test().map(|test| test.name.clone());
             }
             // The compiler may have stopped before it came to some of the earlier headers.
-            _ => self.watch_headers(self.headers.paths().map(PathBuf::from).collect())?,
+            _ => self.watch_headers(self.tracker.headers())?,
         }
         let Some(judging) = self.judging.take() else { return Ok(()) };
         self.early_failure = None;
@@ -258,15 +223,9 @@ impl<'a> Session<'a> {
     /// one of them was saved while it was not yet watched.
     fn watch_headers(&mut self, mut kept: BTreeSet<PathBuf>) -> Result<()> {
         let Some(judging) = &self.judging else { return Ok(()) };
-        let started = judging.started;
-        kept.extend(judging.take_headers());
-        let before = std::mem::replace(&mut self.headers, users_headers(kept));
-        self.watch_folders();
-        let is_new = |path: &&Path| !before.has_file(path) && !self.files.has_file(path);
-        let saved =
-            self.headers.paths().filter(is_new).find(|path| has_changed_since(path, started));
-        match saved.map(PathBuf::from) {
-            Some(path) => self.note_change(Change { path, kind: ChangeKind::Other }),
+        kept.extend(judging.notes.take_headers());
+        match self.tracker.set_headers(kept, judging.started) {
+            Some(change) => self.note_change(change),
             None => Ok(()),
         }
     }
@@ -297,10 +256,4 @@ fn languages_stamp() -> Option<FileStamp> {
 fn from_current_folder(path: &Path) -> PathBuf {
     let current = std::env::current_dir().unwrap_or_default();
     path.strip_prefix(current).unwrap_or(path).into()
-}
-
-fn warn_of_polling(app: &App, error: &dyn std::fmt::Display) {
-    let message =
-        format!("saves are only noticed once a second, as files cannot be watched: {error}");
-    (app.events)(Event::warning(Diagnostic::new(message)));
 }

@@ -72,7 +72,7 @@ pub fn load_loose_tests(
 
     let mut found = pair_files(&files);
     found.prefer_expected_answers(&files);
-    let chosen = choose(&found, names);
+    let (chosen, left_out) = choose(&found, names);
     if chosen.is_empty() {
         remarks.extend(skipped);
         if let Some(first) = found.inputs().next() {
@@ -87,17 +87,30 @@ pub fn load_loose_tests(
     let id = folder.root().file_name().unwrap_or_default().to_string_lossy();
     let mut problem = problem_of_tests(&id, folder, &found)?;
     problem.warnings.extend(skipped.into_iter().map(Diagnostic::new));
+    if let Some(first) = left_out.first() {
+        let (count, first) = (count_of(left_out.len(), "test"), first.display());
+        let message =
+            format!("left out {count}, such as {first}, as others are named after the source");
+        problem.warnings.push(Diagnostic::new(message));
+    }
     Ok(Some(problem))
 }
 
-/// Returns the best set of inputs that has an answer, or else the best that is not empty.
-fn choose(found: &FoundTests, names: &SourceNames) -> HashSet<PathBuf> {
+/// Returns the best set of inputs that has an answer, or else the best that is not empty. It also
+/// returns the answered inputs of the other sets.
+fn choose(found: &FoundTests, names: &SourceNames) -> (HashSet<PathBuf>, Vec<PathBuf>) {
     let choices = names.choices(&found.inputs().collect::<Vec<_>>());
     let answered: HashSet<&Path> = found.answered_inputs().collect();
     let with_answer =
         choices.iter().find(|inputs| inputs.iter().any(|path| answered.contains(path)));
     let best = with_answer.or_else(|| choices.iter().find(|inputs| !inputs.is_empty()));
-    best.into_iter().flatten().map(PathBuf::from).collect()
+    let chosen: HashSet<PathBuf> = best.into_iter().flatten().map(PathBuf::from).collect();
+    let others = choices
+        .iter()
+        .flatten()
+        .filter(|path| answered.contains(*path) && !chosen.contains(**path));
+    let left_out = others.map(PathBuf::from).collect();
+    (chosen, left_out)
 }
 
 /// Returns `folder` and the files and folders below it, or `None` if they are too many.
