@@ -14,7 +14,7 @@ use super::dependencies::{
 use super::jvm;
 use super::library::{changed_overrides, record_overrides};
 use super::notes::PostponedWork;
-use super::precompile::{Precompiler, find_precompiled};
+use super::precompile::{Precompiler, find_precompiled, postponed_work};
 use super::runnable::{Build, Program, RunCommand};
 use super::script_copy::ScriptCopy;
 use super::symbols::Symbols;
@@ -51,7 +51,7 @@ impl BuildCache {
     ) -> Result<Build> {
         // The next edit will need the precompiled files, even if this build is in the cache.
         if let Some(notes) = context.notes.filter(|_| compiler.language.prepare.is_some()) {
-            notes.postpone(compiler, tree, context.unreadable, context.library);
+            notes.postpone(postponed_work(compiler, tree, context));
         }
         let outcome = self.find_or_compile(compiler, tree, context)?;
         if let CompileOutcome::Failed { exceeded_a_limit: false, .. } = outcome {
@@ -78,7 +78,12 @@ impl BuildCache {
             notes: None,
             ..context
         };
-        self.precompiler.folder_for(&work.compiler, &work.tree, &self.cache, context).map(drop)
+        let compiler = Compiler {
+            language: work.language.clone(),
+            toolchains: work.toolchains.clone(),
+            library: Default::default(),
+        };
+        self.precompiler.folder_for(&compiler, &work.tree, &self.cache, context).map(drop)
     }
 
     fn build_of(

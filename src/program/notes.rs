@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::compiler::Compiler;
 use super::library::Library;
+use super::toolchain::Toolchain;
+use crate::language::Language;
 use crate::submission::SourceTree;
 
 #[derive(Default)]
@@ -18,7 +19,8 @@ pub struct BuildNotes {
 
 /// A precompilation that a build has left for later, so that its own result comes sooner.
 pub struct PostponedWork {
-    pub(super) compiler: Compiler,
+    pub(super) language: Language,
+    pub(super) toolchains: Vec<Toolchain>,
     pub(super) tree: SourceTree,
     pub(super) unreadable: Vec<PathBuf>,
     pub(super) library: Option<Arc<Library>>,
@@ -39,19 +41,7 @@ impl BuildNotes {
         self.headers.lock().extend(paths);
     }
 
-    pub(super) fn postpone(
-        &self,
-        compiler: &Compiler,
-        tree: &SourceTree,
-        unreadable: &[PathBuf],
-        library: Option<&Arc<Library>>,
-    ) {
-        let (compiler, tree) = (compiler.clone(), tree.clone());
-        self.postponed.lock().push(PostponedWork {
-            compiler,
-            tree,
-            unreadable: unreadable.into(),
-            library: library.cloned(),
-        });
+    pub(super) fn postpone(&self, work: PostponedWork) {
+        self.postponed.lock().push(work);
     }
 }

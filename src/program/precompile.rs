@@ -14,6 +14,7 @@ use super::compiler_run::{CompilerRun, text_files};
 use super::context::BuildContext;
 use super::dependencies::{changed_outside_headers, record_outside_headers};
 use super::library::{Library, ShownLibrary, changed_overrides, record_overrides};
+use super::notes::PostponedWork;
 use crate::model::{Activity, Context, Digest, Event, Result};
 use crate::storage::{Cache, CacheArea, CacheEntry, create_file};
 use crate::submission::{SourceTree, directives, included_name};
@@ -69,7 +70,7 @@ impl Precompiler {
             return Ok(None);
         }
         if let Some(notes) = context.notes {
-            notes.postpone(compiler, tree, context.unreadable, context.library);
+            notes.postpone(postponed_work(compiler, tree, context));
             return Ok(None);
         }
         // Compiling without the files takes no longer than waiting for them.
@@ -105,6 +106,21 @@ impl Precompiler {
             Err(error) if error.is_retryable() => Ok(None),
             stored => Ok(Some(stored?).filter(is_usable)),
         }
+    }
+}
+
+/// Returns what `folder_for` needs to do the precompilation for `tree` at a later time.
+pub fn postponed_work(
+    compiler: &Compiler,
+    tree: &SourceTree,
+    context: BuildContext,
+) -> PostponedWork {
+    PostponedWork {
+        language: compiler.language.clone(),
+        toolchains: compiler.toolchains.clone(),
+        tree: tree.clone(),
+        unreadable: context.unreadable.into(),
+        library: context.library.cloned(),
     }
 }
 
