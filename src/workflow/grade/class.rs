@@ -9,12 +9,15 @@ use parking_lot::Mutex;
 use super::config::GradingConfig;
 use super::download::{Download, DownloadRequest, Student, read_download};
 use super::roster::Roster;
-use super::strays::language_of_stray;
 use crate::judge::Job;
+use crate::language::Language;
 use crate::model::{Diagnostic, Event, Result, printable_path};
 use crate::problem::Problem;
 use crate::submission::Selection;
-use crate::submission::names::ProblemNames;
+use crate::submission::names::{ProblemNames, folded, match_problem, stem};
+
+/// A file of one of these names is meant as a program.
+const PROGRAM_NAMES: [&str; 4] = ["main", "solution", "sol", "program"];
 
 pub struct Class<'a> {
     pub problems: Vec<ClassProblem>,
@@ -49,6 +52,21 @@ impl ClassProblem {
 }
 
 impl Class<'_> {
+    /// If the file at `path` is in a `secondary` language that is not installed, and its name does not
+    /// show that it is a program, returns that language. Taking such a file for a program would give
+    /// its student a judge error.
+    pub fn language_of_stray<'a>(&self, job: &'a Job, path: &Path) -> Option<&'a Language> {
+        let languages = job.languages().ok()?;
+        let language = languages.by_extension(path).filter(|language| language.secondary)?;
+        let name = path.file_name()?.to_str().map_or("", stem);
+        let is_requested =
+            |id: &str| languages.named(id).is_ok_and(|named| named.id == language.id);
+        let is_meant = self.language.is_some_and(is_requested)
+            || PROGRAM_NAMES.contains(&folded(name).as_str())
+            || match_problem(name, &self.problem_names()).is_some();
+        (self.is_judged_here && !is_meant && !job.is_installed(&language.id)).then_some(language)
+    }
+
     /// The problems that are left out come last, so that their files are not taken for others'.
     pub(super) fn problem_names(&self) -> Vec<ProblemNames> {
         let names_of = |ClassProblem { id, problem, .. }: &ClassProblem| match problem {
@@ -93,7 +111,7 @@ impl Class<'_> {
         let problems = &self.problem_names();
         let noted_languages = Mutex::new(BTreeSet::new());
         let is_stray = &|path: &Path| {
-            let Some(language) = language_of_stray(job, self, path) else { return false };
+            let Some(language) = self.language_of_stray(job, path) else { return false };
             if noted_languages.lock().insert(&language.id) {
                 let name = printable_path(path.file_name().unwrap_or_default());
                 job.emit(Event::note(format!(

@@ -28,7 +28,6 @@ mod run_review;
 mod settle;
 mod store;
 mod stored_result;
-mod strays;
 mod student_report;
 mod student_run;
 mod timing;

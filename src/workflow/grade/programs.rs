@@ -5,7 +5,6 @@ use std::path::Path;
 
 use super::class::Class;
 use super::download::{Download, Student};
-use super::strays::language_of_stray;
 use crate::judge::Job;
 use crate::language::shebang_command;
 use crate::model::Result;
@@ -200,7 +199,7 @@ fn select_program(
             || student.languages.contains_key(&file.display_name)
             || entry.as_ref().is_some_and(|entry| file.name == Path::new(entry));
         !is_meant
-            && language_of_stray(job, class, &file.name).is_some()
+            && class.language_of_stray(job, &file.name).is_some()
             && shebang_command(&file.content).is_none()
     };
     let mut files = Cow::Borrowed(files);
