@@ -9,14 +9,11 @@ use super::app::App;
 use super::arguments::exec::ExecArguments;
 use super::debug::{warn_if_command, with_debug};
 use super::exec_output::{ProgramOutput, has_one_destination};
+use super::exec_problem::exec_problem;
 use super::exit::Exit;
-use super::library::with_user_library;
-use super::overrides;
 use super::user_files::{is_stdin, named_data, named_program, read_stream};
 use crate::judge::UserStreams;
-use crate::model::units::GIB;
 use crate::model::{Context, Error, ProgramSpec, Result};
-use crate::problem::{AnswerStorage, Problem};
 use crate::report::{json, terminal};
 use crate::sandbox::{OutputStream, RelayedInput};
 use crate::workflow::exec;
@@ -35,7 +32,7 @@ pub fn exec(app: &App, arguments: &ExecArguments) -> Result<Exit> {
         None => ProgramSpec::Command(arguments.command.clone()),
     };
     warn_if_command(app, &submission, arguments.debug);
-    let problem = make_problem(app, arguments)?;
+    let problem = exec_problem(app, arguments)?;
     let given_input = arguments.input.as_deref().filter(|path| !is_stdin(path));
     let given_input = given_input.map(input_file).transpose()?;
     let has_named_files = problem.io.input.is_some();
@@ -81,18 +78,6 @@ pub fn exec(app: &App, arguments: &ExecArguments) -> Result<Exit> {
         }
     }
     Ok(Exit::rejected_if(executed.verdict().is_some()))
-}
-
-/// Returns a problem without tests, which holds what the flags say.
-fn make_problem(app: &App, arguments: &ExecArguments) -> Result<Problem> {
-    let mut empty = Problem::new("exec", AnswerStorage::BesideInputs(Default::default()));
-    // A generator's output may be large. Only a JSON document has to hold it in memory.
-    if !app.console.json {
-        empty.limits.output = Some(GIB);
-    }
-    let problem = overrides::apply(&arguments.overrides(), empty)?;
-    app.show_warnings(&problem);
-    Ok(with_user_library(&app.events, problem))
 }
 
 /// Reads a text file as the input of a test is read. A binary file, which has a zero byte near its

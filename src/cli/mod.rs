@@ -11,6 +11,7 @@ mod debug;
 mod dispatch;
 mod exec;
 mod exec_output;
+mod exec_problem;
 mod exit;
 mod export;
 mod grade;

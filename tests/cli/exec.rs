@@ -108,6 +108,26 @@ fn a_named_output_file_goes_to_stdout_and_what_is_printed_to_stderr() {
 }
 
 #[test]
+fn a_source_gets_the_limits_of_the_problem_beside_it_and_the_files_if_it_names_them() {
+    let dir = TestDir::new();
+    let settings = "limits: {time: 4s, memory: 512MiB}\nio: {input: in.txt, output: cow.txt}\n";
+    dir.write("problem.yaml", format!("{settings}tests: [{{input: 1, output: 1}}]"));
+    for source in ["cat in.txt >cow.txt", "name='cow'; cat in.txt >$name.txt"] {
+        dir.write("a.sh", format!("#!/bin/sh\n{source}"));
+        let output = dir.ojudge_with_stdin("exec a.sh", "5\n").assert_exit(0);
+        let output = output.assert_prints("took the limits and the named files from problem.yaml");
+        assert_eq!(output.assert_prints("4 s, 512 MiB").stdout, "5\n");
+    }
+    dir.write("gen.sh", "#!/bin/sh\necho 7 cows");
+    let output = dir.ojudge("exec gen.sh --time 9s").assert_exit(0);
+    assert_eq!(output.assert_prints("9 s, 512 MiB").stdout, "7 cows\n");
+
+    dir.write("problem.yaml", "limits: [");
+    let output = dir.ojudge("exec gen.sh").assert_exit(0).assert_prints("took no limits");
+    assert_eq!(output.assert_prints("2 s, 256 MiB").stdout, "7 cows\n");
+}
+
+#[test]
 fn the_json_document_has_both_streams_and_no_verdict_unless_the_run_failed() {
     let dir = TestDir::new();
     let report = dir.ojudge("exec --json -- sh -c 'echo 1; echo 2 >&2'").assert_exit(0).json();

@@ -30,10 +30,10 @@ pub struct ExecArguments {
     /// Build with sanitizers, library assertions and LOCAL, and relax the limits
     #[arg(long)]
     pub debug: bool,
-    /// The CPU time limit [default: 2s]
+    /// The CPU time limit [default: that of the problem beside the source, or 2s]
     #[arg(long, value_name = "DURATION", value_parser = parse_duration)]
     time: Option<Duration>,
-    /// The memory limit [default: 256MiB]
+    /// The memory limit [default: that of the problem beside the source, or 256MiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
     /// The program reads NAME.in and writes NAME.out, which is then printed
