@@ -2,6 +2,7 @@
 //! and outputs mean. docs/protocols.md describes the same for problem setters.
 
 use super::runner::{FinishedRun, RunInput};
+use super::stderr;
 use super::testlib::{self, TestlibReply};
 use super::verdict::{MACHINE_FAULT, THREAD_CRASHED};
 use crate::model::units::rounded;
@@ -146,6 +147,10 @@ pub fn read_result(call: &JuryCall, run: &FinishedRun) -> Result<Judgement> {
         (Err(cause), _) | (_, Err(cause)) => {
             let mut message = format!("the {role} {cause}{last_words}");
             if !cause.contains(MACHINE_FAULT) {
+                if call.output.is_none() && stderr::shows_end_of_input(&run.facts.measured.stderr) {
+                    message +=
+                        "; the solution may have ended too early, which an interactor must reject";
+                }
                 message += &format!("; {}", describe_protocol(protocol, scale));
             }
             return Ok(Judgement::new(Verdict::JudgeError, message));

@@ -104,6 +104,16 @@ pub fn end_of_input_advice(stderr: &CapturedStream) -> Option<&'static str> {
     }
 }
 
+/// Returns whether a program seems to have crashed because its input had ended.
+pub fn shows_end_of_input(stderr: &CapturedStream) -> bool {
+    let is_report = |line: &str| {
+        line.starts_with("EOFError")
+            || line.ends_with("invalid literal for int() with base 10: ''")
+            || line.contains("java.util.NoSuchElementException")
+    };
+    find_line(stderr, is_report).is_some()
+}
+
 /// Returns whether a program wrote so fast that its idle time went to waiting for stderr to be read.
 pub fn is_flood(stderr: &CapturedStream, wall: Duration) -> bool {
     stderr.length >= MIB && stderr.length as f64 > (4 * MIB) as f64 * wall.as_secs_f64()

@@ -89,6 +89,17 @@ fn the_conversation_is_that_of_the_judged_run_although_the_secret_is_random() {
 }
 
 #[test]
+fn an_interactor_that_crashes_at_the_end_of_its_input_is_told_of_the_likely_cause() {
+    needs!("python3");
+    let dir = folder(0, 1);
+    dir.write("i.py", "print(1)\ninput()\nexit(input() != 'done')");
+    dir.ojudge("run a.sh --interactor i.py").assert_exit(3).assert_prints("ended too early");
+    dir.write("i.py", "print(1)\nexit(input() + 1)");
+    let output = dir.ojudge("run a.sh --interactor i.py").assert_exit(3);
+    assert!(!output.assert_prints("TypeError").stdout.contains("ended too early"));
+}
+
+#[test]
 fn stress_needs_no_reference() {
     let dir = folder(0, 1);
     let flags = "--interactor i.sh --input-format n:1..1000 --seed 1";
