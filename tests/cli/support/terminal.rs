@@ -20,6 +20,16 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn start(dir: &TestDir, arguments: &str) -> Self {
+        Self::start_program(dir, BINARY, &shlex::split(arguments).unwrap())
+    }
+
+    /// Starts a shell script, in which the word `ojudge` stands for the binary under test.
+    pub fn start_script(dir: &TestDir, script: &str) -> Self {
+        let script = script.replace("ojudge", &format!("'{BINARY}'"));
+        Self::start_program(dir, "sh", &["-c".into(), script])
+    }
+
+    fn start_program(dir: &TestDir, program: &str, arguments: &[String]) -> Self {
         let master =
             openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
         unlockpt(&master).unwrap();
@@ -30,8 +40,8 @@ impl Terminal {
         let terminal = rustix::fs::open(name, flags, rustix::fs::Mode::empty()).unwrap();
         let process = dir
             .command("setsid")
-            .args(["--ctty", BINARY])
-            .args(shlex::split(arguments).unwrap())
+            .args(["--ctty", program])
+            .args(arguments)
             .env("TERM", "xterm")
             .env("NO_COLOR", "1")
             .stdin(terminal.try_clone().unwrap())
@@ -60,8 +70,12 @@ impl Terminal {
         String::from_utf8_lossy(self.unread.drain(..end).as_slice()).into_owned()
     }
 
+    pub fn type_text(&mut self, text: &str) {
+        self.master.as_ref().unwrap().write_all(text.as_bytes()).unwrap();
+    }
+
     pub fn press_ctrl_c(&mut self) {
-        self.master.as_ref().unwrap().write_all(b"\x03").unwrap();
+        self.type_text("\x03");
     }
 
     pub fn close(&mut self) {
