@@ -49,18 +49,10 @@ languages:
       # Precompiling a header takes about as long as five compilations that use it.
       header: [bits/stdc++.h, iostream]
       at_use: 4
-      files:
-        # gcc leaves most templates to be instantiated in each build, but not those that a constant
-        # expression uses. So this assertion, which always holds, saves a tenth of each build.
-        .all.h: |
-          #include <{header}>
-          #if __cpp_lib_constexpr_string >= 201907L && !defined __clang__
-          static_assert(__builtin_constant_p([](auto... letter) {
-            return (std::basic_string(std::basic_string(&letter, &letter + 1)).append(&letter, 1).append(20, letter).empty() + ...);
-          }('a', L'a', u8'a', u'a', U'a')) || true);
-          #endif
-        # A second include of the header looks for it beside the precompiled one.
-        "{header}": "#include_next <{header}>\n"
+      # `.all.h` must hold nothing else. Instantiating templates there is quicker, but changes what a
+      # later specialisation or `#pragma GCC` does.
+      # A second include of the header looks for it beside the precompiled one.
+      files: {.all.h: "#include <{header}>\n", "{header}": "#include_next <{header}>\n"}
       command: ["{tool}", -O2, -std=gnu++20, -DONLINE_JUDGE, -pthread, "{flags}", -c, -x, c++-header, .all.h, -o, "{header}.gch"]
     keep: [program]
     run: ["{build}/program"]
