@@ -55,6 +55,7 @@ pub fn prepare(
     mut problem: Problem,
     options: &PrepareOptions,
 ) -> Result<PreparedProblem> {
+    problem.require_needed_interactor()?;
     for (id, span) in &problem.named_languages {
         job.languages()?.require_id(id).map_err(|error| error.at_span(span))?;
         if problem.build_rules.flags.contains_key(id) && !job.languages()?.named(id)?.takes_flags()

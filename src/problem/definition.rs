@@ -55,6 +55,8 @@ pub struct Problem {
     pub fallback_reference: Option<ProgramSpec>,
     pub checker: Checker,
     pub interactor: Option<JuryProgram>,
+    /// Whether the problem is known to be interactive, although it may have no interactor yet.
+    pub needs_interactor: bool,
     /// Only `--interactor` changes this, so it is in no digest and no stored problem.
     pub interactor_output: InteractorOutput,
     pub validators: Vec<Validator>,
@@ -142,6 +144,7 @@ impl Problem {
             fallback_reference: None,
             checker: Checker::Default,
             interactor: None,
+            needs_interactor: false,
             interactor_output: InteractorOutput::default(),
             validators: Vec::new(),
             grader: None,
@@ -251,6 +254,18 @@ impl Problem {
         let kind = if self.interactor.is_some() { "interactive" } else { "multi-pass" };
         Err(Error::invalid(format!("{} is {kind}, so `{command}` does not apply", self.id))
             .help("use `ojudge run --input FILE`"))
+    }
+
+    /// Fails if the problem is interactive and has no interactor. Its samples are only examples of a
+    /// conversation, so comparing an output with them would reject correct programs.
+    pub fn require_needed_interactor(&self) -> Result<()> {
+        if !self.needs_interactor || self.interactor.is_some() {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("{} is interactive, and has no interactor", self.id)).help(
+            "write a program that plays the judge, and give it to `run` with --interactor FILE; \
+             to play the judge yourself, use `ojudge exec`",
+        ))
     }
 
     /// Fails if every test is a function test. `command` would run the whole program on an input,

@@ -217,7 +217,7 @@ fn an_interactive_problem_is_judged_with_an_interactor() {
     let listener = Listener::start(&dir, "");
     listener.post(&task("talk", json!({"interactive": true})));
     listener.assert_says("next: ojudge run talk/SOURCE --interactor FILE");
-    dir.ojudge("run talk -- echo 7").assert_exit(1).assert_prints("only one conversation");
+    dir.ojudge("run talk -- echo 7").assert_exit(2).assert_prints("has no interactor");
     listener.post(&task("bare", json!({"interactive": true, "tests": []})));
     dir.ojudge("run bare -- true").assert_exit(2);
     dir.write("judge.py", "import sys\nsys.exit(input() != '7')\n");

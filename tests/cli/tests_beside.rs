@@ -132,6 +132,16 @@ fn the_tests_and_limits_of_cph_are_read() {
 }
 
 #[test]
+fn an_interactive_problem_of_cph_is_judged_only_with_an_interactor() {
+    let dir = folder_with("a.sh");
+    let file = r#"{"interactive": true, "tests": [{"input": "1 2", "output": "? 1"}]}"#;
+    dir.write(".cph/.a.sh_0a.prob", file);
+    dir.ojudge("run a.sh").assert_exit(2).assert_prints("has no interactor");
+    dir.write("judge.sh", "#!/bin/sh\necho 1 2\nread sum\n[ $sum = 3 ] || exit 1\n");
+    assert_eq!(tests_of(&dir, "a.sh --interactor judge.sh"), "1");
+}
+
+#[test]
 fn an_own_input_needs_no_tests() {
     let dir = folder_with("a.sh mine");
     assert_eq!(tests_of(&dir, "a.sh --input mine --reference a.sh"), "mine");

@@ -102,6 +102,7 @@ pub fn load(path: &Path, source: &Path) -> Result<Option<Problem>> {
         problem.limits.memory = parse_size(&memory.to_string()).map_err(invalid)?;
     }
     problem.reference_limits = problem.limits;
+    problem.needs_interactor = file.interactive;
 
     // cph itself always uses stdin and stdout, so its users' programs do too.
     let has_named_file = file.input.iter().chain(&file.output).any(|io| io.file_name.is_some());
@@ -113,12 +114,6 @@ pub fn load(path: &Path, source: &Path) -> Result<Option<Problem>> {
     }
     if file.custom_checker_path.is_some_and(|checker| !checker.trim().is_empty()) {
         warn("cph's custom checker is not used", "name a checker with --checker");
-    }
-    if file.interactive {
-        warn(
-            "cph marks the problem as interactive, and has no interactor for it",
-            "without --interactor, the output is only compared with the sample's",
-        );
     }
     Ok(Some(problem))
 }

@@ -35,6 +35,8 @@ pub struct ProblemFile {
     pub checker: Option<ScalarOrMap<CheckerEntry>>,
     /// The program that a submission talks to in an interactive problem.
     pub interactor: Option<InteractorEntry>,
+    /// If it is true, nothing is judged until `interactor` or --interactor names an interactor.
+    pub needs_interactor: Option<Parsed<bool>>,
     /// A program that says whether an input is valid.
     pub validator: Option<ValidatorEntry>,
     /// Describes an input line by line, with lines such as `n:1..100` and `a[n]:1..1e9`.

@@ -58,11 +58,6 @@ pub fn apply_interactor_flag(
     let passes = entry.as_ref().and_then(|entry| entry.passes.as_ref());
     problem.passes = passes.map_or(problem.passes, |passes| passes.0);
     problem.interactor = Some(JuryProgram { source, protocol });
-    // The advice to use the flag has been followed.
-    problem.warnings.retain(|warning| !warning.to_string().contains("without --interactor"));
-    for test in &mut problem.tests {
-        test.hint.take_if(|hint| hint.contains(FLAG));
-    }
     Ok(note)
 }
 

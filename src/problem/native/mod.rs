@@ -86,6 +86,7 @@ pub fn load(id: &str, folder: ProblemFolder, path: &Path, prefix: &str) -> Resul
         reference_limits: limits,
         reference,
         binary,
+        needs_interactor: file.needs_interactor.is_some_and(|needs| needs.0),
         tests,
         groups: groups.list,
         warnings,

@@ -69,6 +69,7 @@ pub fn rebuild(manifest: Manifest, entry: CacheEntry) -> Result<Problem> {
         reference: manifest.reference.map(|program| files.program(program)).transpose()?,
         checker,
         interactor: manifest.interactor.map(|program| files.jury_program(program)).transpose()?,
+        needs_interactor: false,
         interactor_output: Default::default(),
         grader: manifest.grader.map(|program| files.program(program)).transpose()?,
         passes: manifest.passes,

@@ -21,13 +21,12 @@ const CHECKER_ADVICE: &str = "\
 # If YES and yes are both right, use this line instead.
 # checker: {kind: tokens, ignore_case: true}
 ";
-const INTERACTOR_ADVICE: &str = "\
+const INTERACTIVE_SETTINGS: &str = "\
 # This problem is interactive. Write a program that plays the judge, and give it with
 # `--interactor FILE`. Its first argument is a file with the `input` of a test, so change that
 # to what it needs to know. It accepts by exiting with 0, and rejects with 1.
+needs_interactor: true
 ";
-const INTERACTIVE_HINT: &str =
-    "The problem is interactive, and this sample is only one conversation. Use --interactor FILE.";
 const TEST_ADVICE: &str = "  # Add your own tests below, like this one without the #.
   # - input: |
   #     1 2
@@ -65,7 +64,7 @@ impl<'a> ProblemFile<'a> {
         if !named.is_empty() {
             _ = writeln!(yaml, "io: {{{}}}", named.join(", "));
         }
-        yaml += if task.is_interactive() { INTERACTOR_ADVICE } else { CHECKER_ADVICE };
+        yaml += if task.is_interactive() { INTERACTIVE_SETTINGS } else { CHECKER_ADVICE };
 
         let mut file = Self { yaml, sample_files: Vec::new() };
         file.add_tests(task);
@@ -76,13 +75,10 @@ impl<'a> ProblemFile<'a> {
         self.yaml += "tests:\n";
         for (index, sample) in task.tests.iter().enumerate() {
             self.yaml += "  - sample: true\n";
-            if task.is_interactive() {
-                _ = writeln!(self.yaml, "    hint: {INTERACTIVE_HINT}");
-            }
             self.add_text(index + 1, "input", "in", &sample.input);
             self.add_text(index + 1, "output", "ans", &sample.output);
         }
-        // This test has no answer, so it gives a verdict only with an interactor.
+        // An interactor needs a test to run on.
         if task.tests.is_empty() && task.is_interactive() {
             self.yaml += "  - input: \"\"\n";
         }
