@@ -281,7 +281,7 @@ fn text_file(folder: &ProblemFolder, name: &Path) -> Result<Data> {
 }
 
 /// Returns whether `input` is in the folder that `ojudge stress --save` writes to.
-fn is_regression(input: &Path) -> bool {
+pub fn is_regression(input: &Path) -> bool {
     input.starts_with("regressions")
 }
 

@@ -65,6 +65,30 @@ fn each_source_of_a_contest_gets_only_its_own_tests() {
 }
 
 #[test]
+fn the_tests_that_stress_saved_are_taken_whatever_their_digests() {
+    let saved = "regressions/a1234567.in regressions/a1234567.out \
+        regressions/b7654321.in regressions/b7654321.out";
+    for test in ["1", "a1"] {
+        let dir = folder_with(&format!("a.sh {test}.in {test}.out {saved}"));
+        let expected = format!("{test} regressions/a1234567 regressions/b7654321");
+        assert_eq!(tests_of(&dir, "a.sh"), expected);
+    }
+    let dir = folder_with(&format!("a.sh a1.in a1.out b1.in b1.out {saved}"));
+    dir.ojudge("run a.sh").assert_exit(0).assert_prints("left out 2 tests, such as regressions/");
+}
+
+#[test]
+fn a_doubt_about_tests_that_name_no_source_gets_a_warning() {
+    let dir = folder_with("main.sh gen.sh tests/1.in tests/1.out tests/gen1.in tests/gen1.out");
+    dir.ojudge("run main.sh").assert_exit(0).assert_prints("left out 1 test, such as tests/gen1");
+
+    let dir = folder_with("a.sh a2.sh brute.sh test/1.in test/1.out");
+    assert!(!dir.ojudge("run a.sh").assert_exit(0).stderr.contains("warning"));
+    dir.write("b.sh", SUM_SH);
+    dir.ojudge("run a.sh").assert_exit(0).assert_prints("for this source or for `b`");
+}
+
+#[test]
 fn a_source_without_tests_of_its_own_is_refused() {
     for files in [
         "a.sh",

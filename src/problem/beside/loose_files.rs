@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 use super::ownership::SourceNames;
 use crate::model::{Context, Data, Diagnostic, Result, count_of, has_source_extension};
 use crate::problem::folder::ProblemFolder;
-use crate::problem::loose::{FoundTests, pair_files, problem_of_tests};
+use crate::problem::loose::{FoundTests, is_regression, pair_files, problem_of_tests};
 use crate::problem::searched_paths::SearchedPaths;
 use crate::problem::{Problem, natural_order};
 use crate::storage::is_junk_name;
@@ -72,7 +72,7 @@ pub fn load_loose_tests(
 
     let mut found = pair_files(&files);
     found.prefer_expected_answers(&files);
-    let (chosen, left_out) = choose(&found, names);
+    let (chosen, warning) = choose(&found, names);
     if chosen.is_empty() {
         remarks.extend(skipped);
         if let Some(first) = found.inputs().next() {
@@ -87,30 +87,57 @@ pub fn load_loose_tests(
     let id = folder.root().file_name().unwrap_or_default().to_string_lossy();
     let mut problem = problem_of_tests(&id, folder, &found)?;
     problem.warnings.extend(skipped.into_iter().map(Diagnostic::new));
-    if let Some(first) = left_out.first() {
-        let (count, first) = (count_of(left_out.len(), "test"), first.display());
-        let message =
-            format!("left out {count}, such as {first}, as others are named after the source");
-        problem.warnings.push(Diagnostic::new(message));
-    }
+    problem.warnings.extend(warning);
     Ok(Some(problem))
 }
 
 /// Returns the best set of inputs that has an answer, or else the best that is not empty. It also
-/// returns the answered inputs of the other sets.
-fn choose(found: &FoundTests, names: &SourceNames) -> (HashSet<PathBuf>, Vec<PathBuf>) {
+/// returns a warning if the names leave a doubt.
+fn choose(found: &FoundTests, names: &SourceNames) -> (HashSet<PathBuf>, Option<Diagnostic>) {
     let choices = names.choices(&found.inputs().collect::<Vec<_>>());
     let answered: HashSet<&Path> = found.answered_inputs().collect();
     let with_answer =
-        choices.iter().find(|inputs| inputs.iter().any(|path| answered.contains(path)));
-    let best = with_answer.or_else(|| choices.iter().find(|inputs| !inputs.is_empty()));
-    let chosen: HashSet<PathBuf> = best.into_iter().flatten().map(PathBuf::from).collect();
-    let others = choices
-        .iter()
-        .flatten()
-        .filter(|path| answered.contains(*path) && !chosen.contains(**path));
-    let left_out = others.map(PathBuf::from).collect();
-    (chosen, left_out)
+        choices.iter().position(|inputs| inputs.iter().any(|path| answered.contains(path)));
+    let Some(best) = with_answer.or_else(|| choices.iter().position(|inputs| !inputs.is_empty()))
+    else {
+        return (HashSet::new(), None);
+    };
+    let mut chosen: HashSet<PathBuf> = choices[best].iter().map(PathBuf::from).collect();
+    // If the folder has no tests of another problem, then what `stress` saved is for this one.
+    if answered.iter().all(|path| chosen.contains(*path) || is_regression(path)) {
+        chosen.extend(found.inputs().filter(|path| is_regression(path)).map(PathBuf::from));
+    }
+    let is_left_out = |path: &&Path| answered.contains(path) && !chosen.contains(*path);
+    let warning = if best + 1 < choices.len() {
+        let others = choices.iter().flatten().copied().filter(is_left_out);
+        left_out_warning(others, "others are named after the source")
+    } else {
+        let others = found.inputs().filter(is_left_out);
+        left_out_warning(others, "such a name may be another problem's")
+            .or_else(|| names.other_problem().map(shared_tests_warning))
+    };
+    (chosen, warning)
+}
+
+fn left_out_warning<'a>(
+    mut inputs: impl Iterator<Item = &'a Path>,
+    reason: &str,
+) -> Option<Diagnostic> {
+    let first = inputs.next()?.display();
+    let count = count_of(1 + inputs.count(), "test");
+    Some(Diagnostic {
+        help: Some("to take every test in a folder, use `ojudge run FOLDER SUBMISSION`".into()),
+        ..Diagnostic::new(format!("left out {count}, such as {first}, as {reason}"))
+    })
+}
+
+fn shared_tests_warning(other: &str) -> Diagnostic {
+    Diagnostic {
+        help: Some("put each problem's tests in a folder that is named after its source".into()),
+        ..Diagnostic::new(format!(
+            "the names of these tests do not say whether they are for this source or for `{other}`"
+        ))
+    }
 }
 
 /// Returns `folder` and the files and folders below it, or `None` if they are too many.

@@ -44,8 +44,15 @@ impl SourceNames {
         })
     }
 
+    /// If the source is named like `a`, returns a neighbour's name with another letter, such as `b`.
+    pub fn other_problem(&self) -> Option<&str> {
+        let own = self.own().find_map(problem_letter)?;
+        let is_other = |name: &&str| problem_letter(name).is_some_and(|letter| letter != own);
+        self.all.iter().map(String::as_str).find(is_other)
+    }
+
     /// Returns the sets of `inputs` that the source could be judged on, with the best first: those
-    /// that are named after it, and then those that are named after no other problem.
+    /// that are named after it, and last those that are named after no other problem.
     pub fn choices<'a>(&self, inputs: &[&'a Path]) -> Vec<Vec<&'a Path>> {
         let subjects: Vec<Option<String>> = inputs.iter().map(|input| subject_of(input)).collect();
         let select = |is_wanted: &dyn Fn(Option<&str>) -> bool| -> Vec<&'a Path> {
@@ -91,7 +98,9 @@ pub fn is_test_folder_name(name: &str) -> bool {
 /// Returns the first part of an input's path that could name a problem: `a1` for `tests/a1.in`.
 fn subject_of(input: &Path) -> Option<String> {
     let path = input.with_extension("");
-    path.iter().find_map(|part| subject_of_name(&part.to_string_lossy()))
+    // `stress --save` names a test after its digest, which may start with any letter up to `f`.
+    let mut parts = path.iter().take_while(|part| *part != "regressions");
+    parts.find_map(|part| subject_of_name(&part.to_string_lossy()))
 }
 
 /// Returns what is left of a name after the `TEST_WORDS` at its start, unless that is nothing or
@@ -113,9 +122,13 @@ fn letter_of(subject: &str) -> Option<char> {
     first_word(subject).parse().ok().filter(|&letter| letter != 't')
 }
 
-/// Returns whether a name is like `a`, `c2` or `1800a`.
+/// Returns the letter of a name such as `a`, `c2` or `1800a`.
+fn problem_letter(name: &str) -> Option<char> {
+    name.trim_matches(char::is_numeric).parse::<char>().ok().filter(|c| c.is_alphabetic())
+}
+
 fn is_problem_letter(name: &str) -> bool {
-    name.trim_matches(char::is_numeric).parse::<char>().is_ok_and(char::is_alphabetic)
+    problem_letter(name).is_some()
 }
 
 fn first_word(text: &str) -> &str {
