@@ -166,6 +166,20 @@ fn a_header_starts_a_run_even_if_it_was_missing() {
 }
 
 #[test]
+fn an_interactor_starts_a_run_even_if_it_was_missing() {
+    needs!("setsid");
+    let dir = contest_folder();
+    dir.write("jury/readme", "");
+    let mut terminal = Terminal::start(&dir, "run a.sh --watch --interactor jury/talk.sh");
+    assert_next_run(&mut terminal, "cannot open jury/talk.sh");
+    let expecting = |sum| format!("#!/bin/sh\necho 1 2\nread sum\n[ $sum = {sum} ] || exit 1\n");
+    rename_over(&dir, "jury/talk.sh", &expecting(4));
+    assert_next_run(&mut terminal, "the interactor rejected it");
+    rename_over(&dir, "jury/talk.sh", &expecting(3));
+    assert_next_run(&mut terminal, "3 of 3 tests passed");
+}
+
+#[test]
 fn the_test_that_failed_last_runs_first_and_the_verdict_stays_the_same() {
     needs!("setsid");
     let dir = contest_folder();

@@ -47,8 +47,9 @@ impl Snapshot {
         };
         add_program(&mut files, &submission, languages);
         add_searched_paths(&mut files, &searched);
-        if let Ok(problem) = &problem {
-            add_problem(&mut files, problem, languages);
+        match &problem {
+            Ok(problem) => add_problem(&mut files, problem, languages),
+            Err(_) => programs_in_flags(arguments).for_each(|path| files.add_file(path)),
         }
         let input = arguments.input.clone().filter(|path| !is_stream(path));
         for file in input.into_iter().chain(Languages::user_file_path()) {
@@ -66,6 +67,13 @@ impl Snapshot {
         });
         notes.chain(self.problem.as_ref().err().map(ToString::to_string)).collect()
     }
+}
+
+/// Returns the paths that flags give for programs. One of them may not have been written yet.
+fn programs_in_flags(arguments: &RunArguments) -> impl Iterator<Item = &Path> {
+    let overrides = &arguments.overrides;
+    let texts = arguments.interactor.iter().chain(&overrides.checker);
+    texts.map(Path::new).chain(overrides.reference.as_deref())
 }
 
 /// Returns whether an input can be read only once.
