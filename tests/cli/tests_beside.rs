@@ -78,6 +78,14 @@ fn the_tests_that_stress_saved_are_taken_whatever_their_digests() {
 }
 
 #[test]
+fn full_marks_despite_a_failed_regression_are_explained() {
+    let dir = folder_with("a.sh 1.in 1.out regressions/1.in");
+    dir.write("regressions/1.out", "4\n");
+    let output = dir.ojudge("run a.sh").assert_exit(1);
+    output.assert_prints("score 100/100 (what failed carries no points)");
+}
+
+#[test]
 fn a_doubt_about_tests_that_name_no_source_gets_a_warning() {
     let dir = folder_with("main.sh gen.sh tests/1.in tests/1.out tests/gen1.in tests/gen1.out");
     dir.ojudge("run main.sh").assert_exit(0).assert_prints("left out 1 test, such as tests/gen1");

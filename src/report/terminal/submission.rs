@@ -186,7 +186,11 @@ pub(super) fn summary_line(result: &SubmissionResult) -> String {
         }
     }
     if let Some(score) = result.score {
-        parts.push(format!("score {}", show_score(score, result.max_score)));
+        let is_full_despite_failure = result.verdict.is_failure()
+            && score > 0.0
+            && result.max_score.is_some_and(|max_score| score >= max_score);
+        let remark = if is_full_despite_failure { " (what failed carries no points)" } else { "" };
+        parts.push(format!("score {}{remark}", show_score(score, result.max_score)));
     }
     if let Some((cpu, memory)) = result.peak_usage() {
         parts.push(format!("at most {} and {}", show_duration(cpu), show_size(memory)));
