@@ -58,6 +58,9 @@ fn a_precompiled_iostream_declares_no_more_than_the_header_does() {
     }
     assert_eq!(dir.count_cached_files("iostream.gch"), 1);
     assert_verdict(&dir.judge("a.cpp", &format!("{program} std::map<int, int> map;")), "CE");
+    // This compiles only if the template has not been instantiated yet.
+    let special = "template <> std::string &std::string::append(size_t, char) { return *this; }";
+    assert_verdict(&dir.judge("a.cpp", &format!("{program} {special}")), "AC");
 }
 
 #[test]
