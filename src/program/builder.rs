@@ -13,7 +13,10 @@ use super::compiler_run::COMPILATION_STOPPED;
 use super::context::BuildContext;
 use super::dependencies::included_files;
 use super::hints::{encoding_hint, has_void_main, warning_hint};
-use super::library::{Library, ShownLibrary, configured_folders, missing_header_hint};
+use super::library::{
+    Library, ShownLibrary, configured_folders, missing_header, missing_header_hint,
+    require_no_refused_header,
+};
 use super::local_files::line_with_local_file;
 use super::notes::PostponedWork;
 use super::runnable::{Build, Program};
@@ -246,10 +249,13 @@ impl Builder {
     ) -> Result<Build> {
         let mut build = self.try_sets_of_sources(sources, compile, context)?;
         if build.program.is_none()
-            && let Some(library) = context.library.filter(|library| library.is_for_user())
+            && let Some(library) = context.library
         {
-            let hint = missing_header_hint(&build.compilation.log, library);
-            build.compilation.log.extend(hint);
+            require_no_refused_header(&build.compilation.log, library)?;
+            if library.is_for_user() {
+                let hint = missing_header_hint(&build.compilation.log, library);
+                build.compilation.log.extend(hint);
+            }
         }
         add_hints(&mut build, sources);
         Ok(build)
@@ -386,10 +392,19 @@ impl Builder {
         version: Version,
         context: BuildContext,
     ) -> Result<Build> {
-        let (compiler, tree) = self.compiler_for(language, tree, context)?;
-        match version {
-            Version::Usual => self.builds.compile(&compiler, &tree, context),
-            Version::Other => self.builds.try_compiling(&compiler, &tree, context),
+        loop {
+            let (compiler, tree) = self.compiler_for(language.clone(), tree, context)?;
+            let build = match version {
+                Version::Usual => self.builds.compile(&compiler, &tree, context)?,
+                Version::Other => self.builds.try_compiling(&compiler, &tree, context)?,
+            };
+            // Only the compiler knows the name of a header that comes from a macro.
+            let missing =
+                missing_header(&build.compilation.log).filter(|_| build.program.is_none());
+            match context.library.zip(missing) {
+                Some((library, name)) if library.request(name.as_ref(), &compiler.library) => {}
+                _ => return Ok(build),
+            }
         }
     }
 

@@ -1,8 +1,12 @@
 //! Decides which of a library's files the compiler may read.
 //!
-//! A folder that holds only a library is shown whole. A folder that also holds something which the
-//! sandbox hides, such as the tests or the home folder, is called mixed. Of that, the compiler gets
-//! only the headers that the program's `#include` lines lead to.
+//! A folder is shown whole, or in part, which means only the headers that the program includes. It is
+//! called mixed if it also holds something which the sandbox hides, such as the tests or the home folder.
+//!
+//! | The program is | A folder that is not mixed | A mixed folder |
+//! |---|---|---|
+//! | The user's own | Is shown whole | Is shown in part |
+//! | Anyone else's | Is shown in part, as it may hold another problem's answers | Is refused |
 
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
@@ -14,18 +18,21 @@ use crate::model::UserLibrary;
 /// The sandbox has its own versions of these folders, or none.
 const KERNEL_FOLDERS: [&str; 3] = ["/dev", "/proc", "/sys"];
 /// Libraries keep code in files with these extensions, and in those of the language.
-const CODE_EXTENSIONS: [&str; 8] = ["h", "hpp", "h++", "inc", "inl", "def", "c", "cpp"];
+const HEADER_EXTENSIONS: [&str; 6] = ["h", "hpp", "h++", "inc", "inl", "def"];
+/// Such a file may be a teacher's solution, so only the user's own programs can include it.
+const SOURCE_EXTENSIONS: [&str; 2] = ["c", "cpp"];
 
 /// All paths in this are real paths.
 #[derive(Default)]
 pub struct Access {
     pub whole_folders: Vec<PathBuf>,
-    pub mixed_folders: Vec<PathBuf>,
+    pub partial_folders: Vec<PathBuf>,
+    pub refused_folders: Vec<PathBuf>,
     home: Option<PathBuf>,
     /// The folders that the sandbox hides, other than the home folder.
     hidden: Vec<PathBuf>,
     test_folders: BTreeSet<PathBuf>,
-    /// Whether the programs are the user's own. Other people's get nothing from a hidden folder.
+    /// Whether the programs are the user's own.
     is_for_user: bool,
     extensions: Vec<String>,
 }
@@ -36,8 +43,12 @@ impl Access {
         let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
         let mut hidden: Vec<PathBuf> = unreadable.iter().flat_map(std::fs::canonicalize).collect();
         hidden.retain(|folder| Some(folder) != home.as_ref());
-        let mut extensions = [&language.headers[..], language.source_extensions()].concat();
-        extensions.extend(CODE_EXTENSIONS.map(String::from));
+        let mut extensions = language.headers.clone();
+        extensions.extend(HEADER_EXTENSIONS.map(String::from));
+        if user.is_some() {
+            extensions.extend_from_slice(language.source_extensions());
+            extensions.extend(SOURCE_EXTENSIONS.map(String::from));
+        }
         Self {
             home,
             hidden,
@@ -50,12 +61,18 @@ impl Access {
 
     /// Adds a folder to the library. It returns false if the compiler may read nothing in it.
     pub fn add_folder(&mut self, folder: &Path) -> bool {
-        if self.is_mixed(folder) {
-            if self.is_for_user {
-                self.mixed_folders.push(folder.into());
+        match (self.is_for_user, self.is_mixed(folder)) {
+            (true, false) => self.add_whole_folder(folder),
+            (true, true) | (false, false) => self.partial_folders.push(folder.into()),
+            (false, true) => {
+                self.refused_folders.push(folder.into());
+                return false;
             }
-            return self.is_for_user;
         }
+        true
+    }
+
+    fn add_whole_folder(&mut self, folder: &Path) {
         self.whole_folders.push(folder.into());
         // People collect libraries by links, such as `include/boost`. Any deeper link is followed
         // only to the headers that are named.
@@ -69,7 +86,6 @@ impl Access {
                 self.whole_folders.push(target);
             }
         }
-        true
     }
 
     fn is_mixed(&self, folder: &Path) -> bool {
@@ -85,7 +101,7 @@ impl Access {
     /// reached by a link in one.
     pub fn is_in_library(&self, path: &Path, real: &Path) -> bool {
         let is_in_a_folder =
-            |path: &Path| self.is_shown_whole(path) || is_in_any(path, &self.mixed_folders);
+            |path: &Path| self.is_shown_whole(path) || is_in_any(path, &self.partial_folders);
         // After a link, `..` leads somewhere else than the path suggests.
         let plain = without_dots(path);
         is_in_a_folder(real)
@@ -98,8 +114,9 @@ impl Access {
         if self.is_shown_whole(real) {
             return read();
         }
-        if is_in_any(real, &KERNEL_FOLDERS) || (!self.is_for_user && is_in_any(real, &self.hidden))
-        {
+        // A library may lie inside a hidden folder, but a link must not lead into one.
+        let is_hidden = is_in_any(real, &self.hidden) && !is_in_any(real, &self.partial_folders);
+        if is_in_any(real, &KERNEL_FOLDERS) || (is_hidden && !self.is_for_user) {
             return None;
         }
         if real.extension().is_some() {
@@ -111,8 +128,11 @@ impl Access {
         }
         let holds_home =
             |folder: &Path| self.home.as_ref().is_none_or(|home| home.starts_with(folder));
-        let is_in_a_project =
-            self.mixed_folders.iter().any(|folder| real.starts_with(folder) && !holds_home(folder));
+        let is_in_a_project = self.is_for_user
+            && self
+                .partial_folders
+                .iter()
+                .any(|folder| real.starts_with(folder) && !holds_home(folder));
         read().filter(|text| !text.contains(&0) && (is_in_a_project || has_preprocessor_line(text)))
     }
 }

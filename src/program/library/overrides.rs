@@ -1,5 +1,6 @@
 //! A library can hide a header that only the system's headers include, such as `<cassert>`. No line
 //! of the program leads to that file, so each cache entry lists the names that those headers include.
+//! It also lists the names of the library's headers that the compiler read, as a macro may have made them.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -10,7 +11,7 @@ use super::program_library::Library;
 use crate::model::{Context, Digest, Result};
 
 /// This file of a cache entry has a digest of the library's headers of those names, and then the names.
-const NAMES_FILE: &str = "system-includes";
+const NAMES_FILE: &str = "included-names";
 
 /// Records the names in the cache entry at `entry`. `headers` are the files that the compiler read
 /// outside its folder, and `precompiled` is the entry of the precompiled header that it was given.
@@ -28,6 +29,7 @@ pub fn record_overrides(
         let included = header_names(&text).into_iter().filter(|header| !header.is_quoted);
         names.extend(included.filter_map(|header| header.name.to_str().map(String::from)));
     }
+    names.extend(headers.iter().flat_map(|path| library.names_of(path)).map(String::from));
     let state = library.scan_names(names.iter().map(String::as_str)).digest();
     let lines: Vec<String> = std::iter::once(state.to_string()).chain(names).collect();
     fs::write(entry.join(NAMES_FILE), lines.join("\n"))

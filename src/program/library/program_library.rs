@@ -1,7 +1,10 @@
 //! The library that one program is built with.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+use parking_lot::Mutex;
 
 use super::access::{Access, without_dots};
 use super::include_lines::{HeaderName, header_names};
@@ -11,6 +14,9 @@ use crate::language::{Language, include_flags};
 use crate::model::{Digest, UserLibrary};
 use crate::submission::SourceTree;
 
+/// Each header that only the compiler can name costs one more compilation.
+const MAX_REQUESTED_HEADERS: usize = 8;
+
 /// The default has no folders, and changes nothing in a build.
 #[derive(Default)]
 pub struct Library {
@@ -19,6 +25,8 @@ pub struct Library {
     is_for_user: bool,
     /// For a program of one source, the folder on this machine that its tree was copied from.
     source_folder: Option<PathBuf>,
+    /// The names that the compiler has asked for and that no line spells out, as a macro made them.
+    requested: Mutex<BTreeSet<PathBuf>>,
 }
 
 /// What one run of the compiler gets of a library.
@@ -51,7 +59,8 @@ impl Library {
             access = Access::new(language, user, unreadable);
             entries.retain(|entry| !entry.kind.is_folder() || access.add_folder(&entry.path));
         }
-        Self { entries, access, is_for_user: user.is_some(), source_folder }
+        let requested = Mutex::default();
+        Self { entries, access, is_for_user: user.is_some(), source_folder, requested }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -97,6 +106,9 @@ impl Library {
                 scan.look_for(&HeaderName::new(file, true));
             }
         }
+        for name in self.requested.lock().iter() {
+            scan.look_for(&HeaderName::new(name, true));
+        }
         for (name, text) in &mut new_tree.files {
             self.use_real_paths(name, text, tree, language);
             for header in header_names(text) {
@@ -104,6 +116,23 @@ impl Library {
             }
         }
         (new_tree, self.show(&scan.finish(), self.entries.iter()))
+    }
+
+    /// Takes note of a header that a compiler missed when it had `shown`. It returns whether `for_tree`
+    /// will now show more.
+    pub fn request(&self, name: &Path, shown: &ShownLibrary) -> bool {
+        let mut scan = Scan::new(&self.entries, &self.access);
+        scan.look_for(&HeaderName::new(name, true));
+        let adds_a_file =
+            scan.finish().single_files.iter().any(|file| !shown.readable.contains(file));
+        let mut requested = self.requested.lock();
+        adds_a_file && requested.len() < MAX_REQUESTED_HEADERS && requested.insert(name.into())
+    }
+
+    /// Returns the names under which the library's folders offer the file at `path`.
+    pub(super) fn names_of<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = &'a str> {
+        let folders = self.entries.iter().filter(|entry| entry.kind.is_folder());
+        folders.filter_map(|entry| path.strip_prefix(&entry.path).ok()?.to_str())
     }
 
     /// Returns what the compiler needs to precompile `header`, which is nothing unless the library has
@@ -152,7 +181,7 @@ impl Library {
         ShownLibrary {
             flags,
             readable,
-            searchable: self.access.mixed_folders.clone(),
+            searchable: self.access.partial_folders.clone(),
             searched_paths: found.searched.clone(),
             digest,
         }

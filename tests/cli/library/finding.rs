@@ -100,6 +100,22 @@ fn the_folder_may_hold_the_source_and_the_tests() {
 }
 
 #[test]
+fn a_name_that_only_the_compiler_knows_is_found_in_a_folder_that_is_shown_in_part() {
+    needs!("gcc");
+    let dir = with_home();
+    dir.write_files("lib", &["one.h: #define ONE 1", "two.h: #define N ONE + 2"]);
+    for level in levels() {
+        let start = format!("#include HEADER\n#include \\\n<lib/two.h> // {level}");
+        dir.write("src/a.c", printing_n(&start));
+        assert_run(
+            &dir,
+            &format!("src/a.c --flags '-I. -DHEADER=<lib/one.h>' --sandbox {level}"),
+            "AC",
+        );
+    }
+}
+
+#[test]
 fn a_header_above_the_source_is_found_by_the_flag_that_the_error_names() {
     needs!("gcc");
     let dir = with_home();

@@ -104,13 +104,40 @@ fn a_problems_own_checker_is_built_without_the_library() {
 fn a_student_reaches_nothing_beyond_the_library_of_a_course() {
     needs!("gcc");
     let dir = with_home();
-    dir.write_languages_yaml("languages: {c: {flags: [-I~/lib, -I~], versions: [-std=gnu17]}}");
+    dir.write_languages_yaml("languages: {c: {flags: [-I~/lib], versions: [-std=gnu17]}}");
     dir.write_files(".", &["p/secret.h: #define N 3", "../home/secret.h: #define N 3"]);
+    dir.write_files("../home/lib/next-week", &["1.out: 3", "answer: 3", "solution.c: #define N 3"]);
     symlink(dir.path("p"), dir.path("../home/lib/problem")).unwrap();
-    for (student, name) in [("a", "../secret.h"), ("b", "problem/secret.h"), ("c", "n.h")] {
-        dir.write(&format!("in/{student}.c"), printing_n(&format!("#include <{name}>")));
+    let students = [
+        ("ann", "#include <../secret.h>", "CE"),
+        ("bob", "#include <problem/secret.h>", "CE"),
+        ("cy", "int N =\n#include <next-week/1.out>\n;", "CE"),
+        ("dee", "int N =\n#include <next-week/answer>\n;", "CE"),
+        ("eve", "#include <next-week/solution.c>", "CE"),
+        ("fay", "#include <n.h>", "AC"),
+    ];
+    for (student, start, _) in students {
+        dir.write(&format!("in/{student}.c"), printing_n(start));
     }
-    dir.ojudge("grade p --submissions in --out out").assert_exit(0);
+    for level in levels() {
+        dir.ojudge(&format!("grade p --submissions in --out out --sandbox {level}")).assert_exit(0);
+        let rows = dir.gradebook();
+        for (index, (_, _, verdict)) in students.iter().enumerate() {
+            assert!(rows[index + 1].contains(verdict), "{level}: {rows:?}");
+        }
+    }
+}
+
+#[test]
+fn a_folder_that_cannot_be_shown_to_students_is_not_their_compile_error() {
+    needs!("gcc");
+    let dir = with_home();
+    dir.write_languages_yaml("languages: {c: {flags: [-I~], versions: [-std=gnu17]}}");
+    dir.write("in/ann.c", printing_n("#include <lib/n.h>"));
+    dir.write("in/bob.c", printing_n("#include <lib/misspelt.h>"));
+    dir.ojudge("grade p --submissions in --out out")
+        .assert_exit(3)
+        .assert_prints("lib/n.h is not shown to the compiler");
     let rows = dir.gradebook();
-    assert!(rows[1].contains("CE") && rows[2].contains("CE") && rows[3].contains("AC"), "{rows:?}");
+    assert!(rows[1].contains("JE") && rows[2].contains("CE"), "{rows:?}");
 }

@@ -44,6 +44,17 @@ fn a_new_header_that_hides_one_which_only_the_system_includes_causes_a_rebuild()
     assert_run(&dir, "a.c --flags -I~/lib", "WA");
 }
 
+#[test]
+fn a_new_header_that_hides_one_whose_name_comes_from_a_macro_causes_a_rebuild() {
+    needs!("gcc");
+    let dir = with_home();
+    dir.write("first/readme", "");
+    dir.write("a.c", printing_n("#define HEADER(name) <name.h>\n#include HEADER(n)"));
+    assert_run(&dir, "a.c --flags '-Ifirst -I~/lib'", "AC");
+    dir.write("first/n.h", "#define N 4");
+    assert_run(&dir, "a.c --flags '-Ifirst -I~/lib'", "WA");
+}
+
 /// `<cstdio>` takes the place of `<bits/stdc++.h>`, which is slow to precompile.
 const PRECOMPILING: &str = r##"languages:
   cpp:
