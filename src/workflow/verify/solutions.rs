@@ -7,7 +7,7 @@ use crate::judge::{
     judge_compiled, require_toolchain,
 };
 use crate::model::units::rounded;
-use crate::model::{Error, Result, Stage, SubmissionResult, TestResult, Verdict};
+use crate::model::{Error, Result, Stage, SubmissionResult, TestResult, Verdict, truncated};
 use crate::problem::Solution;
 use crate::submission::SelectedProgram;
 
@@ -74,8 +74,8 @@ fn compile_or_skip(
     match compile_jury_solution(job, problem, solution) {
         // A package's C# or Haskell is often for a newer compiler, or for libraries that are not here.
         Ok(compiled) if solution.is_discovered && is_unbuilt_secondary(&compiled) => {
-            let log = compiled.build.compilation.log_excerpt();
-            Ok(Err(format!("this machine's toolchain does not compile it:\n{log}")))
+            let error = first_error(&compiled.build.compilation.log);
+            Ok(Err(format!("this machine's toolchain does not compile it: {error}")))
         }
         Ok(compiled) => Ok(Ok(compiled)),
         Err(Error::Invalid(cause)) if solution.is_discovered => Ok(Err(cause.message)),
@@ -87,6 +87,12 @@ fn compile_or_skip(
 fn is_unbuilt_secondary(compiled: &CompiledSubmission) -> bool {
     compiled.build.program.is_none()
         && matches!(&compiled.selected, Some(SelectedProgram::Sources(sources)) if sources.language.secondary)
+}
+
+/// Returns the line of a compiler's messages that says most, as the reason for a skip is one line.
+fn first_error(log: &str) -> String {
+    let with_error = log.lines().find(|line| line.to_lowercase().contains("error"));
+    truncated(with_error.or(log.lines().next()).unwrap_or_default().trim(), 200)
 }
 
 fn judge_solution(
