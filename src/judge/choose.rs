@@ -104,7 +104,14 @@ pub fn compile_best_candidate(
     // A candidate that this machine cannot build might have won.
     if let Some((index, error)) = missing_toolchain {
         let rank_of_best = (firm_rank(best.index()), best.passes_all_samples);
-        if rank_of_best <= (firm_rank(index), false) {
+        let absent = &selection.best[index].rank;
+        // Although it is in a `secondary` language, its name says that it is the one that was meant.
+        let is_meant = absent.yields()
+            && absent.names_the_problem
+            && !selection.best[best.index()].rank.names_the_problem;
+        let can_be_outdone =
+            best.samples_passed < on_samples.tests().len() || best.behaviour != Behaviour::Works;
+        if rank_of_best <= (firm_rank(index), false) || (is_meant && can_be_outdone) {
             return Err(error);
         }
     }

@@ -52,19 +52,26 @@ impl ClassProblem {
 }
 
 impl Class<'_> {
+    /// If the file at `path` is in a `secondary` language that is not installed, returns that language.
+    pub fn absent_language<'a>(&self, job: &'a Job, path: &Path) -> Option<&'a Language> {
+        let language = job.languages().ok()?.by_extension(path)?;
+        (self.is_judged_here && language.secondary && !job.is_installed(&language.id))
+            .then_some(language)
+    }
+
     /// If the file at `path` is in a `secondary` language that is not installed, and its name does not
     /// show that it is a program, returns that language. Taking such a file for a program would give
     /// its student a judge error.
     pub fn language_of_stray<'a>(&self, job: &'a Job, path: &Path) -> Option<&'a Language> {
         let languages = job.languages().ok()?;
-        let language = languages.by_extension(path).filter(|language| language.secondary)?;
+        let language = self.absent_language(job, path)?;
         let name = path.file_name()?.to_str().map_or("", stem);
         let is_requested =
             |id: &str| languages.named(id).is_ok_and(|named| named.id == language.id);
         let is_meant = self.language.is_some_and(is_requested)
             || PROGRAM_NAMES.contains(&folded(name).as_str())
             || match_problem(name, &self.problem_names()).is_some();
-        (self.is_judged_here && !is_meant && !job.is_installed(&language.id)).then_some(language)
+        (!is_meant).then_some(language)
     }
 
     /// The problems that are left out come last, so that their files are not taken for others'.
@@ -115,7 +122,7 @@ impl Class<'_> {
             if noted_languages.lock().insert(&language.id) {
                 let name = printable_path(path.file_name().unwrap_or_default());
                 job.emit(Event::note(format!(
-                    "{} is not installed, so files such as {name} are not taken for programs",
+                    "{} is not installed, so files such as {name} cannot be tried",
                     language.name
                 )));
             }

@@ -75,7 +75,11 @@ impl StudentMatches {
         for (index, file) in files.iter().enumerate() {
             if !accounted_for.contains(&index) {
                 let statuses = selections.iter().map(|selection| selection.statuses[index]);
-                matches.add_ungraded(&file.display_name, why_unused(statuses.collect(), problems));
+                let reason = match programs.absent_languages.get(&index) {
+                    Some(language) => format!("{language} is not installed"),
+                    None => why_unused(statuses.collect(), problems),
+                };
+                matches.add_ungraded(&file.display_name, reason);
             }
         }
         matches

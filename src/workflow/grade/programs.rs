@@ -1,6 +1,7 @@
 //! Selects a student's program for each problem, from the files of one attempt.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::class::Class;
@@ -43,6 +44,8 @@ pub struct AttemptPrograms<'a> {
     pub matches: Vec<FileMatch>,
     /// The selection for each problem.
     pub selections: Vec<Selection>,
+    /// For the index of each file in a `secondary` language that is not installed, that language's name.
+    pub absent_languages: BTreeMap<usize, String>,
 }
 
 impl<'a> AttemptPrograms<'a> {
@@ -55,7 +58,16 @@ impl<'a> AttemptPrograms<'a> {
         matches: &[FileMatch],
     ) -> Result<Self> {
         let matches = matches.iter().filter(|found| found.attempt == attempt).copied().collect();
-        let mut programs = Self { student, attempt, matches, selections: Vec::new() };
+        let mut absent_languages = BTreeMap::new();
+        for (index, file) in student.files_of(attempt).iter().enumerate() {
+            if let Some(language) = class.absent_language(job, &file.name)
+                && shebang_command(&file.content).is_none()
+            {
+                absent_languages.insert(index, language.name.clone());
+            }
+        }
+        let mut programs =
+            Self { student, attempt, matches, selections: Vec::new(), absent_languages };
         for problem in 0..class.problems.len() {
             programs.selections.push(programs.select_for(
                 job,

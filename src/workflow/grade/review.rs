@@ -56,6 +56,9 @@ impl Review<'_> {
         if (is_missing || has_failed) && self.skips_earlier_attempts && !is_configured {
             concerns.extend(self.source_left_in_earlier_attempt(problem, is_missing));
         }
+        if (is_missing || has_failed) && !is_configured {
+            concerns.extend(self.file_without_toolchain(problem));
+        }
         let Some(chosen) = chosen else {
             concerns.extend(self.unmatched_file(problem));
             return concerns;
@@ -130,6 +133,20 @@ impl Review<'_> {
         None
     }
 
+    /// Returns a file that may be the program for a problem, but that this machine cannot try.
+    fn file_without_toolchain(&self, problem: usize) -> Option<Concern> {
+        self.programs.absent_languages.iter().find_map(|(&index, language)| {
+            let file = &self.programs.files()[index];
+            let by_name = || self.problem_named_by(file.name.file_name()?.to_str()?);
+            let may_be_for_problem =
+                file.origin.problem.or_else(by_name).is_none_or(|own| own == problem);
+            let name = &file.display_name;
+            may_be_for_problem.then(|| {
+                Concern::new(format!("{name} was not tried, as {language} is not installed"))
+            })
+        })
+    }
+
     fn problem_named_by(&self, file_name: &str) -> Option<usize> {
         match_problem(stem(file_name), self.problems).map(|(problem, _)| problem)
     }
@@ -152,7 +169,8 @@ impl Review<'_> {
         }
         if selections.iter().all(|selection| selection.best.is_empty()) {
             let name = &files.first()?.display_name;
-            return Some(Concern::new(format!("{name} was handed in, but no program")));
+            let reason = format!("{name} was handed in, but no program");
+            return self.programs.absent_languages.is_empty().then(|| Concern::new(reason));
         }
         let (file, _) =
             files.iter().zip(&selections[problem].statuses).find(|(file, status)| {

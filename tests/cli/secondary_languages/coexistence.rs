@@ -58,11 +58,37 @@ fn a_program_in_another_language_comes_first_whatever_the_names() {
     needs!("python3");
     let dir = TestDir::with_problem(WITH_SAMPLE);
     dir.write_languages_yaml(WITHOUT_TOOLCHAINS);
-    dir.write_files("s", &["p.rb: puts 3", "index.php: 3", "deep/work.py: input(); print(4)"]);
+    dir.write_files("s", &["main.rb: puts 3", "index.php: 3", "deep/work.py: input(); print(4)"]);
     for number in 0..250 {
         dir.write(&format!("s/{number}.ts"), "let a;");
     }
     assert_verdict(&dir.ojudge("run p s --json").run_report(), "WA");
+}
+
+#[test]
+fn a_failing_helper_is_not_judged_in_place_of_the_problems_file_that_lacks_a_toolchain() {
+    let dir = TestDir::with_problem(WITH_SAMPLE);
+    dir.write_languages_yaml(WITHOUT_TOOLCHAINS);
+    dir.write_files("s", &["p.rb: puts 3", "generate.sh: echo 1 2"]);
+    dir.ojudge("run p s").assert_exit(3).assert_prints("no-such-ruby");
+    dir.write("s/generate.sh", "echo 3");
+    dir.ojudge("run p s").assert_exit(0);
+}
+
+#[test]
+fn work_that_lacks_a_toolchain_is_listed_for_review() {
+    let dir = TestDir::with_problem(WITH_SAMPLE);
+    dir.write("q/problem.yaml", WITH_SAMPLE);
+    dir.write_languages_yaml(WITHOUT_TOOLCHAINS);
+    dir.write_files("in/ann", &["p.sh: echo 3", "q/work.rb: puts 3"]);
+    dir.write_files("in/bob", &["p.sh: echo 4", "q.sh: echo 3", "better.php: 3"]);
+    dir.write_files("in/cy", &["p.sh: echo 3", "p.ts: let a;", "q.sh: echo 4"]);
+    dir.ojudge("grade p q --submissions in --out out")
+        .assert_exit(0)
+        .assert_prints("2 results to review")
+        .assert_prints("ann, q: ann/q/work.rb was not tried, as Ruby is not installed")
+        .assert_prints("bob, p: bob/better.php was not tried, as PHP is not installed")
+        .assert_prints("ann/q/work.rb: Ruby is not installed");
 }
 
 #[test]
@@ -111,5 +137,5 @@ fn a_packages_solution_that_does_not_compile_here_is_skipped() {
             "a.d.ts: declare const a: number;",
         ],
     );
-    dir.ojudge("verify p").assert_exit(0).assert_prints("does not compile it");
+    dir.ojudge("verify p").assert_exit(0).assert_prints("does not compile it: newer.cs(1,");
 }
