@@ -86,6 +86,14 @@ fn full_marks_despite_a_failed_regression_are_explained() {
 }
 
 #[test]
+fn tests_that_the_problem_file_does_not_list_get_a_warning() {
+    let dir = folder_with("a.sh problem.yaml 2.in 2.out regressions/1.in regressions/1.out");
+    dir.ojudge("run a.sh").assert_exit(0).assert_prints("left out 1 test, such as 2.in");
+    dir.write("problem.yaml", "tests: [{files: '*.in'}]");
+    assert!(!dir.ojudge("run a.sh").assert_exit(0).stderr.contains("warning"));
+}
+
+#[test]
 fn a_doubt_about_tests_that_name_no_source_gets_a_warning() {
     let dir = folder_with("main.sh gen.sh tests/1.in tests/1.out tests/gen1.in tests/gen1.out");
     dir.ojudge("run main.sh").assert_exit(0).assert_prints("left out 1 test, such as tests/gen1");

@@ -11,7 +11,7 @@ use crate::model::{Context, Data, Diagnostic, Result, count_of, has_source_exten
 use crate::problem::folder::ProblemFolder;
 use crate::problem::loose::{FoundTests, is_regression, pair_files, problem_of_tests};
 use crate::problem::searched_paths::SearchedPaths;
-use crate::problem::{Problem, natural_order};
+use crate::problem::{Problem, Test, natural_order};
 use crate::storage::is_junk_name;
 
 /// How many levels of a folder such as `tests/` are searched.
@@ -89,6 +89,29 @@ pub fn load_loose_tests(
     problem.warnings.extend(skipped.into_iter().map(Diagnostic::new));
     problem.warnings.extend(warning);
     Ok(Some(problem))
+}
+
+/// Warns of the `loose` tests that `problem`, whose file is `origin`, does not list. People who are
+/// used to other tools add a test by writing such files.
+pub fn unlisted_tests_warning(
+    problem: &Problem,
+    loose: &Problem,
+    origin: &Path,
+) -> Option<Diagnostic> {
+    let listed: HashSet<&Path> = problem.tests.iter().filter_map(input_path).collect();
+    let answered = loose.tests.iter().filter(|test| test.answer.data().is_some());
+    let unlisted = answered.filter_map(input_path).filter(|path| !listed.contains(path));
+    let relative = unlisted.map(|path| path.strip_prefix(&loose.folder).unwrap_or(path));
+    let warning = left_out_warning(relative, &format!("{} does not list it", origin.display()))?;
+    let help = "add an entry such as `- files: '*.in'` under `tests`";
+    Some(Diagnostic { help: Some(help.into()), ..warning })
+}
+
+fn input_path(test: &Test) -> Option<&Path> {
+    match &test.input {
+        Some(Data::File { path, .. }) => Some(path),
+        _ => None,
+    }
 }
 
 /// Returns the best set of inputs that has an answer, or else the best that is not empty. It also

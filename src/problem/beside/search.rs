@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::cph;
-use super::loose_files::{is_source, list_folder, load_loose_tests};
+use super::loose_files::{is_source, list_folder, load_loose_tests, unlisted_tests_warning};
 use super::ownership::{SourceNames, is_test_folder_name};
 use crate::model::{Error, Result, count_of};
 use crate::problem::folder::ProblemFolder;
 use crate::problem::found::FoundProblem;
 use crate::problem::locate::problem_of_file;
 use crate::problem::searched_paths::SearchedPaths;
-use crate::problem::{Problem, Test};
+use crate::problem::{AnswerStorage, Problem, Test};
 
 /// A source in or below a folder with one of these names may have its tests beside that folder.
 const SOURCE_FOLDERS: [&str; 5] = ["solutions", "solution", "sol", "submissions", "src"];
@@ -48,7 +48,14 @@ pub fn find_beside(source: &Path, searched: &mut SearchedPaths) -> Result<TestsB
 
         if let Some(found) = find_problem(&path, &source, &entries, &names)? {
             let origin = shown(found.origin.as_deref().unwrap_or(&path));
-            let problem = searched.problem.insert(found).load()?;
+            let mut problem = searched.problem.insert(found).load()?;
+            if matches!(problem.answer_storage, AnswerStorage::ExpectedFile(_)) {
+                // The problem is complete without the loose tests, so a mistake in them is no error.
+                let loose = load_loose_tests(&folder, &entries, &names, searched, &mut remarks);
+                let unlisted = |loose| unlisted_tests_warning(&problem, &loose, &origin);
+                let warning = loose.ok().flatten().and_then(unlisted);
+                problem.warnings.extend(warning);
+            }
             return Ok(TestsBeside::Problem(problem, origin));
         }
         searched.folders.push(path.join(cph::FOLDER));
