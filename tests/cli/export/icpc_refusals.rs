@@ -86,3 +86,12 @@ fn the_parts_of_a_package_that_are_left_out_are_named() {
     assert!(dir.read("out/problem.yaml").contains("validation_output: 64"));
     assert!(dir.path("out/include/python3/index.py").exists());
 }
+
+#[test]
+fn an_input_with_extra_blanks_is_refused_by_its_own_name() {
+    let dir = TestDir::with_problem(
+        "input_format: a:1..9 b:1..9\ntests: [{name: untidy, input: '1  1', output: 2}]",
+    );
+    let output = dir.ojudge("export p --to icpc --out out").assert_exit(2);
+    output.assert_prints("in test untidy, line 1 has extra blanks");
+}

@@ -3,7 +3,8 @@
 use super::data::own_files;
 use super::source_package::SourcePackage;
 use super::version::Version;
-use crate::model::{BuildRules, Feedback};
+use crate::judge::Job;
+use crate::model::{BuildRules, Feedback, Result};
 use crate::problem::Problem;
 use crate::workflow::export::inexpressible::{self, on_tests};
 use crate::workflow::export::names::is_legal_path;
@@ -44,6 +45,23 @@ pub fn reasons_to_refuse(
         }
     }
     reasons
+}
+
+/// Returns a reason if an input has a fault of layout. `verify` only warns of that, but the validator
+/// that is written for `input_format` rejects it, as ICPC's validators do.
+pub fn fault_of_layout(job: &Job, problem: &Problem) -> Result<Option<String>> {
+    let Some(declared) = &problem.input_format else { return Ok(None) };
+    for test in &problem.tests {
+        if let Ok(valid) = declared.format.validate(test.input()?, Some(job.cancellation()))?
+            && let Some(fault) = valid.whitespace_warning
+        {
+            return Ok(Some(format!(
+                "in test {}, {fault}, which a package's validator rejects; `ojudge verify` lists such tests",
+                test.name
+            )));
+        }
+    }
+    Ok(None)
 }
 
 /// Returns the names of the settings that the package does without.

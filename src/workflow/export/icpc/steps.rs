@@ -7,7 +7,7 @@ use super::includes::add_included_files;
 use super::layout::{Layout, LayoutContext, lay_out};
 use super::metadata::{add_problem_file, add_reporting_file};
 use super::programs::{InputValidators, OutputValidator};
-use super::refusals::{dropped_folders, dropped_settings, reasons_to_refuse};
+use super::refusals::{dropped_folders, dropped_settings, fault_of_layout, reasons_to_refuse};
 use super::samples::add_presentations;
 use super::source_package::SourcePackage;
 use super::statement::add_statement;
@@ -42,6 +42,7 @@ pub fn export(
     let problem = prepared.definition();
 
     // All the reasons for a refusal are collected before any solution is run.
+    reasons.extend(fault_of_layout(job, problem)?);
     let output = or_reason(OutputValidator::new(job, &prepared, version, false), &mut reasons)?;
     let input = or_reason(InputValidators::new(job, &prepared, version), &mut reasons)?;
     let (Some(mut output), Some(input)) = (output, input) else { return Err(refuse(&reasons)) };
