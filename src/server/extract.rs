@@ -75,6 +75,8 @@ fn cause_of(rejection: &dyn std::error::Error) -> String {
 
 /// Reads a JSON object. The error names the field that is wrong.
 pub fn parse_json<T: DeserializeOwned>(body: &[u8]) -> ApiResult<T> {
+    // Programs on Windows often start a text with a byte order mark.
+    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
     // serde would also fill a struct from a list of its values.
     if !body.trim_ascii_start().starts_with(b"{") {
         return Err(ApiError::bad_request("the body must be a JSON object"));

@@ -148,8 +148,10 @@ impl ContestChange<'_> {
         }
         let opening = match (has_started(&self.old.timetable), has_started(&self.new.timetable)) {
             _ if changes.is_empty() => return None,
-            (true, _) => "it had already started, and its standings now follow these changes",
-            (false, true) => "it starts at once, with these changes",
+            (true, _) => {
+                "the contest had already started, and its standings now follow these changes"
+            }
+            (false, true) => "the contest starts at once, with these changes",
             (false, false) => return None,
         };
         let mut warning = format!("{opening}: {}", changes.join("; "));

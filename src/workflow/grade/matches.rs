@@ -122,7 +122,7 @@ fn why_unused(statuses: Vec<FileStatus>, problems: &[ProblemNames]) -> String {
         let ids: Vec<&str> = problems.iter().map(|problem| problem.id.as_str()).collect();
         format!("its name fits no one problem of {}", ids.join(", "))
     } else {
-        "the program that was graded does not use it".into()
+        "no graded program uses it".into()
     }
 }
 

@@ -157,6 +157,7 @@ fn malformed_json_is_refused_with_the_cause() {
     let server = idle_server("");
     let post = |body: &[u8]| server.admin().send("POST", "/api/v1/users", Some(body));
     post(b"").expect_error(400, "must be a JSON object");
+    post("\u{feff}{\"name\": 1}".as_bytes()).expect_error(400, "the body is wrong: name");
     post(br#"["ada", "judge"]"#).expect_error(400, "must be a JSON object");
     post(br#"{"name": "ada""#).expect_error(400, "EOF");
     post(br#"{"name": "ada", "role": "judge"} x"#).expect_error(400, "trailing characters");

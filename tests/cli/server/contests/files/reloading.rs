@@ -137,7 +137,7 @@ fn a_change_to_the_rules_gets_a_warning_with_both_values_once_the_contest_has_st
     let early = reload_with(&server, &(starting_in(90) + "participants: [team1, team2]"));
     assert_eq!(early["warnings"], json!([]));
     let settings = "start: 2020-03-01 10:00Z\nduration: 5h\nparticipants: [team1, team2]";
-    assert_warns(&reload_with(&server, settings), "it starts at once");
+    assert_warns(&reload_with(&server, settings), "the contest starts at once");
     let entry = reload_with(
         &server,
         "start: 2020-03-01 11:00Z\nduration: 5h\npenalty: 5min\nparticipants: [TEAM1, team3]",
