@@ -14,7 +14,7 @@ use super::transcript::Transcript;
 use super::verdict::{OutputStatus, TestFacts, decide, exited_after_right_output};
 use crate::model::{Context, Data, Judgement, Result, Verdict};
 use crate::problem::{Checker, InteractorOutput, NamedFiles, Protocol, TestCase};
-use crate::sandbox::{Measurements, StopReason};
+use crate::sandbox::{Measurements, StopReason, Termination};
 
 pub struct TestRun {
     /// The run of the program. Its `output` is what gets checked: the program's stdout, the file
@@ -55,6 +55,12 @@ impl TestRun {
         exited_after_right_output(&self.run.facts, &self.output_status)
     }
 
+    /// Returns whether the program printed a right output, and then had to be stopped.
+    pub fn was_stopped_after_right_output(&self) -> bool {
+        matches!(&self.output_status, OutputStatus::Checked(checked) if checked.verdict == Verdict::Accepted)
+            && !matches!(self.measurements().termination, Termination::Exited(_))
+    }
+
     pub fn measurements(&self) -> &Measurements {
         &self.run.facts.measured
     }
@@ -63,6 +69,9 @@ impl TestRun {
         self.decide(&NamedFiles::default()).verdict
     }
 }
+
+/// An output of up to this many bytes is checked even if the program exceeded a limit.
+const SHORT_OUTPUT: u64 = 4096;
 
 /// Files that a checker or an interactor left in one pass, and finds again in the next.
 type KeptFiles = Vec<(String, Data)>;
@@ -108,7 +117,7 @@ fn run_and_check_once(
         // A lenient checker has read nothing yet, and an endless loop of prompts makes a huge output.
         let is_over_limit =
             run.failure().is_some_and(|found| found.verdict != Verdict::RuntimeError);
-        if comparison.is_lenient() && is_over_limit {
+        if comparison.is_lenient() && is_over_limit && run.output.size() > SHORT_OUTPUT {
             return Ok(TestRun::new(run, OutputStatus::NotChecked));
         }
         let checked =

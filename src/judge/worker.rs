@@ -187,8 +187,11 @@ impl<'a> TestWorker<'a> {
                 output.head(MAX_KEPT_OUTPUT).or_system_error(|| "cannot read the output")?;
             result.short_output = Some(String::from_utf8_lossy(&bytes).into());
         }
-        result.failed_after_right_output =
-            decision.verdict == Verdict::RuntimeError && test_run.exited_after_right_output();
+        result.failed_after_right_output = match decision.verdict {
+            Verdict::RuntimeError => test_run.exited_after_right_output(),
+            Verdict::TimeLimit => test_run.was_stopped_after_right_output(),
+            _ => false,
+        };
         result.has_stderr = test_run.measurements().stderr.length > 0;
         result.log = options.keeps_log.then(|| test_log(self.job, case, &test_run).into());
         if decision.verdict.is_failure() {

@@ -120,7 +120,7 @@ pub struct TestResult {
     /// The output itself, if it is short and the checker is lenient.
     #[serde(default)]
     pub short_output: Option<String>,
-    /// Whether the program printed a right output, and then exited with an error.
+    /// Whether the program printed a right output, and then exited with an error or did not end.
     #[serde(default)]
     pub failed_after_right_output: bool,
     /// It is `None` if the submission did not run on this test.

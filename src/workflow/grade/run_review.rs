@@ -20,7 +20,7 @@ pub fn concerns_about_runs(
     files: &[ProgramFile],
 ) -> Vec<Concern> {
     let results = &result.tests;
-    let mut reasons = vec![crash_after_right_output(results), several_scanners(results, files)];
+    let mut reasons = vec![failure_after_right_output(results), several_scanners(results, files)];
     if let Some(checker) = problem.lenient_checker() {
         reasons.push(
             same_output(tests, results).or_else(|| answer_in_every_output(checker, tests, results)),
@@ -30,12 +30,16 @@ pub fn concerns_about_runs(
     reasons.into_iter().flatten().map(Concern::new).collect()
 }
 
-/// This is what `void main()` and a final "Press Enter to exit" do.
-fn crash_after_right_output(results: &[TestResult]) -> Option<String> {
+/// This is what `void main()`, a final "Press Enter to exit" and a wait for a certain key do.
+fn failure_after_right_output(results: &[TestResult]) -> Option<String> {
     let mut failed = results.iter().filter(|test| test.verdict.is_failure()).peekable();
-    let reason = "every output was right, but the program then ended with an error";
-    (failed.peek().is_some() && failed.all(|test| test.failed_after_right_output))
-        .then(|| reason.into())
+    let ending = match failed.peek()?.verdict {
+        Verdict::TimeLimit => "did not end",
+        _ => "ended with an error",
+    };
+    failed
+        .all(|test| test.failed_after_right_output)
+        .then(|| format!("every output was right, but the program then {ending}"))
 }
 
 /// The first `Scanner` takes all the input that is waiting. At a keyboard that is only one line.

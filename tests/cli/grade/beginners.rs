@@ -286,6 +286,20 @@ fn a_prompt_that_passes_or_fails_a_test_is_reviewed() {
 }
 
 #[test]
+fn a_program_that_never_ends_after_a_right_output_is_reviewed() {
+    for checker in ["numbers", "tokens"] {
+        let dir = TestDir::with_problem(&format!(
+            "checker: {checker}\nlimits: {{time: 100ms}}\ntests: [{{input: 1 2, output: 3}}]"
+        ));
+        dir.write("in/ann.sh", "echo 3; while :; do :; done");
+        dir.write("in/bob.sh", "echo 4; while :; do :; done");
+        let found = reviews(&dir);
+        assert_eq!(found[0], "every output was right, but the program then did not end");
+        assert!(found[1].is_null());
+    }
+}
+
+#[test]
 fn a_program_that_only_works_at_a_keyboard_is_reviewed() {
     needs!("python3", "javac");
     let dir = TestDir::with_problem("checker: numbers\ntests: [{input: \"1\\n2\", output: 3}]");
