@@ -25,6 +25,10 @@ pub fn add_hints(
     hints.extend_from_slice(program.hints());
     if decision.verdict == Verdict::RuntimeError {
         hints.extend(program.crash_hint().map(String::from));
+        let stderr = test_run.measurements().stderr.text();
+        let language = program.language_definition();
+        let hint = language.and_then(|known| known.hint_for(&String::from_utf8_lossy(&stderr)));
+        hints.extend(hint.map(String::from));
         if problem.is_batch() && case.settings.call.is_none() {
             hints.extend(keyboard_hint(program, test_run.measurements()).map(String::from));
         }

@@ -100,6 +100,9 @@ language_keys! {
     dependencies: Vec<String>,
     /// Texts that mark a compiler's warning as one that may explain a failed test.
     serious_warnings: Vec<String>,
+    /// What to add to the report of a compile error or a crash, by a text that the compiler's
+    /// messages or the program's stderr must have.
+    hints: BTreeMap<String, String>,
     /// The word of `compile` that sets the language version, followed by what to try in its place
     /// if a program does not compile. Each of those may be several words.
     versions: Vec<String>,
@@ -358,6 +361,12 @@ impl Language {
 
     pub fn is_source(&self, path: &Path) -> bool {
         has_extension(path, self.source_extensions())
+    }
+
+    /// Returns the first of `hints` that applies to the `messages` of a compiler or a program.
+    pub fn hint_for(&self, messages: &str) -> Option<&str> {
+        let applies = |(text, _): &(&String, &String)| messages.contains(text.as_str());
+        self.hints.iter().find(applies).map(|(_, hint)| hint.as_str())
     }
 
     /// Returns whether the file at `path` only has TypeScript's declarations of types.

@@ -498,6 +498,8 @@ languages:
     compile: [/bin/sh, -c, 'exec "$0" "-pathmap:$PWD=." "$@"', "{tool}", -optimize+, -debug, -unsafe, "-codepage:utf8", "-define:ONLINE_JUDGE", "-r:System.Numerics", "-out:program.exe", "{sources}"]
     # Mono would otherwise try to share its counters through /dev/shm.
     compile_environment: {MONO_DISABLE_SHARED_AREA: "1"}
+    hints:
+      "error CS1525": "If the program has top-level statements or other syntax of C# 8 or later, rewrite that, as mcs only knows C# 7."
     keep: [program.exe, program.exe.mdb]
     run: ["{bin}/mono", --debug, "{build}/program.exe"]
     environment:
@@ -564,6 +566,14 @@ languages:
     versions: [-Mdelphi, -Mobjfpc -Sh, -Mfpc -Sh, -Mtp]
     keep: [program]
     run: ["{build}/program"]
+    hints:
+      Runtime error 106 at: that means that it read something that is not a number
+      Runtime error 200 at: that is a division by zero
+      Runtime error 201 at: that is an index or a value out of range
+      Runtime error 207 at: that is an invalid operation on real numbers
+      Runtime error 208 at: that is a division by zero
+      Runtime error 215 at: that is an integer overflow
+      Runtime error 216 at: that is an invalid memory access
     out_of_memory: [Runtime error 203 at, "EOutOfMemory: "]
     debug: {flags: [-O-, -Cr, -Co, -Ci, -Sa], local_flags: [-dLOCAL], time_factor: 4}
     hello: |

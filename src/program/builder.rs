@@ -503,6 +503,11 @@ pub(super) fn add_hints(build: &mut Build, sources: &SourceSet) {
         program.are_flags_submitted = sources.rules.are_flags_submitted;
         program.data_files = sources.data_files();
     }
+    if build.program.is_none() {
+        let log = &mut build.compilation.log;
+        let hint = sources.language.hint_for(log);
+        log.extend(hint.map(|hint| format!("{hint}\n")));
+    }
     // The log is all that a contestant sees of it, if the failed tests are hidden.
     build.compilation.log.extend(encoding_hint.map(|hint| hint + "\n"));
 }

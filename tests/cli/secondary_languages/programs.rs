@@ -208,3 +208,13 @@ fn a_crash_of_a_checker_is_told_from_a_rejection() {
         }
     }
 }
+
+#[test]
+fn newer_csharp_and_the_error_numbers_of_pascal_are_explained() {
+    needs!("mcs", "fpc");
+    let dir = TestDir::with_problem(SUM_PROBLEM);
+    dir.write("a.cs", "int sum = 3;\nSystem.Console.WriteLine(sum);");
+    dir.ojudge("run p a.cs").assert_exit(1).assert_prints("mcs only knows C# 7");
+    dir.write("a.pas", "var a: integer; begin read(a); writeln(a div (a - a * a)) end.");
+    dir.ojudge("run p a.pas").assert_exit(1).assert_prints("that is a division by zero");
+}
