@@ -1,34 +1,26 @@
 //! Builds a selected program under its problem's rules.
 
+mod attempts;
+mod fingerprint;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Serialize;
-use walkdir::WalkDir;
-
 use super::build_cache::BuildCache;
-use super::command::{builtin_solver, command, executable, find_interpreter};
+use super::command::{builtin_solver, command, executable};
 use super::compiler::Compiler;
-use super::compiler_run::COMPILATION_STOPPED;
 use super::context::BuildContext;
-use super::dependencies::included_files;
 use super::hints::{encoding_hint, has_void_main, warning_hint};
-use super::library::{
-    Library, ShownLibrary, configured_folders, missing_header, missing_header_hint,
-    require_no_refused_header,
-};
+use super::library::{Library, ShownLibrary, missing_header};
 use super::local_files::line_with_local_file;
 use super::notes::PostponedWork;
 use super::runnable::{Build, Program};
-use super::toolchain::{FileStamp, Toolchain};
 use super::toolchains::Toolchains;
 use crate::language::{Language, Languages, WRAPPER_PROCESSES};
 use crate::model::units::show_size;
-use crate::model::{Data, Digest, Error, Result, printable_path};
+use crate::model::{Data, Digest, Result};
 use crate::storage::{Cache, CacheArea};
-use crate::submission::{
-    ProgramFile, Relevance, SelectedProgram, SourceSet, SourceTree, lay_out, with_headers,
-};
+use crate::submission::{ProgramFile, Relevance, SelectedProgram, SourceSet, SourceTree};
 
 /// A program's own `build` and `run` scripts may use the toolchains of these languages.
 pub const BUILD_SCRIPT_LANGUAGES: [&str; 3] = ["c", "cpp", "python"];
@@ -42,9 +34,6 @@ pub(super) enum Version {
     /// the program.
     Other,
 }
-
-/// Compiles one tree of sources. Function tests add their own code at this step.
-type Compile<'a> = &'a dyn Fn(Language, &SourceTree, Version) -> Result<Build>;
 
 pub struct Builder {
     cache: Arc<Cache>,
@@ -143,91 +132,6 @@ impl Builder {
         self.builds.precompile(work, context)
     }
 
-    /// Fails if this machine lacks a toolchain that the program needs. Anything else that is wrong
-    /// with the program is left for `build` to report.
-    pub fn require_toolchain(&self, selected: &SelectedProgram) -> Result<()> {
-        if let SelectedProgram::Command(words) = selected
-            && let Some(name) = words.first()
-            && let Ok(None) = self.toolchains.of_command(name)
-        {
-            return Err(Error::system(format!("{} is not on PATH", name.display())));
-        }
-        match self.toolchains_of(selected) {
-            Err(error @ Error::System(_)) => Err(error),
-            _ => Ok(()),
-        }
-    }
-
-    /// Returns a digest of everything that decides how the program behaves on this machine: its
-    /// content, its language's settings, and the installed toolchains. It compiles nothing.
-    pub fn fingerprint(&self, selected: &SelectedProgram) -> Result<Digest> {
-        #[derive(Serialize)]
-        struct FingerprintKey {
-            program: Digest,
-            tools: Vec<Option<FileStamp>>,
-            languages: Vec<Language>,
-            rejection: Option<String>,
-            overwrites: bool,
-            requires_main_name: bool,
-            libraries: Vec<Option<FileStamp>>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            included_library: Option<Digest>,
-        }
-        let mut key = FingerprintKey {
-            program: selected.digest()?,
-            tools: Vec::new(),
-            languages: Vec::new(),
-            rejection: None,
-            overwrites: false,
-            requires_main_name: false,
-            libraries: Vec::new(),
-            included_library: None,
-        };
-        let mut toolchains = self.toolchains_of(selected)?;
-        if let SelectedProgram::Sources(sources) = selected {
-            if let Some(substitute) = self.substitute(sources) {
-                toolchains.extend(self.toolchains.of_language(substitute)?);
-                key.languages.push(substitute.with_rules(&sources.rules));
-            }
-            key.languages.push(self.language_of(sources));
-            let tree = lay_out(sources, Relevance::Likely)?;
-            key.rejection = rejection(sources, &tree);
-            let library = self.library_of(sources, sources.parent_folder.as_slice());
-            key.included_library = library.for_tree(&tree, &sources.language).1.digest;
-            key.overwrites = sources.rules.overwrites;
-            key.requires_main_name = sources.rules.requires_main_name;
-            key.libraries = library_stamps(&sources.language);
-        }
-        key.tools = toolchains.iter().map(|toolchain| FileStamp::of(&toolchain.tool)).collect();
-        Ok(Digest::of_key(&key))
-    }
-
-    /// Returns a digest of a language's settings and toolchains that machines with the same packages
-    /// agree on, or `None` if the language is not installed.
-    #[cfg(feature = "server")]
-    pub fn portable_toolchain_digest(&self, language: &Language) -> Option<Digest> {
-        let toolchains = self.toolchains.of_language(language).ok()?;
-        let tools = toolchains.iter().map(|toolchain| FileStamp::of(&toolchain.tool));
-        let stamps = tools.chain(library_stamps(language)).flatten().map(FileStamp::portable);
-        Some(Digest::of_key(&(language, stamps.collect::<Vec<_>>())))
-    }
-
-    fn toolchains_of(&self, selected: &SelectedProgram) -> Result<Vec<Toolchain>> {
-        match selected {
-            SelectedProgram::Builtin(_) | SelectedProgram::Command(_) => Ok(Vec::new()),
-            SelectedProgram::Executable(path) => {
-                Ok(executable(path, path, &self.toolchains)?.toolchains)
-            }
-            SelectedProgram::Script { file: script, .. } => {
-                let content = Data::Memory(script.content.clone());
-                Ok(vec![find_interpreter(&script.name, &content, &self.toolchains)?.0])
-            }
-            SelectedProgram::Sources(sources) => {
-                self.toolchains.of_language(&self.language_of(sources))
-            }
-        }
-    }
-
     /// An interpreter needs a path, so a script that is in memory is written to the cache.
     fn store_script(&self, script: &ProgramFile) -> Result<Program> {
         let key =
@@ -238,151 +142,6 @@ impl Builder {
         let program = executable(&entry.path().join(&*name), &script.name, &self.toolchains)?;
         let own_names = vec![(entry.path().join(""), PathBuf::new())];
         Ok(Program { own_names, _cache_entries: vec![entry.into()], ..program })
-    }
-
-    /// Builds the sources, and adds what is known that could explain a failure.
-    pub(super) fn build_sources(
-        &self,
-        sources: &SourceSet,
-        compile: Compile,
-        context: BuildContext,
-    ) -> Result<Build> {
-        let mut build = self.try_sets_of_sources(sources, compile, context)?;
-        if build.program.is_none()
-            && let Some(library) = context.library
-        {
-            require_no_refused_header(&build.compilation.log, library)?;
-            if library.is_for_user() {
-                let hint = missing_header_hint(&build.compilation.log, library);
-                build.compilation.log.extend(hint);
-            }
-        }
-        add_hints(&mut build, sources);
-        Ok(build)
-    }
-
-    /// Tries each of `SourceSet::attempts`. If all fail, the log is that of the first.
-    fn try_sets_of_sources(
-        &self,
-        sources: &SourceSet,
-        compile: Compile,
-        context: BuildContext,
-    ) -> Result<Build> {
-        let mut first_log = None;
-        let mut failed_trees = Vec::new();
-        for attempt in sources.attempts() {
-            let tree = lay_out(sources, attempt)?;
-            if let Some(log) = rejection(sources, &tree) {
-                first_log.get_or_insert(log);
-                continue;
-            }
-            let build = self.compile_as_usual(sources, &tree, compile)?;
-            if build.program.is_some() {
-                return Ok(with_note_of_omissions(build, sources, attempt));
-            }
-            if !build.compilation.log.contains(COMPILATION_STOPPED) {
-                failed_trees.push((attempt, tree));
-            }
-            first_log.get_or_insert(build.compilation.log);
-        }
-        if let Some((_, tree)) = failed_trees.first().filter(|_| sources.single_file.is_some()) {
-            let wanted = self.wanted_headers(sources, tree, context)?;
-            if let Some((notes, folder)) = context.notes.zip(sources.parent_folder.as_ref()) {
-                notes.add_headers(wanted.iter().map(|name| folder.join(name)));
-            }
-            if let Some(extended) = with_headers(sources, wanted)? {
-                return self.try_sets_of_sources(&extended, compile, context);
-            }
-        }
-        for (attempt, tree) in failed_trees {
-            if let Some(build) = self.compile_in_other_versions(sources, &tree, compile)? {
-                return Ok(with_note_of_omissions(build, sources, attempt));
-            }
-        }
-        let omissions = sources.omissions.iter().take(3).map(|omission| format!("{omission}\n"));
-        Ok(Build::failed(Some(&sources.language.id), omissions.chain(first_log).collect()))
-    }
-
-    /// Returns a program of one source with the headers that `build` would add if it did not compile.
-    #[cfg(feature = "server")]
-    pub fn with_requested_headers(
-        &self,
-        mut sources: SourceSet,
-        context: BuildContext,
-    ) -> Result<SourceSet> {
-        let unreadable = self.unreadable_folders(context, sources.parent_folder.as_deref());
-        let library = self.library_of(&sources, &unreadable);
-        let context = BuildContext { unreadable: &unreadable, library: Some(&library), ..context };
-        loop {
-            let tree = lay_out(&sources, Relevance::Likely)?;
-            match with_headers(&sources, self.wanted_headers(&sources, &tree, context)?)? {
-                Some(extended) => sources = extended,
-                None => return Ok(sources),
-            }
-        }
-    }
-
-    /// Asks the compiler which headers `tree` includes, apart from those that it reads in the library.
-    fn wanted_headers(
-        &self,
-        sources: &SourceSet,
-        tree: &SourceTree,
-        context: BuildContext,
-    ) -> Result<Vec<PathBuf>> {
-        let (compiler, tree) = self.compiler_for(self.language_of(sources), tree, context)?;
-        let mut wanted = included_files(&compiler, &tree, context)?;
-        wanted
-            .retain(|path| !compiler.library.readable.iter().any(|shown| path.starts_with(shown)));
-        Ok(wanted)
-    }
-
-    /// Compiles with the problem's substitute for the language, if there is one, and then with the
-    /// language itself.
-    fn compile_as_usual(
-        &self,
-        sources: &SourceSet,
-        tree: &SourceTree,
-        compile: Compile,
-    ) -> Result<Build> {
-        let version =
-            if sources.rules.are_flags_submitted { Version::Other } else { Version::Usual };
-        let compile = |language| compile(language, tree, version);
-        if let Some(substitute) = self.substitute(sources) {
-            // The substitute may only know an older version of the language.
-            let mut build = compile(substitute.with_rules(&sources.rules))?;
-            if let Some(program) = &mut build.program {
-                let Language { id, name, .. } = &sources.language;
-                program.crash_hint = Some(format!(
-                    "the package runs {name} as {}, which may lack newer functions; try --language {id}",
-                    substitute.name
-                ));
-                return Ok(build);
-            }
-        }
-        compile(self.language_of(sources))
-    }
-
-    /// Returns the first build that succeeds in another version of the language.
-    fn compile_in_other_versions(
-        &self,
-        sources: &SourceSet,
-        tree: &SourceTree,
-        compile: Compile,
-    ) -> Result<Option<Build>> {
-        let language = self.language_of(sources);
-        for (version, other) in language.other_versions() {
-            let mut build = compile(other, tree, Version::Other)?;
-            if build.program.is_some() {
-                let note = format!(
-                    "it does not build with {}, so it was built with {version}",
-                    language.versions[0]
-                );
-                build.compilation.log.insert_str(0, &format!("{note}\n"));
-                build.note = Some(note);
-                return Ok(Some(build));
-            }
-        }
-        Ok(None)
     }
 
     pub(super) fn compile_tree(
@@ -510,35 +269,6 @@ pub(super) fn add_hints(build: &mut Build, sources: &SourceSet) {
     }
     // The log is all that a contestant sees of it, if the failed tests are hidden.
     build.compilation.log.extend(encoding_hint.map(|hint| hint + "\n"));
-}
-
-/// Returns the stamps of the headers that the user's `reads` and `flags` add to a language.
-fn library_stamps(language: &Language) -> Vec<Option<FileStamp>> {
-    let reads =
-        language.reads.iter().filter(|path| path.starts_with('/') && !language.headers.is_empty());
-    let mut folders: Vec<PathBuf> = reads.map(PathBuf::from).collect();
-    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
-    for folder in configured_folders(language) {
-        let holds_home = home.as_ref().is_some_and(|home| home.starts_with(&folder));
-        if !holds_home && !folders.iter().any(|listed| folder.starts_with(listed)) {
-            folders.push(folder);
-        }
-    }
-    let entries =
-        folders.iter().flat_map(|folder| WalkDir::new(folder).sort_by_file_name()).flatten();
-    entries.map(|entry| FileStamp::of(entry.path())).collect()
-}
-
-fn with_note_of_omissions(mut build: Build, sources: &SourceSet, attempt: Relevance) -> Build {
-    if attempt == Relevance::Certain {
-        let left_out = sources.files.iter().filter(|file| file.relevance == Relevance::Likely);
-        let names: Vec<String> = left_out.map(|file| printable_path(&file.name)).collect();
-        build
-            .compilation
-            .log
-            .insert_str(0, &format!("it builds only without {}\n", names.join(", ")));
-    }
-    build
 }
 
 /// Returns why the problem does not accept these sources, as the text for a compile error.
