@@ -43,7 +43,7 @@ pub fn interact(
             }
             let runs = interact_once(submission, interactor, interaction, attempt)?;
             if let Some(transcript) = interaction.transcript {
-                transcript.wait_for_last_words();
+                transcript.wait_until_recorded();
             }
             Ok(runs)
         })?;

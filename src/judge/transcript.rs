@@ -93,7 +93,7 @@ impl Transcript {
     }
 
     /// Waits until the whole text has all that is left in the pipes, which must have been closed.
-    pub fn wait_for_last_words(&self) {
+    pub fn wait_until_recorded(&self) {
         for copier in std::mem::take(&mut *self.copiers.lock()) {
             _ = copier.join();
         }

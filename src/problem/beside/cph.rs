@@ -18,9 +18,9 @@ pub const FOLDER: &str = ".cph";
 #[serde(rename_all = "camelCase")]
 struct ProblemFile {
     tests: Vec<TestEntry>,
-    /// In milliseconds.
+    /// The time limit in milliseconds.
     time_limit: Option<f64>,
-    /// In MiB.
+    /// The memory limit in MiB.
     memory_limit: Option<f64>,
     #[serde(default)]
     interactive: bool,

@@ -95,7 +95,8 @@ pub fn is_test_folder_name(name: &str) -> bool {
     subject_of_name(name).is_none()
 }
 
-/// Returns the first part of an input's path that could name a problem: `a1` for `tests/a1.in`.
+/// Returns the first name in an input's path that could be a problem's name. For `tests/a1.in` that
+/// is `a1`, because `tests` only says what the folder holds.
 fn subject_of(input: &Path) -> Option<String> {
     let path = input.with_extension("");
     // `stress --save` names a test after its digest, which may start with any letter up to `f`.

@@ -27,10 +27,10 @@ pub struct Task {
     pub url: Option<String>,
     pub tests: Vec<Sample>,
     interactive: Option<bool>,
-    /// In milliseconds. It is null if the extension could not read it.
+    /// The time limit in milliseconds, or null if the extension did not find one on the page.
     #[serde(default)]
     time_limit: Value,
-    /// In megabytes.
+    /// The memory limit in megabytes, or null likewise.
     #[serde(default)]
     memory_limit: Value,
     input: Option<Stream>,
