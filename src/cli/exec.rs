@@ -11,22 +11,20 @@ use super::debug::{warn_if_command, with_debug};
 use super::exec_output::{ProgramOutput, has_one_destination};
 use super::exec_problem::exec_problem;
 use super::exit::Exit;
-use super::user_files::{is_stdin, named_data, named_program, read_stream};
+use super::user_files::{is_stdin, named_data, named_program, read_stream, require_no_surplus};
 use crate::judge::UserStreams;
-use crate::model::{Context, Error, ProgramSpec, Result};
+use crate::model::{Context, ProgramSpec, Result};
 use crate::report::{json, terminal};
 use crate::sandbox::{OutputStream, RelayedInput};
 use crate::workflow::exec;
 
 pub fn exec(app: &App, arguments: &ExecArguments) -> Result<Exit> {
     app.start_helper_early();
-    if let Some(word) = arguments.surplus.first() {
-        let message = format!("`{}` follows the submission, of which there is one", word.display());
-        return Err(Error::invalid(message).help(
-            "`exec` takes no problem; name an input with --input, \
-             and put `--` before a command, as in `-- python3 gen.py 5`",
-        ));
-    }
+    require_no_surplus(
+        &arguments.surplus,
+        "`exec` takes no problem; name an input with --input, \
+         and put `--` before a command, as in `-- python3 gen.py 5`",
+    )?;
     let submission = match &arguments.submission {
         Some(path) => with_debug(named_program(path, arguments.language.clone())?, arguments.debug),
         None => ProgramSpec::Command(arguments.command.clone()),

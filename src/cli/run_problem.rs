@@ -8,6 +8,7 @@ use super::debug::define_local_in_reference;
 use super::interactor::with_interactor;
 use super::library::with_user_library;
 use super::overrides::apply_for_judging;
+use super::user_files::require_no_surplus;
 use crate::model::{Context, Error, Event, EventSink, Result};
 use crate::problem::{
     AnswerStorage, Problem, ProblemFinder, SearchedPaths, Test, TestsBeside, describe_tests,
@@ -17,10 +18,11 @@ use crate::storage::zip::is_zip;
 
 /// Fails unless the arguments name exactly one submission.
 pub fn require_one_submission(app: &App, arguments: &RunArguments) -> Result<()> {
-    if let Some(word) = arguments.surplus.first() {
-        return Err(Error::invalid(format!("`{}` follows the submission, of which there is one", word.display()))
-            .help("put `--` before a command, as in `-- python3 sol.py`; name a program of several files by its folder"));
-    }
+    require_no_surplus(
+        &arguments.surplus,
+        "put `--` before a command, as in `-- python3 sol.py`; \
+         name a program of several files by its folder",
+    )?;
     let (None, Some(path)) = (arguments.problem(), arguments.submission()) else { return Ok(()) };
     let is_problem_file = path.ends_with("problem.xml")
         || path.extension().is_some_and(|extension| extension == "yaml" || extension == "yml");

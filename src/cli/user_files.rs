@@ -1,5 +1,6 @@
 //! Opens the programs and the data files that the user names on the command line.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -9,6 +10,13 @@ use crate::model::{Context, Data, Error, ProgramPath, ProgramSpec, Result, decod
 
 /// A stream is copied to a temporary file, so an endless one has to be cut off.
 const MAX_STREAM_BYTES: u64 = 4 * GIB;
+
+/// Fails if the command line has `surplus` words after the submission. `help` says what to type.
+pub fn require_no_surplus(surplus: &[OsString], help: &str) -> Result<()> {
+    let Some(word) = surplus.first() else { return Ok(()) };
+    let message = format!("`{}` follows the submission, of which there is one", word.display());
+    Err(Error::invalid(message).help(help))
+}
 
 /// Returns the program at `path`, which must exist.
 pub fn named_program(path: &Path, language: Option<String>) -> Result<ProgramSpec> {

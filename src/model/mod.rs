@@ -36,7 +36,8 @@ pub use judgement::{DiffRow, DiffSide, Judgement};
 pub use limits::Limits;
 pub use location::{Location, Span};
 pub use printable::{
-    count_of, printable, printable_lines, printable_name, printable_path, truncated,
+    count_of, from_current_folder, printable, printable_lines, printable_name, printable_path,
+    truncated,
 };
 pub use program_spec::{
     BuildMode, BuildRules, Constants, ProblemFolders, ProgramPath, ProgramSpec,

@@ -1,7 +1,7 @@
 //! Makes untrusted bytes, such as a program's output or a file name, safe to show.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Returns `bytes` as one line of text, in which control characters, invisible characters and
 /// invalid UTF-8 are written as escapes.
@@ -41,6 +41,16 @@ pub fn printable_name(text: impl AsRef<str>) -> String {
 /// Like `printable`, for a path.
 pub fn printable_path(path: impl AsRef<Path>) -> String {
     printable(path.as_ref().as_os_str().as_encoded_bytes())
+}
+
+/// Returns a real path as the user would type it in the current folder.
+pub fn from_current_folder(path: &Path) -> PathBuf {
+    let current = std::env::current_dir().unwrap_or_default();
+    match path.strip_prefix(current) {
+        Ok(relative) if relative.as_os_str().is_empty() => ".".into(),
+        Ok(relative) => relative.into(),
+        Err(_) => path.into(),
+    }
 }
 
 /// Like `printable`, but keeps the lines apart. Each ends in a line feed, and tabs become spaces.

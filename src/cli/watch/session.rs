@@ -1,7 +1,7 @@
 //! Starts, cancels and reports the runs, as the files change.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
@@ -13,7 +13,9 @@ use crate::cli::arguments::run::RunArguments;
 use crate::cli::run::{chosen_tests, judge_options, named_submission, report};
 use crate::judge::Job;
 use crate::language::Languages;
-use crate::model::{Cancellation, Error, Event, Result, SubmissionResult, TestResult, Verdict};
+use crate::model::{
+    Cancellation, Error, Event, Result, SubmissionResult, TestResult, Verdict, from_current_folder,
+};
 use crate::problem::Problem;
 use crate::program::{FileStamp, PostponedWork};
 use crate::report::{json, terminal};
@@ -251,9 +253,4 @@ impl<'a> Session<'a> {
 
 fn languages_stamp() -> Option<FileStamp> {
     FileStamp::of(&Languages::user_file_path()?)
-}
-
-fn from_current_folder(path: &Path) -> PathBuf {
-    let current = std::env::current_dir().unwrap_or_default();
-    path.strip_prefix(current).unwrap_or(path).into()
 }

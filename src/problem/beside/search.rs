@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::cph;
 use super::loose_files::{is_source, list_folder, load_loose_tests, unlisted_tests_warning};
 use super::ownership::{SourceNames, is_test_folder_name};
-use crate::model::{Error, Result, count_of};
+use crate::model::{Error, Result, count_of, from_current_folder};
 use crate::problem::folder::ProblemFolder;
 use crate::problem::found::FoundProblem;
 use crate::problem::locate::problem_of_file;
@@ -47,7 +47,7 @@ pub fn find_beside(source: &Path, searched: &mut SearchedPaths) -> Result<TestsB
         let names = SourceNames::new(&source, &sources);
 
         if let Some(found) = find_problem(&path, &source, &entries, &names)? {
-            let origin = shown(found.origin.as_deref().unwrap_or(&path));
+            let origin = from_current_folder(found.origin.as_deref().unwrap_or(&path));
             let mut problem = searched.problem.insert(found).load()?;
             if matches!(problem.answer_storage, AnswerStorage::ExpectedFile(_)) {
                 // The problem is complete without the loose tests, so a mistake in them is no error.
@@ -62,15 +62,15 @@ pub fn find_beside(source: &Path, searched: &mut SearchedPaths) -> Result<TestsB
         if let Some(file) = cph::find(&path, &source)? {
             searched.files.push(file.clone());
             if let Some(problem) = cph::load(&file, &source)? {
-                return Ok(TestsBeside::Loose(problem, shown(&file)));
+                return Ok(TestsBeside::Loose(problem, from_current_folder(&file)));
             }
-            remarks.push(format!("{} has no tests", shown(&file).display()));
+            remarks.push(format!("{} has no tests", from_current_folder(&file).display()));
         }
         if let Some(problem) = load_loose_tests(&folder, &entries, &names, searched, &mut remarks)?
         {
-            return Ok(TestsBeside::Loose(problem, shown(&path)));
+            return Ok(TestsBeside::Loose(problem, from_current_folder(&path)));
         }
-        looked_in.push(shown(&path).join("").display().to_string());
+        looked_in.push(from_current_folder(&path).join("").display().to_string());
     }
     looked_in.dedup();
     Ok(TestsBeside::Missing(no_tests_error(source, &looked_in, &remarks)))
@@ -184,14 +184,4 @@ fn no_tests_error(source: &Path, looked_in: &[String], remarks: &[String]) -> Er
         "name the tests, as in `ojudge run PROBLEM {source}`, or run it without any, \
          as in `ojudge exec {source}`"
     ))
-}
-
-/// Returns a real path as the user would type it in the current folder.
-fn shown(path: &Path) -> PathBuf {
-    let current = std::env::current_dir().unwrap_or_default();
-    match path.strip_prefix(current) {
-        Ok(relative) if relative.as_os_str().is_empty() => ".".into(),
-        Ok(relative) => relative.into(),
-        Err(_) => path.into(),
-    }
 }

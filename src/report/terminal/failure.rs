@@ -130,7 +130,11 @@ impl SavedFiles {
 
 /// Returns whether the explanation of a failure leaves out some of stderr.
 pub fn is_stderr_cut(failure: &FailureDetails) -> bool {
-    failure.stderr.is_cut() || failure.stderr.lines.len() > usual_stderr_lines(failure)
+    is_stderr_longer_than(failure, usual_stderr_lines(failure))
+}
+
+pub(super) fn is_stderr_longer_than(failure: &FailureDetails, lines: usize) -> bool {
+    failure.stderr.is_cut() || failure.stderr.lines.len() > lines
 }
 
 /// Returns how many lines of the excerpt of stderr there is room for.

@@ -2,7 +2,7 @@
 
 use super::failure::{
     MAX_TRANSCRIPT_LINES, SavedFiles, add_cause, add_labelled_lines, explain_test,
-    explain_with_stderr_lines, title,
+    explain_with_stderr_lines, is_stderr_longer_than, title,
 };
 use super::style::{BOLD, DIM, paint, show_verdict};
 use super::submission::{
@@ -83,7 +83,7 @@ impl Layout<'_> {
 
     fn cuts_stderr_of(&self, test: &TestResult) -> bool {
         let Some(failure) = &test.failure else { return false };
-        failure.stderr.is_cut() || failure.stderr.lines.len() > self.stderr_lines
+        is_stderr_longer_than(failure, self.stderr_lines)
     }
 
     fn other_failures_in_one_line(&self) -> Option<String> {
